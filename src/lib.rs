@@ -1,0 +1,1 @@
+//! Ferz is a generic constraint satisfaction engine.
