@@ -1,0 +1,112 @@
+//! Finding where a grid ends, so that a broken one does not take rows from the next.
+
+use super::box_shape;
+use super::grid::TITLE;
+use super::symbol::{Row, Symbol};
+
+/// How many grids' worth of rows are weighed before the first of them is settled.
+pub(super) const LOOKAHEAD_GRIDS: usize = 6;
+
+/// The number of rows in the grid that starts `rows`. `ended` tells that no row follows them.
+pub(super) fn first_grid(rows: &[Row], size: usize, ended: bool) -> usize {
+    let block = block_length(rows);
+    if block <= size {
+        return joined_blocks(rows, size);
+    }
+    if rows[..block].iter().filter(|row| !is_void(row)).count() == size && block < 2 * size {
+        return block;
+    }
+    let window = block.min(LOOKAHEAD_GRIDS * size);
+    cut_run(&rows[..window], size, window == block && (ended || block < rows.len()))
+}
+
+fn block_length(rows: &[Row]) -> usize {
+    1 + rows[1..].iter().take_while(|row| row.gap == 0).count()
+}
+
+/// Joins the bands of a grid across the borders and blank lines between them.
+fn joined_blocks(rows: &[Row], size: usize) -> usize {
+    let mut ends = vec![block_length(rows)];
+    while let Some(&end) = ends.last().filter(|&&end| end < size && end < rows.len()) {
+        let block = block_length(&rows[end..]);
+        // What looks like a title may be a garbled row, but only if exactly one row is missing.
+        let crosses_title = rows[end].gap >= TITLE;
+        if (block + 1 >= size && end + block != size) || (crosses_title && end + block + 1 != size) {
+            break;
+        }
+        ends.push(end + block);
+        if crosses_title {
+            return end + block;
+        }
+    }
+    if ends.contains(&size) && clashes(&rows[..size], size) == 0 {
+        return size;
+    }
+    // A wider gap than the first is the end of the grid.
+    let is_wider = |end: usize| rows.get(end).is_some_and(|row| row.gap > rows[ends[0]].gap);
+    let candidates = ends.iter().position(|&end| end > 1 && is_wider(end)).map_or(ends.len(), |at| at + 1);
+    ends[..candidates].iter().copied().min_by_key(|end| end.abs_diff(size)).expect("there is a first block")
+}
+
+/// Cuts a run of rows with nothing between its grids. Rows of different puzzles nearly always clash, so
+/// the cheapest cutting, at a price for each clash and each broken grid, shows where a row is missing.
+fn cut_run(rows: &[Row], size: usize, ended: bool) -> usize {
+    const CLASH_CAP: usize = 4;
+    const BROKEN: usize = CLASH_CAP + 1;
+    let is_aligned = !ended || rows.len().is_multiple_of(size);
+    if is_aligned && rows.chunks(size).take(3).all(|grid| clashes(grid, size) == 0) {
+        return size;
+    }
+    // For each row, the price of cutting from there on, and the length of the first piece.
+    let mut best = vec![(0, size); rows.len() + 1];
+    let starts = if ended { rows.len() } else { rows.len().saturating_sub(size) };
+    for start in (0..starts).rev() {
+        let price = |length: usize| {
+            let piece = &rows[start..start + length];
+            match piece {
+                _ if length == size => clashes(piece, size).min(CLASH_CAP),
+                [only] if is_void(only) || counts_up(&only.cells) => 1,
+                _ => BROKEN + length.abs_diff(size) + clashes(piece, size).min(CLASH_CAP),
+            }
+        };
+        let lengths = 1..=(rows.len() - start).min(size + size / 2);
+        let priced = lengths.map(|length| (price(length) + best[start + length].0, length));
+        best[start] = priced.min_by_key(|&(price, length)| (price, length != size)).expect("a row is left");
+    }
+    best[0].1
+}
+
+/// How many clues repeat an earlier one in their column or, if the grid has all its rows, their box.
+pub(super) fn clashes(rows: &[Row], size: usize) -> usize {
+    let (height, width) = box_shape(size);
+    let (mut in_column, mut in_box) = ([0u64; 25], [0u64; 25]);
+    let mut clashes = 0;
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| row.cells.len() == size) {
+        for (column, cell) in row.cells.iter().enumerate() {
+            let Some(value) = cell.clue() else { continue };
+            let bit = 1 << value.min(63);
+            let mut seen = in_column[column];
+            in_column[column] |= bit;
+            if rows.len() == size {
+                let in_box = &mut in_box[index / height * height + column / width];
+                seen |= *in_box;
+                *in_box |= bit;
+            }
+            clashes += usize::from(seen & bit != 0);
+        }
+    }
+    clashes
+}
+
+/// Whether the row could be a rule or a spacer as well as a row of blanks.
+pub(super) fn is_void(row: &Row) -> bool {
+    row.cells.iter().all(|cell| matches!(cell, Symbol::Blank('-' | '*' | '_' | ' ' | '#')))
+}
+
+/// Whether the symbols could number rows or columns, perhaps after an empty corner.
+pub(super) fn counts_up(cells: &[Symbol]) -> bool {
+    let cells = cells.strip_prefix(&[Symbol::Blank(' ')]).unwrap_or(cells);
+    let place = |cell: &Symbol| cell.clue().unwrap_or(0);
+    cells.first().is_some_and(|first| matches!(place(first), 0 | 1 | 10))
+        && cells.windows(2).all(|pair| place(&pair[0]) + 1 == place(&pair[1]))
+}

@@ -1,0 +1,103 @@
+//! Reads Sudoku puzzles in the layouts that people save, type and paste.
+//!
+//! `scan` takes comments and list brackets off each line, `layout` finds the cells in what is left, `grid`
+//! gathers rows into puzzles where `extent` says that they end, and `symbol` gives the cells their values.
+
+mod error;
+mod extent;
+mod grid;
+mod layout;
+mod scan;
+mod symbol;
+
+use std::io::Read;
+use std::iter::FusedIterator;
+
+use ferz::text::Lines;
+
+pub use self::error::ReadError;
+use self::grid::Grids;
+use self::scan::Scanner;
+use super::puzzle::{Puzzle, PuzzleError, SIZES, box_shape};
+
+type Item = Result<Puzzle, ReadError>;
+
+/// This many cells in one piece are too many for a row, and so are meant as a whole puzzle.
+const MIN_PUZZLE_CELLS: usize = 30;
+
+/// Streams the puzzles of a text, in bounded memory. A malformed puzzle gives one error in its place.
+///
+/// ```
+/// use ferz::models::sudoku::Reader;
+///
+/// let text = "Puzzle 1\n2..1\n....\n.32.\n....\n\nPuzzle 2\n2..1\n...\n.32.\n....\n";
+/// let mut reader = Reader::new(text.as_bytes());
+/// assert_eq!(reader.next().unwrap().unwrap().size(), 4);
+/// assert_eq!(reader.next().unwrap().unwrap_err().line(), 9);
+/// assert!(reader.next().is_none());
+/// ```
+pub struct Reader<R> {
+    lines: Lines<R>,
+    scanner: Scanner,
+    grids: Grids,
+    ended: bool,
+}
+
+impl<R: Read> Reader<R> {
+    /// Prepares to read `input`, which needs no buffering, and to infer the size of each puzzle.
+    pub fn new(input: R) -> Self {
+        Self { lines: Lines::new(input), scanner: Scanner::default(), grids: Grids::default(), ended: false }
+    }
+
+    /// Sets the size: a puzzle of another is then an error. An unsupported size gives a fatal error.
+    #[must_use]
+    pub fn with_size(mut self, size: usize) -> Self {
+        self.grids.size = Some(size);
+        if !SIZES.contains(&size) {
+            self.grids.ready.push_back(Err(ReadError::fatal(1, PuzzleError::Size(size))));
+        }
+        self
+    }
+
+    fn read_line(&mut self) {
+        match self.lines.next_line() {
+            Ok(Some((line, text))) => match plain_line(text) {
+                Some(cells) if self.scanner.is_idle() && self.grids.is_idle() => {
+                    self.grids.push_item(Ok(Puzzle::checked(9, cells, line)));
+                }
+                _ => self.scanner.scan(line, text, &mut self.grids),
+            },
+            end => {
+                self.scanner.finish(&mut self.grids);
+                self.grids.flush();
+                self.grids.ready.extend(end.err().map(|error| Err(error.into())));
+                self.ended = true;
+            }
+        }
+    }
+}
+
+impl<R: Read> Iterator for Reader<R> {
+    type Item = Result<Puzzle, ReadError>;
+
+    fn next(&mut self) -> Option<Item> {
+        while self.grids.ready.is_empty() && !self.ended {
+            self.read_line();
+        }
+        let item = self.grids.ready.pop_front()?;
+        if item.as_ref().is_err_and(ReadError::is_fatal) {
+            self.ended = true;
+            self.grids.ready.clear();
+        }
+        Some(item)
+    }
+}
+
+impl<R: Read> FusedIterator for Reader<R> {}
+
+/// The fast path: exactly 81 digits and dots. Neither loop branches, so both compile to vector code.
+fn plain_line(text: &str) -> Option<Vec<u8>> {
+    let bytes: &[u8; 81] = text.as_bytes().try_into().ok()?;
+    let is_plain = bytes.iter().fold(true, |all, &byte| all & (byte.is_ascii_digit() | (byte == b'.')));
+    is_plain.then(|| bytes.iter().map(|byte| byte.saturating_sub(b'0')).collect())
+}
