@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::extent::{self, LOOKAHEAD_GRIDS, counts_up, is_void};
+use super::extent::{self, Extent, counts_up, is_void};
 use super::symbol::{EMPTY, Row, Symbol, decode, nearest_size};
 use super::{Item, MIN_PUZZLE_CELLS, Puzzle, ReadError, SIZES};
 
@@ -59,7 +59,7 @@ impl Grids {
         }
         self.rows.push(row);
         while self.rows.first().is_some_and(|first| {
-            self.rows.len() > LOOKAHEAD_GRIDS * first.cells.len().max(9) || self.is_small_puzzle(first)
+            self.rows.len() > extent::lookahead(first.cells.len()) || self.is_small_puzzle(first)
         }) {
             self.settle_first(false);
         }
@@ -104,15 +104,17 @@ impl Grids {
         });
         let rows = &self.rows[..end.map_or(self.rows.len(), |at| at + 1)];
         let ended = ended || end.is_some();
-        let length = extent::first_grid(rows, size, ended);
+        let Extent { length, is_doubtful } = extent::first_grid(rows, size, ended);
         let (first, grid) = (&rows[0], &rows[..length]);
         let is_sound = |rows: &[Row]| {
-            extent::first_grid(rows, size, ended) == size && extent::clashes(&rows[..size], size) == 0
+            extent::first_grid(rows, size, ended).length == size && extent::clashes(&rows[..size], size) == 0
         };
         let numbers_columns =
             counts_up(&first.cells) && rows.len() > size && is_sound(&rows[1..]) && !is_sound(rows);
+        // Spreadsheets pad with empty rows, which are a puzzle only when there is nothing else.
+        let is_padding = length != size || (first.cells[0] == EMPTY && (self.started || rows.len() > size));
         let is_spare =
-            (length == size + 1 && counts_up(&first.cells)) || (length != size && grid.iter().all(is_void));
+            (length == size + 1 && counts_up(&first.cells)) || (is_padding && grid.iter().all(is_void));
         let is_title = is_number(first, 4) && if size == 4 { length == 1 } else { length != size };
         if numbers_columns || is_spare || is_title {
             self.rows.remove(0);
@@ -128,16 +130,24 @@ impl Grids {
         } else {
             let rows: Vec<Row> = self.rows.drain(..length).collect();
             let labelled_solution = rows[0].labelled_solution;
-            self.deliver(assemble(rows, size), labelled_solution);
+            let doubt = "this grid or the next lacks a row; put a blank line between them";
+            let item = if is_doubtful {
+                Err(ReadError::malformed(rows[0].line, doubt))
+            } else {
+                assemble(rows, size)
+            };
+            self.deliver(item, labelled_solution);
         }
     }
 
     /// The size that the commonest width among the first rows suggests.
     fn usual_size(&self) -> usize {
-        if self.is_small_puzzle(&self.rows[0]) {
+        let precedes_grid =
+            |pair: &[Row]| pair[0].cells.len() == 16 && matches!(pair[1].cells.len(), 4 | 6 | 9 | 25);
+        if self.is_small_puzzle(&self.rows[0]) || self.rows.get(..2).is_some_and(precedes_grid) {
             return 16;
         }
-        let block = 1 + self.rows[1..].iter().take(3).take_while(|row| row.gap == 0).count();
+        let block = extent::block_length(&self.rows).min(4);
         let widths = || self.rows[..block].iter().map(|row| row.cells.len());
         let rank =
             |&width: &usize| (widths().filter(|&other| other == width).count(), SIZES.contains(&width));
@@ -146,7 +156,8 @@ impl Grids {
 
     /// Turns rows such as `---------` into borders if the grid writes its blanks otherwise.
     fn drop_rules(&mut self, size: usize) -> bool {
-        let near = || self.rows.iter().take(size);
+        let runs_on = self.rows.get(size).is_some_and(|row| row.gap == 0);
+        let near = || self.rows.iter().take(size + usize::from(runs_on));
         let blanks =
             || near().filter(|row| !is_void(row)).flat_map(|row| &row.cells).filter(|cell| cell.is_blank());
         let is_rule = |row: &Row| {
@@ -182,7 +193,11 @@ impl Grids {
     }
 
     fn deliver_line(&mut self, row: &Row) {
-        let size = self.size.unwrap_or_else(|| nearest_size(row.cells.len(), |size| size * size));
+        let inferred = match nearest_size(row.cells.len(), |size| size * size) {
+            6 if row.cells.len() != 36 && row.cells.iter().any(|cell| cell.clue() > Some(6)) => 9,
+            size => size,
+        };
+        let size = self.size.unwrap_or(inferred);
         self.deliver(decode(&row.cells, size, |_| row.line), row.labelled_solution);
     }
 
@@ -224,8 +239,10 @@ fn assemble(mut rows: Vec<Row>, size: usize) -> Item {
     while rows.len() > size && is_void(&rows[0]) && rows.iter().filter(|row| !is_void(row)).count() < size {
         rows.remove(0);
     }
-    if rows.iter().filter(|row| !is_void(row)).count() == size {
-        rows.retain(|row| !is_void(row));
+    let filled: Vec<Row> = rows.iter().filter(|row| !is_void(row)).cloned().collect();
+    // A single void row may be a true one, in a grid with a row too many.
+    if filled.len() == size && (rows.len() > size + 1 || extent::clashes(&filled, size) == 0) {
+        rows = filled;
     }
     while rows.len() == size && rows.iter().all(|row| row.cells.len() > size) {
         let first_column: Vec<Symbol> = rows.iter().map(|row| row.cells[0]).collect();

@@ -23,6 +23,9 @@ pub(super) fn classify(text: &str) -> Content {
     if !puzzles.is_empty() {
         return Content::Cells(puzzles);
     }
+    if is_numeric_title(text) {
+        return Content::Prose;
+    }
     let cells = positioned(text).or_else(|| delimited(text)).or_else(|| spaced(text));
     if text.chars().any(char::is_alphanumeric) {
         return match cells {
@@ -36,10 +39,11 @@ pub(super) fn classify(text: &str) -> Content {
     let is_row = |cells: &Vec<Symbol>| {
         let width_fits = match cells.first() {
             Some(Symbol::Blank('.' | '?')) => cells.len() >= MIN_ROW_CELLS,
+            Some(&EMPTY) => (MIN_ROW_CELLS..MIN_PUZZLE_CELLS).contains(&cells.len()),
             Some(Symbol::Blank(_)) => SIZES.contains(&cells.len()),
             _ => false,
         };
-        width_fits && cells.iter().all(|&cell| cell == cells[0]) && !text.contains('+')
+        width_fits && cells.iter().all(|&cell| cell == cells[0]) && !text.contains(['+', ':'])
     };
     cells.filter(is_row).map_or(Content::Border, |cells| Content::Cells(vec![cells]))
 }
@@ -90,24 +94,37 @@ pub(super) fn puzzle_words(text: &str) -> Vec<Vec<Symbol>> {
         // Rules such as `-----12-----` and `+-----+` have no more than a number in them.
         let is_rule = word.contains(['-', '*', '_', '#', '+'])
             && word.bytes().filter(u8::is_ascii_digit).count() < if fills_puzzle(word.len()) { 1 } else { 5 };
-        word.len() >= MIN_PUZZLE_CELLS && !is_rule
+        let is_uuid = word.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
+        word.len() >= MIN_PUZZLE_CELLS && !is_rule && !is_uuid
     };
     let without_row_marks = |word: &str| {
         let whole = symbols(word);
         if fills_puzzle(whole.len()) { whole } else { symbols(&word.replace("\\n", "").replace('/', "")) }
     };
     let mut found: Vec<_> = words(text).filter(is_puzzle).map(without_row_marks).collect();
-    found.retain(|cells| cells.len() >= MIN_PUZZLE_CELLS && looks_like_cells(cells));
-    // A UUID has the length of a 6x6 puzzle.
-    found.retain(|cells| {
-        cells.len() != 36
-            || [8, 13, 18, 23].iter().any(|&at| cells[at] != Symbol::Blank('-'))
-            || count(cells, Symbol::is_blank) > 12
-    });
+    // A word as long as a 9x9 puzzle is meant as one, however garbled.
+    let is_garbled = |cells: &[Symbol]| {
+        cells.len() == 81
+            && !cells.iter().any(|cell| matches!(cell, Symbol::Stray(_) | Symbol::Blank('-' | '_')))
+    };
+    found.retain(|cells| cells.len() >= MIN_PUZZLE_CELLS && (looks_like_cells(cells) || is_garbled(cells)));
+
     if found.iter().any(|cells| cells.len() > 64 && !is_complete(cells)) {
         found.retain(|cells| cells.len() > 64 || count(cells, Symbol::is_blank) * 3 > cells.len());
     }
     without_solutions(found)
+}
+
+/// A one-line 9x9 puzzle that one stray character, such as a comma or a bracket, would cut in two.
+pub(super) fn cut_puzzle(text: &str) -> Option<Vec<Symbol>> {
+    let is_cell = |c: char| c.is_ascii_digit() || matches!(c, '.' | '_' | '*' | '-');
+    let (before, after) = text.split_once(|c| !is_cell(c))?;
+    let is_cut = matches!(text.len(), 81 | 82)
+        && !before.is_empty()
+        && !after.is_empty()
+        && after.chars().all(is_cell);
+    let symbol = |c| if c == ' ' { Symbol::Stray(c) } else { Symbol::from_char(c) };
+    (is_cut && text.contains(char::is_numeric)).then(|| text.chars().map(symbol).collect())
 }
 
 fn without_solutions(mut found: Vec<Vec<Symbol>>) -> Vec<Vec<Symbol>> {
@@ -131,11 +148,10 @@ fn positioned(text: &str) -> Option<Vec<Symbol>> {
         return (only_digits && fits).then(|| symbols(text));
     }
     let framed = text.trim().strip_prefix('|').and_then(|rest| rest.strip_suffix('|'));
-    let parts: Vec<&str> = framed
-        .unwrap_or(text)
-        .split('|')
-        .filter(|part| framed.is_none() || !part.is_empty() || !text.contains(' '))
-        .collect();
+    // In a padded frame, `||` is a heavy border and not an empty cell.
+    let has_heavy_borders = framed.is_some() && text.contains(' ');
+    let parts: Vec<&str> =
+        framed.unwrap_or(text).split('|').filter(|part| !(has_heavy_borders && part.is_empty())).collect();
     let one_each = || parts.iter().map(|part| Symbol::from_word(part.trim())).collect::<Option<Vec<_>>>();
     if parts.len() > 5 || (parts.len() == 4 && parts.iter().all(|part| part.len() < 8)) {
         return one_each().filter(|cells| looks_like_cells(cells));
@@ -208,7 +224,7 @@ fn delimited(text: &str) -> Option<Vec<Symbol>> {
         // Other fields are a label or a rating beside a full row, a slip within one, or a padded title.
         let is_beside =
             cells.len() == inner.len() && (SIZES.contains(&cells.len()) || fills_puzzle(cells.len()));
-        let is_padded = single[0].is_none() && count(&cells, |cell| cell != EMPTY) < 2;
+        let is_padded = is_prose(fields[0]) && count(&cells, |cell| cell != EMPTY) < 2;
         if is_padded || (count(&cells, |cell| cell != EMPTY) == 0 && !is_beside) {
             return None;
         }
@@ -255,7 +271,9 @@ fn spaced(text: &str) -> Option<Vec<Symbol>> {
         let clues = count(cells, |cell| cell.clue().is_some());
         let is_row =
             cells.len() >= 9 && SIZES.contains(&cells.len()) && blanks * 3 >= cells.len() && clues > 0;
-        looks_like_cells(cells) && (is_row || (cells.len() >= MIN_PUZZLE_CELLS && clues >= 4))
+        let is_measure = text.contains('/') || (text.matches('.').count() == 1 && text.contains('0'));
+        looks_like_cells(cells)
+            && ((is_row && !is_measure) || (cells.len() >= MIN_PUZZLE_CELLS && clues >= 4))
     };
     let labelled = text.split_once(':').filter(|(label, _)| words(label).any(is_prose));
     let after_label = labelled.map(|(_, rest)| cells_of(&words(rest).collect::<Vec<_>>()));
@@ -266,8 +284,9 @@ fn cells_of(words: &[&str]) -> Vec<Symbol> {
     let characters = words.iter().filter(|word| word.chars().count() == 1).count();
     let one_each: Vec<_> = words.iter().map_while(|word| Symbol::from_word(word)).collect();
     let is_all = one_each.len() == words.len();
-    let is_short = words.iter().all(|word| word.len() <= 2 || word.starts_with(char::is_alphabetic));
-    if is_all && (characters * 2 >= words.len() || (words.len() >= 8 && is_short)) {
+    let may_be_box =
+        |word: &&str| word.len() == 3 && !word.ends_with(".0") && !word.starts_with(char::is_alphabetic);
+    if is_all && (characters * 2 >= words.len() || (words.len() >= 8 && !words.iter().any(may_be_box))) {
         return one_each;
     }
     if characters * 2 > words.len() && one_each.len() > 16 && fills_puzzle(one_each.len()) {
@@ -291,6 +310,22 @@ fn is_prose(word: &str) -> bool {
     let letters = word.chars().filter(|&c| c.is_alphabetic() && !matches!(c, 'x' | 'X')).count();
     let longest = word.trim_matches(['-', '*', '_', '.']).chars().count();
     letters >= 2 && letters * 2 >= longest && Symbol::from_word(word).is_none()
+}
+
+/// Recognises `*** 12 ***` and a time of day, which would pass for rows.
+fn is_numeric_title(text: &str) -> bool {
+    let is_time =
+        |window: &[u8]| matches!(window, [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']);
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        [left, number, right] if left == right && left.len() > number.len() => {
+            left.trim_matches(['-', '*']).is_empty() && number.parse::<u32>().is_ok()
+        }
+        _ => {
+            text.len() < MIN_PUZZLE_CELLS
+                && !text.contains(['.', '_'])
+                && text.as_bytes().windows(5).any(is_time)
+        }
+    }
 }
 
 /// Recognises `2024-03-09`, `9.3.2024` and `16x16`, which would pass for rows.

@@ -35,11 +35,14 @@ impl Scanner {
             self.finish(grids);
             return grids.push_item(Err(ReadError::malformed(line, reason)));
         }
-        let has_brackets = text.contains(BRACKETS);
-        if !has_brackets && self.is_idle() {
+        if let Some(cells) = layout::cut_puzzle(text) {
+            self.finish(grids);
+            return grids.push(line, cells);
+        }
+        if self.is_idle() && !text.contains(BRACKETS) {
             return emit(line, text, grids);
         }
-        // Brackets beside a one-word puzzle hold a remark, and one within it is a slip.
+        // Brackets beside a one-word puzzle hold a remark.
         if self.is_idle() && !text.contains(['"', '\'']) && !text.trim_start().starts_with(BRACKETS) {
             let puzzles = layout::puzzle_words(text);
             if puzzles.iter().any(|cells| cells.len() == 81) {
@@ -117,18 +120,13 @@ fn without_list_commas(text: &str) -> &str {
 }
 
 fn without_comment(text: &str) -> &str {
-    let hashes = text.matches('#').count();
-    let hashes_are_blanks = hashes > 1
-        && hashes < text.len()
-        && matches!(text.len(), 9 | 81)
-        && text.bytes().all(|byte| byte == b'#' || byte.is_ascii_digit());
     let starts_comment = |&(at, mark): &(usize, &str)| {
         let (before, after) = (&text[..at], &text[at + 1..]);
         let is_apart = before.is_empty() || before.ends_with([' ', '\t', ',', ';']);
         match mark {
             "/" => is_apart && after.starts_with('/'),
-            "%" => before.trim().is_empty(),
-            _ => is_apart && !hashes_are_blanks,
+            "%" => before.trim_end().is_empty(),
+            _ => is_apart,
         }
     };
     let Some((at, _)) = text.match_indices(['#', '%', '/']).find(starts_comment) else { return text };
@@ -145,8 +143,14 @@ fn is_rounded_puzzle(word: &str) -> bool {
     word.contains('+') && word.parse::<f64>().is_ok_and(|number| number >= 1e30)
 }
 
-/// Replaces box drawing and what word processors substitute with their ASCII counterparts.
+/// Replaces box drawing, rare blanks and what word processors substitute with plain counterparts.
 fn plain_typography(text: &str) -> Cow<'_, str> {
+    let hashes_are_blanks = matches!(text.len(), 9 | 81)
+        && (2..text.len()).contains(&text.matches('#').count())
+        && text.bytes().all(|byte| matches!(byte, b'#' | b'1'..=b'9'));
+    if hashes_are_blanks {
+        return text.replace('#', ".").into();
+    }
     if text.is_ascii() && !text.contains('\u{c}') {
         return text.into();
     }

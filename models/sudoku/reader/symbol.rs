@@ -20,7 +20,7 @@ impl Symbol {
     pub fn from_char(c: char) -> Self {
         match c {
             '0'..='9' => Number(c as u32 - '0' as u32),
-            '.' | '_' | '*' | '-' | '?' | ' ' | '#' => Blank(c),
+            '.' | '_' | '*' | '-' | '?' | ' ' => Blank(c),
             _ if c.is_ascii_alphabetic() => Letter(c),
             _ => Stray(c),
         }
@@ -34,8 +34,13 @@ impl Symbol {
             (None, _) => Some(EMPTY),
             (Some(only), None) => Some(Self::from_char(only)),
             _ if NOTHING.iter().any(|name| word.eq_ignore_ascii_case(name)) => Some(Blank('.')),
+            _ if word.contains("e+0") || word.contains("E+0") => word
+                .parse::<f64>()
+                .ok()
+                .filter(|number| *number >= 0.0 && number.fract() == 0.0)
+                .map(|number| Number(number as u32)),
             _ => {
-                // Data frames and numpy write whole numbers as `5.0` and `5.`.
+                // Data frames and numpy write whole numbers as `5.0` and `5.`, or with an exponent as above.
                 let digits = word.strip_suffix(".0").or(word.strip_suffix('.')).unwrap_or(word);
                 digits.parse().ok().filter(|_| digits.len() <= 3).map(Number)
             }
@@ -59,7 +64,7 @@ impl Symbol {
 }
 
 /// The cells of a row, or of a puzzle written in one piece.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Row {
     pub line: usize,
     pub cells: Vec<Symbol>,
@@ -130,8 +135,14 @@ pub(super) fn decode(cells: &[Symbol], size: usize, line_of: impl Fn(usize) -> u
         return Err(ReadError::malformed(line_of(0), PuzzleError::CellCount { size, found: cells.len() }));
     }
     let alphabet = Alphabet::of(cells, size);
+    // A single x among blanks of another kind is a slip.
+    let is_x = |cell: &Symbol| matches!(cell, Letter('x' | 'X'));
+    let x_is_stray = cells.iter().filter(|cell| is_x(cell)).count() == 1
+        && cells.iter().any(|cell| cell.is_blank() && !is_x(cell));
     let values = cells.iter().enumerate().map(|(at, &symbol)| match alphabet.value(symbol, size) {
-        Some(value) if value as usize <= size => Ok(value as u8),
+        Some(value) if value as usize <= size && !(value == 0 && x_is_stray && is_x(&symbol)) => {
+            Ok(value as u8)
+        }
         _ => {
             let place = format!("at row {}, column {}", at / size + 1, at % size + 1);
             let reason = match symbol {
