@@ -32,6 +32,13 @@ impl Grids {
         self.rows.is_empty() && !self.labelled_solution
     }
 
+    /// Whether the last line was a row of a 4x4 grid that needs more.
+    pub fn is_within_small_grid(&self) -> bool {
+        let block =
+            self.rows.iter().rposition(|row| row.gap > 0).map_or(self.rows.len(), |at| self.rows.len() - at);
+        self.gap == 0 && !block.is_multiple_of(4) && self.rows.last().is_some_and(|row| row.cells.len() == 4)
+    }
+
     pub fn separate(&mut self, strength: u32) {
         self.gap = self.gap.saturating_add(strength);
         // A whole grid need not wait for the next, which someone may have yet to type.

@@ -11,6 +11,8 @@ pub(super) enum Content {
     Nothing,
     Border,
     Prose,
+    /// Too few cells for a row: a number between grids, or what is left of a row.
+    Fragment(Vec<Symbol>),
     /// Rows or whole puzzles.
     Cells(Vec<Vec<Symbol>>),
 }
@@ -30,8 +32,7 @@ pub(super) fn classify(text: &str) -> Content {
     if text.chars().any(char::is_alphanumeric) {
         return match cells {
             Some(cells) if cells.len() >= MIN_ROW_CELLS => Content::Cells(vec![cells]),
-            // A short number may stand between grids, or be what is left of a row.
-            Some(_) => Content::Border,
+            Some(cells) => Content::Fragment(cells),
             None => Content::Prose,
         };
     }
@@ -45,7 +46,11 @@ pub(super) fn classify(text: &str) -> Content {
         };
         width_fits && cells.iter().all(|&cell| cell == cells[0]) && !text.contains(['+', ':'])
     };
-    cells.filter(is_row).map_or(Content::Border, |cells| Content::Cells(vec![cells]))
+    match cells {
+        Some(cells) if is_row(&cells) => Content::Cells(vec![cells]),
+        Some(cells) if cells == [Symbol::Blank('.'); 3] => Content::Fragment(cells),
+        _ => Content::Border,
+    }
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {

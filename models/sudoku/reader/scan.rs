@@ -100,7 +100,10 @@ fn emit(line: usize, text: &str, grids: &mut Grids) {
     };
     match layout::classify(text) {
         Content::Nothing => {}
-        Content::Border => grids.separate(BORDER),
+        Content::Fragment(cells) if cells.len() == 3 && grids.is_within_small_grid() => {
+            grids.push(line, cells)
+        }
+        Content::Border | Content::Fragment(_) => grids.separate(BORDER),
         Content::Prose => {
             grids.separate(TITLE);
             grids.label_solution(labels_solution());
