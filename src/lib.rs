@@ -1,1 +1,43 @@
-//! Ferz is a generic constraint satisfaction engine.
+//! Ferz is a generic constraint satisfaction engine. State variables and rules in a [`Model`], and ask its
+//! [`Solver`] for solutions.
+//!
+//! ```
+//! use ferz::{Model, all_different};
+//!
+//! let n = 8;
+//! let mut model = Model::new();
+//! let queens = model.int_vars("row", n, 0..n);
+//! model.require(all_different(&queens));
+//! model.require(all_different(queens.iter().zip(0..).map(|(&queen, row)| queen + row)));
+//! model.require(all_different(queens.iter().zip(0..).map(|(&queen, row)| queen - row)));
+//!
+//! let solver = model.solver()?;
+//! assert_eq!(solver.count().finished()?, 92);
+//! assert_eq!(solver.solutions().next().unwrap().values(&queens), [0, 4, 7, 5, 2, 6, 1, 3]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+// The bundled models name the library as any user would.
+extern crate self as ferz;
+
+mod domain;
+mod error;
+mod model;
+mod packed;
+mod propagation;
+mod propagators;
+mod run;
+mod search;
+mod solver;
+
+#[cfg(feature = "cli")]
+pub mod cli;
+#[path = "../models/mod.rs"]
+pub mod models;
+pub mod text;
+
+pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
+pub use error::{Error, ErrorKind};
+pub use model::*;
+pub use run::{Cancel, Outcome, Progress, Stats, Stop, VariableOrder};
+pub use solver::{Engine, Options, Propagation, Solutions, Solver, Uniqueness};

@@ -1,0 +1,24 @@
+//! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
+
+pub mod queens;
+pub mod sudoku;
+
+/// The `ferz` program: every bundled puzzle as a subcommand.
+#[cfg(feature = "cli")]
+pub fn app() -> ferz::cli::App {
+    let root = ferz::cli::clap::Command::new("ferz")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about("Solves puzzles with a generic constraint satisfaction engine")
+        .after_help(
+            "Examples:
+  ferz queens 8 --all        print the 92 boards
+  ferz queens 15 --count     count without printing
+  ferz sudoku puzzles.txt    solve a file of puzzles
+  ferz queens --help         every flag of a model
+
+Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 anything else.",
+        );
+    ferz::cli::App::new(root)
+        .model::<queens::command::Arguments>("queens")
+        .model::<sudoku::command::Arguments>("sudoku")
+}

@@ -1,0 +1,76 @@
+//! N-Queens: place `n` queens on an `n` by `n` board so that none attacks another.
+
+#[cfg(feature = "cli")]
+pub(super) mod command;
+
+use ferz::{IntVar, Model, Solution, all_different};
+
+/// The N-Queens model. Rows and columns count from 0.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Queens {
+    /// The rules, to solve or to add to.
+    pub model: Model,
+    /// The column of each row's queen.
+    pub rows: Vec<IntVar>,
+}
+
+impl Queens {
+    /// The rules for an `n` by `n` board.
+    pub fn new(n: usize) -> Self {
+        let mut model = Model::new();
+        let rows = model.int_vars("row", n, 0..n);
+        let rising = rows.iter().zip(0..).map(|(&queen, row)| queen + row);
+        let falling = rows.iter().zip(0..).map(|(&queen, row)| queen - row);
+        model.require(all_different(&rows).named("columns"));
+        model.require(all_different(rising).named("rising diagonals"));
+        model.require(all_different(falling).named("falling diagonals"));
+
+        let last = n as i64 - 1;
+        model.symmetry(&rows, move |row, column| (row, last - column)); // A mirror.
+        model.symmetry(&rows, move |row, column| (column as usize, last - row as i64)); // A quarter turn.
+        Self { model, rows }
+    }
+
+    /// Requires a queen on a square.
+    ///
+    /// # Panics
+    ///
+    /// If `row` is off the board.
+    pub fn place(&mut self, row: usize, column: usize) {
+        self.model.require(self.rows[row].eq(column).named(format!("queen placed on {row},{column}")));
+    }
+
+    /// Forbids a queen on a square.
+    ///
+    /// # Panics
+    ///
+    /// If `row` is off the board.
+    pub fn block(&mut self, row: usize, column: usize) {
+        self.model.require(self.rows[row].ne(column).named(format!("square {row},{column} blocked")));
+    }
+
+    /// A solution as a string of `Q` and `.` for each row.
+    pub fn board(&self, solution: &Solution) -> Vec<String> {
+        let row = |column: i64| {
+            (0..self.rows.len() as i64).map(|square| if square == column { 'Q' } else { '.' }).collect()
+        };
+        solution.values(&self.rows).into_iter().map(row).collect()
+    }
+}
+
+/// Every board of `n` queens, in lexicographic order of their columns.
+///
+/// ```
+/// let boards = ferz::models::queens::solve_n_queens(4);
+/// assert_eq!(boards, [[".Q..", "...Q", "Q...", "..Q."], ["..Q.", "Q...", "...Q", ".Q.."]]);
+/// ```
+///
+/// # Panics
+///
+/// If `n` is above [`MAX_VARIABLES`](ferz::MAX_VARIABLES).
+pub fn solve_n_queens(n: usize) -> Vec<Vec<String>> {
+    let queens = Queens::new(n);
+    let solver = queens.model.solver().unwrap_or_else(|error| panic!("{error}"));
+    solver.solutions().map(|solution| queens.board(&solution)).collect()
+}

@@ -1,0 +1,110 @@
+//! The flags of every model.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use clap::{ArgAction, Args, ValueEnum};
+
+use crate::{Engine, Options, Propagation, VariableOrder};
+
+/// How solutions are printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[non_exhaustive]
+pub enum Format {
+    /// A picture for people
+    Text,
+    /// One solution per line
+    Line,
+    /// A JSON list
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Symmetry {
+    /// Use the declared symmetries that can be proved
+    Auto,
+    /// Search everything
+    Off,
+}
+
+#[derive(Args, Clone, Debug)]
+pub(super) struct Flags {
+    /// Print every solution, in lexicographic order unless a search flag sets another
+    #[arg(long, help_heading = "What to find")]
+    pub all: bool,
+    /// Stop after K solutions; without --all they come in whatever repeatable order is quick
+    #[arg(long, value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, help_heading = "What to find")]
+    pub limit: Option<usize>,
+    /// Print the number of solutions and nothing else
+    #[arg(long, help_heading = "What to find")]
+    pub count: bool,
+    /// With --all or --count: one solution of each class of symmetric ones
+    #[arg(long, help_heading = "What to find")]
+    up_to_symmetry: bool,
+
+    /// How to print solutions [default: text]
+    #[arg(long, value_enum, help_heading = "Output")]
+    pub format: Option<Format>,
+    /// Print statistics on standard error
+    #[arg(long, help_heading = "Output")]
+    pub stats: bool,
+    /// Log what the solver does; twice for more. RUST_LOG works too
+    #[arg(short, long, action = ArgAction::Count, help_heading = "Output")]
+    pub verbose: u8,
+
+    /// Which engine searches
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
+    engine: Engine,
+    /// How much to deduce at each node
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
+    propagation: Propagation,
+    /// Which variable to take next
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
+    variable: VariableOrder,
+    /// Whether counting may exploit declared symmetries
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
+    symmetry: Symmetry,
+    /// How many threads to use [default: every core, where that helps]
+    #[arg(long, value_name = "T", value_parser = number_in(1..=1024), allow_negative_numbers = true, help_heading = "Search")]
+    threads: Option<usize>,
+
+    /// Stop after this long, print what was found, and exit with status 3
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, help_heading = "Limits")]
+    pub time_limit: Option<Duration>,
+    /// The same after K nodes (for each puzzle of a file)
+    #[arg(long, value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, help_heading = "Limits")]
+    node_limit: Option<usize>,
+}
+
+impl Flags {
+    /// The options that the flags ask for. The time limit covers the whole run, so it is not among them.
+    pub fn options(&self) -> Options {
+        let options = Options::new()
+            .engine(self.engine)
+            .propagation(self.propagation)
+            .variable(self.variable)
+            .threads(self.threads.unwrap_or(0))
+            .use_symmetry(self.symmetry == Symmetry::Auto)
+            .up_to_symmetry(self.up_to_symmetry && self.wants_several());
+        self.node_limit.into_iter().fold(options, |options, limit| options.node_limit(limit as u64))
+    }
+
+    pub fn wants_several(&self) -> bool {
+        self.all || self.count || self.limit.is_some()
+    }
+}
+
+/// A `value_parser` for a whole number in `range`, whose error states the limits.
+pub fn number_in(
+    range: RangeInclusive<usize>,
+) -> impl Fn(&str) -> Result<usize, String> + Clone + Send + Sync {
+    move |text| {
+        let number = text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 10 or 0.5".into())
+}

@@ -1,0 +1,20 @@
+//! The command line that every model shares: flags, printing, progress and exit statuses.
+//!
+//! A model describes its own arguments with [`clap`], implements [`Command`], and hands a [`Problem`] to the
+//! [`Runner`], which does the rest.
+
+mod app;
+mod cases;
+mod console;
+mod failure;
+mod flags;
+mod problem;
+mod runner;
+
+pub use app::{App, Command};
+pub use cases::Case;
+pub use clap;
+pub use failure::Failure;
+pub use flags::{Format, number_in};
+pub use problem::Problem;
+pub use runner::Runner;

@@ -1,0 +1,78 @@
+//! A model, with the ways to print its solutions.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::Format;
+use crate::{Model, Solution};
+
+type Printer = Box<dyn Fn(&Solution) -> String + Send + Sync>;
+
+/// A model, with the ways to print its solutions. Each has a default that lists all the variables.
+#[must_use]
+pub struct Problem {
+    pub(super) model: Model,
+    pub(super) default_format: Format,
+    text: Printer,
+    line: Printer,
+    json: Printer,
+}
+
+impl Problem {
+    /// A problem that prints `name = value` lines as text, the values as a line, and an object as JSON.
+    pub fn new(model: Model) -> Self {
+        let line = |solution: &Solution| {
+            let mut line = String::new();
+            solution.values.iter().for_each(|value| _ = write!(line, "{value} "));
+            line.pop();
+            line
+        };
+        let json = |solution: &Solution| {
+            let entry = |(name, value): (String, i64)| format!("{}:{value}", serde_json::Value::from(name));
+            format!("{{{}}}", solution.named().map(entry).collect::<Vec<_>>().join(","))
+        };
+        let (text, line, json) = (Box::new(Solution::to_string), Box::new(line), Box::new(json));
+        Self { model, default_format: Format::Text, text, line, json }
+    }
+
+    /// Sets the picture for `--format text`.
+    pub fn text(self, picture: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
+        Self { text: Box::new(picture), ..self }
+    }
+
+    /// Sets the single line for `--format line`.
+    pub fn line(self, line: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
+        Self { line: Box::new(line), ..self }
+    }
+
+    /// Sets what stands for one solution in the list that `--format json` prints.
+    pub fn json<T: Serialize>(self, data: impl Fn(&Solution) -> T + Send + Sync + 'static) -> Self {
+        let json = move |solution: &Solution| {
+            serde_json::to_string(&data(solution)).expect("the data has no JSON form")
+        };
+        Self { json: Box::new(json), ..self }
+    }
+
+    /// Sets the format to use when no flag chooses one.
+    pub fn default_format(self, default_format: Format) -> Self {
+        Self { default_format, ..self }
+    }
+
+    /// One solution in one format, with no line end after it.
+    pub(super) fn print(&self, solution: &Solution, format: Format) -> String {
+        let mut printed = match format {
+            Format::Text => (self.text)(solution),
+            Format::Line => (self.line)(solution),
+            Format::Json => (self.json)(solution),
+        };
+        printed.truncate(printed.trim_end_matches('\n').len());
+        printed
+    }
+}
+
+impl From<Model> for Problem {
+    fn from(model: Model) -> Self {
+        Self::new(model)
+    }
+}

@@ -1,0 +1,127 @@
+//! Answers a problem as the flags ask.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::console::{Console, say};
+use super::flags::Flags;
+use super::{Failure, Format, Problem};
+use crate::{Options, Outcome, Solver};
+
+/// Solves problems as the shared flags ask, and prints the answers.
+pub struct Runner {
+    pub(super) flags: Flags,
+    pub(super) console: Arc<Console>,
+    pub(super) reads_terminal: Cell<bool>,
+}
+
+impl Runner {
+    pub(super) fn new(flags: Flags) -> Self {
+        Self { console: Console::open(flags.time_limit), flags, reads_terminal: Cell::new(false) }
+    }
+
+    /// Opens an input file, or standard input for `-`.
+    pub fn open(&self, path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
+        if path == Path::new("-") {
+            self.reads_terminal.set(io::stdin().is_terminal());
+            return Ok(Box::new(io::stdin()));
+        }
+        match File::open(path) {
+            Ok(_) if path.is_dir() => {
+                Err(Failure::input(format_args!("{} is a folder, not a file", path.display())))
+            }
+            Ok(file) => Ok(Box::new(file)),
+            Err(error) => Err(Failure::input(format_args!("cannot open {}: {error}", path.display()))),
+        }
+    }
+
+    pub(super) fn options(&self) -> Options {
+        self.flags.options().cancel(&self.console.cancel)
+    }
+
+    /// The options for a search that has the terminal to itself.
+    pub(super) fn watched_options(&self) -> Options {
+        let bar = self.console.progress_bar().filter(|_| self.flags.count);
+        bar.into_iter().fold(self.options(), Options::on_progress)
+    }
+
+    /// Prints one solution, several, or their number.
+    pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
+        let problem = problem.into();
+        let solver = problem.model.solver_with(self.watched_options())?;
+        self.console.set_reading(false);
+        if self.flags.count {
+            let outcome = count(&solver, self.flags.limit);
+            self.console.print(format_args!("{}\n", outcome.value))?;
+            return self.conclude(&outcome, "the count is partial: there are at least that many solutions");
+        }
+        let format = self.flags.format.unwrap_or(problem.default_format);
+        let outcome = self.list(&problem, &solver, format)?;
+        if format == Format::Json {
+            self.console.print("\n")?;
+        }
+        match (outcome.stats.solutions, outcome.stopped) {
+            (0, None) if self.flags.limit != Some(0) => say("no solution"),
+            (0, Some(_)) => {
+                return self
+                    .conclude(&outcome, "the search is partial: whether there is a solution is unknown");
+            }
+            _ => {}
+        }
+        self.conclude(&outcome, "the list is partial")
+    }
+
+    /// Streams the solutions that the flags ask for.
+    pub(super) fn list(
+        &self,
+        problem: &Problem,
+        solver: &Solver,
+        format: Format,
+    ) -> Result<Outcome<()>, Failure> {
+        let mut solutions = if self.flags.all { solver.solutions() } else { solver.any_solutions() };
+        let limit = self.flags.limit.unwrap_or(if self.flags.all { usize::MAX } else { 1 });
+        let (open, between, end, close) = match format {
+            Format::Text => ("", "\n", "\n", ""),
+            Format::Line => ("", "", "\n", ""),
+            Format::Json => ("[", ",", "", "]"),
+        };
+        self.console.print(open)?;
+        for (index, solution) in solutions.by_ref().take(limit).enumerate() {
+            let before = if index == 0 { "" } else { between };
+            self.console.print(format_args!("{before}{}{end}", problem.print(&solution, format)))?;
+        }
+        self.console.print(close)?;
+        Ok(solutions.outcome())
+    }
+
+    /// Prints the statistics, and says so with the words `partial` if the search was stopped.
+    pub(super) fn conclude<T>(&self, outcome: &Outcome<T>, partial: &str) -> Result<(), Failure> {
+        self.console.flush()?;
+        let stats = &outcome.stats;
+        if self.flags.stats {
+            say(format_args!(
+                "engine: {}\nsolutions: {}\nnodes: {}",
+                stats.engine, stats.solutions, stats.nodes
+            ));
+            say(format_args!("failures: {}", stats.failures));
+            if let Some(checks) = stats.checks {
+                say(format_args!("consistent: {}\nchecks: {checks}", stats.consistent()));
+            }
+            say(format_args!("seconds: {:.6}", stats.time.as_secs_f64()));
+        }
+        let Some(stop) = outcome.stopped else { return Ok(()) };
+        say(format_args!("{}; {partial}", self.console.cause(stop)));
+        Err(Failure::silent(Failure::STOPPED))
+    }
+}
+
+/// The number of solutions, up to `limit`.
+pub(super) fn count(solver: &Solver, limit: Option<usize>) -> Outcome<u128> {
+    let Some(limit) = limit else { return solver.count() };
+    let mut solutions = solver.any_solutions();
+    let found = solutions.by_ref().take(limit).count();
+    solutions.outcome().map(|()| found as u128)
+}

@@ -1,0 +1,50 @@
+//! The mistakes that a solver refuses.
+
+use std::fmt;
+
+/// A mistake in a model, or a request that cannot be met. A model without solutions is not an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What sort of [`Error`] it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A value could lie beyond [`MAX_VALUE`](crate::MAX_VALUE).
+    Overflow,
+    /// A variable belongs to another model.
+    ForeignVariable,
+    /// The model is past a stated limit.
+    TooLarge,
+    /// A constraint's arguments, or a symmetry, make no sense.
+    Malformed,
+    /// The options contradict each other, or the chosen engine cannot take the model.
+    Unsupported,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into() }
+    }
+
+    /// The same error, said of `place`.
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+        Self { message: format!("{place}: {}", self.message), ..self }
+    }
+
+    /// What sort of error it is. The message names the cause and the place.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,127 @@
+//! Models: variables, constraints and symmetries as plain data.
+
+mod check;
+mod conflicts;
+mod constraint;
+mod expr;
+mod globals;
+mod pairs;
+mod parts;
+mod post;
+mod solution;
+mod symmetry;
+mod validate;
+mod variables;
+
+use std::sync::Arc;
+
+pub(crate) use conflicts::ConflictGraph;
+pub use constraint::{Constraint, Strength};
+pub use expr::Expr;
+pub use globals::*;
+pub(crate) use pairs::Pairs;
+pub use solution::{Readable, Solution};
+pub(crate) use symmetry::{Group, Permutation};
+pub use variables::MAX_VARIABLES;
+pub(crate) use variables::Variables;
+
+use crate::domain::{BoolVar, Domain, IntVar};
+
+/// A problem: variables, and the rules that their values must obey.
+///
+/// Stating a model cannot fail. Mistakes, such as an overflow or another model's variable, surface once, at
+/// [`solver`](Self::solver).
+///
+/// ```
+/// use ferz::{Model, all_different};
+///
+/// let mut model = Model::new();
+/// let seats = model.int_vars("seat", 3, 1..=3);
+/// model.require(all_different(&seats));
+/// model.require(seats[0].lt(seats[2]));
+/// assert_eq!(model.solver()?.count().finished()?, 3);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    // Shared, so that a solver keeps a model without copying it.
+    pub(crate) variables: Arc<Variables>,
+    pub(crate) constraints: Arc<Vec<Constraint>>,
+    symmetries: Vec<symmetry::Symmetry>,
+}
+
+impl Model {
+    /// A model with no variables. It has one solution, the empty one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds an integer variable.
+    pub fn int_var(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
+        Arc::make_mut(&mut self.variables).add_one(name.into(), domain.into())
+    }
+
+    /// Adds `count` integer variables over one domain, named `name[0]`, `name[1]` and so on.
+    ///
+    /// Past [`MAX_VARIABLES`] the list comes back empty, and [`solver`](Self::solver) refuses the model.
+    pub fn int_vars(
+        &mut self,
+        name: impl Into<String>,
+        count: usize,
+        domain: impl Into<Domain>,
+    ) -> Vec<IntVar> {
+        Arc::make_mut(&mut self.variables).add_array(name.into(), count, None, domain.into())
+    }
+
+    /// Adds a Boolean variable.
+    pub fn bool_var(&mut self, name: impl Into<String>) -> BoolVar {
+        BoolVar::new(self.int_var(name, 0..=1))
+    }
+
+    /// Adds `count` Boolean variables, named like those of [`int_vars`](Self::int_vars).
+    pub fn bool_vars(&mut self, name: impl Into<String>, count: usize) -> Vec<BoolVar> {
+        self.int_vars(name, count, 0..=1).into_iter().map(BoolVar::new).collect()
+    }
+
+    /// Adds a rule that every solution obeys.
+    pub fn require(&mut self, constraint: impl Into<Constraint>) {
+        Arc::make_mut(&mut self.constraints).push(constraint.into());
+    }
+
+    /// Declares that a map of (position in `variables`, value) pairs takes solutions to solutions.
+    ///
+    /// Declare generators only; the solver works out the group. A declaration is a hint: a count uses only what it
+    /// has proved of the model as it stands, so a symmetry that further rules break costs speed and never accuracy.
+    ///
+    /// ```
+    /// # use ferz::{Model, all_different};
+    /// let mut model = Model::new();
+    /// let seats = model.int_vars("seat", 4, 0..4);
+    /// model.require(all_different(&seats));
+    /// model.symmetry(&seats, |guest, seat| (guest, (seat + 1) % 4));
+    /// assert_eq!(model.solver()?.count().finished()?, 24);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn symmetry(
+        &mut self,
+        variables: &[IntVar],
+        map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
+    ) {
+        self.symmetries.push(symmetry::Symmetry { variables: variables.into(), map: Arc::new(map) });
+    }
+
+    /// The name of a variable, or of a view such as `row[2] + 2`.
+    pub fn name(&self, variable: IntVar) -> String {
+        self.variables.view_name(variable)
+    }
+
+    pub(crate) fn has_symmetries(&self) -> bool {
+        !self.symmetries.is_empty()
+    }
+
+    /// Whether values for all the variables obey the domains and every constraint's `check`.
+    pub(crate) fn accepts(&self, values: &[i64]) -> bool {
+        self.variables.domains().zip(values).all(|(domain, &value)| domain.contains(value))
+            && self.constraints.iter().all(|constraint| constraint.holds(&|index| values[index]))
+    }
+}

@@ -1,0 +1,39 @@
+//! The decomposition of constraints into smaller ones, made only when an engine asks.
+
+use super::Constraint;
+use super::constraint::{Relation, Rule};
+use crate::domain::IntVar;
+
+impl Constraint {
+    /// Visits constraints that together mean the same, each over as few variables as its form allows.
+    pub(crate) fn visit_parts(&self, visit: &mut dyn FnMut(&Constraint)) {
+        match &self.rule {
+            Rule::AllDifferent(terms) => {
+                for (position, first) in terms.iter().enumerate() {
+                    terms[position + 1..].iter().for_each(|second| visit(&first.ne(second.clone())));
+                }
+            }
+            _ => visit(self),
+        }
+    }
+
+    /// How many parts there are, without making them.
+    pub(crate) fn part_count(&self) -> u64 {
+        match &self.rule {
+            Rule::AllDifferent(terms) => (terms.len() as u64).pow(2) / 2,
+            _ => 1,
+        }
+    }
+
+    /// The two views, if this only says that they differ.
+    pub(crate) fn as_difference(&self) -> Option<(IntVar, IntVar)> {
+        let Rule::Compare(Relation::NotEqual, left, right) = &self.rule else { return None };
+        left.as_view().zip(right.as_view())
+    }
+
+    /// The views, if this says that they all differ.
+    pub(crate) fn as_distinct_views(&self) -> Option<Vec<IntVar>> {
+        let Rule::AllDifferent(terms) = &self.rule else { return None };
+        terms.iter().map(|term| term.as_view()).collect()
+    }
+}

@@ -1,0 +1,104 @@
+//! A value for every variable.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Variables;
+use crate::domain::{BoolVar, IntVar};
+
+/// A value for every variable of a model. It prints as `name = value` lines.
+#[derive(Clone)]
+pub struct Solution {
+    pub(crate) values: Box<[i64]>,
+    variables: Arc<Variables>,
+}
+
+/// Something that has a value in a [`Solution`].
+pub trait Readable {
+    /// The type of the value.
+    type Value;
+
+    /// The value in `solution`.
+    fn read(&self, solution: &Solution) -> Self::Value;
+}
+
+impl Solution {
+    pub(crate) fn new(variables: &Arc<Variables>, values: impl Into<Box<[i64]>>) -> Self {
+        Self { values: values.into(), variables: Arc::clone(variables) }
+    }
+
+    /// The value of a variable, in the variable's own type.
+    ///
+    /// # Panics
+    ///
+    /// If the variable belongs to another model.
+    pub fn value<R: Readable>(&self, variable: R) -> R::Value {
+        variable.read(self)
+    }
+
+    /// The [`value`](Self::value) of each of `variables`.
+    pub fn values<R: Readable>(&self, variables: impl IntoIterator<Item = R>) -> Vec<R::Value> {
+        variables.into_iter().map(|variable| variable.read(self)).collect()
+    }
+
+    #[inline]
+    pub(super) fn assert_owns(&self, variable: IntVar) {
+        assert!(
+            self.variables.owns(variable),
+            "the variable belongs to another model than the solution does"
+        );
+    }
+
+    pub(crate) fn named(&self) -> impl Iterator<Item = (String, i64)> + '_ {
+        self.values.iter().enumerate().map(|(index, &value)| (self.variables.name(index), value))
+    }
+}
+
+impl Readable for IntVar {
+    type Value = i64;
+
+    #[inline]
+    fn read(&self, solution: &Solution) -> i64 {
+        solution.assert_owns(*self);
+        let value = solution.values[self.index()]
+            .checked_add(self.offset)
+            .filter(|_| self.offset != Self::OVERFLOWED);
+        value.expect("the view's value overflows")
+    }
+}
+
+impl Readable for BoolVar {
+    type Value = bool;
+
+    fn read(&self, solution: &Solution) -> bool {
+        (self.variable().read(solution) != 0) != self.negated
+    }
+}
+
+impl<R: Readable> Readable for &R {
+    type Value = R::Value;
+
+    fn read(&self, solution: &Solution) -> R::Value {
+        (**self).read(solution)
+    }
+}
+
+impl PartialEq for Solution {
+    fn eq(&self, other: &Self) -> bool {
+        self.values == other.values
+    }
+}
+
+impl Eq for Solution {}
+
+impl fmt::Debug for Solution {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_map().entries(self.named()).finish()
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.named().try_for_each(|(name, value)| writeln!(formatter, "{name} = {value}"))
+    }
+}

@@ -1,0 +1,138 @@
+//! A model's variables, stored by the array so that a million of them take no more room than one.
+
+use crate::domain::{Domain, IntVar, Tag};
+
+/// The most variables that a model may have.
+pub const MAX_VARIABLES: usize = 50_000_000;
+
+/// Variables that were declared together.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub name: String,
+    pub domain: Domain,
+    pub first: u32,
+    pub count: u32,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Single,
+    List,
+    Grid { columns: u32 },
+}
+
+#[derive(Debug)]
+pub(crate) struct Variables {
+    blocks: Vec<Block>,
+    /// Each tag with the first variable that has it. A clone tags its new variables afresh, so it shares with its
+    /// original exactly the variables declared before they parted.
+    eras: Vec<(u32, Tag)>,
+    count: usize,
+    /// The first array that did not fit under the limit.
+    pub refused: Option<String>,
+}
+
+impl Default for Variables {
+    fn default() -> Self {
+        Self { blocks: Vec::new(), eras: vec![(0, Tag::fresh())], count: 0, refused: None }
+    }
+}
+
+impl Clone for Variables {
+    fn clone(&self) -> Self {
+        let eras = self.eras.iter().copied().chain([(self.count as u32, Tag::fresh())]).collect();
+        Self { blocks: self.blocks.clone(), eras, count: self.count, refused: self.refused.clone() }
+    }
+}
+
+impl Variables {
+    pub fn add_one(&mut self, name: String, domain: Domain) -> IntVar {
+        self.add(name, 1, Shape::Single, domain).next().unwrap_or(IntVar::at(0))
+    }
+
+    /// Adds a list, or a grid if it has `columns`.
+    pub fn add_array(
+        &mut self,
+        name: String,
+        count: usize,
+        columns: Option<usize>,
+        domain: Domain,
+    ) -> Vec<IntVar> {
+        let shape = columns.map_or(Shape::List, |columns| Shape::Grid { columns: columns as u32 });
+        self.add(name, count, shape, domain).collect()
+    }
+
+    fn add(
+        &mut self,
+        name: String,
+        count: usize,
+        shape: Shape,
+        domain: Domain,
+    ) -> impl Iterator<Item = IntVar> + use<> {
+        let first = self.count;
+        if count > MAX_VARIABLES - first {
+            self.refused.get_or_insert(name);
+        } else if count > 0 {
+            self.blocks.push(Block { name, domain, first: first as u32, count: count as u32, shape });
+            self.count += count;
+        }
+        let tag = self.tag_of(first);
+        (first..self.count).map(move |index| IntVar::new(index, tag))
+    }
+
+    fn tag_of(&self, index: usize) -> Tag {
+        self.eras[self.eras.partition_point(|era| era.0 as usize <= index) - 1].1
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn owns(&self, variable: IntVar) -> bool {
+        variable.index() < self.count && self.tag_of(variable.index()) == variable.tag
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    fn block(&self, index: usize) -> &Block {
+        // Where each variable was declared alone, its index is its block's.
+        let guess = self.blocks.get(index).filter(|block| block.first as usize == index);
+        guess.unwrap_or_else(|| {
+            &self.blocks[self.blocks.partition_point(|block| block.first as usize <= index) - 1]
+        })
+    }
+
+    pub fn domain(&self, index: usize) -> &Domain {
+        &self.block(index).domain
+    }
+
+    /// Each variable's domain, in order.
+    pub fn domains(&self) -> impl Iterator<Item = &Domain> {
+        self.blocks.iter().flat_map(|block| std::iter::repeat_n(&block.domain, block.count as usize))
+    }
+
+    pub fn name(&self, index: usize) -> String {
+        let block = self.block(index);
+        let position = index as u32 - block.first;
+        match block.shape {
+            Shape::Single => block.name.clone(),
+            Shape::List => format!("{}[{position}]", block.name),
+            Shape::Grid { columns } => {
+                format!("{}[{},{}]", block.name, position / columns, position % columns)
+            }
+        }
+    }
+
+    pub fn view_name(&self, view: IntVar) -> String {
+        let name =
+            if self.owns(view) { self.name(view.index()) } else { "(another model's variable)".into() };
+        match view.offset {
+            0 => name,
+            ..0 => format!("{name} - {}", view.offset.unsigned_abs()),
+            1.. => format!("{name} + {}", view.offset),
+        }
+    }
+}

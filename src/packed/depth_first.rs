@@ -1,0 +1,259 @@
+//! The packed engine's search: a copy of the state for each choice point, and a branch for each pair of a lane.
+
+use std::sync::Arc;
+
+use super::Tables;
+use super::batch::Batch;
+use super::residual::{Exchange, Residual};
+use super::tables::{lane, word};
+use super::vector::{Block, Vector};
+use crate::domain::{Domain, ones};
+use crate::run::{Atom, Decision, Meter, Search, Stop, VariableOrder};
+
+/// A choice point.
+#[derive(Clone, Copy)]
+struct Frame {
+    lane: usize,
+    untried: u64,
+}
+
+pub(super) struct DepthFirst<V, const BITS: usize> {
+    vector: V,
+    tables: Arc<Tables>,
+    residual: Option<Residual>,
+    order: VariableOrder,
+    /// The state of each choice point, and then the current one.
+    states: Vec<Block>,
+    stack: Vec<Frame>,
+    /// Whether the current state is consistent and has not been looked at.
+    fresh: bool,
+    /// The pairs that one round of propagation assigns.
+    forced: Vec<u16>,
+    /// The round in which each variable was last forced, since several lanes may force it at once.
+    forced_in: Vec<u64>,
+    round: u64,
+    batch: Option<Batch>,
+    values: Vec<i64>,
+}
+
+#[inline(always)]
+fn restrict(state: &mut [Block], row: &[Block]) {
+    for (block, mask) in state.iter_mut().zip(row) {
+        *block = Block(std::array::from_fn(|index| block.0[index] & mask.0[index]));
+    }
+}
+
+impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
+    pub fn new(vector: V, tables: Arc<Tables>, residual: Option<Residual>, order: VariableOrder) -> Self {
+        let variables = tables.graph.pairs.variable_count();
+        Self {
+            vector,
+            residual,
+            order,
+            states: Vec::with_capacity(8 * tables.stride),
+            stack: Vec::new(),
+            fresh: false,
+            forced: vec![0; variables + 1],
+            forced_in: vec![0; variables],
+            round: 0,
+            batch: None,
+            values: vec![0; variables],
+            tables,
+        }
+    }
+
+    #[inline(always)]
+    fn state(&self) -> &[Block] {
+        &self.states[self.stack.len() * self.tables.stride..][..self.tables.stride]
+    }
+
+    /// A bit for each open lane, among the `group`th 64, that has at most `count` pairs.
+    #[inline(always)]
+    fn small_lanes(vector: V, lanes: &[Block], open: &[Block], group: usize, count: u32) -> u64 {
+        let mut small = 0;
+        for index in 0..BITS / 8 {
+            if let Some(block) = lanes.get(group * (BITS / 8) + index) {
+                small |= vector.at_most::<BITS>(block, count) << (index * (512 / BITS));
+            }
+        }
+        small & word(open, group)
+    }
+
+    /// Assigns every lane that has one pair left, round after round. `false` is a wipe-out.
+    #[inline(always)]
+    fn propagate(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+        let tables = &*self.tables;
+        let state = &mut self.states[self.stack.len() * tables.stride..][..tables.stride];
+        loop {
+            let (lanes, open) = state.split_at(tables.lane_blocks);
+            if self.vector.any_empty::<BITS>(lanes) {
+                return Ok(false);
+            }
+            self.round += 1;
+            let mut count = 0;
+            for group in 0..tables.lanes.div_ceil(64) {
+                for single in
+                    ones(Self::small_lanes(self.vector, lanes, open, group, 1)).map(|bit| group * 64 + bit)
+                {
+                    let (pair, variable) =
+                        tables.meaning[single * BITS + lane::<BITS>(lanes, single).trailing_zeros() as usize];
+                    self.forced[count] = pair;
+                    count += usize::from(
+                        std::mem::replace(&mut self.forced_in[usize::from(variable)], self.round)
+                            != self.round,
+                    );
+                }
+            }
+            if count == 0 {
+                let Some(residual) = &mut self.residual else { return Ok(true) };
+                match residual.exchange::<BITS>(tables, state, meter)? {
+                    Exchange::Changed => continue,
+                    exchange => return Ok(exchange == Exchange::Unchanged),
+                }
+            }
+            meter.add_nodes(count as u64)?;
+            // Pairs that conflict clear each other's lanes, which the next round sees.
+            for &pair in &self.forced[..count] {
+                restrict(state, tables.row(pair.into()));
+            }
+        }
+    }
+
+    /// The lane to branch on, unless all are closed.
+    #[inline(always)]
+    fn choose(&self) -> Option<usize> {
+        let (lanes, open) = self.state().split_at(self.tables.lane_blocks);
+        let candidates =
+            if self.order == VariableOrder::Auto { self.tables.lanes } else { self.values.len() };
+        let groups = 0..candidates.div_ceil(64);
+        let mut open_lanes =
+            groups.clone().flat_map(|group| ones(word(open, group)).map(move |bit| group * 64 + bit));
+        if self.order == VariableOrder::Input {
+            return open_lanes.next();
+        }
+        for group in groups {
+            let doubles = Self::small_lanes(self.vector, lanes, open, group, 2);
+            let first = group * 64 + doubles.trailing_zeros() as usize;
+            if doubles != 0 && first < candidates {
+                return Some(first);
+            }
+        }
+        let mut best = (u32::MAX, None);
+        for index in open_lanes.take_while(|&index| index < candidates) {
+            let size = lane::<BITS>(lanes, index).count_ones();
+            if size < best.0 {
+                best = (size, Some(index));
+            }
+        }
+        best.1
+    }
+
+    /// Goes on to the next solution. With a `total`, subtrees that fit the batch counter are added to it instead.
+    #[inline(always)]
+    fn advance(&mut self, mut total: Option<&mut u128>, meter: &mut Meter) -> Result<bool, Stop> {
+        let stride = self.tables.stride;
+        loop {
+            if std::mem::take(&mut self.fresh) {
+                let Some(chosen) = self.choose() else { return Ok(true) };
+                let state = &self.states[self.stack.len() * stride..][..stride];
+                if let Some(total) = &mut total
+                    && let Some(variables) = Batch::fitting::<BITS>(&self.tables, state)
+                {
+                    let batch = self.batch.get_or_insert_with(Batch::new);
+                    batch.load::<V, BITS>(self.vector, &self.tables, state, &variables);
+                    batch.count(self.vector, total, meter)?;
+                } else {
+                    self.stack.push(Frame { lane: chosen, untried: lane::<BITS>(state, chosen) });
+                    if self.states.len() <= self.stack.len() * stride {
+                        self.states.resize((self.stack.len() + 1) * stride, Block::default());
+                    }
+                    self.residual.iter_mut().for_each(Residual::push);
+                }
+            }
+            while self.stack.pop_if(|frame| frame.untried == 0).is_some() {}
+            let depth = self.stack.len();
+            let Some(frame) = self.stack.last_mut() else { return Ok(false) };
+            let (pair, _) = self.tables.meaning[frame.lane * BITS + frame.untried.trailing_zeros() as usize];
+            frame.untried &= frame.untried - 1;
+            meter.add_nodes(1)?;
+            let (parent, child) = self.states[(depth - 1) * stride..][..2 * stride].split_at_mut(stride);
+            for ((child, parent), mask) in child.iter_mut().zip(&*parent).zip(self.tables.row(pair.into())) {
+                *child = Block(std::array::from_fn(|index| parent.0[index] & mask.0[index]));
+            }
+            self.residual.iter_mut().for_each(|residual| residual.back_to(depth));
+            self.fresh = self.propagate(meter)?;
+            meter.failures += u64::from(!self.fresh);
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, decision: Decision) -> bool {
+        let pairs = &self.tables.graph.pairs;
+        if decision.atom == Atom::Equal {
+            let pair = pairs.find(decision.index(), decision.value);
+            return pair.map(|pair| restrict(&mut self.states, self.tables.row(pair))).is_some();
+        }
+        for pair in pairs.of(decision.index()).filter(|&pair| !decision.allows(pairs.value(pair))) {
+            self.tables.remove(&mut self.states, pair);
+        }
+        true
+    }
+}
+
+impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
+    fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
+        self.fresh = false;
+        self.stack.clear();
+        self.states.clone_from(&self.tables.root);
+        self.residual.iter_mut().for_each(|residual| residual.back_to(0));
+        self.vector.enabled(
+            #[inline(always)]
+            || {
+                for &decision in path {
+                    if !self.apply(decision) {
+                        return Ok(false);
+                    }
+                }
+                self.fresh = self.propagate(meter)?;
+                Ok(self.fresh)
+            },
+        )
+    }
+
+    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
+        let found = self.vector.enabled(
+            #[inline(always)]
+            || self.advance(None, meter),
+        )?;
+        if found {
+            let state = &self.states[self.stack.len() * self.tables.stride..];
+            for (variable, value) in self.values.iter_mut().enumerate() {
+                let (pair, _) = self.tables.meaning
+                    [variable * BITS + lane::<BITS>(state, variable).trailing_zeros() as usize];
+                *value = self.tables.graph.pairs.value(pair.into());
+            }
+        }
+        Ok(found.then_some(&self.values))
+    }
+
+    fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<(), Stop> {
+        // The batch counter knows only the masks, and has its own order.
+        let batched = self.residual.is_none() && self.order != VariableOrder::Input;
+        self.vector.enabled(
+            #[inline(always)]
+            || {
+                while self.advance(batched.then_some(total), meter)? {
+                    *total += 1;
+                }
+                Ok(())
+            },
+        )
+    }
+
+    fn domain(&self, variable: usize) -> Domain {
+        let pairs = &self.tables.graph.pairs;
+        ones(lane::<BITS>(self.state(), variable))
+            .map(|rank| pairs.value(pairs.of(variable).start + rank))
+            .collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! The lanes and rows of one model, built once and shared by every search of it.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::vector::Block;
+use crate::model::{ConflictGraph, Model, Pairs};
+
+/// A state is `lane_blocks` blocks of lanes, and then a bit per lane that is set while the lane is *open*: none of
+/// its pairs has been assigned. The first lanes are the variables, in order. Lanes that only pad a block hold 1.
+pub(crate) struct Tables {
+    pub(super) graph: Arc<ConflictGraph>,
+    pub(super) lane_bits: usize,
+    pub(super) lanes: usize,
+    pub(super) lane_blocks: usize,
+    /// The blocks in a state or a row.
+    pub(super) stride: usize,
+    /// A row for each pair. It clears the pairs in conflict with it, and closes the lanes that it is in.
+    pub(super) rows: Vec<Block>,
+    pub(super) root: Vec<Block>,
+    /// The pair that each bit of the lanes stands for, and its variable.
+    pub(super) meaning: Vec<(u16, u16)>,
+    /// The bits that stand for each pair.
+    pub(super) bits_of: Vec<SmallVec<[u32; 4]>>,
+    /// The variables of the constraints that the rows leave out.
+    pub(super) residual_variables: Vec<usize>,
+}
+
+#[inline(always)]
+pub(super) fn word(blocks: &[Block], index: usize) -> u64 {
+    blocks[index / 8].0[index % 8]
+}
+
+#[inline(always)]
+pub(super) fn clear_bit(blocks: &mut [Block], bit: usize) {
+    blocks[bit / 512].0[bit / 64 % 8] &= !(1 << (bit % 64));
+}
+
+fn set_bit(blocks: &mut [Block], bit: usize) {
+    blocks[bit / 512].0[bit / 64 % 8] |= 1 << (bit % 64);
+}
+
+impl Tables {
+    /// The bits per lane, the blocks of lanes and the blocks of a state, for these lanes.
+    fn layout(pairs: &Pairs, places: &[Vec<usize>]) -> (usize, usize, usize) {
+        let sizes = (0..pairs.variable_count())
+            .map(|variable| pairs.of(variable).len())
+            .chain(places.iter().map(Vec::len));
+        let lane_bits = sizes.fold(8, usize::max).next_power_of_two();
+        let lanes = pairs.variable_count() + places.len();
+        let lane_blocks = (lanes * lane_bits).div_ceil(512);
+        (lane_bits, lane_blocks, lane_blocks + lanes.div_ceil(512).max(1))
+    }
+
+    /// The bytes that the rows take, for a model with these pairs and places.
+    pub fn size(pairs: &Pairs, places: &[Vec<usize>]) -> usize {
+        pairs.len() * Self::layout(pairs, places).2 * size_of::<Block>()
+    }
+
+    pub fn new(model: &Model, graph: &Arc<ConflictGraph>) -> Self {
+        let pairs = &graph.pairs;
+        let (lane_bits, lane_blocks, stride) = Self::layout(pairs, &graph.places);
+        let own_lanes = (0..pairs.variable_count()).map(|variable| pairs.of(variable).collect());
+        let lanes: Vec<Vec<usize>> = own_lanes.chain(graph.places.iter().cloned()).collect();
+        let open_bit = |lane: usize| lane_blocks * 512 + lane;
+
+        let mut root = vec![Block::default(); stride];
+        let mut meaning = vec![(0, 0); lane_blocks * 512];
+        let mut bits_of = vec![SmallVec::new(); pairs.len()];
+        for (lane, members) in lanes.iter().enumerate() {
+            set_bit(&mut root, open_bit(lane));
+            for (bit, &pair) in (lane * lane_bits..).zip(members) {
+                meaning[bit] = (pair as u16, pairs.variable(pair) as u16);
+                bits_of[pair].push(bit as u32);
+                if graph.allowed[pair] {
+                    set_bit(&mut root, bit);
+                }
+            }
+        }
+        (lanes.len() * lane_bits..lane_blocks * 512)
+            .step_by(lane_bits)
+            .for_each(|bit| set_bit(&mut root, bit));
+
+        let mut rows = vec![Block([u64::MAX; 8]); pairs.len() * stride];
+        for (pair, row) in rows.chunks_exact_mut(stride).enumerate() {
+            for other in graph.conflicts[pair].ones() {
+                bits_of[other].iter().for_each(|&bit| clear_bit(row, bit as usize));
+            }
+            bits_of[pair].iter().for_each(|&bit| clear_bit(row, open_bit(bit as usize / lane_bits)));
+        }
+
+        let mut residual_variables: Vec<usize> =
+            graph.residual.iter().flat_map(|&position| model.constraints[position].scope()).collect();
+        residual_variables.sort_unstable();
+        residual_variables.dedup();
+        let (graph, lanes) = (Arc::clone(graph), lanes.len());
+        Self {
+            graph,
+            lane_bits,
+            lanes,
+            lane_blocks,
+            stride,
+            rows,
+            root,
+            meaning,
+            bits_of,
+            residual_variables,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn row(&self, pair: usize) -> &[Block] {
+        &self.rows[pair * self.stride..][..self.stride]
+    }
+
+    /// Takes a pair out of all its lanes.
+    #[inline]
+    pub(super) fn remove(&self, state: &mut [Block], pair: usize) {
+        self.bits_of[pair].iter().for_each(|&bit| clear_bit(state, bit as usize));
+    }
+}
+
+/// The contents of one lane.
+#[inline(always)]
+pub(super) fn lane<const BITS: usize>(blocks: &[Block], lane: usize) -> u64 {
+    word(blocks, lane * BITS / 64) >> (lane * BITS % 64) & crate::domain::low_bits(BITS as u32)
+}

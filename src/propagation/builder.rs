@@ -1,0 +1,70 @@
+//! Collects variables and propagators into a space.
+
+use super::space::Wiring;
+use super::{Conflict, Event, Propagator, Slot, Space, Store, Watches};
+use crate::domain::{Domain, IntVar};
+
+/// Where a constraint puts its propagators when a model is compiled.
+#[derive(Default)]
+pub struct Builder {
+    store: Store,
+    propagators: Vec<Box<dyn Propagator>>,
+    wiring: Wiring,
+    /// A variable, an event, and the propagator that it wakes.
+    watchers: Vec<(u32, Event, u32)>,
+    /// The position in the model of the constraint that is being compiled.
+    pub(crate) origin: u32,
+    failed: bool,
+}
+
+impl Builder {
+    /// The domains as they stand before search.
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Adds a propagator.
+    pub fn add(&mut self, propagator: impl Propagator) {
+        let mut watches = Watches::default();
+        propagator.watch(&mut watches);
+        let mut open = watches.0;
+        open.retain(|watch| !self.store.is_fixed(watch.0));
+        open.sort_unstable_by_key(|&(variable, event)| (variable.id, std::cmp::Reverse(event)));
+        let watched = open.len();
+        open.dedup_by_key(|watch| watch.0.id);
+        let id = self.propagators.len() as u32;
+        self.watchers.extend(open.iter().map(|&(variable, event)| (variable.id, event, id)));
+        self.wiring.describe(propagator.cost(), open.len() < watched, self.origin);
+        self.propagators.push(Box::new(propagator));
+    }
+
+    /// Makes a word of state that is restored on backtracking.
+    pub fn slot(&mut self, initial: u64) -> Slot {
+        self.slots([initial])
+    }
+
+    /// Makes a run of slots and returns the first; [`Slot::plus`] reaches the others.
+    pub fn slots(&mut self, initial: impl IntoIterator<Item = u64>) -> Slot {
+        self.store.add_slots(initial)
+    }
+
+    /// Adds a variable. An empty domain makes the space fail.
+    pub(crate) fn variable(&mut self, domain: &Domain) -> IntVar {
+        self.store.add_variable(domain).unwrap_or_else(|| {
+            self.failed = true;
+            self.variable(&Domain::from([0]))
+        })
+    }
+
+    /// Shrinks domains once and for all. A conflict makes the space fail.
+    pub(crate) fn restrict(&mut self, change: impl FnOnce(&mut Store) -> Result<(), Conflict>) {
+        self.failed |= change(&mut self.store).is_err();
+    }
+
+    /// The space, with every propagator waiting for its first call, or `None` if it has failed already.
+    pub(crate) fn finish(mut self) -> Option<Space> {
+        self.store.forget_changes();
+        self.wiring.connect(self.store.variable_count(), &self.watchers);
+        (!self.failed).then(|| Space::new(self.store, self.propagators, self.wiring))
+    }
+}

@@ -1,0 +1,13 @@
+//! The store of domains with its undo, the `Propagator` trait, and the queue that runs propagators.
+
+mod builder;
+mod holes;
+mod propagator;
+mod space;
+mod store;
+
+pub use builder::Builder;
+pub use propagator::{Conflict, Cost, Event, Propagator, Status, Watches};
+pub(crate) use space::{Halt, Space};
+pub(crate) use store::Checkpoint;
+pub use store::{Slot, Store};

@@ -1,0 +1,156 @@
+//! Every variable's current domain, with a trail to undo changes.
+
+mod read;
+mod shrink;
+#[cfg(test)]
+mod tests;
+
+use super::Event;
+use super::holes::Holes;
+use crate::domain::{Domain, IntVar, low_bits};
+
+/// Marks a cell that holds its whole domain in `bits`.
+const NARROW: u32 = u32::MAX;
+
+/// One domain. It is narrow if it spans at most 64 values, and otherwise wide.
+#[derive(Clone, Copy)]
+struct Cell {
+    min: i64,
+    max: i64,
+    /// Narrow: bit `i` stands for `min + i`. Wide: the number of holes between the bounds.
+    bits: u64,
+    /// An index into `Store::wide`, or `NARROW`.
+    wide: u32,
+    variable: u32,
+}
+
+#[derive(Clone)]
+struct Wide {
+    holes: Holes,
+    /// The epoch in which the cell was last trailed. A wide cell may change a billion times in one node.
+    saved_in: u64,
+}
+
+/// A word of a propagator's state that is restored on backtracking.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot(u32);
+
+impl Slot {
+    /// The slot `index` places after this one, in a run made by [`Builder::slots`](super::Builder::slots).
+    #[inline(always)]
+    pub fn plus(self, index: usize) -> Self {
+        Self(self.0 + index as u32)
+    }
+}
+
+/// A state to go back to.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Checkpoint {
+    cells: usize,
+    holes: usize,
+    slots: usize,
+    /// Kept by the space: how many propagators were entailed.
+    pub(super) entailed: usize,
+}
+
+/// The domains, as a propagator sees them. None is ever empty: a change that would empty one returns a
+/// [`Conflict`](super::Conflict) instead.
+#[derive(Clone, Default)]
+pub struct Store {
+    cells: Vec<Cell>,
+    wide: Vec<Wide>,
+    slots: Vec<u64>,
+    cell_trail: Vec<Cell>,
+    hole_trail: Vec<(u32, i64, i64)>,
+    slot_trail: Vec<(Slot, u64)>,
+    epoch: u64,
+    /// The variables changed since the queue last looked.
+    pub(super) changed: Vec<u32>,
+    /// For each variable in `changed`, the most specific event that happened to it.
+    pub(super) events: Vec<Option<Event>>,
+}
+
+impl Store {
+    /// Adds a variable over `domain`, or gives `None` if that is empty.
+    pub(super) fn add_variable(&mut self, domain: &Domain) -> Option<IntVar> {
+        let (min, max) = domain.bounds()?;
+        let (bits, wide) = if max - min < 64 {
+            let range = |&(low, high): &(i64, i64)| low_bits((high - low + 1) as u32) << (low - min);
+            (domain.ranges().iter().map(range).sum(), NARROW)
+        } else {
+            self.wide.push(Wide { holes: Holes::of(domain, min, max), saved_in: 0 });
+            (max.abs_diff(min) + 1 - domain.size(), self.wide.len() as u32 - 1)
+        };
+        self.cells.push(Cell { min, max, bits, wide, variable: self.cells.len() as u32 });
+        self.events.push(None);
+        Some(IntVar::at(self.cells.len() - 1))
+    }
+
+    pub(super) fn add_slots(&mut self, initial: impl IntoIterator<Item = u64>) -> Slot {
+        let first = Slot(self.slots.len() as u32);
+        self.slots.extend(initial);
+        first
+    }
+
+    pub(crate) fn variable_count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// What a slot holds.
+    #[inline(always)]
+    pub fn load(&self, slot: Slot) -> u64 {
+        self.slots[slot.0 as usize]
+    }
+
+    /// Changes a slot, until the search backtracks past this point.
+    #[inline(always)]
+    pub fn save(&mut self, slot: Slot, value: u64) {
+        let old = std::mem::replace(&mut self.slots[slot.0 as usize], value);
+        if old != value {
+            self.slot_trail.push((slot, old));
+        }
+    }
+
+    #[inline]
+    pub(super) fn checkpoint(&mut self) -> Checkpoint {
+        self.epoch += 1;
+        Checkpoint {
+            cells: self.cell_trail.len(),
+            holes: self.hole_trail.len(),
+            slots: self.slot_trail.len(),
+            entailed: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn restore(&mut self, checkpoint: Checkpoint) {
+        self.epoch += 1;
+        for cell in self.cell_trail.drain(checkpoint.cells..).rev() {
+            self.cells[cell.variable as usize] = cell;
+        }
+        for (wide, low, high) in self.hole_trail.drain(checkpoint.holes..).rev() {
+            self.wide[wide as usize].holes.remove(low, high);
+        }
+        for (slot, value) in self.slot_trail.drain(checkpoint.slots..).rev() {
+            self.slots[slot.0 as usize] = value;
+        }
+        self.forget_changes();
+    }
+
+    #[inline]
+    pub(super) fn forget_changes(&mut self) {
+        for variable in self.changed.drain(..) {
+            self.events[variable as usize] = None;
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, variable: IntVar) -> &Cell {
+        &self.cells[variable.index()]
+    }
+
+    #[inline(always)]
+    fn holes(&self, cell: &Cell) -> &Holes {
+        &self.wide[cell.wide as usize].holes
+    }
+}

@@ -1,0 +1,40 @@
+//! All-different at value strength: a fixed variable's value is removed from the others.
+//!
+//! This equals arc consistency on the pairwise `≠`. It takes time linear in the open variables for each variable
+//! that became fixed.
+
+use crate::domain::IntVar;
+use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Watches};
+
+#[derive(Clone)]
+pub(super) struct ByValue {
+    /// Those whose value has been removed from the rest come first. Backtracking needs to restore only their number.
+    variables: Vec<IntVar>,
+    done: Slot,
+}
+
+impl ByValue {
+    pub fn new(builder: &mut Builder, variables: &[IntVar]) -> Self {
+        Self { variables: variables.to_vec(), done: builder.slot(0) }
+    }
+}
+
+impl Propagator for ByValue {
+    fn watch(&self, watches: &mut Watches) {
+        watches.on(Event::Fixed, &self.variables);
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+        let mut done = store.load(self.done) as usize;
+        while let Some(found) = self.variables[done..].iter().position(|&variable| store.is_fixed(variable)) {
+            self.variables.swap(done, done + found);
+            let value = store.min(self.variables[done]);
+            done += 1;
+            for &other in &self.variables[done..] {
+                store.remove(other, value)?;
+            }
+        }
+        store.save(self.done, done as u64);
+        Ok(if done + 1 >= self.variables.len() { Status::Entailed } else { Status::Fixpoint })
+    }
+}

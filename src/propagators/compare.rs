@@ -1,0 +1,77 @@
+//! `x = y`, `x ≠ y` and `x ≤ y` between two views.
+//!
+//! All three are domain consistent. A call takes constant time, except that `=` walks the ranges of wide domains
+//! that have holes.
+
+use crate::domain::IntVar;
+use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
+
+#[derive(Clone)]
+pub(crate) struct Equal(pub IntVar, pub IntVar);
+
+#[derive(Clone)]
+pub(crate) struct NotEqual(pub IntVar, pub IntVar);
+
+#[derive(Clone)]
+pub(crate) struct AtMost(pub IntVar, pub IntVar);
+
+/// Leaves both views with the values that they share.
+#[inline]
+pub(crate) fn equalise(store: &mut Store, x: IntVar, y: IntVar) -> Result<Status, Conflict> {
+    let (min, max) = (store.min(x).max(store.min(y)), store.max(x).min(store.max(y)));
+    if max - min < 64 {
+        let shared = store.mask(x, min) & store.mask(y, min);
+        store.keep_mask(x, min, shared)?;
+        store.keep_mask(y, min, shared)?;
+    } else {
+        for (target, source) in [(x, y), (y, x)] {
+            store.set_bounds(target, store.min(source), store.max(source))?;
+            let mut range = store.next_range(source, i64::MIN);
+            while let Some((_, high)) = range {
+                range = store.next_range(source, high + 1);
+                store.remove_range(target, high + 1, range.map_or(high, |next| next.0 - 1))?;
+            }
+        }
+    }
+    Ok(if store.is_fixed(x) { Status::Entailed } else { Status::Fixpoint })
+}
+
+/// Removes a fixed view's value from the other.
+#[inline]
+pub(crate) fn separate(store: &mut Store, x: IntVar, y: IntVar) -> Result<Status, Conflict> {
+    match (store.value(x), store.value(y)) {
+        (Some(value), _) => store.remove(y, value)?,
+        (_, Some(value)) => store.remove(x, value)?,
+        _ => return Ok(Status::Fixpoint),
+    }
+    Ok(Status::Entailed)
+}
+
+/// Enforces `x ≤ y` on the bounds.
+#[inline]
+pub(crate) fn order(store: &mut Store, x: IntVar, y: IntVar) -> Result<Status, Conflict> {
+    store.set_max(x, store.max(y))?;
+    store.set_min(y, store.min(x))?;
+    Ok(if store.max(x) <= store.min(y) { Status::Entailed } else { Status::Fixpoint })
+}
+
+macro_rules! binary_propagator {
+    ($name:ident, $event:ident, $filter:ident) => {
+        impl Propagator for $name {
+            fn watch(&self, watches: &mut Watches) {
+                watches.on(Event::$event, &[self.0, self.1]);
+            }
+
+            fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+                $filter(store, self.0, self.1)
+            }
+
+            fn cost(&self) -> Cost {
+                Cost::Constant
+            }
+        }
+    };
+}
+binary_propagator!(Equal, Domain, equalise);
+binary_propagator!(NotEqual, Fixed, separate);
+binary_propagator!(AtMost, Bounds, order);

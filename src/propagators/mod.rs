@@ -1,0 +1,6 @@
+//! One filtering algorithm per file. Each opens with its rule, its strength and its cost.
+
+pub(crate) mod all_different;
+pub(crate) mod compare;
+pub(crate) mod components;
+pub(crate) mod predicate;

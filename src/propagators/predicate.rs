@@ -1,0 +1,61 @@
+//! Any test of some variables' values.
+//!
+//! Forward checking: once a single variable is open, each of its values is tested, at one test per value.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::domain::IntVar;
+use crate::propagation::{Conflict, Event, Propagator, Status, Store, Watches};
+
+/// A larger domain is left for the search to narrow, so that one call stays short.
+const MAX_TESTED_VALUES: u64 = 1 << 12;
+
+pub(crate) type Test = Arc<dyn Fn(&[i64]) -> bool + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct Predicate {
+    scope: SmallVec<[IntVar; 2]>,
+    test: Test,
+    values: SmallVec<[i64; 4]>,
+}
+
+impl Predicate {
+    pub fn new(scope: &[IntVar], test: Test) -> Self {
+        Self { scope: scope.into(), test, values: SmallVec::from_elem(0, scope.len()) }
+    }
+}
+
+impl Propagator for Predicate {
+    fn watch(&self, watches: &mut Watches) {
+        watches.on(Event::Fixed, &self.scope);
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+        let mut open: Option<IntVar> = None;
+        for (&variable, value) in self.scope.iter().zip(&mut self.values) {
+            *value = store.min(variable);
+            if !store.is_fixed(variable)
+                && open.replace(variable).is_some_and(|other| other.id != variable.id)
+            {
+                return Ok(Status::Fixpoint);
+            }
+        }
+        let Some(open) = open else {
+            return if (self.test)(&self.values) { Ok(Status::Entailed) } else { Err(Conflict) };
+        };
+        if store.size(open) > MAX_TESTED_VALUES {
+            return Ok(Status::Fixpoint);
+        }
+        store.retain(open, |_, candidate| {
+            for (variable, value) in
+                self.scope.iter().zip(&mut self.values).filter(|(view, _)| view.id == open.id)
+            {
+                *value = candidate - open.offset + variable.offset;
+            }
+            (self.test)(&self.values)
+        })?;
+        Ok(Status::Entailed)
+    }
+}

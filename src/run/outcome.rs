@@ -1,0 +1,86 @@
+//! What a question to the solver comes back with.
+
+use std::fmt;
+use std::time::Duration;
+
+/// Why a search ended before it had finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The time limit passed.
+    TimeLimit,
+    /// The node limit was reached.
+    NodeLimit,
+    /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
+    Cancelled,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::TimeLimit => "stopped at the time limit",
+            Self::NodeLimit => "stopped at the node limit",
+            Self::Cancelled => "stopped on request",
+        })
+    }
+}
+
+impl std::error::Error for Stop {}
+
+/// The work that a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The engine that ran: `general` or `packed`.
+    pub engine: &'static str,
+    /// Solutions found, or counted.
+    pub solutions: u128,
+    /// Assignments or other decisions tried. The packed engine counts forced assignments too.
+    pub nodes: u64,
+    /// Nodes that ended in a conflict.
+    pub failures: u64,
+    /// Tests of one pair of values, or of one tuple. Only the textbook strategies count them.
+    pub checks: Option<u64>,
+    /// Wall time.
+    pub time: Duration,
+}
+
+impl Stats {
+    /// Nodes that survived their check or propagation.
+    pub fn consistent(&self) -> u64 {
+        self.nodes.saturating_sub(self.failures)
+    }
+
+    /// Adds the counts of another search; the time is the caller's to set.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.engine = other.engine;
+        self.solutions += other.solutions;
+        self.nodes += other.nodes;
+        self.failures += other.failures;
+        self.checks = other.checks.map(|checks| checks + self.checks.unwrap_or(0)).or(self.checks);
+    }
+}
+
+/// An answer, with whether the search for it finished and what it took.
+#[derive(Clone, Debug)]
+#[must_use]
+#[non_exhaustive]
+pub struct Outcome<T> {
+    /// The answer. After a stop it is only what was found so far.
+    pub value: T,
+    /// Why the search ended early, or `None` if it finished.
+    pub stopped: Option<Stop>,
+    /// The work done.
+    pub stats: Stats,
+}
+
+impl<T> Outcome<T> {
+    /// The answer if the search finished, so that `?` rules out a partial one.
+    pub fn finished(self) -> Result<T, Stop> {
+        self.stopped.map_or(Ok(self.value), Err)
+    }
+
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        Outcome { value: change(self.value), stopped: self.stopped, stats: self.stats }
+    }
+}

@@ -1,0 +1,165 @@
+//! How to solve.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use crate::run::{Cancel, Limits, Progress, VariableOrder};
+use crate::search::Lookahead;
+
+/// More threads than this are never started.
+const MAX_THREADS: usize = 1024;
+
+/// Which engine searches. All give the same solutions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Engine {
+    /// Chosen by the shape of the constraints
+    #[default]
+    Auto,
+    /// Propagators and a queue, for any model
+    General,
+    /// All domains side by side in vector registers, for models of small domains
+    Packed,
+}
+
+/// How much the search deduces at each node.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Propagation {
+    /// Whatever is usually fastest
+    #[default]
+    Auto,
+    /// Plain backtracking
+    None,
+    /// Forward checking
+    Forward,
+    /// Arc consistency on the binary decomposition
+    Arc,
+    /// Every constraint at its strongest
+    Domain,
+}
+
+impl Propagation {
+    /// The textbook strategy that this is, if any.
+    pub(crate) fn lookahead(self) -> Option<Lookahead> {
+        match self {
+            Self::None => Some(Lookahead::None),
+            Self::Forward => Some(Lookahead::Forward),
+            Self::Arc => Some(Lookahead::Arc),
+            Self::Auto | Self::Domain => None,
+        }
+    }
+}
+
+/// How to solve a model. The defaults suit most.
+///
+/// ```
+/// use std::time::Duration;
+/// use ferz::{Options, Propagation};
+///
+/// let options = Options::new().propagation(Propagation::Forward).time_limit(Duration::from_secs(10));
+/// let solver = ferz::models::queens::Queens::new(8).model.solver_with(options)?;
+/// assert_eq!(solver.count().stats.nodes, 1724);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) engine: Engine,
+    pub(crate) propagation: Propagation,
+    pub(crate) variable: VariableOrder,
+    pub(crate) threads: usize,
+    pub(crate) ignore_symmetry: bool,
+    pub(crate) up_to_symmetry: bool,
+    pub(crate) portable: bool,
+    pub(crate) limits: Limits,
+}
+
+impl Options {
+    /// The defaults: every choice automatic, and no limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the engine. If it cannot take the model, the solver says why.
+    pub fn engine(self, engine: Engine) -> Self {
+        Self { engine, ..self }
+    }
+
+    /// Chooses how much to deduce. The textbook strategies (none, forward and arc) default to input order, lowest
+    /// value, one thread and no use of symmetry, so that their counts are the textbook's.
+    pub fn propagation(self, propagation: Propagation) -> Self {
+        Self { propagation, ..self }
+    }
+
+    /// Chooses which variable comes next.
+    pub fn variable(self, variable: VariableOrder) -> Self {
+        Self { variable, ..self }
+    }
+
+    /// Sets the threads for counting and listing; 0, the default, means every core. Answers do not depend on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.min(MAX_THREADS), ..self }
+    }
+
+    /// Whether a count may exploit the declared symmetries that it can prove. It may by default.
+    pub fn use_symmetry(self, allowed: bool) -> Self {
+        Self { ignore_symmetry: !allowed, ..self }
+    }
+
+    /// Whether to list and count only the lexicographically least solution of each class of symmetric ones.
+    pub fn up_to_symmetry(self, up_to_symmetry: bool) -> Self {
+        Self { up_to_symmetry, ..self }
+    }
+
+    /// Whether to use the CPU's vector instructions where it has them, as is the default, or portable code.
+    pub fn simd(self, allowed: bool) -> Self {
+        Self { portable: !allowed, ..self }
+    }
+
+    /// Stops each question after this much wall time.
+    pub fn time_limit(mut self, limit: Duration) -> Self {
+        self.limits.time = Some(limit);
+        self
+    }
+
+    /// Stops each question after this many nodes. It then runs on one thread, so that it stops at the same place.
+    pub fn node_limit(mut self, limit: u64) -> Self {
+        self.limits.nodes = Some(limit);
+        self
+    }
+
+    /// Stops when `cancel` is thrown.
+    pub fn cancel(mut self, cancel: &Cancel) -> Self {
+        self.limits.cancel = Some(cancel.clone());
+        self
+    }
+
+    /// Calls `report` about ten times a second during a search, from any of its threads.
+    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.limits.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// The threads to use, with the defaults resolved.
+    pub(crate) fn thread_count(&self) -> usize {
+        static CORES: OnceLock<usize> = OnceLock::new();
+        match self.threads {
+            _ if self.limits.nodes.is_some() => 1,
+            0 if self.propagation.lookahead().is_some() => 1,
+            0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            threads => threads,
+        }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut options = formatter.debug_struct("Options");
+        options.field("engine", &self.engine).field("propagation", &self.propagation);
+        options.field("variable", &self.variable).field("threads", &self.threads).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,168 @@
+//! Cuts a count down by the symmetries that can be proved.
+//!
+//! Take an orbit of pairs. Every solution contains some subset of it, and subsets that a symmetry maps to each other
+//! have equally many solutions. So one subset of each class is searched, weighted by the size of its class, and
+//! with the symmetries that still fix it. The empty subset keeps them all.
+
+use std::collections::BTreeSet;
+
+use fixedbitset::FixedBitSet;
+
+use super::split::Piece;
+use crate::model::{ConflictGraph, Group, Model, Permutation};
+use crate::run::{Atom, Decision, Meter, Stop};
+
+/// A group up to this size is listed in full, so that the symmetries that survive a clue are all found.
+const MAX_LISTED_GROUP: usize = 64;
+/// An orbit with more consistent subsets than this is not worth taking apart.
+const MAX_SUBSETS: usize = 4096;
+/// Once this many pieces are made, the symmetries that remain go unused.
+const MAX_PIECES: usize = 8192;
+
+/// A subproblem: the pairs still possible, and permutations that are proved to be its symmetries.
+struct Part<'a> {
+    live: FixedBitSet,
+    symmetries: Vec<&'a Permutation>,
+    weight: u128,
+}
+
+/// Weighted pieces whose counts add up to the model's under `givens`, or `None` if no symmetry is proved.
+pub(super) fn pieces(
+    model: &Model,
+    graph: &ConflictGraph,
+    givens: &[Decision],
+    meter: &mut Meter,
+) -> Result<Option<Vec<Piece>>, Stop> {
+    let pairs = &graph.pairs;
+    let mut live = graph.allowed.clone();
+    for given in givens {
+        pairs
+            .of(given.index())
+            .filter(|&pair| !given.allows(pairs.value(pair)))
+            .for_each(|pair| live.remove(pair));
+    }
+    if !graph.residual.is_empty() || !graph.forward_check(&mut live) {
+        return Ok(None);
+    }
+    let generators = model.generators(pairs);
+    let candidates = Group::close(&generators, MAX_LISTED_GROUP).unwrap_or(generators);
+    let symmetries: Vec<_> =
+        candidates.iter().filter(|candidate| preserves(graph, &live, candidate)).collect();
+    log::info!("{} of {} symmetries hold", symmetries.len(), candidates.len());
+    if symmetries.is_empty() {
+        return Ok(None);
+    }
+
+    let mut parts = vec![Part { live, symmetries, weight: 1 }];
+    let mut pieces = Vec::new();
+    while let Some(part) = parts.pop() {
+        meter.work(pairs.len() as u64)?;
+        match (pieces.len() + parts.len() < MAX_PIECES).then(|| divide(graph, &part)).flatten() {
+            Some(finer) => parts.extend(finer),
+            None => pieces.push(Piece { path: path_to(graph, &part.live), weight: part.weight }),
+        }
+    }
+    Ok(Some(pieces))
+}
+
+/// Whether `permutation` keeps the live pairs and their conflicts. It then maps solutions to solutions, even if it
+/// exchanges variables and values: as many pairs as variables, none in conflict, must be one for each variable.
+fn preserves(graph: &ConflictGraph, live: &FixedBitSet, permutation: &Permutation) -> bool {
+    live.ones().all(|pair| {
+        let image = permutation[pair] as usize;
+        live[image]
+            && graph.conflicts[pair]
+                .intersection(live)
+                .all(|other| graph.conflicts[image][permutation[other] as usize])
+    })
+}
+
+/// Everything that `symmetries` can map a sorted set of pairs to.
+fn orbit(set: Vec<usize>, symmetries: &[&Permutation]) -> BTreeSet<Vec<usize>> {
+    let (mut orbit, mut pending) = (BTreeSet::from([set.clone()]), vec![set]);
+    while let Some(set) = pending.pop() {
+        for symmetry in symmetries {
+            let image = image_of(&set, symmetry);
+            if orbit.insert(image.clone()) {
+                pending.push(image);
+            }
+        }
+    }
+    orbit
+}
+
+fn image_of(set: &[usize], symmetry: &Permutation) -> Vec<usize> {
+    let mut image: Vec<usize> = set.iter().map(|&pair| symmetry[pair] as usize).collect();
+    image.sort_unstable();
+    image
+}
+
+/// A pair that some symmetry moves: of the first variable that has one, the nearest to the middle of its values.
+fn moved_pair(graph: &ConflictGraph, part: &Part) -> Option<usize> {
+    (0..graph.pairs.variable_count()).find_map(|variable| {
+        let range = graph.pairs.of(variable);
+        let live = range.clone().filter(|&pair| part.live[pair]);
+        let open = live.clone().nth(1).is_some();
+        let moved = live
+            .filter(|&pair| open && part.symmetries.iter().any(|symmetry| symmetry[pair] as usize != pair));
+        moved.min_by_key(|pair| (2 * pair + 1).abs_diff(range.start + range.end))
+    })
+}
+
+/// One part for each class of subsets of an orbit, or `None` if there is no orbit to use.
+fn divide<'a>(graph: &ConflictGraph, part: &Part<'a>) -> Option<Vec<Part<'a>>> {
+    let members: Vec<usize> =
+        orbit(vec![moved_pair(graph, part)?], &part.symmetries).into_iter().flatten().collect();
+    let mut subsets = vec![Vec::new()];
+    for &pair in &members {
+        let fitting = subsets
+            .iter()
+            .filter(|subset: &&Vec<usize>| subset.iter().all(|&other| !graph.conflicts[pair][other]));
+        let extended: Vec<Vec<usize>> = fitting.map(|subset| [&subset[..], &[pair]].concat()).collect();
+        subsets.extend(extended);
+        if subsets.len() > MAX_SUBSETS {
+            return None;
+        }
+    }
+
+    let (mut seen, mut parts) = (BTreeSet::new(), Vec::new());
+    for subset in subsets {
+        if seen.contains(&subset) {
+            continue;
+        }
+        let class = orbit(subset.clone(), &part.symmetries);
+        let mut live = part.live.clone();
+        members.iter().filter(|pair| !subset.contains(pair)).for_each(|&pair| live.remove(pair));
+        subset.iter().for_each(|&pair| live.difference_with(&graph.conflicts[pair]));
+        if graph.forward_check(&mut live) {
+            // Forward checking follows variables, which a symmetry need not, so the live pairs are checked again.
+            let holds = |symmetry: &&Permutation| {
+                image_of(&subset, symmetry) == subset && live.ones().all(|pair| live[symmetry[pair] as usize])
+            };
+            let symmetries = part.symmetries.iter().copied().filter(holds).collect();
+            // A weight is kept within 64 bits, so that multiplying it by a count of nodes cannot overflow.
+            let weight = u64::try_from(part.weight * class.len() as u128).ok()?.into();
+            parts.push(Part { live, symmetries, weight });
+        }
+        seen.extend(class);
+    }
+    Some(parts)
+}
+
+/// Decisions that leave exactly the `live` pairs, once they are forward checked.
+fn path_to(graph: &ConflictGraph, live: &FixedBitSet) -> Vec<Decision> {
+    let pairs = &graph.pairs;
+    let decide = |atom, pair| Decision::new(pairs.variable(pair), atom, pairs.value(pair));
+    let mut excluded = graph.allowed.clone();
+    excluded.difference_with(live);
+    let mut path = Vec::new();
+    for variable in 0..pairs.variable_count() {
+        let mut left = pairs.of(variable).filter(|&pair| live[pair]);
+        if let (Some(only), None) = (left.next(), left.next()) {
+            path.push(decide(Atom::Equal, only));
+            excluded.difference_with(&graph.conflicts[only]);
+        }
+    }
+    path.extend(excluded.ones().map(|pair| decide(Atom::NotEqual, pair)));
+    path
+}

@@ -1,0 +1,69 @@
+//! Cuts a search tree into subproblems for threads to share.
+
+use crate::run::{Atom, Decision, Meter, Search, Stop};
+
+/// A variable with more values than this is halved rather than enumerated.
+const MAX_BRANCHES: u64 = 64;
+/// A tree that stays thin for this many levels is not worth cutting further.
+const MAX_LEVELS: usize = 64;
+
+/// A subproblem.
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    pub path: Vec<Decision>,
+    /// How many solutions of the whole each of its solutions stands for.
+    pub weight: u128,
+}
+
+impl Piece {
+    pub fn whole(givens: &[Decision]) -> Self {
+        Self { path: givens.to_vec(), weight: 1 }
+    }
+
+    pub fn and(&self, decision: Decision) -> Self {
+        Self { path: self.path.iter().copied().chain([decision]).collect(), weight: self.weight }
+    }
+}
+
+/// Splits pieces on their first open variable until there are about `target`, in lexicographic order.
+pub(super) fn split(
+    mut pieces: Vec<Piece>,
+    target: usize,
+    variables: usize,
+    search: &mut dyn Search,
+    meter: &mut Meter,
+) -> Result<Vec<Piece>, Stop> {
+    for _ in 0..MAX_LEVELS {
+        if pieces.len() >= target {
+            break;
+        }
+        let (mut finer, mut divided) = (Vec::new(), false);
+        for piece in pieces {
+            meter.work(variables as u64)?;
+            if !search.start(&piece.path, meter)? {
+                continue;
+            }
+            let open = (0..variables)
+                .map(|variable| (variable, search.domain(variable)))
+                .find(|(_, domain)| domain.size() > 1);
+            let Some((variable, domain)) = open else {
+                finer.push(piece);
+                continue;
+            };
+            divided = true;
+            if domain.size() <= MAX_BRANCHES {
+                finer.extend(
+                    domain.values().map(|value| piece.and(Decision::new(variable, Atom::Equal, value))),
+                );
+            } else if let Some((min, max)) = domain.bounds() {
+                let lower = Decision::new(variable, Atom::AtMost, min + (max - min) / 2);
+                finer.extend([piece.and(lower), piece.and(lower.opposite())]);
+            }
+        }
+        pieces = finer;
+        if !divided {
+            break;
+        }
+    }
+    Ok(pieces)
+}
