@@ -17,6 +17,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(doctest)]
+mod manual {
+    //! The examples in the manual run as tests.
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+}
+
 // The bundled models name the library as any user would.
 extern crate self as ferz;
 
@@ -32,6 +39,7 @@ mod solver;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod harness;
 #[path = "../models/mod.rs"]
 pub mod models;
 pub mod text;

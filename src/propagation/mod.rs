@@ -1,6 +1,7 @@
 //! The store of domains with its undo, the `Propagator` trait, and the queue that runs propagators.
 
 mod builder;
+mod changes;
 mod holes;
 mod propagator;
 mod space;

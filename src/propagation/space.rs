@@ -54,9 +54,9 @@ impl Wiring {
     }
 
     #[inline(always)]
-    fn woken_by(&self, variable: usize, event: Event) -> &[u32] {
+    fn woken_by(&self, variable: usize, event: usize) -> &[u32] {
         let first = variable * EVENTS;
-        &self.watchers[self.starts[first + event as usize] as usize..self.starts[first + EVENTS] as usize]
+        &self.watchers[self.starts[first + event] as usize..self.starts[first + EVENTS] as usize]
     }
 }
 
@@ -111,7 +111,7 @@ impl Space {
                 self.deaf[index] = false;
                 return Err(Halt::Conflict(index));
             };
-            let changed = !self.store.changed.is_empty();
+            let changed = !self.store.changes.is_empty();
             if changed && self.wiring.aliased[index] {
                 status = Status::Active;
             }
@@ -131,9 +131,8 @@ impl Space {
     #[inline(always)]
     fn wake(&mut self) {
         let wiring = &*self.wiring;
-        for variable in self.store.changed.drain(..) {
-            let event = self.store.events[variable as usize].take().unwrap_or(Event::Fixed);
-            for &id in wiring.woken_by(variable as usize, event) {
+        for (variable, event) in self.store.changes.drain() {
+            for &id in wiring.woken_by(variable, event) {
                 if !std::mem::replace(&mut self.deaf[id as usize], true) {
                     self.queues[wiring.costs[id as usize] as usize].push_back(id);
                 }

@@ -41,6 +41,7 @@ pub(super) fn split(
         for piece in pieces {
             meter.work(variables as u64)?;
             if !search.start(&piece.path, meter)? {
+                meter.failures += 1;
                 continue;
             }
             let open = (0..variables)
@@ -51,6 +52,7 @@ pub(super) fn split(
                 continue;
             };
             divided = true;
+            let made = finer.len();
             if domain.size() <= MAX_BRANCHES {
                 finer.extend(
                     domain.values().map(|value| piece.and(Decision::new(variable, Atom::Equal, value))),
@@ -59,6 +61,7 @@ pub(super) fn split(
                 let lower = Decision::new(variable, Atom::AtMost, min + (max - min) / 2);
                 finer.extend([piece.and(lower), piece.and(lower.opposite())]);
             }
+            meter.add_nodes((finer.len() - made) as u64)?;
         }
         pieces = finer;
         if !divided {

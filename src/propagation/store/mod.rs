@@ -5,7 +5,7 @@ mod shrink;
 #[cfg(test)]
 mod tests;
 
-use super::Event;
+use super::changes::Changes;
 use super::holes::Holes;
 use crate::domain::{Domain, IntVar, low_bits};
 
@@ -64,10 +64,7 @@ pub struct Store {
     hole_trail: Vec<(u32, i64, i64)>,
     slot_trail: Vec<(Slot, u64)>,
     epoch: u64,
-    /// The variables changed since the queue last looked.
-    pub(super) changed: Vec<u32>,
-    /// For each variable in `changed`, the most specific event that happened to it.
-    pub(super) events: Vec<Option<Event>>,
+    pub(super) changes: Changes,
 }
 
 impl Store {
@@ -82,7 +79,7 @@ impl Store {
             (max.abs_diff(min) + 1 - domain.size(), self.wide.len() as u32 - 1)
         };
         self.cells.push(Cell { min, max, bits, wide, variable: self.cells.len() as u32 });
-        self.events.push(None);
+        self.changes.add_variable();
         Some(IntVar::at(self.cells.len() - 1))
     }
 
@@ -134,14 +131,7 @@ impl Store {
         for (slot, value) in self.slot_trail.drain(checkpoint.slots..).rev() {
             self.slots[slot.0 as usize] = value;
         }
-        self.forget_changes();
-    }
-
-    #[inline]
-    pub(super) fn forget_changes(&mut self) {
-        for variable in self.changed.drain(..) {
-            self.events[variable as usize] = None;
-        }
+        self.changes.clear();
     }
 
     #[inline(always)]

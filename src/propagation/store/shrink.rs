@@ -38,6 +38,22 @@ impl Store {
         }
     }
 
+    /// Removes `value` from each of `variables`.
+    #[inline]
+    pub(crate) fn remove_from_all(&mut self, variables: &[IntVar], value: i64) -> Result<(), Conflict> {
+        for chunk in variables.chunks(64) {
+            // Which variables have the value is a coin toss, so it is found out without a branch for each.
+            let holders = chunk
+                .iter()
+                .rev()
+                .fold(0, |holders, &variable| holders << 1 | u64::from(self.contains(variable, value)));
+            for variable in ones(holders).map(|position| chunk[position]) {
+                self.remove(variable, value)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Removes the values below `min`.
     #[inline(always)]
     pub fn set_min(&mut self, variable: IntVar, min: i64) -> Result<(), Conflict> {
@@ -135,11 +151,19 @@ impl Store {
         }
     }
 
+    #[inline]
     fn remove_present(&mut self, index: usize, value: i64) -> Result<(), Conflict> {
         let cell = &self.cells[index];
         if cell.wide == NARROW {
             self.narrow(index, cell.bits ^ 1 << (value - cell.min))
-        } else if value == cell.min {
+        } else {
+            self.remove_wide(index, value)
+        }
+    }
+
+    fn remove_wide(&mut self, index: usize, value: i64) -> Result<(), Conflict> {
+        let cell = &self.cells[index];
+        if value == cell.min {
             self.raise(index, value + 1)
         } else if value == cell.max {
             self.lower(index, value - 1)
@@ -240,13 +264,6 @@ impl Store {
     #[inline(always)]
     fn replace(&mut self, cell: Cell, event: Event) {
         self.cells[cell.variable as usize] = cell;
-        let known = &mut self.events[cell.variable as usize];
-        match *known {
-            Some(earlier) => *known = Some(earlier.min(event)),
-            None => {
-                *known = Some(event);
-                self.changed.push(cell.variable);
-            }
-        }
+        self.changes.record(cell.variable, event);
     }
 }

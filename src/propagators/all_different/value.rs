@@ -30,9 +30,7 @@ impl Propagator for ByValue {
             self.variables.swap(done, done + found);
             let value = store.min(self.variables[done]);
             done += 1;
-            for &other in &self.variables[done..] {
-                store.remove(other, value)?;
-            }
+            store.remove_from_all(&self.variables[done..], value)?;
         }
         store.save(self.done, done as u64);
         Ok(if done + 1 >= self.variables.len() { Status::Entailed } else { Status::Fixpoint })

@@ -1,0 +1,116 @@
+//! Limits, laziness and the mistakes that a solver refuses.
+
+use std::time::Duration;
+
+use ferz::models::queens::Queens;
+use ferz::*;
+
+fn endless(options: Options) -> Vec<Solver> {
+    let engines = [
+        options.clone().engine(Engine::Packed),
+        options.clone().engine(Engine::General),
+        options.propagation(Propagation::Forward),
+    ];
+    engines.into_iter().map(|options| Queens::new(24).model.solver_with(options).unwrap()).collect()
+}
+
+#[test]
+fn a_node_limit_stops_at_that_node() {
+    for solver in endless(Options::new().node_limit(5000)) {
+        let outcome = solver.count();
+        assert_eq!((outcome.stopped, outcome.stats.nodes), (Some(Stop::NodeLimit), 5000));
+        assert_eq!(outcome.finished(), Err(Stop::NodeLimit));
+    }
+}
+
+#[test]
+fn a_time_limit_stops_counting_and_listing() {
+    for solver in endless(Options::new().time_limit(Duration::from_millis(20)).threads(2)) {
+        assert_eq!(solver.count().stopped, Some(Stop::TimeLimit));
+        let mut solutions = solver.solutions();
+        solutions.by_ref().for_each(drop);
+        assert_eq!(solutions.outcome().stopped, Some(Stop::TimeLimit));
+    }
+}
+
+#[test]
+fn a_time_limit_stops_one_long_propagation() {
+    let mut model = Model::new();
+    let (x, y) = (model.int_var("x", 0..1i64 << 60), model.int_var("y", 0..1i64 << 60));
+    model.require(x.lt(y));
+    model.require(y.lt(x));
+    let outcome = model.solver_with(Options::new().time_limit(Duration::from_millis(20))).unwrap().first();
+    assert_eq!((outcome.value, outcome.stopped), (None, Some(Stop::TimeLimit)));
+}
+
+#[test]
+fn another_thread_can_cancel() {
+    let cancel = Cancel::new();
+    let counts: Vec<_> = endless(Options::new().cancel(&cancel))
+        .into_iter()
+        .map(|solver| std::thread::spawn(move || solver.count()))
+        .collect();
+    cancel.cancel();
+    assert!(counts.into_iter().all(|count| count.join().unwrap().stopped == Some(Stop::Cancelled)));
+}
+
+#[test]
+fn solutions_are_lazy() {
+    let mut model = Model::new();
+    let digits = model.int_vars("digit", 40, 0..10);
+    let third = model.solver_with(Options::new().threads(2)).unwrap().solutions().nth(2).unwrap();
+    assert_eq!(third.values(&digits[37..]), [0, 0, 2]);
+}
+
+#[test]
+fn uniqueness_has_three_answers() {
+    let unique = |n| Queens::new(n).model.solver().unwrap().unique().finished().unwrap();
+    assert!(matches!(unique(1), Uniqueness::Unique(_)));
+    assert_eq!(unique(3), Uniqueness::None);
+    assert!(matches!(unique(4), Uniqueness::Multiple(first, second) if first != second));
+}
+
+#[test]
+fn booleans_read_back_as_booleans() {
+    let mut model = Model::new();
+    let flags = model.bool_vars("flag", 2);
+    model.require(flags[0]);
+    model.require(!flags[1]);
+    let solution = model.solver().unwrap().first().value.unwrap();
+    assert_eq!((solution.values(&flags), solution.value(!flags[1])), (vec![true, false], true));
+    assert!(Constraint::from(flags[0]).check(&solution) && !Constraint::from(flags[1]).check(&solution));
+}
+
+#[test]
+fn mistakes_surface_at_the_solver() {
+    let refusal = |state: &dyn Fn(&mut Model, IntVar)| {
+        let mut model = Model::new();
+        let x = model.int_var("x", 0..10);
+        state(&mut model, x);
+        model.solver().unwrap_err().kind()
+    };
+    let foreign = Model::new().int_var("y", 0..3);
+    assert_eq!(refusal(&|model, x| model.require(x.ne(foreign))), ErrorKind::ForeignVariable);
+    assert_eq!(refusal(&|model, x| model.require((x + MAX_VALUE).ne(0))), ErrorKind::Overflow);
+    assert_eq!(refusal(&|model, x| model.require((x + i64::MAX + 5 - i64::MAX).ne(0))), ErrorKind::Overflow);
+    assert_eq!(refusal(&|model, _| _ = model.int_var("wide", 0..u64::MAX)), ErrorKind::Overflow);
+    assert_eq!(refusal(&|model, _| _ = model.int_vars("many", usize::MAX, 0..2)), ErrorKind::TooLarge);
+    let diverged = |model: &mut Model, _| {
+        let later = model.clone().int_var("theirs", 0..3);
+        model.int_var("ours", 0..3);
+        model.require(later.ne(0));
+    };
+    assert_eq!(refusal(&diverged), ErrorKind::ForeignVariable);
+}
+
+#[test]
+fn a_panic_on_a_worker_thread_reaches_the_caller() {
+    let mut model = Model::new();
+    let digits = model.int_vars("digit", 5, 0..6);
+    model.require(predicate(&digits, |values| values != [4, 4, 4, 4, 4] || panic!("a bug in the closure")));
+    let solver = model.solver_with(Options::new().threads(3)).unwrap();
+    for question in [|solver: &Solver| _ = solver.count(), |solver: &Solver| _ = solver.solutions().count()] {
+        let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| question(&solver))).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"a bug in the closure"));
+    }
+}
