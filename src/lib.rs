@@ -47,5 +47,6 @@ pub mod text;
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
 pub use error::{Error, ErrorKind};
 pub use model::*;
+pub use propagation::Strength;
 pub use run::{Cancel, Outcome, Progress, Stats, Stop, VariableOrder};
 pub use solver::{Engine, Options, Propagation, Solutions, Solver, Uniqueness};

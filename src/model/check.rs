@@ -42,7 +42,7 @@ impl Constraint {
                 values.sort_unstable();
                 values.is_sorted_by(|a, b| a < b)
             }
-            Rule::Predicate(terms, test) => (test.0)(&values(terms)),
+            Rule::Global(terms, rule) => rule.check(&values(terms)),
         }
     }
 }

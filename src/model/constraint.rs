@@ -1,13 +1,12 @@
 //! Constraints, and the comparisons that make the simplest ones.
 
-use std::fmt;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::Expr;
+use super::{Expr, Global};
 use crate::domain::{BoolVar, IntVar};
-use crate::propagators::predicate::Test;
+use crate::propagation::Strength;
 
 /// A rule about some variables, for [`Model::require`](crate::Model::require).
 #[derive(Clone, Debug)]
@@ -18,31 +17,11 @@ pub struct Constraint {
     pub(crate) strength: Option<Strength>,
 }
 
-/// How much a propagator removes. More means fewer nodes, each slower.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Strength {
-    /// Acts when a variable is fixed.
-    Value,
-    /// Removes every value that no solution of the constraint uses.
-    Domain,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) enum Rule {
     Compare(Relation, Expr, Expr),
     AllDifferent(Arc<[Expr]>),
-    Predicate(Arc<[Expr]>, Opaque<Test>),
-}
-
-/// A user's function, which has nothing to print.
-#[derive(Clone)]
-pub(crate) struct Opaque<T>(pub T);
-
-impl<T> fmt::Debug for Opaque<T> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("..")
-    }
+    Global(Arc<[Expr]>, Arc<dyn Global>),
 }
 
 /// `>` and `≥` are stored with their sides exchanged.
@@ -71,7 +50,7 @@ impl Constraint {
     pub(crate) fn visit_operands(&self, visit: &mut impl FnMut(&Expr)) {
         match &self.rule {
             Rule::Compare(_, left, right) => [left, right].into_iter().for_each(visit),
-            Rule::AllDifferent(terms) | Rule::Predicate(terms, _) => terms.iter().for_each(visit),
+            Rule::AllDifferent(terms) | Rule::Global(terms, _) => terms.iter().for_each(visit),
         }
     }
 

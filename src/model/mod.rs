@@ -16,7 +16,7 @@ mod variables;
 use std::sync::Arc;
 
 pub(crate) use conflicts::ConflictGraph;
-pub use constraint::{Constraint, Strength};
+pub use constraint::Constraint;
 pub use expr::Expr;
 pub use globals::*;
 pub(crate) use pairs::Pairs;

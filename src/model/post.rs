@@ -2,10 +2,10 @@
 
 use super::constraint::{Relation, Rule};
 use super::expr::Term;
-use super::{Constraint, Expr, Model, Strength};
+use super::{Constraint, Expr, Model};
 use crate::domain::{Domain, IntVar};
-use crate::propagation::{Builder, Space};
-use crate::propagators::predicate::Predicate;
+use crate::propagation::{Builder, Space, Strength};
+
 use crate::propagators::{all_different, compare};
 
 impl Model {
@@ -36,6 +36,7 @@ impl Poster {
     }
 
     fn post(&mut self, constraint: &Constraint) {
+        self.builder.strength = if self.strongest { Some(Strength::Domain) } else { constraint.strength };
         let mut views = |terms: &[Expr]| terms.iter().map(|term| self.view(term)).collect::<Vec<_>>();
         match &constraint.rule {
             Rule::Compare(relation, left, right) => {
@@ -49,15 +50,11 @@ impl Poster {
             }
             Rule::AllDifferent(terms) => {
                 let views = views(terms);
-                if self.strongest || constraint.strength == Some(Strength::Domain) {
-                    all_different::post_domain(&mut self.builder, &views);
-                } else {
-                    all_different::post_value(&mut self.builder, &views);
-                }
+                all_different::post(&mut self.builder, &views);
             }
-            Rule::Predicate(terms, test) => {
+            Rule::Global(terms, rule) => {
                 let views = views(terms);
-                self.builder.add(Predicate::new(&views, test.0.clone()));
+                rule.post(&views, &mut self.builder);
             }
         }
     }

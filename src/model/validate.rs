@@ -21,6 +21,17 @@ impl Model {
             let mut result = Ok(());
             constraint.visit_views(&mut |view| result = result.clone().and(self.validate_view(view)));
             result?;
+            if let super::constraint::Rule::Global(terms, rule) = &constraint.rule {
+                let bounds = |term: &super::Expr| match term.0 {
+                    super::expr::Term::View(view) => {
+                        let (min, max) = self.variables.domain(view.index()).bounds().unwrap_or_default();
+                        (min + view.offset, max + view.offset)
+                    }
+                    super::expr::Term::Constant(value) => (value, value),
+                };
+                rule.validate(&terms.iter().map(bounds).collect::<Vec<_>>())
+                    .map_err(|why| Error::new(ErrorKind::Malformed, why))?;
+            }
         }
         let mut symmetric = self.symmetries.iter().flat_map(|symmetry| symmetry.variables.iter());
         symmetric.try_for_each(|&view| self.validate_view(view)).map_err(|error| error.within("a symmetry"))

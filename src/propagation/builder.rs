@@ -1,7 +1,7 @@
 //! Collects variables and propagators into a space.
 
 use super::space::Wiring;
-use super::{Conflict, Event, Propagator, Slot, Space, Store, Watches};
+use super::{Conflict, Event, Propagator, Slot, Space, Store, Strength, Watches};
 use crate::domain::{Domain, IntVar};
 
 /// Where a constraint puts its propagators when a model is compiled.
@@ -14,6 +14,7 @@ pub struct Builder {
     watchers: Vec<(u32, Event, u32)>,
     /// The position in the model of the constraint that is being compiled.
     pub(crate) origin: u32,
+    pub(crate) strength: Option<Strength>,
     failed: bool,
 }
 
@@ -21,6 +22,11 @@ impl Builder {
     /// The domains as they stand before search.
     pub fn store(&self) -> &Store {
         &self.store
+    }
+
+    /// The strength that was asked of this constraint, if any.
+    pub fn strength(&self) -> Option<Strength> {
+        self.strength
     }
 
     /// Adds a propagator.
@@ -48,7 +54,8 @@ impl Builder {
         self.store.add_slots(initial)
     }
 
-    /// Adds a variable. An empty domain makes the space fail.
+    /// Adds a variable. An empty domain makes the space fail. The search never branches on a variable that a
+    /// constraint adds, so propagation must fix it once the constraint's terms are fixed.
     pub(crate) fn variable(&mut self, domain: &Domain) -> IntVar {
         self.store.add_variable(domain).unwrap_or_else(|| {
             self.failed = true;
@@ -56,8 +63,8 @@ impl Builder {
         })
     }
 
-    /// Shrinks domains once and for all. A conflict makes the space fail.
-    pub(crate) fn restrict(&mut self, change: impl FnOnce(&mut Store) -> Result<(), Conflict>) {
+    /// Shrinks domains once and for all. A conflict means that the model has no solution.
+    pub fn restrict(&mut self, change: impl FnOnce(&mut Store) -> Result<(), Conflict>) {
         self.failed |= change(&mut self.store).is_err();
     }
 

@@ -8,7 +8,7 @@ mod space;
 mod store;
 
 pub use builder::Builder;
-pub use propagator::{Conflict, Cost, Event, Propagator, Status, Watches};
+pub use propagator::{Conflict, Cost, Event, Propagator, Status, Strength, Watches};
 pub(crate) use space::{Halt, Space};
 pub(crate) use store::Checkpoint;
 pub use store::{Slot, Store};

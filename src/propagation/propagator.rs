@@ -96,3 +96,15 @@ impl Clone for Box<dyn Propagator> {
         (**self).clone_boxed()
     }
 }
+
+/// How much a propagator removes. More means fewer nodes, each slower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Strength {
+    /// Acts when a variable is fixed.
+    Value,
+    /// Reasons about smallest and largest values.
+    Bounds,
+    /// Removes every value that no solution of the constraint uses.
+    Domain,
+}

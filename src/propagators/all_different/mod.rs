@@ -5,20 +5,17 @@ mod value;
 mod word_matching;
 
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Store};
+use crate::propagation::{Builder, Store, Strength};
 
-/// Removes each fixed variable's value from the others.
-pub(crate) fn post_value(builder: &mut Builder, variables: &[IntVar]) {
-    let propagator = value::ByValue::new(builder, variables);
-    builder.add(propagator);
-}
-
-/// Removes every value that no solution of the constraint uses.
-pub(crate) fn post_domain(builder: &mut Builder, variables: &[IntVar]) {
-    post_value(builder, variables);
-    match word_base(builder.store(), variables) {
-        Some(base) => builder.add(word_matching::WordMatching::new(variables, base)),
-        None => builder.add(matching::Matching::new(variables)),
+/// Adds the propagators for the strength that the builder asks for; value strength by default.
+pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
+    let by_value = value::ByValue::new(builder, variables);
+    builder.add(by_value);
+    if builder.strength() > Some(Strength::Value) {
+        match word_base(builder.store(), variables) {
+            Some(base) => builder.add(word_matching::WordMatching::new(variables, base)),
+            None => builder.add(matching::Matching::new(variables)),
+        }
     }
 }
 

@@ -1,3 +1,8 @@
+mod counting;
+mod extensional;
+mod ordering;
+mod scheduling;
+
 use super::*;
 use crate::{Strength, all_different, predicate};
 

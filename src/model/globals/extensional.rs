@@ -1,0 +1,1 @@
+//! Constraints given by a list of tuples or by an automaton.

@@ -1,0 +1,1 @@
+//! Tasks that share a resource.
