@@ -4,3 +4,4 @@ pub(crate) mod all_different;
 pub(crate) mod compare;
 pub(crate) mod components;
 pub(crate) mod predicate;
+pub(crate) mod sorted;

@@ -1,5 +1,6 @@
 //! All variables take different values.
 
+mod bounds;
 mod matching;
 mod value;
 mod word_matching;
@@ -11,7 +12,9 @@ use crate::propagation::{Builder, Store, Strength};
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
     let by_value = value::ByValue::new(builder, variables);
     builder.add(by_value);
-    if builder.strength() > Some(Strength::Value) {
+    if builder.strength() == Some(Strength::Bounds) {
+        builder.add(bounds::ByBounds::new(variables));
+    } else if builder.strength() == Some(Strength::Domain) {
         match word_base(builder.store(), variables) {
             Some(base) => builder.add(word_matching::WordMatching::new(variables, base)),
             None => builder.add(matching::Matching::new(variables)),
