@@ -4,4 +4,7 @@ pub(crate) mod all_different;
 pub(crate) mod compare;
 pub(crate) mod components;
 pub(crate) mod predicate;
+pub(crate) mod regular;
 pub(crate) mod sorted;
+pub(crate) mod table;
+mod windows;

@@ -1,0 +1,78 @@
+//! The variables spell a word that an automaton accepts.
+//!
+//! Domain consistent, on the layered graph of Pesant (2004). Only each layer's live states are stored, as bits; the
+//! transitions are shared by all layers. A call looks once at each open variable, and revises just the layers that
+//! a change reaches, at most twice each.
+
+mod edges;
+mod layers;
+mod shifts;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::windows;
+use crate::domain::{Domain, IntVar, MAX_VALUE};
+use crate::propagation::{Builder, Conflict};
+use edges::{Edge, EdgeLists};
+use layers::Layers;
+use shifts::Shifts;
+
+/// An automaton made ready for propagation, with its states numbered from 0.
+pub(crate) struct Graph {
+    states: usize,
+    start: usize,
+    accepting: Vec<usize>,
+    alphabet: Domain,
+    /// The windows that cover the alphabet.
+    bases: Arc<[i64]>,
+    edges: Arc<[Box<[Edge]>]>,
+    shifts: Option<Shifts>,
+}
+
+impl Graph {
+    /// Each transition is a state, a value and the next state.
+    pub fn new(
+        start: usize,
+        transitions: impl Iterator<Item = (usize, i64, usize)> + Clone,
+        accepting: impl Iterator<Item = usize>,
+    ) -> Self {
+        let transitions = transitions.filter(|(_, value, _)| (-MAX_VALUE..=MAX_VALUE).contains(value));
+        let mut names: Vec<usize> = transitions.clone().flat_map(|(from, _, to)| [from, to]).collect();
+        names.push(start);
+        names.sort_unstable();
+        names.dedup();
+        let number = |name: usize| names.partition_point(|&other| other < name);
+        let alphabet: Domain = transitions.clone().map(|(_, value, _)| value).collect();
+        let bases = windows::cover(alphabet.values());
+        let mut merged = vec![BTreeMap::new(); names.len()];
+        for (from, value, to) in transitions {
+            let (window, bit) = windows::locate(&bases, value);
+            *merged[number(from)].entry((number(to) as u32, window as u32)).or_insert(0) |= 1 << bit;
+        }
+        let edge = |((to, window), values)| Edge { to, window, values };
+        let edges: Arc<[Box<[Edge]>]> =
+            merged.into_iter().map(|leaving| leaving.into_iter().map(edge).collect()).collect();
+        Self {
+            states: names.len(),
+            start: number(start),
+            accepting: accepting.filter_map(|name| names.binary_search(&name).ok()).collect(),
+            alphabet,
+            shifts: Shifts::new(&edges).filter(|_| bases.len() == 1),
+            bases: bases.into(),
+            edges,
+        }
+    }
+}
+
+/// Adds the propagator that suits the automaton's shape.
+pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], graph: &Graph) {
+    if variables.is_empty() {
+        return builder.restrict(|_| graph.accepting.contains(&graph.start).then_some(()).ok_or(Conflict));
+    }
+    builder.restrict(|store| variables.iter().try_for_each(|&x| store.intersect(x, &graph.alphabet)));
+    match &graph.shifts {
+        Some(shifts) => Layers::post(builder, variables, graph, shifts.clone()),
+        None => Layers::post(builder, variables, graph, EdgeLists::new(graph)),
+    }
+}
