@@ -1,8 +1,12 @@
 //! One filtering algorithm per file. Each opens with its rule, its strength and its cost.
 
 pub(crate) mod all_different;
+pub(crate) mod circuit;
 pub(crate) mod compare;
 pub(crate) mod components;
+pub(crate) mod increasing;
+pub(crate) mod inverse;
+pub(crate) mod lex;
 pub(crate) mod predicate;
 pub(crate) mod regular;
 pub(crate) mod sorted;

@@ -40,6 +40,19 @@ fn tables_of_many_values() -> Result<(), Fault> {
     tables(60, 1..=2, 70, 200)
 }
 
+/// With this many values, most of them occur in only a few words of rows.
+#[test]
+fn tables_of_rare_values() -> Result<(), Fault> {
+    test(40, Consistency::Domain, |case| {
+        let terms = [case.model.int_var("x", 0..12), case.model.int_var("y", 0..130)];
+        let rows: Vec<_> = (0..4000)
+            .map(|_| [case.number(0..=11), case.number(0..=129)])
+            .filter(|&[x, y]| y % 3 > 0 || y % 12 == x)
+            .collect();
+        if case.size(0..=1) == 0 { table(terms, rows) } else { forbidden_table(terms, rows) }
+    })
+}
+
 /// A random automaton whose transitions move at most `reach` states, over some of the values up to `top`.
 fn automaton(case: &mut Case, states: usize, reach: usize, top: i64) -> Automaton {
     let spacing = [1, 1, usize::MAX / states][case.size(0..=2)];
