@@ -56,7 +56,8 @@ impl Propagator for Paths {
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
         let (count, mut joined) = (self.nodes.len(), store.load(self.joined) as usize);
-        for position in joined..count {
+        let open = joined..count;
+        for position in open {
             let node = self.nodes[position];
             if joined + 1 < count && store.is_fixed(self.successors[node]) {
                 self.nodes.swap(joined, position);
