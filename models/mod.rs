@@ -18,7 +18,8 @@ pub fn app() -> ferz::cli::App {
 
 Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 anything else.",
         );
-    ferz::cli::App::new(root)
-        .model::<queens::command::Arguments>("queens")
-        .model::<sudoku::command::Arguments>("sudoku")
+    let mut app = ferz::cli::App::new(root);
+    app = app.model::<queens::command::Arguments>("queens");
+    app = app.model::<sudoku::command::Arguments>("sudoku");
+    app
 }

@@ -46,7 +46,20 @@ pub mod text;
 
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
 pub use error::{Error, ErrorKind};
-pub use model::*;
+pub use model::{
+    Automaton, Choice, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution,
+    Variable, abs, all, all_different, all_different_except, any, circuit, count, cumulative, disjunctive,
+    element, forbidden_table, global_cardinality, increasing, inverse, lex_at_most, lex_less, max, min, pow,
+    predicate, regular, strictly_increasing, sum, table, weighted_sum,
+};
 pub use propagation::Strength;
-pub use run::{Cancel, Outcome, Progress, Stats, Stop, VariableOrder};
+
+/// What it takes to write a propagator, a global constraint or a branching of your own.
+pub mod extend {
+    pub use crate::model::{Global, global};
+    pub use crate::propagation::{Builder, Conflict, Cost, Event, Propagator, Slot, Status, Store, Watches};
+    pub use crate::run::Decision;
+}
+
+pub use run::{Cancel, Outcome, Progress, Restarts, Stats, Stop, ValueOrder, VariableOrder};
 pub use solver::{Engine, Options, Propagation, Solutions, Solver, Uniqueness};

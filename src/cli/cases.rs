@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::console::say;
 use super::flags::Flags;
-use super::runner::count;
+use super::runner::{count, explanation};
 use super::{Failure, Format, Problem, Runner};
 use crate::solver::InOrder;
 use crate::{Error, IntVar, Options, Outcome, Solver, Stats, Stop, Uniqueness};
@@ -125,6 +125,11 @@ impl Answerer {
             (Uniqueness::None, None) => (None, "none"),
             (Uniqueness::None, Some(_)) => (None, "unknown"),
         };
+        if status == "none" {
+            answers.notes.extend(
+                explanation(&self.flags, &solver).iter().map(|words| format!("line {}: {words}", case.line)),
+            );
+        }
         let out = &mut answers.out;
         let _ = match (self.format, solution.map(|solution| problem.print(solution, self.format)), status) {
             (Format::Json, printed, _) => {

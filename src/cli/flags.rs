@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{ArgAction, Args, ValueEnum};
 
-use crate::{Engine, Options, Propagation, VariableOrder};
+use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
 
 /// How solutions are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -29,7 +29,7 @@ enum Symmetry {
 
 #[derive(Args, Clone, Debug)]
 pub(super) struct Flags {
-    /// Print every solution, in lexicographic order unless a search flag sets another
+    /// Print every solution (every optimal one, if there is an objective), in lexicographic order unless a search flag sets another
     #[arg(long, help_heading = "What to find")]
     pub all: bool,
     /// Stop after K solutions; without --all they come in whatever repeatable order is quick
@@ -41,6 +41,9 @@ pub(super) struct Flags {
     /// With --all or --count: one solution of each class of symmetric ones
     #[arg(long, help_heading = "What to find")]
     up_to_symmetry: bool,
+    /// If there is no solution, name a minimal set of rules that conflict
+    #[arg(long, help_heading = "What to find")]
+    pub explain: bool,
 
     /// How to print solutions [default: text]
     #[arg(long, value_enum, help_heading = "Output")]
@@ -61,6 +64,18 @@ pub(super) struct Flags {
     /// Which variable to take next
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     variable: VariableOrder,
+    /// Which value to try first
+    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
+    value: ValueOrder,
+    /// Seeds every random choice; equal seeds give equal runs
+    #[arg(
+        long,
+        value_name = "S",
+        default_value_t = 0,
+        allow_negative_numbers = true,
+        help_heading = "Search"
+    )]
+    pub seed: u64,
     /// Whether counting may exploit declared symmetries
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     symmetry: Symmetry,
@@ -83,6 +98,8 @@ impl Flags {
             .engine(self.engine)
             .propagation(self.propagation)
             .variable(self.variable)
+            .value(self.value)
+            .seed(self.seed)
             .threads(self.threads.unwrap_or(0))
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());

@@ -11,7 +11,7 @@ mod flags;
 mod problem;
 mod runner;
 
-pub use app::{App, Command};
+pub use app::{App, Command, run, run_command};
 pub use cases::Case;
 pub use clap;
 pub use failure::Failure;

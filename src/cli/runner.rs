@@ -1,6 +1,7 @@
 //! Answers a problem as the flags ask.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -9,7 +10,8 @@ use std::sync::Arc;
 use super::console::{Console, say};
 use super::flags::Flags;
 use super::{Failure, Format, Problem};
-use crate::{Options, Outcome, Solver};
+use crate::solver::InOrder;
+use crate::{IntVar, Model, Options, Outcome, Solution, Solver, Stats};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -48,30 +50,139 @@ impl Runner {
         bar.into_iter().fold(self.options(), Options::on_progress)
     }
 
-    /// Prints one solution, several, or their number.
+    /// Whether the flags ask for a count or a list rather than for one solution.
+    pub fn wants_several(&self) -> bool {
+        self.flags.wants_several()
+    }
+
+    /// The value of `--seed`.
+    pub fn seed(&self) -> u64 {
+        self.flags.seed
+    }
+
+    /// Prints one solution, several, or their number. With an objective, only optimal solutions count.
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
-        let problem = problem.into();
+        let mut problem = problem.into();
+        let format = self.flags.format.unwrap_or(problem.default_format);
+        if let Some(goal) = problem.model.objective.clone() {
+            if !self.wants_several() {
+                return self.print_best(&problem, format);
+            }
+            if let Some(optimum) = self.optimum(&problem.model)? {
+                problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
+            }
+            problem.model.objective = None;
+        }
         let solver = problem.model.solver_with(self.watched_options())?;
         self.console.set_reading(false);
         if self.flags.count {
             let outcome = count(&solver, self.flags.limit);
             self.console.print(format_args!("{}\n", outcome.value))?;
+            if outcome.value == 0 && outcome.stopped.is_none() {
+                explanation(&self.flags, &solver).iter().for_each(say);
+            }
             return self.conclude(&outcome, "the count is partial: there are at least that many solutions");
         }
-        let format = self.flags.format.unwrap_or(problem.default_format);
         let outcome = self.list(&problem, &solver, format)?;
+        self.finish_list(&solver, format, &outcome, "the list is partial")
+    }
+
+    fn finish_list(
+        &self,
+        solver: &Solver,
+        format: Format,
+        outcome: &Outcome<()>,
+        partial: &str,
+    ) -> Result<(), Failure> {
         if format == Format::Json {
             self.console.print("\n")?;
         }
         match (outcome.stats.solutions, outcome.stopped) {
-            (0, None) if self.flags.limit != Some(0) => say("no solution"),
+            (0, None) if self.flags.limit != Some(0) => {
+                say("no solution");
+                explanation(&self.flags, solver).iter().for_each(say);
+            }
             (0, Some(_)) => {
                 return self
-                    .conclude(&outcome, "the search is partial: whether there is a solution is unknown");
+                    .conclude(outcome, "the search is partial: whether there is a solution is unknown");
             }
             _ => {}
         }
-        self.conclude(&outcome, "the list is partial")
+        self.conclude(outcome, partial)
+    }
+
+    /// Optimises, reporting each improvement on standard error.
+    fn improve(&self, model: &Model) -> Result<(Solver, Outcome<Option<Solution>>), Failure> {
+        let solver = model.solver_with(self.options().up_to_symmetry(false))?;
+        self.console.set_reading(false);
+        let mut improvements = solver.improvements();
+        let report = |words: &str, solution: &Solution| {
+            model
+                .objective_value(solution)
+                .into_iter()
+                .for_each(|value| say(format_args!("{words}: {value}")))
+        };
+        let best = improvements.by_ref().inspect(|solution| report("best so far", solution)).last();
+        let outcome = improvements.outcome();
+        best.iter().filter(|_| outcome.stopped.is_none()).for_each(|best| report("proved optimal", best));
+        Ok((solver, outcome.map(|()| best)))
+    }
+
+    fn print_best(&self, problem: &Problem, format: Format) -> Result<(), Failure> {
+        let (solver, outcome) = self.improve(&problem.model)?;
+        self.print_list(problem, outcome.value.iter().cloned(), format)?;
+        self.finish_list(
+            &solver,
+            format,
+            &outcome.map(drop),
+            "the search is partial: this is the best found, not proved optimal",
+        )
+    }
+
+    /// The optimal value of a model's objective, or `None` if it has no solution. Being stopped is a failure.
+    pub fn optimum(&self, model: &Model) -> Result<Option<i64>, Failure> {
+        let (_, outcome) = self.improve(model)?;
+        if outcome.stopped.is_some() {
+            self.conclude(&outcome, "the search is partial: the optimum is not known")?;
+        }
+        Ok(outcome.value.and_then(|best| model.objective_value(&best)))
+    }
+
+    /// Prints `count` new puzzles, each with one solution and no redundant clue among `cells`.
+    /// `print` is given each cell's clue, or `None` for a blank.
+    pub fn generate(
+        &self,
+        model: &Model,
+        cells: &[IntVar],
+        count: usize,
+        print: impl Fn(&[Option<i64>], Format) -> String,
+    ) -> Result<(), Failure> {
+        let (solver, cells) = (model.solver_with(self.options())?, Arc::<[IntVar]>::from(cells));
+        self.console.set_reading(false);
+        let mut random = fastrand::Rng::with_seed(self.flags.seed);
+        let worker = || {
+            let (solver, cells) = (solver.clone(), Arc::clone(&cells));
+            move |seed, hand_over: &mut dyn FnMut(_) -> bool| {
+                _ = hand_over(solver.generate(cells.iter(), seed))
+            }
+        };
+        let puzzles =
+            InOrder::new((0..count).map(move |_| random.u64(..)), self.options().thread_count(), worker)
+                .map_err(Failure::other)?;
+        let format = self.flags.format.unwrap_or(Format::Line);
+        let (mut total, mut failure) = (Outcome { value: (), stopped: None, stats: Stats::default() }, None);
+        let printed = puzzles.map_while(|outcome| {
+            let outcome = outcome.map_err(|error| failure = Some(error)).ok()?;
+            total.stats.absorb(&outcome.stats);
+            total.stopped = outcome.stopped;
+            let clues: HashMap<IntVar, i64> = outcome.value?.into_iter().collect();
+            total.stats.solutions += 1;
+            Some(print(&cells.iter().map(|cell| clues.get(cell).copied()).collect::<Vec<_>>(), format))
+        });
+        self.print_items(printed, format)?;
+        failure.map_or(Ok(()), Err)?;
+        total.stats.time = self.console.started.elapsed();
+        self.finish_list(&solver, format, &total, "the list is partial")
     }
 
     /// Streams the solutions that the flags ask for.
@@ -83,18 +194,31 @@ impl Runner {
     ) -> Result<Outcome<()>, Failure> {
         let mut solutions = if self.flags.all { solver.solutions() } else { solver.any_solutions() };
         let limit = self.flags.limit.unwrap_or(if self.flags.all { usize::MAX } else { 1 });
+        self.print_list(problem, solutions.by_ref().take(limit), format)?;
+        Ok(solutions.outcome())
+    }
+
+    fn print_list(
+        &self,
+        problem: &Problem,
+        solutions: impl Iterator<Item = Solution>,
+        format: Format,
+    ) -> Result<(), Failure> {
+        self.print_items(solutions.map(|solution| problem.print(&solution, format)), format)
+    }
+
+    fn print_items(&self, items: impl Iterator<Item = String>, format: Format) -> Result<(), Failure> {
         let (open, between, end, close) = match format {
             Format::Text => ("", "\n", "\n", ""),
             Format::Line => ("", "", "\n", ""),
             Format::Json => ("[", ",", "", "]"),
         };
         self.console.print(open)?;
-        for (index, solution) in solutions.by_ref().take(limit).enumerate() {
+        for (index, item) in items.enumerate() {
             let before = if index == 0 { "" } else { between };
-            self.console.print(format_args!("{before}{}{end}", problem.print(&solution, format)))?;
+            self.console.print(format_args!("{before}{}{end}", item.trim_end_matches('\n')))?;
         }
-        self.console.print(close)?;
-        Ok(solutions.outcome())
+        self.console.print(close)
     }
 
     /// Prints the statistics, and says so with the words `partial` if the search was stopped.
@@ -124,4 +248,16 @@ pub(super) fn count(solver: &Solver, limit: Option<usize>) -> Outcome<u128> {
     let mut solutions = solver.any_solutions();
     let found = solutions.by_ref().take(limit).count();
     solutions.outcome().map(|()| found as u128)
+}
+
+/// The lines that say why there is no solution, if the flags ask for them.
+pub(super) fn explanation(flags: &Flags, solver: &Solver) -> Vec<String> {
+    let Some(Outcome { value: Some(rules), stopped, .. }) = flags.explain.then(|| solver.explain()) else {
+        return Vec::new();
+    };
+    let heading = match stopped {
+        None => "these rules conflict, and none of them can be left out:",
+        Some(_) => "these rules conflict; the search for fewer was stopped:",
+    };
+    [heading.to_owned()].into_iter().chain(rules.iter().map(|rule| format!("  {rule}"))).collect()
 }

@@ -12,7 +12,7 @@ pub use variable::{BoolVar, IntVar};
 /// It leaves room to add or subtract any two values without overflow.
 pub const MAX_VALUE: i64 = (1 << 62) - 1;
 
-/// A primitive integer type, so that models need no casts between `usize`, `i32` and `i64`.
+/// A primitive integer type or a reference to one, so that models need no casts between `usize`, `i32` and `i64`.
 pub trait Integer: Copy + sealed::Sealed {
     /// The same number, in a type that holds them all.
     #[doc(hidden)]
@@ -29,6 +29,12 @@ macro_rules! integers {
         impl Integer for $type {
             fn widen(self) -> i128 {
                 self as i128
+            }
+        }
+        impl sealed::Sealed for &$type {}
+        impl Integer for &$type {
+            fn widen(self) -> i128 {
+                *self as i128
             }
         }
     )*};

@@ -13,7 +13,7 @@ use std::fmt;
 pub use case::Case;
 
 use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Model};
+use crate::model::{Constraint, Model, Posted};
 use crate::propagation::Space;
 use crate::run::{Atom, Control, Decision, Limits, Meter};
 
@@ -89,7 +89,9 @@ impl Trial {
         self.model.validate().map_err(|error| error.to_string())?;
         self.domains = self.model.variables.domains().cloned().collect();
         let mut solutions = self.solutions_in(&self.domains);
-        let Some(mut space) = self.model.to_space(0..1, false) else { return self.judge(None, &solutions) };
+        let Some(Posted { mut space, .. }) = self.model.post(0..1, false, false) else {
+            return self.judge(None, &solutions);
+        };
         if !self.propagate(&mut space, &solutions)? {
             return Ok(());
         }
@@ -137,7 +139,7 @@ impl Trial {
 
     /// Propagates, judges the result, and tells whether there was no conflict.
     fn propagate(&self, space: &mut Space, solutions: &[Vec<i64>]) -> Result<bool, String> {
-        let alive = space.propagate(&mut Meter::new(&Control::new(&Limits::default(), "general"))).is_ok();
+        let alive = space.propagate(&mut Meter::new(&Control::new(&Limits::default()))).is_ok();
         self.judge(alive.then(|| self.read(space)).as_deref(), solutions).map(|()| alive)
     }
 

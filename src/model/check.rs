@@ -3,46 +3,106 @@
 use smallvec::SmallVec;
 
 use super::constraint::{Relation, Rule};
-use super::expr::Term;
+use super::expr::{Operation, Operator, Term};
+use super::logic::Connective;
 use super::{Constraint, Expr, Solution};
 
+/// Each variable's value, by its index.
+type Values<'a> = &'a dyn Fn(usize) -> i64;
+
 impl Expr {
-    /// The value, given each variable's by its index.
-    pub(crate) fn evaluate(&self, value_of: &impl Fn(usize) -> i64) -> i64 {
-        match self.0 {
-            Term::View(view) => value_of(view.index()) + view.offset,
-            Term::Constant(value) => value,
+    /// The exact value, or `None` where there is none.
+    #[inline]
+    pub(crate) fn evaluate(&self, value_of: Values) -> Option<i128> {
+        match &self.0 {
+            Term::View(view) => Some(i128::from(value_of(view.index())) + i128::from(view.offset)),
+            Term::Constant(value) => Some((*value).into()),
+            Term::Node(node) => node.operation.evaluate(value_of),
+            Term::Flawed(_) => None,
+        }
+    }
+}
+
+impl Operation {
+    fn evaluate(&self, value_of: Values) -> Option<i128> {
+        let value = |operand: &Expr| operand.evaluate(value_of);
+        match self {
+            Self::Sum(terms, constant) => {
+                terms.iter().try_fold(i128::from(*constant), |total, (weight, term)| {
+                    total.checked_add(value(term)?.checked_mul((*weight).into())?)
+                })
+            }
+            Self::Binary(operator, left, right) => operator.apply(value(left)?, value(right)?),
+            Self::Abs(operand) => value(operand)?.checked_abs(),
+            Self::Min(operands) => operands.iter().map(value).min()?,
+            Self::Max(operands) => operands.iter().map(value).reduce(|a, b| Some(a?.max(b?)))?,
+            Self::Element(list, index) => {
+                let chosen = list.get(usize::try_from(value(index)?).ok()?)?;
+                list.iter()
+                    .all(|entry| entry.operation().is_none() || value(entry).is_some())
+                    .then(|| value(chosen))?
+            }
+            Self::Truth(condition) => Some(condition.holds(value_of).into()),
+        }
+    }
+}
+
+impl Operator {
+    pub(crate) fn apply(self, left: i128, right: i128) -> Option<i128> {
+        match self {
+            Self::Times => left.checked_mul(right),
+            Self::Divide => left.checked_div(right),
+            Self::Remainder => left.checked_rem(right),
+            Self::Power => match (left, right) {
+                (_, 0) | (1, _) => Some(1),
+                (0, _) => (right > 0).then_some(0),
+                (-1, _) => Some(if right % 2 == 0 { 1 } else { -1 }),
+                (_, ..0) => Some(0),
+                _ => left.checked_pow(right.try_into().ok()?),
+            },
         }
     }
 }
 
 impl Constraint {
     /// Whether the constraint holds in `solution`.
+    ///
+    /// # Panics
+    ///
+    /// If a solver for the solution's model would refuse the constraint.
     pub fn check(&self, solution: &Solution) -> bool {
-        self.visit_views(&mut |view| solution.assert_owns(view));
+        solution.variables.validate(self).unwrap_or_else(|error| panic!("{error}"));
         self.holds(&|index| solution.values[index])
     }
 
-    pub(crate) fn holds(&self, value_of: &impl Fn(usize) -> i64) -> bool {
-        let values = |terms: &[Expr]| {
-            terms.iter().map(|term| term.evaluate(value_of)).collect::<SmallVec<[i64; 16]>>()
-        };
+    pub(crate) fn holds(&self, value_of: Values) -> bool {
+        let value = |term: &Expr| i64::try_from(term.evaluate(value_of)?).ok();
+        let values = |terms: &[Expr]| terms.iter().map(value).collect::<Option<SmallVec<[i64; 16]>>>();
         match &self.rule {
-            Rule::Compare(relation, left, right) => {
-                let (left, right) = (left.evaluate(value_of), right.evaluate(value_of));
-                match relation {
+            Rule::Compare(relation, left, right) => left
+                .evaluate(value_of)
+                .zip(right.evaluate(value_of))
+                .is_some_and(|(left, right)| match relation {
                     Relation::Equal => left == right,
                     Relation::NotEqual => left != right,
                     Relation::Less => left < right,
                     Relation::AtMost => left <= right,
+                }),
+            Rule::Member(term, set) => value(term).is_some_and(|value| set.contains(value)),
+            Rule::Logic(logic) => {
+                let mut truths = logic.parts.iter().map(|part| part.holds(value_of));
+                match logic.connective {
+                    Connective::Not => !truths.all(|truth| truth),
+                    Connective::All => truths.all(|truth| truth),
+                    Connective::Any => truths.any(|truth| truth),
+                    Connective::Same => truths.next() == truths.next(),
                 }
             }
-            Rule::AllDifferent(terms) => {
-                let mut values = values(terms);
+            Rule::AllDifferent(terms) => values(terms).is_some_and(|mut values| {
                 values.sort_unstable();
                 values.is_sorted_by(|a, b| a < b)
-            }
-            Rule::Global(terms, rule) => rule.check(&values(terms)),
+            }),
+            Rule::Global(terms, rule) => values(terms).is_some_and(|values| rule.check(&values)),
         }
     }
 }

@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::expr::Bulk;
+use super::logic::Logic;
 use super::{Expr, Global};
-use crate::domain::{BoolVar, IntVar};
+use crate::domain::{BoolVar, Domain, IntVar};
 use crate::propagation::Strength;
 
 /// A rule about some variables, for [`Model::require`](crate::Model::require).
+///
+/// Any constraint is also a condition: it combines with `and`, `or`, `implies`, `iff` and `!`, and counts as 0 or 1
+/// in arithmetic.
 #[derive(Clone, Debug)]
 #[must_use = "a constraint does nothing until a model requires it"]
 pub struct Constraint {
@@ -20,6 +25,8 @@ pub struct Constraint {
 #[derive(Clone, Debug)]
 pub(crate) enum Rule {
     Compare(Relation, Expr, Expr),
+    Member(Expr, Arc<Domain>),
+    Logic(Arc<Logic>),
     AllDifferent(Arc<[Expr]>),
     Global(Arc<[Expr]>, Arc<dyn Global>),
 }
@@ -47,15 +54,27 @@ impl Constraint {
         Self { strength: Some(strength), ..self }
     }
 
-    pub(crate) fn visit_operands(&self, visit: &mut impl FnMut(&Expr)) {
-        match &self.rule {
-            Rule::Compare(_, left, right) => [left, right].into_iter().for_each(visit),
-            Rule::AllDifferent(terms) | Rule::Global(terms, _) => terms.iter().for_each(visit),
-        }
+    /// The expressions directly below. Those of the parts of a combination are theirs to give.
+    pub(crate) fn operands(&self) -> impl Iterator<Item = &Expr> {
+        let (list, ends): (&[Expr], _) = match &self.rule {
+            Rule::Compare(_, left, right) => (&[], [Some(left), Some(right)]),
+            Rule::Member(term, _) => (&[], [Some(term), None]),
+            Rule::AllDifferent(terms) | Rule::Global(terms, _) => (terms, [None, None]),
+            Rule::Logic(_) => (&[], [None, None]),
+        };
+        list.iter().chain(ends.into_iter().flatten())
     }
 
-    pub(crate) fn visit_views(&self, visit: &mut impl FnMut(IntVar)) {
-        self.visit_operands(&mut |operand| operand.visit_views(visit));
+    pub(crate) fn bulk(&self) -> Bulk {
+        let own = if let Rule::Logic(logic) = &self.rule { logic.bulk } else { Bulk::default() };
+        self.operands().fold(own, |bulk, operand| bulk.above(operand.bulk()))
+    }
+
+    pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {
+        if let Rule::Logic(logic) = &self.rule {
+            logic.parts.iter().for_each(|part| part.visit_views(visit));
+        }
+        self.operands().for_each(|operand| operand.visit_views(visit));
     }
 
     pub(crate) fn scope(&self) -> Scope {
@@ -73,46 +92,45 @@ impl From<Rule> for Constraint {
     }
 }
 
-impl From<BoolVar> for Constraint {
-    fn from(flag: BoolVar) -> Self {
-        flag.variable().eq(i64::from(!flag.negated))
-    }
-}
-
 macro_rules! comparisons {
     ($($type:ty),*) => {$(
         /// Comparisons are methods because Rust's `==` and `<` must return a `bool`.
         impl $type {
             /// The constraint `self = other`.
             pub fn eq(&self, other: impl Into<Expr>) -> Constraint {
-                Rule::Compare(Relation::Equal, self.clone().into(), other.into()).into()
+                Rule::Compare(Relation::Equal, self.into(), other.into()).into()
             }
 
             /// The constraint `self ≠ other`.
             pub fn ne(&self, other: impl Into<Expr>) -> Constraint {
-                Rule::Compare(Relation::NotEqual, self.clone().into(), other.into()).into()
+                Rule::Compare(Relation::NotEqual, self.into(), other.into()).into()
             }
 
             /// The constraint `self < other`.
             pub fn lt(&self, other: impl Into<Expr>) -> Constraint {
-                Rule::Compare(Relation::Less, self.clone().into(), other.into()).into()
+                Rule::Compare(Relation::Less, self.into(), other.into()).into()
             }
 
             /// The constraint `self ≤ other`.
             pub fn le(&self, other: impl Into<Expr>) -> Constraint {
-                Rule::Compare(Relation::AtMost, self.clone().into(), other.into()).into()
+                Rule::Compare(Relation::AtMost, self.into(), other.into()).into()
             }
 
             /// The constraint `self > other`.
             pub fn gt(&self, other: impl Into<Expr>) -> Constraint {
-                other.into().lt(self.clone())
+                other.into().lt(self)
+            }
+
+            /// The constraint that `self` is one of `values`.
+            pub fn is_in(&self, values: impl Into<Domain>) -> Constraint {
+                Rule::Member(self.into(), Arc::new(values.into())).into()
             }
 
             /// The constraint `self ≥ other`.
             pub fn ge(&self, other: impl Into<Expr>) -> Constraint {
-                other.into().le(self.clone())
+                other.into().le(self)
             }
         }
     )*};
 }
-comparisons!(IntVar, Expr);
+comparisons!(IntVar, BoolVar, Expr);

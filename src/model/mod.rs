@@ -1,10 +1,16 @@
 //! Models: variables, constraints and symmetries as plain data.
 
+mod arithmetic;
 mod check;
+mod choice;
 mod conflicts;
 mod constraint;
+mod describe;
 mod expr;
 mod globals;
+mod goal;
+mod grid;
+mod logic;
 mod pairs;
 mod parts;
 mod post;
@@ -15,17 +21,25 @@ mod variables;
 
 use std::sync::Arc;
 
+pub use arithmetic::*;
+pub use choice::Choice;
 pub(crate) use conflicts::ConflictGraph;
 pub use constraint::Constraint;
-pub use expr::Expr;
+pub use expr::{Expr, MAX_NESTING};
 pub use globals::*;
+pub use goal::Variable;
+pub(crate) use goal::{Objective, Phase};
+pub use grid::Grid;
+pub use logic::{all, any};
 pub(crate) use pairs::Pairs;
+pub(crate) use post::Posted;
 pub use solution::{Readable, Solution};
 pub(crate) use symmetry::{Group, Permutation};
 pub use variables::MAX_VARIABLES;
 pub(crate) use variables::Variables;
 
 use crate::domain::{BoolVar, Domain, IntVar};
+use crate::run::Restarts;
 
 /// A problem: variables, and the rules that their values must obey.
 ///
@@ -48,6 +62,10 @@ pub struct Model {
     pub(crate) variables: Arc<Variables>,
     pub(crate) constraints: Arc<Vec<Constraint>>,
     symmetries: Vec<symmetry::Symmetry>,
+    pub(crate) objective: Option<Objective>,
+    pub(crate) phases: Vec<Phase>,
+    pub(crate) restarts: Restarts,
+    pub(crate) projection: Option<Arc<[IntVar]>>,
 }
 
 impl Model {
@@ -81,6 +99,29 @@ impl Model {
     /// Adds `count` Boolean variables, named like those of [`int_vars`](Self::int_vars).
     pub fn bool_vars(&mut self, name: impl Into<String>, count: usize) -> Vec<BoolVar> {
         self.int_vars(name, count, 0..=1).into_iter().map(BoolVar::new).collect()
+    }
+
+    /// Adds a grid of integer variables over one domain, named `name[row,column]`.
+    pub fn int_grid(
+        &mut self,
+        name: impl Into<String>,
+        height: usize,
+        width: usize,
+        domain: impl Into<Domain>,
+    ) -> Grid<IntVar> {
+        let cells = Arc::make_mut(&mut self.variables).add_array(
+            name.into(),
+            height.saturating_mul(width),
+            Some(width),
+            domain.into(),
+        );
+        let height = if self.variables.refused.is_some() { 0 } else { height };
+        Grid::from_fn(height, width, |row, column| cells[row * width + column])
+    }
+
+    /// Adds a grid of Boolean variables.
+    pub fn bool_grid(&mut self, name: impl Into<String>, height: usize, width: usize) -> Grid<BoolVar> {
+        self.int_grid(name, height, width, 0..=1).map(|&cell| BoolVar::new(cell))
     }
 
     /// Adds a rule that every solution obeys.

@@ -2,16 +2,20 @@
 
 use super::Constraint;
 use super::constraint::{Relation, Rule};
+use super::logic::Connective;
 use crate::domain::IntVar;
 
 impl Constraint {
     /// Visits constraints that together mean the same, each over as few variables as its form allows.
     pub(crate) fn visit_parts(&self, visit: &mut dyn FnMut(&Constraint)) {
         match &self.rule {
-            Rule::AllDifferent(terms) => {
+            Rule::AllDifferent(terms) if terms.len() > 1 => {
                 for (position, first) in terms.iter().enumerate() {
                     terms[position + 1..].iter().for_each(|second| visit(&first.ne(second.clone())));
                 }
+            }
+            Rule::Logic(logic) if logic.connective == Connective::All => {
+                logic.parts.iter().for_each(|part| part.visit_parts(visit))
             }
             _ => visit(self),
         }
@@ -21,6 +25,9 @@ impl Constraint {
     pub(crate) fn part_count(&self) -> u64 {
         match &self.rule {
             Rule::AllDifferent(terms) => (terms.len() as u64).pow(2) / 2,
+            Rule::Logic(logic) if logic.connective == Connective::All => {
+                logic.parts.iter().map(Self::part_count).sum()
+            }
             _ => 1,
         }
     }

@@ -3,14 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::Variables;
+use super::{Expr, Grid, Variables};
 use crate::domain::{BoolVar, IntVar};
 
 /// A value for every variable of a model. It prints as `name = value` lines.
 #[derive(Clone)]
 pub struct Solution {
     pub(crate) values: Box<[i64]>,
-    variables: Arc<Variables>,
+    pub(super) variables: Arc<Variables>,
 }
 
 /// Something that has a value in a [`Solution`].
@@ -41,8 +41,16 @@ impl Solution {
         variables.into_iter().map(|variable| variable.read(self)).collect()
     }
 
+    /// Where two solutions of one model differ: each such variable with its value here and in `other`.
+    pub fn differences(&self, other: &Self) -> Vec<(IntVar, i64, i64)> {
+        let both = self.values.iter().zip(&other.values).enumerate();
+        both.filter(|(_, (own, other))| own != other)
+            .map(|(index, (&own, &other))| (self.variables.handle(index), own, other))
+            .collect()
+    }
+
     #[inline]
-    pub(super) fn assert_owns(&self, variable: IntVar) {
+    fn assert_owns(&self, variable: IntVar) {
         assert!(
             self.variables.owns(variable),
             "the variable belongs to another model than the solution does"
@@ -72,6 +80,25 @@ impl Readable for BoolVar {
 
     fn read(&self, solution: &Solution) -> bool {
         (self.variable().read(solution) != 0) != self.negated
+    }
+}
+
+impl Readable for Expr {
+    type Value = i64;
+
+    /// Panics if the expression has no value, as after a division by zero, or if a solver would refuse it.
+    fn read(&self, solution: &Solution) -> i64 {
+        solution.variables.bounds(self).unwrap_or_else(|error| panic!("{error}"));
+        self.evaluate(&|index| solution.values[index]).expect("the expression has no value in this solution")
+            as i64
+    }
+}
+
+impl<R: Readable> Readable for Grid<R> {
+    type Value = Grid<R::Value>;
+
+    fn read(&self, solution: &Solution) -> Self::Value {
+        self.map(|cell| cell.read(solution))
     }
 }
 

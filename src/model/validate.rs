@@ -1,54 +1,169 @@
 //! Finds the mistakes in a model, so that nothing after this point can overflow or index out of range.
 
-use super::{MAX_VARIABLES, Model};
+use super::constraint::{Relation, Rule};
+use super::expr::{Flaw, Operation, Operator, Term};
+use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Variables};
 use crate::domain::{IntVar, MAX_VALUE};
 use crate::error::{Error, ErrorKind};
+use crate::propagators::arithmetic::{Interval, magnitude, power_limit, product_bounds};
+
+/// A sum that is only compared is worked out in 128 bits, so it may go this far.
+const MAX_COMPARED_SUM: i128 = 1 << 122;
 
 impl Model {
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        if let Some(name) = &self.variables.refused {
+        let variables = &self.variables;
+        if let Some(name) = &variables.refused {
             return Err(Error::new(
                 ErrorKind::TooLarge,
                 format!("`{name}` takes the model past {MAX_VARIABLES} variables"),
             ));
         }
-        for block in self.variables.blocks() {
+        for block in variables.blocks() {
             let (min, max) = block.domain.bounds().unwrap_or_default();
-            in_range(min.into(), max.into())
+            fit((min.into(), max.into()))
                 .map_err(|error| error.within(format_args!("variable `{}`", block.name)))?;
         }
         for constraint in self.constraints.iter() {
-            let mut result = Ok(());
-            constraint.visit_views(&mut |view| result = result.clone().and(self.validate_view(view)));
-            result?;
-            if let super::constraint::Rule::Global(terms, rule) = &constraint.rule {
-                let bounds = |term: &super::Expr| match term.0 {
-                    super::expr::Term::View(view) => {
-                        let (min, max) = self.variables.domain(view.index()).bounds().unwrap_or_default();
-                        (min + view.offset, max + view.offset)
-                    }
-                    super::expr::Term::Constant(value) => (value, value),
-                };
-                rule.validate(&terms.iter().map(bounds).collect::<Vec<_>>())
-                    .map_err(|why| Error::new(ErrorKind::Malformed, why))?;
-            }
+            let result = variables.validate_required(constraint);
+            result.map_err(|error| {
+                error.within(format_args!("constraint `{}`", variables.describe(constraint)))
+            })?;
         }
-        let mut symmetric = self.symmetries.iter().flat_map(|symmetry| symmetry.variables.iter());
-        symmetric.try_for_each(|&view| self.validate_view(view)).map_err(|error| error.within("a symmetry"))
-    }
-
-    pub(crate) fn validate_view(&self, view: IntVar) -> Result<(), Error> {
-        if !self.variables.owns(view) {
-            return Err(Error::new(ErrorKind::ForeignVariable, "a variable belongs to another model"));
+        if let Some(objective) = &self.objective {
+            variables.bounds(&objective.term).map_err(|error| error.within("the objective"))?;
         }
-        let (min, max) = self.variables.domain(view.index()).bounds().unwrap_or_default();
-        in_range(i128::from(min) + i128::from(view.offset), i128::from(max) + i128::from(view.offset))
+        let symmetric = self
+            .symmetries
+            .iter()
+            .flat_map(|symmetry| symmetry.variables.iter())
+            .map(|view| (view, "a symmetry"));
+        let phased =
+            self.phases.iter().flat_map(|phase| phase.variables()).map(|view| (view, "a search phase"));
+        let projected =
+            self.projection.iter().flat_map(|views| views.iter()).map(|view| (view, "the projection"));
+        for (&view, place) in symmetric.chain(phased).chain(projected) {
+            variables.view_bounds(view).map_err(|error| error.within(place))?;
+        }
+        Ok(())
     }
 }
 
-fn in_range(min: i128, max: i128) -> Result<(), Error> {
-    if min >= (-MAX_VALUE).into() && max <= MAX_VALUE.into() {
-        return Ok(());
+impl Variables {
+    /// A product that is required to equal something needs no variable of its own, so its own bounds do not matter.
+    fn validate_required(&self, constraint: &Constraint) -> Result<(), Error> {
+        match constraint.as_definition() {
+            Some((Operation::Binary(_, left, right), result)) => {
+                [left, right, result].into_iter().try_for_each(|term| self.bounds(term).map(drop))
+            }
+            _ => self.validate(constraint),
+        }
     }
-    Err(Error::new(ErrorKind::Overflow, format!("a value could lie beyond the limit of ±{MAX_VALUE}")))
+
+    pub(super) fn validate(&self, constraint: &Constraint) -> Result<(), Error> {
+        match &constraint.rule {
+            Rule::Compare(_, left, right) => {
+                [left, right].into_iter().try_for_each(|side| match (side.operation(), side.as_constant()) {
+                    (Some(sum @ Operation::Sum(..)), _) => self.operation_bounds(sum).map(drop),
+                    (_, Some(_)) => Ok(()),
+                    _ => self.bounds(side).map(drop),
+                })
+            }
+            Rule::Member(term, _) => self.bounds(term).map(drop),
+            Rule::Logic(logic) => logic.parts.iter().try_for_each(|part| self.validate(part)),
+            Rule::AllDifferent(terms) => terms.iter().try_for_each(|term| self.bounds(term).map(drop)),
+            Rule::Global(terms, rule) => {
+                let bounds = terms.iter().map(|term| self.bounds(term)).collect::<Result<Vec<_>, _>>()?;
+                rule.validate(&bounds).map_err(|reason| Error::new(ErrorKind::Malformed, reason))
+            }
+        }
+    }
+
+    pub(crate) fn view_bounds(&self, view: IntVar) -> Result<(i64, i64), Error> {
+        if !self.owns(view) {
+            return Err(Error::new(ErrorKind::ForeignVariable, "a variable belongs to another model"));
+        }
+        let (min, max) = self.domain(view.index()).bounds().unwrap_or_default();
+        let offset = i128::from(view.offset);
+        fit((i128::from(min) + offset, i128::from(max) + offset))
+    }
+
+    /// Bounds on an expression's value, unless it or any part of it is a mistake.
+    pub(crate) fn bounds(&self, term: &Expr) -> Result<(i64, i64), Error> {
+        match &term.0 {
+            Term::View(view) => self.view_bounds(*view),
+            Term::Constant(value) => fit(((*value).into(), (*value).into())),
+            Term::Node(node) => fit(self.operation_bounds(&node.operation)?),
+            Term::Flawed(Flaw::Overflow) => Err(overflow()),
+            Term::Flawed(Flaw::TooLarge) => {
+                let message = format!(
+                    "an expression nests more than {MAX_NESTING} deep, or has many millions of operands"
+                );
+                Err(Error::new(ErrorKind::TooLarge, message))
+            }
+        }
+    }
+
+    fn operation_bounds(&self, operation: &Operation) -> Result<Interval, Error> {
+        let bounds = |term: &Expr| self.bounds(term).map(|(min, max)| (i128::from(min), i128::from(max)));
+        let merge = |terms: &[Expr], low: fn(i128, i128) -> i128, high: fn(i128, i128) -> i128| {
+            let all = terms
+                .iter()
+                .map(bounds)
+                .reduce(|a, b| a.and_then(|a| b.map(|b| (low(a.0, b.0), high(a.1, b.1)))));
+            all.unwrap_or(Ok((0, 0)))
+        };
+        Ok(match operation {
+            Operation::Sum(terms, constant) => {
+                let (mut total, mut reach) = ((i128::from(*constant), i128::from(*constant)), 0);
+                for (weight, term) in terms {
+                    let (min, max) = product_bounds(((*weight).into(), (*weight).into()), bounds(term)?);
+                    total = (total.0 + min, total.1 + max);
+                    reach += magnitude((min, max)).max(i128::from(*weight).abs());
+                    if reach > MAX_COMPARED_SUM {
+                        return Err(overflow());
+                    }
+                }
+                total
+            }
+            Operation::Binary(operator, left, right) => {
+                let (left, right) = (bounds(left)?, bounds(right)?);
+                let (limit, signed) = match operator {
+                    Operator::Times => return Ok(product_bounds(left, right)),
+                    Operator::Divide => (magnitude(left), left.0 < 0 || right.0 < 0),
+                    Operator::Remainder => (magnitude(left).min((magnitude(right) - 1).max(0)), left.0 < 0),
+                    Operator::Power => (power_limit(magnitude(left), right.1), left.0 < 0),
+                };
+                (if signed { -limit } else { 0 }, limit)
+            }
+            Operation::Abs(operand) => (0, magnitude(bounds(operand)?)),
+            Operation::Min(terms) => merge(terms, i128::min, i128::min)?,
+            Operation::Max(terms) => merge(terms, i128::max, i128::max)?,
+            Operation::Element(list, index) => bounds(index).and(merge(list, i128::min, i128::max))?,
+            Operation::Truth(condition) => self.validate(condition).map(|()| (0, 1))?,
+        })
+    }
+}
+
+impl Constraint {
+    /// The operation and the term, if this says that a non-linear operation equals a variable or a number.
+    pub(crate) fn as_definition(&self) -> Option<(&Operation, &Expr)> {
+        let Rule::Compare(Relation::Equal, left, right) = &self.rule else { return None };
+        let (operation, result) = left
+            .operation()
+            .map(|operation| (operation, right))
+            .or(right.operation().map(|operation| (operation, left)))?;
+        let plain = result.as_view().is_some()
+            || result.as_constant().is_some_and(|value| value.unsigned_abs() <= MAX_VALUE as u64);
+        (plain && !matches!(operation, Operation::Sum(..) | Operation::Truth(_)))
+            .then_some((operation, result))
+    }
+}
+
+fn overflow() -> Error {
+    Error::new(ErrorKind::Overflow, format!("overflow: a value could lie beyond the limit of ±{MAX_VALUE}"))
+}
+
+fn fit((min, max): Interval) -> Result<(i64, i64), Error> {
+    if magnitude((min, max)) <= MAX_VALUE.into() { Ok((min as i64, max as i64)) } else { Err(overflow()) }
 }

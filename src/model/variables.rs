@@ -85,6 +85,10 @@ impl Variables {
         self.eras[self.eras.partition_point(|era| era.0 as usize <= index) - 1].1
     }
 
+    pub fn handle(&self, index: usize) -> IntVar {
+        IntVar::new(index, self.tag_of(index))
+    }
+
     pub fn len(&self) -> usize {
         self.count
     }

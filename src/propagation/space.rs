@@ -81,6 +81,11 @@ impl Space {
         Self { store, propagators, wiring: Arc::new(wiring), deaf, queues, entailed: Vec::new() }
     }
 
+    /// The position in the model of the constraint that a propagator came from; past the end for the objective's.
+    pub fn origin(&self, propagator: usize) -> usize {
+        self.wiring.origins[propagator] as usize
+    }
+
     /// Marks the current state, which must be a fixpoint.
     #[inline]
     pub fn checkpoint(&mut self) -> Checkpoint {

@@ -1,16 +1,14 @@
-//! `x = y`, `x ≠ y` and `x ≤ y` between two views.
+//! `x = y` and `x ≤ y` between two views, and their opposites.
 //!
-//! All three are domain consistent. A call takes constant time, except that `=` walks the ranges of wide domains
+//! All are domain consistent. A call takes constant time, except that `=` walks the ranges of wide domains
 //! that have holes.
 
+use super::reified::Condition;
 use crate::domain::IntVar;
-use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Conflict, Event, Status, Store, Watches};
 
 #[derive(Clone)]
 pub(crate) struct Equal(pub IntVar, pub IntVar);
-
-#[derive(Clone)]
-pub(crate) struct NotEqual(pub IntVar, pub IntVar);
 
 #[derive(Clone)]
 pub(crate) struct AtMost(pub IntVar, pub IntVar);
@@ -55,23 +53,44 @@ pub(crate) fn order(store: &mut Store, x: IntVar, y: IntVar) -> Result<Status, C
     Ok(if store.max(x) <= store.min(y) { Status::Entailed } else { Status::Fixpoint })
 }
 
-macro_rules! binary_propagator {
-    ($name:ident, $event:ident, $filter:ident) => {
-        impl Propagator for $name {
-            fn watch(&self, watches: &mut Watches) {
-                watches.on(Event::$event, &[self.0, self.1]);
-            }
+impl Condition for Equal {
+    fn watch(&self, truth: Option<bool>, watches: &mut Watches) {
+        watches.on(if truth == Some(false) { Event::Fixed } else { Event::Domain }, &[self.0, self.1]);
+    }
 
-            fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
-                $filter(store, self.0, self.1)
-            }
-
-            fn cost(&self) -> Cost {
-                Cost::Constant
-            }
+    #[inline]
+    fn truth(&mut self, store: &mut Store) -> Option<bool> {
+        let Self(x, y) = *self;
+        let (min, max) = (store.min(x).max(store.min(y)), store.max(x).min(store.max(y)));
+        if min > max || (max - min < 64 && store.mask(x, min) & store.mask(y, min) == 0) {
+            return Some(false);
         }
-    };
+        (store.is_fixed(x) && store.is_fixed(y)).then_some(true)
+    }
+
+    #[inline]
+    fn enforce(&mut self, truth: bool, store: &mut Store) -> Result<Status, Conflict> {
+        if truth { equalise(store, self.0, self.1) } else { separate(store, self.0, self.1) }
+    }
 }
-binary_propagator!(Equal, Domain, equalise);
-binary_propagator!(NotEqual, Fixed, separate);
-binary_propagator!(AtMost, Bounds, order);
+
+impl Condition for AtMost {
+    fn watch(&self, _: Option<bool>, watches: &mut Watches) {
+        watches.on(Event::Bounds, &[self.0, self.1]);
+    }
+
+    #[inline]
+    fn truth(&mut self, store: &mut Store) -> Option<bool> {
+        let Self(x, y) = *self;
+        if store.max(x) <= store.min(y) { Some(true) } else { (store.min(x) > store.max(y)).then_some(false) }
+    }
+
+    #[inline]
+    fn enforce(&mut self, truth: bool, store: &mut Store) -> Result<Status, Conflict> {
+        if truth {
+            order(store, self.0, self.1)
+        } else {
+            order(store, IntVar { offset: self.1.offset + 1, ..self.1 }, self.0)
+        }
+    }
+}

@@ -1,6 +1,6 @@
 //! The steps that lead from the root of a search to one of its nodes.
 
-use crate::domain::Domain;
+use crate::domain::IntVar;
 
 /// How a decision relates its variable to its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) enum Atom {
     AtLeast,
 }
 
-/// One variable's comparison with one value.
+/// One variable's comparison with one value: a step of the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub(crate) variable: u32,
@@ -20,6 +20,15 @@ pub struct Decision {
 }
 
 impl Decision {
+    /// `variable = value`.
+    pub fn equal(variable: IntVar, value: i64) -> Self {
+        Self::new(variable.index(), Atom::Equal, variable.unshift(value))
+    }
+
+    /// `variable ≤ value`.
+    pub fn at_most(variable: IntVar, value: i64) -> Self {
+        Self::new(variable.index(), Atom::AtMost, variable.unshift(value))
+    }
     pub(crate) fn new(variable: usize, atom: Atom, value: i64) -> Self {
         Self { variable: variable as u32, atom, value }
     }
@@ -29,7 +38,8 @@ impl Decision {
     }
 
     /// The decision that holds exactly when this one does not.
-    pub(crate) fn opposite(self) -> Self {
+    #[must_use]
+    pub fn opposite(self) -> Self {
         let (atom, value) = match self.atom {
             Atom::Equal => (Atom::NotEqual, self.value),
             Atom::NotEqual => (Atom::Equal, self.value),
@@ -45,15 +55,6 @@ impl Decision {
             Atom::NotEqual => value != self.value,
             Atom::AtMost => value <= self.value,
             Atom::AtLeast => value >= self.value,
-        }
-    }
-
-    pub(crate) fn allowed(self) -> Domain {
-        match self.atom {
-            Atom::Equal => Domain::from([self.value]),
-            Atom::NotEqual => Domain::from([self.value]).complement(),
-            Atom::AtMost => Domain::from(i64::MIN..=self.value),
-            Atom::AtLeast => Domain::from(self.value..=i64::MAX),
         }
     }
 }

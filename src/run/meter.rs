@@ -55,7 +55,6 @@ pub(crate) struct Limits {
 /// What the threads that work on one question share.
 pub(crate) struct Control {
     limits: Limits,
-    engine: &'static str,
     started: Instant,
     abandoned: AtomicBool,
     nodes: AtomicU64,
@@ -66,10 +65,9 @@ pub(crate) struct Control {
 }
 
 impl Control {
-    pub fn new(limits: &Limits, engine: &'static str) -> Arc<Self> {
+    pub fn new(limits: &Limits) -> Arc<Self> {
         Arc::new(Self {
             limits: limits.clone(),
-            engine,
             started: Instant::now(),
             abandoned: AtomicBool::new(false),
             nodes: AtomicU64::new(0),
@@ -109,6 +107,7 @@ impl Control {
 
 /// One thread's counters.
 pub(crate) struct Meter {
+    pub engine: &'static str,
     pub nodes: u64,
     pub failures: u64,
     pub checks: Option<u64>,
@@ -124,6 +123,7 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn new(control: &Arc<Control>) -> Self {
         Self {
+            engine: "general",
             nodes: 0,
             failures: 0,
             checks: None,
@@ -148,6 +148,21 @@ impl Meter {
             return Err(Stop::NodeLimit);
         }
         self.work(1)
+    }
+
+    /// Runs `work` with at most `nodes` more nodes. `None` means that it needed more.
+    pub fn with_budget<T>(
+        &mut self,
+        nodes: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Option<T>, Stop> {
+        let limit = self.node_limit;
+        self.node_limit = limit.min(self.nodes.saturating_add(nodes));
+        let result = work(self);
+        match (result, std::mem::replace(&mut self.node_limit, limit) < limit) {
+            (Err(Stop::NodeLimit), true) => Ok(None),
+            (result, _) => result.map(Some),
+        }
     }
 
     /// Notes work done, and now and then looks at the clock and the cancel switch.
@@ -186,7 +201,7 @@ impl Meter {
     /// The whole run's statistics: this thread's counts and what the others have shared.
     pub fn stats(&self, solutions: u128) -> Stats {
         Stats {
-            engine: self.control.engine,
+            engine: self.engine,
             solutions,
             nodes: self.control.nodes.load(Relaxed) + self.nodes - self.shared.0,
             failures: self.control.failures.load(Relaxed) + self.failures - self.shared.1,

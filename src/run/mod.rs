@@ -5,10 +5,11 @@ mod meter;
 mod order;
 mod outcome;
 
-pub(crate) use decision::{Atom, Decision};
+pub(crate) use decision::Atom;
+pub use decision::Decision;
 pub use meter::{Cancel, Progress};
 pub(crate) use meter::{Control, Limits, Meter};
-pub use order::VariableOrder;
+pub use order::{Restarts, ValueOrder, VariableOrder};
 pub use outcome::{Outcome, Stats, Stop};
 
 use crate::domain::Domain;

@@ -1,106 +1,212 @@
 //! The general engine: propagate, decide, and on a conflict take the opposite of the last decision.
+//!
+//! Finding, listing, counting and branch and bound all drive this one loop.
 
+use std::sync::Arc;
+
+use super::Plan;
+use super::branching::{Branching, Cursor};
+use super::restarts::Restarter;
 use crate::domain::{Domain, IntVar};
+use crate::model::Posted;
 use crate::propagation::{Checkpoint, Halt, Space};
-use crate::run::{Atom, Decision, Meter, Search, Stop, VariableOrder};
+use crate::run::{Atom, Decision, Meter, Search, Stop};
+
+/// Decisions deeper than this do not move the progress bar.
+const PROGRESS_DEPTH: usize = 12;
 
 /// A decision whose opposite is still to be tried.
 struct Frame {
     checkpoint: Checkpoint,
     decision: Decision,
-    first_open: usize,
+    cursor: Cursor,
+    /// The length of the restarter's branch before it.
+    steps: usize,
+    /// The share of the whole tree that its opposite is guessed to have.
+    share: f64,
 }
 
 pub(crate) struct General {
-    /// `None` once the model is known to have no solution.
-    space: Option<Space>,
-    root: Option<Checkpoint>,
-    order: VariableOrder,
+    space: Space,
+    root: Checkpoint,
+    branching: Branching,
+    restarter: Restarter,
     stack: Vec<Frame>,
-    /// The variables before this one are fixed.
-    first_open: usize,
+    objective: Option<IntVar>,
+    /// What the next solution must do to beat the last.
+    bound: Option<Decision>,
     /// Whether the current node is consistent and has not been looked at.
     fresh: bool,
+    /// The current node's share of the whole tree.
+    share: f64,
     values: Vec<i64>,
 }
 
+/// How a node ended: consistent, or in a conflict, on a known constraint or not.
+type Settled = Result<(), Option<usize>>;
+
 impl General {
-    pub fn new(space: Option<Space>, variables: usize, order: VariableOrder) -> Self {
+    /// Takes a space that has been propagated.
+    pub fn new(Posted { mut space, objective }: Posted, plan: Arc<Plan>, seed: u64) -> Self {
         Self {
+            root: space.checkpoint(),
             space,
-            root: None,
-            order,
+            restarter: Restarter::default(),
             stack: Vec::new(),
-            first_open: 0,
+            objective,
+            bound: None,
             fresh: false,
-            values: vec![0; variables],
+            share: 1.0,
+            values: vec![0; plan.variables],
+            branching: Branching::new(plan, seed),
         }
     }
-}
 
-fn settle(space: &mut Space, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-    if path.iter().try_for_each(|&decision| space.store.decide(decision)).is_err() {
-        return Ok(false);
+    #[inline]
+    fn settle(&mut self, decisions: &[Decision], meter: &mut Meter) -> Result<Settled, Stop> {
+        if decisions
+            .iter()
+            .chain(&self.bound)
+            .try_for_each(|&decision| self.space.store.decide(decision))
+            .is_err()
+        {
+            return Ok(Err(None));
+        }
+        loop {
+            match self.space.propagate(meter) {
+                Ok(()) => {}
+                Err(Halt::Conflict(propagator)) => return Ok(Err(Some(self.space.origin(propagator)))),
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
+            if self.restarter.propagate(&mut self.space.store).is_err() {
+                return Ok(Err(None));
+            }
+            if !self.space.store.has_changes() {
+                return Ok(Ok(()));
+            }
+        }
     }
-    match space.propagate(meter) {
-        Ok(()) => Ok(true),
-        Err(Halt::Conflict(_)) => Ok(false),
-        Err(Halt::Stopped(stop)) => Err(stop),
+
+    fn descend(&mut self, decision: Decision) {
+        let mut share = 0.0;
+        if self.stack.len() < PROGRESS_DEPTH {
+            let ways = if decision.atom == Atom::Equal {
+                self.space.store.size(IntVar::at(decision.index()))
+            } else {
+                2
+            };
+            share = self.share * (1.0 - 1.0 / ways as f64);
+            self.share -= share;
+        }
+        let (checkpoint, cursor, steps) =
+            (self.space.checkpoint(), self.branching.cursor, self.restarter.branch.len());
+        self.stack.push(Frame { checkpoint, decision, cursor, steps, share });
+        self.restarter.record(decision, false);
+    }
+
+    /// Undoes the last decision, and gives its opposite.
+    fn backtrack(&mut self) -> Option<Decision> {
+        let frame = self.stack.pop()?;
+        self.space.restore(frame.checkpoint);
+        self.branching.cursor = frame.cursor;
+        if self.stack.len() < PROGRESS_DEPTH {
+            self.share = frame.share;
+        }
+        self.restarter.branch.truncate(frame.steps);
+        self.restarter.record(frame.decision.opposite(), true);
+        Some(frame.decision.opposite())
+    }
+
+    /// Goes back to just before the first open decision. What was refuted above that stays so for good.
+    fn restart(&mut self) {
+        let first = &self.stack[0];
+        self.space.restore(first.checkpoint);
+        self.branching.cursor = first.cursor;
+        self.restarter.restart(first.steps, &mut self.space.store);
+        self.branching.wandering = self.restarter.count % 2 == 1;
+        self.stack.clear();
+    }
+
+    fn take_solution(&mut self) {
+        let (store, plan) = (&self.space.store, &self.branching.plan);
+        self.values.iter_mut().enumerate().for_each(|(index, value)| *value = store.min(IntVar::at(index)));
+        while self.stack.pop_if(|frame| frame.cursor.phase >= plan.completion).is_some() {}
+        match self.objective.zip(plan.objective.as_ref()) {
+            Some((view, goal)) => {
+                let reached = store.min(view);
+                self.bound = Some(if goal.maximise {
+                    Decision::at_most(view, reached).opposite()
+                } else {
+                    Decision::at_most(view, reached - 1)
+                });
+                self.branching.guide.clone_from(&self.values);
+            }
+            None => self.restarter.switch_off(),
+        }
     }
 }
 
 impl Search for General {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        (self.fresh, self.first_open) = (false, 0);
+        (self.fresh, self.share, self.branching.cursor) = (false, 1.0, Cursor::default());
         self.stack.clear();
-        let Some(space) = &mut self.space else { return Ok(false) };
-        let root = *self.root.get_or_insert_with(|| space.checkpoint());
-        space.restore(root);
-        self.fresh = settle(space, path, meter)?;
+        self.space.restore(self.root);
+        self.restarter = Restarter::new(self.branching.plan.restarts);
+        self.fresh = self.settle(path, meter)?.is_ok();
         Ok(self.fresh)
     }
 
     fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
-        let Some(space) = &mut self.space else { return Ok(None) };
         loop {
             let decision = if std::mem::take(&mut self.fresh) {
-                let store = &space.store;
-                let mut open =
-                    (self.first_open..self.values.len()).map(IntVar::at).filter(|&x| !store.is_fixed(x));
-                let Some(first) = open.clone().next() else {
-                    self.values
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(index, value)| *value = store.min(IntVar::at(index)));
+                let Some(decision) = self.branching.decide(&mut self.space, meter)? else {
+                    self.take_solution();
                     return Ok(Some(&self.values));
                 };
-                self.first_open = first.index();
-                let chosen = if self.order == VariableOrder::Input {
-                    open.next()
-                } else {
-                    open.min_by_key(|&x| store.size(x))
-                };
-                let chosen = chosen.unwrap_or(first);
-                let decision = Decision::new(chosen.index(), Atom::Equal, store.min(chosen));
-                self.stack.push(Frame {
-                    checkpoint: space.checkpoint(),
-                    decision,
-                    first_open: self.first_open,
-                });
+                self.descend(decision);
                 decision
             } else {
-                let Some(frame) = self.stack.pop() else { return Ok(None) };
-                space.restore(frame.checkpoint);
-                self.first_open = frame.first_open;
-                frame.decision.opposite()
+                let Some(opposite) = self.backtrack() else { return Ok(None) };
+                if self.restarter.is_due() && !self.stack.is_empty() {
+                    self.restart();
+                    self.fresh = self.settle(&[], meter)?.is_ok();
+                    continue;
+                }
+                opposite
             };
             meter.add_nodes(1)?;
-            self.fresh = settle(space, &[decision], meter)?;
-            meter.failures += u64::from(!self.fresh);
+            meter.locate(|| {
+                1.0 - self.share
+                    - self.stack.iter().take(PROGRESS_DEPTH).map(|frame| frame.share).sum::<f64>()
+            });
+            match self.settle(&[decision], meter)? {
+                Ok(()) => self.fresh = true,
+                Err(origin) => {
+                    meter.failures += 1;
+                    self.branching.blame(decision, origin);
+                }
+            }
         }
     }
 
     fn domain(&self, variable: usize) -> Domain {
-        self.space.as_ref().map_or_else(Domain::default, |space| space.store.domain(IntVar::at(variable)))
+        self.space.store.domain(IntVar::at(variable))
+    }
+}
+
+/// The search of a model that is known to have no solution.
+pub(crate) struct Hopeless;
+
+impl Search for Hopeless {
+    fn start(&mut self, _: &[Decision], _: &mut Meter) -> Result<bool, Stop> {
+        Ok(false)
+    }
+
+    fn next(&mut self, _: &mut Meter) -> Result<Option<&[i64]>, Stop> {
+        Ok(None)
+    }
+
+    fn domain(&self, _: usize) -> Domain {
+        Domain::default()
     }
 }

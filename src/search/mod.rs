@@ -1,9 +1,12 @@
 //! Tree search over any model: the general engine, and the strategies of the textbooks.
 
+mod branching;
 mod general;
-mod network;
+mod ordering;
+mod plan;
+mod restarts;
 mod textbook;
 
-pub(crate) use general::General;
-pub(crate) use network::Network;
-pub(crate) use textbook::{Lookahead, Textbook};
+pub(crate) use general::{General, Hopeless};
+pub(crate) use plan::{Orders, Plan, Question};
+pub(crate) use textbook::{Lookahead, Network, Textbook};

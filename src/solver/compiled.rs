@@ -2,26 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::rivals::Rivals;
 use super::{Engine, Options, Propagation};
 use crate::error::{Error, ErrorKind};
-use crate::model::{ConflictGraph, Group, Model, Pairs};
+use crate::model::{ConflictGraph, Group, Model, Pairs, Posted};
 use crate::packed::{self, Tables};
-use crate::propagation::{Halt, Space};
-use crate::run::{Control, Meter, Search, Stop, VariableOrder};
-use crate::search::{General, Network, Textbook};
+use crate::propagation::Halt;
+use crate::run::{Control, Decision, Meter, Search, Stop, ValueOrder, VariableOrder};
+use crate::search::{General, Hopeless, Network, Orders, Plan, Question, Textbook};
 
 /// Rows beyond this many bytes leave the caches, and the general engine is faster.
 const MAX_CACHED_TABLES: usize = 4 << 20;
 /// The limit when the packed engine is asked for by name.
 const MAX_TABLES: usize = 256 << 20;
-
-/// What is wanted, which bears on the order of the search.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Question {
-    Any,
-    All,
-    Count,
-}
 
 /// The parts are built at the first question that needs them, so that its limits cover that work too.
 pub(super) struct Compiled {
@@ -29,15 +22,24 @@ pub(super) struct Compiled {
     pub options: Options,
     /// The symmetry group, when one solution of each class is wanted.
     pub group: Option<Group>,
+    /// Whether some variables are left out of the projection.
+    pub projected: bool,
     packed: bool,
     /// The model's pairs, if it is small enough for a conflict graph or a network, whichever applies.
     pairs: Option<Pairs>,
     graph: OnceLock<Arc<ConflictGraph>>,
     tables: OnceLock<Arc<Tables>>,
     network: OnceLock<Arc<Network>>,
-    /// The propagated root of the general engine, or of the packed engine's residual. `None` has no solution.
-    space: OnceLock<Option<Space>>,
+    /// The constraints that the packed engine's tables leave out.
+    residual: Root,
+    /// The general engine's, without the objective and with it.
+    roots: [Root; 2],
+    /// One for each kind of question.
+    plans: [OnceLock<Arc<Plan>>; 5],
 }
+
+/// A propagated space, or `None` if that found a conflict.
+type Root = OnceLock<Option<Posted>>;
 
 fn build_once<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
     match cell.get() {
@@ -49,6 +51,13 @@ fn build_once<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) ->
 impl Compiled {
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         model.validate()?;
+        let projected = model.projection.is_some() && !model.shown().is_full();
+        if projected && options.up_to_symmetry {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "solutions cannot be both projected and taken up to symmetry",
+            ));
+        }
         let pairs = match options.propagation.lookahead() {
             Some(_) => Ok(Network::pairs_of(model)?),
             None => ConflictGraph::pairs_of(model),
@@ -78,17 +87,44 @@ impl Compiled {
             graph: OnceLock::new(),
             tables: OnceLock::new(),
             network: OnceLock::new(),
-            space: OnceLock::new(),
+            projected,
+            residual: Root::new(),
+            roots: Default::default(),
+            plans: Default::default(),
         })
     }
 
-    pub fn is_packed(&self) -> bool {
+    /// Whether the packed engine answers `question`. A model's own phases say how to find solutions, but not a count.
+    pub fn is_packed(&self, question: Question) -> bool {
+        let steered = self.options.engine == Engine::Auto
+            && Plan::follows_phases(&self.model, self.options.orders, question);
         self.packed
+            && (question == Question::Count
+                || (matches!(question, Question::Any | Question::All) && !steered))
+    }
+
+    /// Whether an engine may find one solution of the projection several times, so that they must be remembered.
+    pub fn may_repeat(&self, question: Question) -> bool {
+        let hidden_first = || {
+            Plan::follows_phases(&self.model, self.options.orders, question)
+                && self.model.branches_on_hidden()
+        };
+        self.projected
+            && question != Question::Best
+            && (self.options.propagation.lookahead().is_some() || hidden_first())
+    }
+
+    pub fn accepts(&self, givens: &[Decision], values: &[i64]) -> bool {
+        givens.iter().all(|given| given.allows(values[given.index()])) && self.model.accepts(values)
     }
 
     /// A meter for a new question.
-    pub fn meter(&self) -> Meter {
-        Meter::new(&Control::new(&self.options.limits, if self.packed { "packed" } else { "general" }))
+    pub fn meter(&self, question: Question) -> Meter {
+        let mut meter = Meter::new(&Control::new(&self.options.limits));
+        if self.is_packed(question) {
+            meter.engine = "packed";
+        }
+        meter
     }
 
     /// The conflict graph, if the model is small enough for one.
@@ -101,54 +137,79 @@ impl Compiled {
             .map(Some)
     }
 
-    pub fn order(&self, question: Question) -> VariableOrder {
-        let textbook = self.options.propagation.lookahead().is_some();
-        match self.options.variable {
-            VariableOrder::Auto if textbook || question == Question::All => VariableOrder::Input,
-            order => order,
-        }
-    }
-
     /// A new search, which shares no state with earlier ones, so that it always takes the same course.
-    pub fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        let order = self.order(question);
+    pub fn engine(
+        self: &Arc<Self>,
+        question: Question,
+        seed: u64,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Search>, Stop> {
+        let orders = self.options.orders.for_question(question);
         if let (Some(lookahead), Some(pairs)) = (self.options.propagation.lookahead(), &self.pairs) {
             let network =
                 build_once(&self.network, || Network::new(&self.model, pairs.clone(), meter).map(Arc::new))?;
-            return Ok(Box::new(Textbook::new(Arc::clone(network), lookahead, order)));
+            let objective = self.model.objective.clone().filter(|_| question == Question::Best);
+            return Ok(Box::new(Textbook::new(
+                Arc::clone(network),
+                lookahead,
+                orders.or_lexicographic(),
+                objective,
+                seed,
+            )));
         }
-        let space = if self.packed
-            && let Some(graph) = self.graph(meter)?
-        {
-            let tables = self.tables.get_or_init(|| Arc::new(Tables::new(&self.model, graph)));
-            if graph.residual.is_empty() {
-                return Ok(packed::search(tables, None, order, !self.options.portable));
-            }
-            if let Some(residual) = self.space(graph.residual.iter().copied(), meter)? {
-                return Ok(packed::search(tables, Some(residual), order, !self.options.portable));
-            }
-            None
+        let graph = if self.is_packed(question) { self.graph(meter)? } else { None };
+        let Some(graph) = graph else { return self.general(question, seed, meter) };
+        let tables = self.tables.get_or_init(|| Arc::new(Tables::new(&self.model, graph)));
+        let mut residual = None;
+        if !graph.residual.is_empty() {
+            let Some(posted) = self.root(&self.residual, graph.residual.iter().copied(), false, meter)?
+            else {
+                return Ok(Box::new(Hopeless));
+            };
+            residual = Some(posted.space);
+        }
+        let search = packed::search(tables, residual, orders.variable, !self.options.portable);
+        let open_choice = self.options.engine == Engine::Auto && orders == Orders::default();
+        Ok(if question == Question::Any && open_choice {
+            Box::new(Rivals::new(self, search))
         } else {
-            self.space(0..self.model.constraints.len(), meter)?
-        };
-        Ok(Box::new(General::new(space, self.model.variables.len(), order)))
+            search
+        })
     }
 
-    fn space(
+    pub fn general(&self, question: Question, seed: u64, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
+        let optimising = question == Question::Best;
+        let root = self.root(
+            &self.roots[usize::from(optimising)],
+            0..self.model.constraints.len(),
+            optimising,
+            meter,
+        )?;
+        let Some(root) = root else { return Ok(Box::new(Hopeless)) };
+        let plan = self.plans[question as usize]
+            .get_or_init(|| Arc::new(Plan::new(&self.model, self.options.orders, question)));
+        Ok(Box::new(General::new(root, Arc::clone(plan), seed)))
+    }
+
+    fn root(
         &self,
+        cell: &Root,
         constraints: impl Iterator<Item = usize>,
+        objective: bool,
         meter: &mut Meter,
-    ) -> Result<Option<Space>, Stop> {
+    ) -> Result<Option<Posted>, Stop> {
         let build = || {
             let strongest = self.options.propagation == Propagation::Domain;
-            let Some(mut space) = self.model.to_space(constraints, strongest) else { return Ok(None) };
-            match space.propagate(meter) {
-                Ok(()) => Ok(Some(space)),
+            let Some(mut posted) = self.model.post(constraints, strongest, objective) else {
+                return Ok(None);
+            };
+            match posted.space.propagate(meter) {
+                Ok(()) => Ok(Some(posted)),
                 Err(Halt::Conflict(_)) => Ok(None),
                 Err(Halt::Stopped(stop)) => Err(stop),
             }
         };
-        build_once(&self.space, build).cloned()
+        build_once(cell, build).cloned()
     }
 }
 
@@ -156,6 +217,18 @@ impl Compiled {
 fn packed_size(model: &Model, options: &Options, pairs: &Result<Pairs, String>) -> Result<usize, String> {
     if options.propagation != Propagation::Auto {
         return Err("it has its own propagation, so leave that on auto".into());
+    }
+    let Orders { variable, value } = options.orders;
+    if !matches!(variable, VariableOrder::Auto | VariableOrder::Input | VariableOrder::Smallest)
+        || !matches!(value, ValueOrder::Auto | ValueOrder::Min)
+    {
+        return Err("it takes variables in input order or smallest first, and the lowest value first".into());
+    }
+    if model.objective.is_some() && options.engine == Engine::Packed {
+        return Err("it does not optimise".into());
+    }
+    if model.projection.is_some() && !model.shown().is_full() {
+        return Err("it does not project solutions on some of the variables".into());
     }
     let pairs = pairs.as_ref().map_err(String::clone)?;
     match Tables::size(pairs, &model.places(pairs).unwrap_or_default()) {

@@ -4,8 +4,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::split::{Piece, split};
-use super::{Question, Solver, orbits};
+use super::{Solver, orbits};
 use crate::run::{Control, Meter, Outcome, Search, Stop};
+use crate::search::Question;
 
 /// Enough pieces that the last one to finish keeps the other threads waiting only briefly.
 const PIECES_PER_THREAD: usize = 100;
@@ -38,7 +39,7 @@ impl Drop for AbandonOnPanic<'_> {
 }
 
 pub(super) fn count(solver: &Solver) -> Outcome<u128> {
-    let mut meter = solver.compiled.meter();
+    let mut meter = solver.compiled.meter(Question::Count);
     let tally =
         run(solver, &mut meter).unwrap_or_else(|stop| Tally { stopped: Some(stop), ..Tally::default() });
     meter.checks = meter.checks.map(|own| own + tally.checks);
@@ -47,13 +48,12 @@ pub(super) fn count(solver: &Solver) -> Outcome<u128> {
 
 fn run(solver: &Solver, meter: &mut Meter) -> Result<Tally, Stop> {
     let compiled = &solver.compiled;
-    let threads = compiled.options.thread_count();
-    let mut search = compiled.search(Question::Count, meter)?;
+    let threads = if compiled.may_repeat(Question::Count) { 1 } else { compiled.options.thread_count() };
+    let mut search = solver.search(Question::Count, meter)?;
     let mut pieces = symmetric_pieces(solver, meter)?.unwrap_or_else(|| vec![Piece::whole(&solver.givens)]);
     // The batch counter cannot tell how far it is, so its progress is measured in pieces.
-    if threads > 1 || (compiled.is_packed() && compiled.options.limits.on_progress.is_some()) {
-        pieces =
-            split(pieces, threads * PIECES_PER_THREAD, compiled.model.variables.len(), &mut *search, meter)?;
+    if threads > 1 || (compiled.is_packed(Question::Count) && compiled.options.limits.on_progress.is_some()) {
+        pieces = split(pieces, threads * PIECES_PER_THREAD, &compiled.model.shown(), &mut *search, meter)?;
     }
     // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
     fastrand::Rng::with_seed(0).shuffle(&mut pieces);
@@ -77,7 +77,11 @@ fn run(solver: &Solver, meter: &mut Meter) -> Result<Tally, Stop> {
 
 fn symmetric_pieces(solver: &Solver, meter: &mut Meter) -> Result<Option<Vec<Piece>>, Stop> {
     let compiled = &solver.compiled;
-    if compiled.options.ignore_symmetry || compiled.group.is_some() || !compiled.model.has_symmetries() {
+    if compiled.options.ignore_symmetry
+        || compiled.group.is_some()
+        || compiled.projected
+        || !compiled.model.has_symmetries()
+    {
         return Ok(None);
     }
     compiled
@@ -94,7 +98,7 @@ impl Count<'_> {
         let control = meter.control().clone();
         let _guard = AbandonOnPanic(&control);
         // Without a search, the pieces are left to the first thread, which meets the same stop.
-        if let Ok(mut search) = self.solver.compiled.search(Question::Count, &mut meter) {
+        if let Ok(mut search) = self.solver.search(Question::Count, &mut meter) {
             while self.take_piece(&mut *search, &mut meter) {}
         }
         meter.share();
@@ -105,31 +109,12 @@ impl Count<'_> {
     fn take_piece(&self, search: &mut dyn Search, meter: &mut Meter) -> bool {
         let Some(piece) = self.pieces.get(self.next.fetch_add(1, Relaxed)) else { return false };
         let mut found = 0;
-        let result = self.solver.count_piece(piece, search, &mut found, meter);
+        let result = search.start(&piece.path, meter).and_then(|_| search.count(&mut found, meter));
         let mut tally = self.tally();
         tally.total += found * piece.weight;
         tally.stopped = tally.stopped.or(result.err());
         tally.finished += usize::from(result.is_ok());
         meter.control().set_fraction(tally.finished as f64 / self.pieces.len() as f64);
         result.is_ok()
-    }
-}
-
-impl Solver {
-    fn count_piece(
-        &self,
-        piece: &Piece,
-        search: &mut dyn Search,
-        found: &mut u128,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        search.start(&piece.path, meter)?;
-        if self.compiled.group.is_none() {
-            return search.count(found, meter);
-        }
-        while self.next_wanted(search, meter, |_| ())?.is_some() {
-            *found += 1;
-        }
-        Ok(())
     }
 }

@@ -1,25 +1,29 @@
 //! What a user calls: compiles a model, picks the engine, splits the tree and runs threads.
 
+mod author;
 mod compiled;
 mod count;
 mod in_order;
 mod options;
 mod orbits;
+mod rivals;
 mod solutions;
 mod split;
+mod wanted;
 
 use std::sync::Arc;
 
-use compiled::{Compiled, Question};
+use compiled::Compiled;
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
 pub use options::{Engine, Options, Propagation};
 pub use solutions::Solutions;
 
-use crate::domain::{IntVar, Integer, saturate};
+use crate::domain::{Integer, saturate};
 use crate::error::Error;
-use crate::model::{Model, Solution};
-use crate::run::{Atom, Decision, Outcome};
+use crate::model::{Model, Solution, Variable};
+use crate::run::{Decision, Meter, Outcome, Search, Stop};
+use crate::search::Question;
 
 /// A compiled model, ready for any number of questions. Clones share the compiled form, so they are cheap.
 #[derive(Clone)]
@@ -64,15 +68,13 @@ impl Solver {
     /// assert_eq!(solver.given([(seats[0], 2), (seats[1], 2)])?.count().finished()?, 0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn given(&self, givens: impl IntoIterator<Item = (IntVar, impl Integer)>) -> Result<Self, Error> {
+    pub fn given(
+        &self,
+        givens: impl IntoIterator<Item = (impl Variable, impl Integer)>,
+    ) -> Result<Self, Error> {
         let mut solver = self.clone();
-        for (view, value) in givens {
-            self.compiled.model.validate_view(view).map_err(|error| error.within("a given"))?;
-            solver.givens.push(Decision::new(
-                view.index(),
-                Atom::Equal,
-                view.unshift(saturate(value.widen())),
-            ));
+        for (variable, value) in givens {
+            solver.givens.push(equality(&self.compiled.model, variable, value)?);
         }
         Ok(solver)
     }
@@ -110,6 +112,60 @@ impl Solver {
     pub fn count(&self) -> Outcome<u128> {
         count::count(self)
     }
+
+    /// Ever better solutions under the model's objective, lazily, by branch and bound. If the search finishes, the
+    /// last is optimal. Without an objective there is at most one.
+    pub fn improvements(&self) -> Solutions {
+        Solutions::new(self, Question::Best)
+    }
+
+    /// The best solution: proved optimal if the search finished, and the best so far if it was stopped.
+    ///
+    /// ```
+    /// let mut model = ferz::Model::new();
+    /// let packed = model.bool_vars("packed", 4);
+    /// model.require(ferz::weighted_sum([5, 4, 6, 3].into_iter().zip(&packed)).le(10));
+    /// model.maximise(ferz::weighted_sum([10, 40, 30, 50].into_iter().zip(&packed)));
+    /// let best = model.solver()?.best().finished()?.unwrap();
+    /// assert_eq!(model.objective_value(&best), Some(90));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn best(&self) -> Outcome<Option<Solution>> {
+        let mut improvements = self.improvements();
+        let best = improvements.by_ref().last();
+        improvements.outcome().map(|()| best)
+    }
+
+    /// A solution picked by `seed`. Any solution can come up, though not all are equally likely.
+    pub fn random(&self, seed: u64) -> Outcome<Option<Solution>> {
+        self.inquire(None, |solution, meter| {
+            let values = self.find(Question::Random, seed, &[], meter)?;
+            *solution = values.map(|values| Solution::new(&self.compiled.model.variables, values));
+            Ok(())
+        })
+    }
+
+    /// An engine's search, with what the user does not want filtered out.
+    fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
+        let compiled = &self.compiled;
+        let (search, may_repeat) =
+            (compiled.engine(question, compiled.options.seed, meter)?, compiled.may_repeat(question));
+        let filtered = may_repeat || (compiled.group.is_some() && question != Question::Best);
+        Ok(if filtered {
+            Box::new(wanted::Wanted::new(compiled, search, &self.givens, may_repeat))
+        } else {
+            search
+        })
+    }
+}
+
+/// The decision that a variable, which must be the model's, has a value.
+fn equality(model: &Model, variable: impl Variable, value: impl Integer) -> Result<Decision, Error> {
+    model.variables.view_bounds(variable.as_int()).map_err(|error| error.within("a given"))?;
+    Ok(Decision::equal(
+        variable.as_int(),
+        saturate(if variable.is_negated() { 1 - value.widen() } else { value.widen() }),
+    ))
 }
 
 impl std::fmt::Debug for Solver {

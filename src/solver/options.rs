@@ -4,8 +4,8 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::run::{Cancel, Limits, Progress, VariableOrder};
-use crate::search::Lookahead;
+use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder};
+use crate::search::{Lookahead, Orders};
 
 /// More threads than this are never started.
 const MAX_THREADS: usize = 1024;
@@ -70,7 +70,8 @@ impl Propagation {
 pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) propagation: Propagation,
-    pub(crate) variable: VariableOrder,
+    pub(crate) orders: Orders,
+    pub(crate) seed: u64,
     pub(crate) threads: usize,
     pub(crate) ignore_symmetry: bool,
     pub(crate) up_to_symmetry: bool,
@@ -96,8 +97,20 @@ impl Options {
     }
 
     /// Chooses which variable comes next.
-    pub fn variable(self, variable: VariableOrder) -> Self {
-        Self { variable, ..self }
+    pub fn variable(mut self, order: VariableOrder) -> Self {
+        self.orders.variable = order;
+        self
+    }
+
+    /// Chooses which value comes first.
+    pub fn value(mut self, order: ValueOrder) -> Self {
+        self.orders.value = order;
+        self
+    }
+
+    /// Seeds every random choice. Equal seeds give equal runs.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
     }
 
     /// Sets the threads for counting and listing; 0, the default, means every core. Answers do not depend on it.
@@ -160,6 +173,6 @@ impl fmt::Debug for Options {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut options = formatter.debug_struct("Options");
         options.field("engine", &self.engine).field("propagation", &self.propagation);
-        options.field("variable", &self.variable).field("threads", &self.threads).finish_non_exhaustive()
+        options.field("orders", &self.orders).field("threads", &self.threads).finish_non_exhaustive()
     }
 }

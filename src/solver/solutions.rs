@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use super::Solver;
 use super::in_order::InOrder;
 use super::split::{Piece, split};
-use super::{Question, Solver};
 use crate::model::Solution;
-use crate::run::{Meter, Outcome, Search, Stop, VariableOrder};
+use crate::run::{Meter, Outcome, Search, Stop};
+use crate::search::{Orders, Question};
 
 /// Small pieces, so that a thread can usually finish one without waiting for the consumer.
 const PIECES_PER_THREAD: usize = 500;
@@ -41,7 +42,7 @@ struct Chunk {
 
 impl Solutions {
     pub(super) fn new(solver: &Solver, question: Question) -> Self {
-        let meter = solver.compiled.meter();
+        let meter = solver.compiled.meter(question);
         Self { solver: solver.clone(), question, meter, source: Source::Unstarted, found: 0, stopped: None }
     }
 
@@ -52,15 +53,17 @@ impl Solutions {
 
     fn start(&mut self) -> Result<Source, Stop> {
         let compiled = &self.solver.compiled;
-        let mut search = compiled.search(self.question, &mut self.meter)?;
+        let mut search = self.solver.search(self.question, &mut self.meter)?;
         // Only in lexicographic order do the pieces, one after another, give what a single search would.
-        if self.question == Question::All && compiled.order(self.question) == VariableOrder::Input {
+        if self.question == Question::All
+            && compiled.options.orders.or_lexicographic() == Orders::LEXICOGRAPHIC
+            && !compiled.may_repeat(self.question)
+        {
             let threads = compiled.options.thread_count();
             if threads > 1 {
-                let (whole, variables) =
-                    (vec![Piece::whole(&self.solver.givens)], compiled.model.variables.len());
+                let (whole, variables) = (vec![Piece::whole(&self.solver.givens)], compiled.model.shown());
                 let pieces =
-                    split(whole, threads * PIECES_PER_THREAD, variables, &mut *search, &mut self.meter)?;
+                    split(whole, threads * PIECES_PER_THREAD, &variables, &mut *search, &mut self.meter)?;
                 if let Ok(chunks) = InOrder::new(pieces.into_iter(), threads, || self.worker()) {
                     return Ok(Source::Threads(chunks, Vec::new().into_iter()));
                 }
@@ -78,13 +81,11 @@ impl Solutions {
             let mut list = || {
                 let search = match &mut kept {
                     Some(search) => search,
-                    None => kept.insert(solver.compiled.search(Question::All, &mut meter)?),
+                    None => kept.insert(solver.search(Question::All, &mut meter)?),
                 };
                 search.start(&piece.path, &mut meter)?;
                 let mut since = Instant::now();
-                while let Some(values) =
-                    solver.next_wanted(&mut **search, &mut meter, |values| Box::<[i64]>::from(values))?
-                {
+                while let Some(values) = search.next(&mut meter)?.map(Box::<[i64]>::from) {
                     let full = solutions.len() * values.len() >= CHUNK_VALUES;
                     solutions.push(values);
                     if full || since.elapsed() >= CHUNK_DELAY {
@@ -106,8 +107,14 @@ impl Solutions {
         loop {
             match &mut self.source {
                 Source::Unstarted => self.source = self.start()?,
+                _ if self.question == Question::Best
+                    && self.found > 0
+                    && self.solver.compiled.model.objective.is_none() =>
+                {
+                    return Ok(None);
+                }
                 Source::Alone(search) => {
-                    return self.solver.next_wanted(&mut **search, &mut self.meter, |values| values.into());
+                    return Ok(search.next(&mut self.meter)?.map(Box::from));
                 }
                 Source::Threads(chunks, ready) => {
                     if let Some(values) = ready.next() {
@@ -134,8 +141,14 @@ impl Iterator for Solutions {
             self.stopped = Some(stop);
             None
         });
-        match next {
-            Some(_) => self.found += 1,
+        match &next {
+            Some(values) => {
+                debug_assert!(
+                    self.solver.compiled.accepts(&self.solver.givens, values),
+                    "the search found {values:?}, which is no solution"
+                );
+                self.found += 1;
+            }
             None => {
                 self.source = Source::Ended;
                 self.meter.control().abandon();
@@ -150,28 +163,5 @@ impl std::iter::FusedIterator for Solutions {}
 impl Drop for Solutions {
     fn drop(&mut self) {
         self.meter.control().abandon();
-    }
-}
-
-impl Solver {
-    /// What `take` makes of the next solution, passing over those that are not the least of their class if only
-    /// these are wanted.
-    pub(super) fn next_wanted<T>(
-        &self,
-        search: &mut dyn Search,
-        meter: &mut Meter,
-        take: impl FnOnce(&[i64]) -> T,
-    ) -> Result<Option<T>, Stop> {
-        let is_solution = |values: &[i64]| {
-            self.givens.iter().all(|given| given.allows(values[given.index()]))
-                && self.compiled.model.accepts(values)
-        };
-        while let Some(values) = search.next(meter)? {
-            debug_assert!(is_solution(values), "the search found {values:?}, which is no solution");
-            if self.compiled.group.as_ref().is_none_or(|group| group.is_least(values, is_solution)) {
-                return Ok(Some(take(values)));
-            }
-        }
-        Ok(None)
     }
 }

@@ -1,5 +1,7 @@
 //! Cuts a search tree into subproblems for threads to share.
 
+use fixedbitset::FixedBitSet;
+
 use crate::run::{Atom, Decision, Meter, Search, Stop};
 
 /// A variable with more values than this is halved rather than enumerated.
@@ -25,11 +27,11 @@ impl Piece {
     }
 }
 
-/// Splits pieces on their first open variable until there are about `target`, in lexicographic order.
+/// Splits pieces on the first of `variables` that is open, until there are about `target`, in lexicographic order.
 pub(super) fn split(
     mut pieces: Vec<Piece>,
     target: usize,
-    variables: usize,
+    variables: &FixedBitSet,
     search: &mut dyn Search,
     meter: &mut Meter,
 ) -> Result<Vec<Piece>, Stop> {
@@ -39,12 +41,13 @@ pub(super) fn split(
         }
         let (mut finer, mut divided) = (Vec::new(), false);
         for piece in pieces {
-            meter.work(variables as u64)?;
+            meter.work(variables.len() as u64)?;
             if !search.start(&piece.path, meter)? {
                 meter.failures += 1;
                 continue;
             }
-            let open = (0..variables)
+            let open = variables
+                .ones()
                 .map(|variable| (variable, search.domain(variable)))
                 .find(|(_, domain)| domain.size() > 1);
             let Some((variable, domain)) = open else {

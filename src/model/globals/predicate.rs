@@ -8,6 +8,7 @@ use crate::domain::IntVar;
 use crate::model::{Constraint, Expr};
 use crate::propagation::Builder;
 use crate::propagators::predicate::{Predicate, Test};
+use crate::propagators::reified::Required;
 
 /// `test` is true of the values of `terms`, which it is given in the same order.
 ///
@@ -46,6 +47,6 @@ impl Global for Closure {
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
-        builder.add(Predicate::new(terms, Arc::clone(&self.0)));
+        builder.add(Required::<_, true>(Predicate::new(terms, Arc::clone(&self.0))));
     }
 }

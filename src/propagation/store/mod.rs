@@ -83,10 +83,15 @@ impl Store {
         Some(IntVar::at(self.cells.len() - 1))
     }
 
-    pub(super) fn add_slots(&mut self, initial: impl IntoIterator<Item = u64>) -> Slot {
+    pub(crate) fn add_slots(&mut self, initial: impl IntoIterator<Item = u64>) -> Slot {
         let first = Slot(self.slots.len() as u32);
         self.slots.extend(initial);
         first
+    }
+
+    /// Whether a domain has changed since the propagators last ran.
+    pub(crate) fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
     }
 
     pub(crate) fn variable_count(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use super::{NARROW, Store};
 use crate::domain::{BoolVar, Domain, IntVar, low_bits};
+use crate::run::{Atom, Decision};
 
 impl Store {
     /// The smallest value left.
@@ -63,6 +64,18 @@ impl Store {
             place <= (cell.max - cell.min) as u64
                 && (cell.bits == 0 || !self.holes(cell).contains(cell.min + place as i64))
         }
+    }
+
+    /// Whether a decision is already true, or already false.
+    #[inline]
+    pub(crate) fn decided(&self, decision: Decision) -> Option<bool> {
+        let variable = IntVar::at(decision.index());
+        let (min, max) = self.bounds(variable);
+        let unanimous = decision.allows(min) == decision.allows(max)
+            && (min == max
+                || matches!(decision.atom, Atom::AtMost | Atom::AtLeast)
+                || !self.contains(variable, decision.value));
+        unanimous.then(|| decision.allows(min))
     }
 
     /// The smallest value left that is at least `value`.

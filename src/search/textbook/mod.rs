@@ -3,11 +3,17 @@
 //! A constraint on more than two variables is checked once its last variable is assigned. With lookahead it
 //! instead filters that variable, as soon as the others are assigned.
 
+mod choice;
+mod network;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::Network;
+pub(crate) use network::Network;
+
+use super::Orders;
 use crate::domain::Domain;
+use crate::model::Objective;
 use crate::run::{Decision, Meter, Search, Stop, VariableOrder};
 
 /// What happens after each assignment.
@@ -36,7 +42,12 @@ const UNASSIGNED: usize = usize::MAX;
 pub(crate) struct Textbook {
     network: Arc<Network>,
     lookahead: Lookahead,
-    order: VariableOrder,
+    orders: Orders,
+    random: fastrand::Rng,
+    /// How many assignments of each variable have failed, which the weighted order goes by.
+    conflicts: Vec<u64>,
+    /// The objective, its variables, and its value in the last solution.
+    objective: Option<(Objective, Vec<usize>, Option<i128>)>,
     /// Domains as runs of pairs. Filtering one appends a shorter run, and backtracking truncates.
     lists: Vec<usize>,
     domains: Vec<(usize, usize)>,
@@ -52,12 +63,25 @@ pub(crate) struct Textbook {
 }
 
 impl Textbook {
-    pub fn new(network: Arc<Network>, lookahead: Lookahead, order: VariableOrder) -> Self {
+    pub fn new(
+        network: Arc<Network>,
+        lookahead: Lookahead,
+        orders: Orders,
+        objective: Option<Objective>,
+        seed: u64,
+    ) -> Self {
+        let objective = objective.map(|goal| {
+            let scope = goal.term.eq(0).scope().to_vec();
+            (goal, scope, None)
+        });
         let count = network.pairs.variable_count();
         Self {
             network,
             lookahead,
-            order,
+            orders,
+            random: fastrand::Rng::with_seed(seed),
+            conflicts: vec![0; count],
+            objective,
             lists: Vec::new(),
             domains: Vec::new(),
             trail: Vec::new(),
@@ -72,14 +96,6 @@ impl Textbook {
 
     fn size(&self, variable: usize) -> usize {
         self.domains[variable].1 - self.domains[variable].0
-    }
-
-    fn choose(&self) -> Option<usize> {
-        let open = (0..self.assigned.len()).filter(|&variable| self.assigned[variable] == UNASSIGNED);
-        match self.order {
-            VariableOrder::Smallest => open.min_by_key(|&variable| self.size(variable)),
-            _ => (self.stack.len() < self.assigned.len()).then_some(self.stack.len()),
-        }
     }
 
     /// Keeps the pairs of `variable` that pass `keep`, and tells whether any went.
@@ -105,12 +121,12 @@ impl Textbook {
     /// Checks an assignment against the earlier ones, oldest first.
     fn check_past(&mut self, network: &Network, variable: usize) -> bool {
         let pair = self.assigned[variable];
-        let mut check = |arc: &super::network::Arc| {
+        let mut check = |arc: &network::Arc| {
             self.checks += 1;
             network.allows(arc, pair, self.assigned[arc.other])
         };
         let arcs = &network.arcs[variable];
-        let binary = if self.order == VariableOrder::Input {
+        let binary = if self.orders.variable == VariableOrder::Input {
             arcs.iter().take_while(|arc| arc.other < variable).all(&mut check)
         } else {
             let arc_to = |frame: &Frame| arcs.binary_search_by_key(&frame.variable, |arc| arc.other).ok();
@@ -179,6 +195,17 @@ impl Textbook {
         self.size(variable) > 0
     }
 
+    /// Branch and bound: once its variables are assigned, the objective must beat the last solution's.
+    #[inline]
+    fn may_improve(&self) -> bool {
+        let Some((goal, scope, reached)) = &self.objective else { return true };
+        let beats = |value: i128| {
+            reached.is_none_or(|reached| if goal.maximise { value > reached } else { value < reached })
+        };
+        scope.iter().any(|&variable| self.assigned[variable] == UNASSIGNED)
+            || goal.term.evaluate(&|index| self.values[index]).is_some_and(beats)
+    }
+
     fn fraction_done(&self) -> f64 {
         let step = |below: f64, frame: &Frame| {
             let finished = (frame.size - (frame.untried.1 - frame.untried.0)).saturating_sub(1);
@@ -190,14 +217,18 @@ impl Textbook {
     fn advance(&mut self, network: &Network, meter: &mut Meter) -> Result<bool, Stop> {
         loop {
             if std::mem::take(&mut self.fresh) {
-                let Some(variable) = self.choose() else { return Ok(true) };
+                let Some(variable) = self.choose() else {
+                    if !self.may_improve() {
+                        return Ok(false);
+                    }
+                    if let Some((goal, _, reached)) = &mut self.objective {
+                        *reached = goal.term.evaluate(&|index| self.values[index]);
+                    }
+                    return Ok(true);
+                };
+                let untried = self.order_values(network, variable);
                 let marks = (self.trail.len(), self.lists.len());
-                self.stack.push(Frame {
-                    variable,
-                    untried: self.domains[variable],
-                    marks,
-                    size: self.size(variable),
-                });
+                self.stack.push(Frame { variable, untried, marks, size: self.size(variable) });
             }
             let Some(frame) = self.stack.last_mut() else { return Ok(false) };
             let (variable, place) = (frame.variable, frame.untried.0);
@@ -222,7 +253,9 @@ impl Textbook {
                 self.domains[variable] = (place, place + 1);
                 self.look_ahead(network, variable, meter)?
             };
+            self.fresh = self.fresh && self.may_improve();
             meter.failures += u64::from(!self.fresh);
+            self.conflicts[variable] += u64::from(!self.fresh);
         }
     }
 }

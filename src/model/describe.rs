@@ -1,0 +1,112 @@
+//! Constraints in words, for messages.
+
+use super::constraint::{Relation, Rule};
+use super::expr::{Operation, Operator, Term};
+use super::logic::Connective;
+use super::{Constraint, Expr, Variables};
+
+/// A list is cut after this many items, and nesting at this depth, so that a description stays a line.
+const MAX_ITEMS: usize = 6;
+const MAX_DEPTH: usize = 4;
+
+fn list<T>(items: &[T], between: &str, describe: impl Fn(&T) -> String) -> String {
+    let mut words: Vec<String> = items.iter().take(MAX_ITEMS).map(describe).collect();
+    words.extend((items.len() > MAX_ITEMS).then(|| "...".into()));
+    words.join(between)
+}
+
+impl Variables {
+    /// The name that its author gave a constraint, or else its formula.
+    pub(crate) fn describe(&self, constraint: &Constraint) -> String {
+        self.condition(constraint, 0)
+    }
+
+    fn condition(&self, constraint: &Constraint, depth: usize) -> String {
+        if let Some(name) = &constraint.name {
+            return name.to_string();
+        }
+        let term = |term: &Expr| self.term(term, depth + 1);
+        match &constraint.rule {
+            _ if depth > MAX_DEPTH => "...".into(),
+            Rule::Compare(relation, left, right) => {
+                let flipped = left.as_constant().is_some();
+                let sign = match relation {
+                    Relation::Equal => "=",
+                    Relation::NotEqual => "!=",
+                    Relation::Less => ["<", ">"][usize::from(flipped)],
+                    Relation::AtMost => ["<=", ">="][usize::from(flipped)],
+                };
+                let (left, right) = if flipped { (right, left) } else { (left, right) };
+                format!("{} {sign} {}", term(left), term(right))
+            }
+            Rule::Member(member, set) => format!("{} in {set}", term(member)),
+            Rule::Logic(logic) => {
+                let parts = |between| {
+                    list(&logic.parts, between, |part| format!("({})", self.condition(part, depth + 1)))
+                };
+                match logic.connective {
+                    connective if logic.parts.is_empty() => (connective == Connective::All).to_string(),
+                    Connective::Not => format!("not {}", parts("")),
+                    Connective::All => parts(" and "),
+                    Connective::Any => parts(" or "),
+                    Connective::Same => parts(" iff "),
+                }
+            }
+            Rule::AllDifferent(terms) => format!("all_different({})", list(terms, ", ", term)),
+            Rule::Global(terms, rule) => format!("{}({})", rule.name(), list(terms, ", ", term)),
+        }
+    }
+
+    fn term(&self, term: &Expr, depth: usize) -> String {
+        let operation = match &term.0 {
+            Term::View(view) => return self.view_name(*view),
+            Term::Constant(value) => return value.to_string(),
+            Term::Node(node) if depth <= MAX_DEPTH => &node.operation,
+            _ => return "...".into(),
+        };
+        let inner = |term: &Expr| self.term(term, depth + 1);
+        let factor = |term: &Expr| {
+            let compound = term.as_view().is_some_and(|view| view.offset != 0)
+                || matches!(term.operation(), Some(Operation::Sum(..) | Operation::Binary(..)));
+            if compound { format!("({})", inner(term)) } else { inner(term) }
+        };
+        match operation {
+            Operation::Sum(terms, constant) => {
+                let signed = |&(weight, ref term): &(i64, Expr)| {
+                    let sign = if weight < 0 { '-' } else { '+' };
+                    match weight.unsigned_abs() {
+                        1 => format!("{sign} {}", factor(term)),
+                        size => format!("{sign} {size}*{}", factor(term)),
+                    }
+                };
+                let terms = list(terms, " ", signed);
+                let terms =
+                    terms.strip_prefix("+ ").map_or_else(|| terms.replacen("- ", "-", 1), String::from);
+                match constant {
+                    0 => terms,
+                    _ => format!(
+                        "{terms} {} {}",
+                        if *constant < 0 { '-' } else { '+' },
+                        constant.unsigned_abs()
+                    ),
+                }
+            }
+            Operation::Binary(operator, left, right) => {
+                let sign = match operator {
+                    Operator::Times => '*',
+                    Operator::Divide => '/',
+                    Operator::Remainder => '%',
+                    Operator::Power => '^',
+                };
+                format!("{} {sign} {}", factor(left), factor(right))
+            }
+            Operation::Abs(operand) => format!("abs({})", inner(operand)),
+            Operation::Min(terms) => format!("min({})", list(terms, ", ", inner)),
+            Operation::Max(terms) => format!("max({})", list(terms, ", ", inner)),
+            Operation::Element(entries, index) => {
+                format!("[{}][{}]", list(entries, ", ", inner), inner(index))
+            }
+            Operation::Truth(condition) => format!("({})", self.condition(condition, depth + 1)),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! What a model asks of the search: an objective, an order, and which variables tell solutions apart.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fixedbitset::FixedBitSet;
+
+use super::expr::Operation;
+use super::{Expr, Model, Solution};
+use crate::domain::{BoolVar, IntVar};
+use crate::propagation::Store;
+use crate::run::{Decision, Restarts, ValueOrder, VariableOrder};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Objective {
+    pub term: Expr,
+    pub maximise: bool,
+}
+
+pub(crate) type Brancher = Arc<dyn Fn(&Store) -> Option<Decision> + Send + Sync>;
+
+/// A stretch of the search, which lasts until it has nothing more to decide.
+#[derive(Clone)]
+pub(crate) enum Phase {
+    Ordered(Arc<[IntVar]>, VariableOrder, ValueOrder),
+    Custom(Brancher),
+}
+
+impl Phase {
+    pub fn variables(&self) -> &[IntVar] {
+        if let Self::Ordered(variables, ..) = self { variables } else { &[] }
+    }
+}
+
+impl fmt::Debug for Phase {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Phase").field(&self.variables()).finish()
+    }
+}
+
+/// A variable of any kind. Where it takes a value as a number, a Boolean is 1 when true and a choice is its position.
+pub trait Variable {
+    /// The integer variable behind it, which a Boolean shares with its negation.
+    fn as_int(&self) -> IntVar;
+
+    /// Whether it is a negated Boolean.
+    #[doc(hidden)]
+    fn is_negated(&self) -> bool {
+        false
+    }
+}
+
+impl Variable for IntVar {
+    fn as_int(&self) -> IntVar {
+        *self
+    }
+}
+
+impl Variable for BoolVar {
+    fn as_int(&self) -> IntVar {
+        self.variable()
+    }
+
+    fn is_negated(&self) -> bool {
+        self.negated
+    }
+}
+
+impl<T: PartialEq> Variable for super::Choice<T> {
+    fn as_int(&self) -> IntVar {
+        self.position()
+    }
+}
+
+impl<V: Variable> Variable for &V {
+    fn as_int(&self) -> IntVar {
+        (**self).as_int()
+    }
+
+    fn is_negated(&self) -> bool {
+        (**self).is_negated()
+    }
+}
+
+fn integers(variables: impl IntoIterator<Item = impl Variable>) -> Arc<[IntVar]> {
+    variables.into_iter().map(|variable| variable.as_int()).collect()
+}
+
+impl Model {
+    /// Makes a smaller `term` better, for [`Solver::best`](crate::Solver::best). It replaces any earlier objective.
+    pub fn minimise(&mut self, term: impl Into<Expr>) {
+        self.objective = Some(Objective { term: term.into(), maximise: false });
+    }
+
+    /// Makes a larger `term` better.
+    pub fn maximise(&mut self, term: impl Into<Expr>) {
+        self.objective = Some(Objective { term: term.into(), maximise: true });
+    }
+
+    /// Adds a phase of the search, which fixes `variables` in this order before any later phase begins.
+    ///
+    /// Variables in no phase come last. Phases are advice: they never change the solutions. A listing in
+    /// lexicographic order ignores them, as does a search whose options set an order, and a count may.
+    pub fn branch(
+        &mut self,
+        variables: impl IntoIterator<Item = impl Variable>,
+        variable: VariableOrder,
+        value: ValueOrder,
+    ) {
+        self.phases.push(Phase::Ordered(integers(variables), variable, value));
+    }
+
+    /// Adds a phase in which `decide` makes each decision, until it returns `None`.
+    ///
+    /// The search tries the decision and then its opposite. One that is already true or already false counts as
+    /// `None`.
+    pub fn branch_with(&mut self, decide: impl Fn(&Store) -> Option<Decision> + Send + Sync + 'static) {
+        self.phases.push(Phase::Custom(Arc::new(decide)));
+    }
+
+    /// Sets when the search starts afresh, keeping what it has ruled out.
+    pub fn restart(&mut self, restarts: Restarts) {
+        self.restarts = restarts;
+    }
+
+    /// Makes solutions that agree on `variables` count as one. The other variables only have to have some value.
+    ///
+    /// ```
+    /// let mut model = ferz::Model::new();
+    /// let (number, factors) = (model.int_var("number", 2..=12), model.int_vars("factor", 2, 2..=6));
+    /// model.require((factors[0] * factors[1]).eq(number));
+    /// model.project([number]);
+    /// let composites: Vec<_> = model.solver()?.solutions().map(|solution| solution.value(number)).collect();
+    /// assert_eq!(composites, [4, 6, 8, 9, 10, 12]);
+    /// # Ok::<(), ferz::Error>(())
+    /// ```
+    pub fn project(&mut self, variables: impl IntoIterator<Item = impl Variable>) {
+        self.projection = Some(integers(variables));
+    }
+    /// The variables that tell solutions apart.
+    pub(crate) fn shown(&self) -> FixedBitSet {
+        let mut shown = FixedBitSet::with_capacity(self.variables.len());
+        match &self.projection {
+            Some(views) => shown.extend(views.iter().map(|view| view.index())),
+            None => shown.insert_range(..),
+        }
+        shown
+    }
+
+    /// Whether a phase may decide a variable outside the projection before all those in it.
+    pub(crate) fn branches_on_hidden(&self) -> bool {
+        let shown = self.shown();
+        self.phases.iter().any(|phase| {
+            matches!(phase, Phase::Custom(_)) || phase.variables().iter().any(|view| !shown[view.index()])
+        })
+    }
+
+    /// The objective's value in `solution`, if there is an objective.
+    pub fn objective_value(&self, solution: &Solution) -> Option<i64> {
+        self.objective.as_ref().map(|goal| solution.value(&goal.term))
+    }
+}
+
+impl Objective {
+    /// For each variable, whether raising it plainly improves the objective.
+    pub fn wants_high(&self, variables: usize) -> Vec<bool> {
+        let mut wants_high = vec![false; variables];
+        let mut mark = |weight: i64, term: &Expr| {
+            term.as_view()
+                .into_iter()
+                .for_each(|view| wants_high[view.index()] = (weight > 0) == self.maximise);
+        };
+        match self.term.operation() {
+            Some(Operation::Sum(terms, _)) => terms.iter().for_each(|(weight, term)| mark(*weight, term)),
+            _ => mark(1, &self.term),
+        }
+        wants_high
+    }
+}

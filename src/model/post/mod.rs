@@ -1,0 +1,124 @@
+//! Turns constraints into propagators.
+//!
+//! The inner nodes of expressions and conditions become variables of the store that the model never sees. Each is
+//! a function of the model's variables, so they change no count and need no search.
+
+mod compare;
+mod conditions;
+mod terms;
+
+use std::collections::HashMap;
+
+use super::constraint::Rule;
+use super::expr::Node;
+use super::{Constraint, Model, Variables};
+use crate::domain::{BoolVar, Domain, IntVar};
+use crate::propagation::{Builder, Space, Strength};
+
+/// A compiled model.
+#[derive(Clone)]
+pub(crate) struct Posted {
+    pub space: Space,
+    /// The objective's view, if one was asked for.
+    pub objective: Option<IntVar>,
+}
+
+impl Model {
+    /// A space for the constraints at `positions`, or `None` if they plainly have no solution.
+    pub(crate) fn post(
+        &self,
+        positions: impl Iterator<Item = usize>,
+        strongest: bool,
+        objective: bool,
+    ) -> Option<Posted> {
+        let mut builder = Builder::default();
+        self.variables.domains().for_each(|domain| _ = builder.variable(domain));
+        let zero = builder.variable(&Domain::from([0]));
+        let mut poster = Poster {
+            builder,
+            variables: &self.variables,
+            zero,
+            shared: HashMap::new(),
+            flags: HashMap::new(),
+        };
+        // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
+        let (unary, others): (Vec<_>, Vec<_>) =
+            positions.partition(|&position| self.constraints[position].is_restriction());
+        for position in unary.into_iter().chain(others) {
+            poster.builder.origin = position as u32;
+            poster.builder.strength = strongest.then_some(Strength::Domain);
+            poster.require(&self.constraints[position]);
+        }
+        poster.builder.origin = self.constraints.len() as u32;
+        let objective = self
+            .objective
+            .as_ref()
+            .filter(|_| objective)
+            .map(|goal| poster.view(&goal.term, &mut Guards::Required));
+        Some(Posted { space: poster.builder.finish()?, objective })
+    }
+}
+
+impl Constraint {
+    fn is_restriction(&self) -> bool {
+        match &self.rule {
+            Rule::Compare(_, left, right) => {
+                [left, right].map(|side| side.as_constant().is_some()) != [false; 2]
+                    && [left, right].iter().all(|side| side.operation().is_none())
+            }
+            Rule::Member(term, _) => term.operation().is_none(),
+            _ => false,
+        }
+    }
+}
+
+/// What becomes of the conditions under which an expression has a value.
+enum Guards {
+    /// The expression stands in a constraint that must hold, so they must hold too.
+    Required,
+    /// The expression stands in a condition, which is false unless all these flags are true.
+    Collected(Vec<BoolVar>),
+}
+
+/// What a condition is tied to.
+#[derive(Clone, Copy)]
+enum Tie {
+    /// It has this truth.
+    Is(bool),
+    /// It is true exactly when the flag is.
+    Equals(BoolVar),
+    /// It has this truth whenever the flag is true.
+    When(BoolVar, bool),
+}
+
+impl Tie {
+    /// The tie for the opposite condition.
+    fn negated(self) -> Self {
+        match self {
+            Self::Is(truth) => Self::Is(!truth),
+            Self::Equals(flag) => Self::Equals(!flag),
+            Self::When(flag, truth) => Self::When(flag, !truth),
+        }
+    }
+}
+
+struct Poster<'a> {
+    builder: Builder,
+    variables: &'a Variables,
+    /// Fixed at 0. Every constant is a view of it.
+    zero: IntVar,
+    /// The variable of each expression that is used in several places.
+    shared: HashMap<*const Node, IntVar>,
+    /// The flag for each variable's taking a value.
+    flags: HashMap<(u32, i64), BoolVar>,
+}
+
+impl Poster<'_> {
+    fn require(&mut self, constraint: &Constraint) {
+        self.tie(constraint, Tie::Is(true));
+    }
+
+    fn new_flag(&mut self) -> BoolVar {
+        BoolVar::new(self.builder.variable(&Domain::from(0..=1)))
+    }
+}

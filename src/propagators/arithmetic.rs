@@ -1,0 +1,178 @@
+//! Products, quotients, remainders, powers and absolute values. The last operand of each is the result.
+//!
+//! Each narrows bounds by interval arithmetic in 128 bits, in constant time. Only the absolute value is bounds
+//! consistent. A divisor has already lost the value 0.
+
+use crate::domain::{IntVar, MAX_VALUE, saturate};
+use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
+
+pub(crate) type Interval = (i128, i128);
+
+/// Stands for any magnitude that no variable can hold.
+const HUGE: i128 = MAX_VALUE as i128 + 1;
+
+/// The largest absolute value in an interval.
+pub(crate) fn magnitude((min, max): Interval) -> i128 {
+    min.abs().max(max.abs())
+}
+
+/// The smallest absolute value in an interval.
+fn least_magnitude((min, max): Interval) -> i128 {
+    min.max(-max).max(0)
+}
+
+fn corners(x: Interval, y: Interval, combine: impl Fn(i128, i128) -> Interval) -> Interval {
+    hull([(x.0, y.0), (x.0, y.1), (x.1, y.0), (x.1, y.1)].into_iter().map(|(x, y)| combine(x, y)))
+}
+
+fn hull(intervals: impl Iterator<Item = Interval>) -> Interval {
+    intervals.fold((i128::MAX, i128::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)))
+}
+
+/// The negative and the positive part of an interval, where they exist.
+fn signed_parts((min, max): Interval) -> impl Iterator<Item = Interval> {
+    [(min, max.min(-1)), (min.max(1), max)].into_iter().filter(|part| part.0 <= part.1)
+}
+
+pub(crate) fn product_bounds(x: Interval, y: Interval) -> Interval {
+    corners(x, y, |x, y| (x * y, x * y))
+}
+
+/// `base` to the power `exponent` for a base that is not negative, or `HUGE` if that is less.
+fn capped_power(base: i128, exponent: i128) -> i128 {
+    base.checked_pow(exponent.clamp(0, 64) as u32).map_or(HUGE, |power| power.min(HUGE))
+}
+
+/// A limit on the magnitude of any power with at most this base and exponent.
+pub(crate) fn power_limit(base: i128, exponent: i128) -> i128 {
+    capped_power(base, exponent).max(1)
+}
+
+/// The largest number whose power is at most `limit`, which is not negative.
+fn root(limit: i128, exponent: i128) -> i128 {
+    let bits = (0..=62 / exponent.min(62)).rev();
+    bits.fold(
+        0,
+        |root, bit| if capped_power(root | 1 << bit, exponent) <= limit { root | 1 << bit } else { root },
+    )
+}
+
+fn interval(store: &Store, variable: IntVar) -> Interval {
+    (store.min(variable).into(), store.max(variable).into())
+}
+
+fn confine(store: &mut Store, variable: IntVar, (min, max): Interval) -> Result<(), Conflict> {
+    store.set_bounds(variable, saturate(min), saturate(max))
+}
+
+/// Keeps `variable`'s absolute value from `least` to `most`, as far as its bounds can say so.
+fn confine_magnitude(store: &mut Store, variable: IntVar, least: i128, most: i128) -> Result<(), Conflict> {
+    confine(store, variable, (-most, most))?;
+    let (min, max) = interval(store, variable);
+    confine(
+        store,
+        variable,
+        (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max }),
+    )
+}
+
+fn times(store: &mut Store, x: IntVar, y: IntVar, z: IntVar) -> Result<(), Conflict> {
+    confine(store, z, product_bounds(interval(store, x), interval(store, y)))?;
+    for (factor, other) in [(x, y), (y, x)] {
+        if !store.contains(z, 0) {
+            store.remove(other, 0)?;
+        }
+        if !store.contains(other, 0) {
+            // The operands fit 64 bits, where division is much faster.
+            let inward = |z: i128, y: i128| {
+                let (z, y) = ((z * y.signum()) as i64, y.abs() as i64);
+                ((-(-z).div_euclid(y)).into(), z.div_euclid(y).into())
+            };
+            let parts =
+                signed_parts(interval(store, other)).map(|part| corners(interval(store, z), part, inward));
+            confine(store, factor, hull(parts))?;
+        }
+    }
+    Ok(())
+}
+
+fn divide(store: &mut Store, x: IntVar, y: IntVar, q: IntVar) -> Result<(), Conflict> {
+    let divisors = interval(store, y);
+    let quotients =
+        signed_parts(divisors).map(|part| corners(interval(store, x), part, |x, y| (x / y, x / y)));
+    confine(store, q, hull(quotients))?;
+    let dividends = |q: i128, y: i128| {
+        let (exact, slack) = (q * y, y.abs() - 1);
+        (if exact > 0 { exact } else { exact - slack }, if exact < 0 { exact } else { exact + slack })
+    };
+    confine(store, x, hull(signed_parts(divisors).map(|part| corners(interval(store, q), part, dividends))))?;
+    let (x, q) = (interval(store, x), interval(store, q));
+    let most = magnitude(x).checked_div(least_magnitude(q)).unwrap_or(HUGE);
+    confine_magnitude(store, y, least_magnitude(x) / (magnitude(q) + 1) + 1, most)
+}
+
+/// Only the size and the sign: the quotient, posted beside it, does the rest.
+fn remainder(store: &mut Store, x: IntVar, y: IntVar, r: IntVar) -> Result<(), Conflict> {
+    let ((min, max), limit) = (interval(store, x), magnitude(interval(store, y)) - 1);
+    confine(store, r, (min.min(0).max(-limit), max.max(0).min(limit)))?;
+    let (low, high) = interval(store, r);
+    confine(store, x, (if low > 0 { low } else { min }, if high < 0 { high } else { max }))?;
+    confine_magnitude(store, y, least_magnitude((low, high)) + 1, HUGE)
+}
+
+/// With an exponent that may be negative, a check posted beside it does the rest.
+fn power(store: &mut Store, base: IntVar, exponent: IntVar, z: IntVar) -> Result<(), Conflict> {
+    let (bases, (least, most)) = (interval(store, base), interval(store, exponent));
+    let limit = power_limit(magnitude(bases), most);
+    let unsigned = bases.0 >= 0 || (least == most && least % 2 == 0);
+    confine(store, z, (if unsigned { 0 } else { -limit }, limit))?;
+    if least_magnitude(bases) >= 2 {
+        let largest = magnitude(interval(store, z)).checked_ilog(least_magnitude(bases));
+        store.set_max(exponent, largest.map_or(-1, i64::from))?;
+    }
+    if least >= 1 {
+        confine_magnitude(
+            store,
+            z,
+            capped_power(least_magnitude(bases), least),
+            capped_power(magnitude(bases), most),
+        )?;
+        let results = interval(store, z);
+        let smallest =
+            if least_magnitude(results) == 0 { 0 } else { root(least_magnitude(results) - 1, most) + 1 };
+        confine_magnitude(store, base, smallest, root(magnitude(results), least))?;
+    }
+    Ok(())
+}
+
+fn absolute(store: &mut Store, x: IntVar, z: IntVar) -> Result<(), Conflict> {
+    confine(store, z, (least_magnitude(interval(store, x)), magnitude(interval(store, x))))?;
+    let (least, most) = interval(store, z);
+    confine_magnitude(store, x, least, most)
+}
+
+macro_rules! operation {
+    ($name:ident, $filter:ident, $($field:tt: $type:ty),*) => {
+        #[derive(Clone)]
+        pub(crate) struct $name($(pub $type),*);
+
+        impl Propagator for $name {
+            fn watch(&self, watches: &mut Watches) {
+                watches.on(Event::Bounds, &[$(self.$field),*]);
+            }
+
+            fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+                $filter(store, $(self.$field),*).map(|()| Status::Active)
+            }
+
+            fn cost(&self) -> Cost {
+                Cost::Constant
+            }
+        }
+    };
+}
+operation!(Times, times, 0: IntVar, 1: IntVar, 2: IntVar);
+operation!(Divide, divide, 0: IntVar, 1: IntVar, 2: IntVar);
+operation!(Remainder, remainder, 0: IntVar, 1: IntVar, 2: IntVar);
+operation!(Power, power, 0: IntVar, 1: IntVar, 2: IntVar);
+operation!(Abs, absolute, 0: IntVar, 1: IntVar);

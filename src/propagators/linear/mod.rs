@@ -1,0 +1,179 @@
+//! Weighted sums: `Σ aᵢxᵢ = c`, `≠ c`, `≤ c` or `> c`, each variable once.
+//!
+//! An inequality is domain consistent. An equation is bounds consistent over the reals, which with weights of ±1 is
+//! bounds consistent (Harvey and Schimpf, 2002). `≠` acts when one variable is open. A call is linear in the open
+//! variables. The arithmetic is in 64 bits where the bounds prove that enough, and otherwise in 128.
+
+mod plus;
+mod supports;
+
+use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
+
+pub(crate) use plus::Plus;
+use smallvec::SmallVec;
+pub(crate) use supports::LinearSupports;
+
+use super::reified::Condition;
+use crate::domain::{IntVar, saturate};
+use crate::propagation::{Builder, Conflict, Cost, Event, Slot, Status, Store, Watches};
+
+/// From this many terms on, it pays to set the fixed ones aside.
+const LONG: usize = 8;
+
+pub(crate) trait Number:
+    Copy
+    + Ord
+    + From<i64>
+    + Into<i128>
+    + TryFrom<i128>
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Rem<Output = Self>
+    + Neg<Output = Self>
+{
+}
+impl Number for i64 {}
+impl Number for i128 {}
+
+#[derive(Clone)]
+pub(crate) struct Linear<N> {
+    terms: SmallVec<[(N, IntVar); 2]>,
+    bound: N,
+    equality: bool,
+    /// How many terms at the front are fixed, and in the next slot their sum.
+    fixed: Option<Slot>,
+}
+
+/// How far the sum can go below and above the bound, and the most that one term can vary.
+struct Reach<N> {
+    first_open: usize,
+    below: N,
+    above: N,
+    widest: N,
+}
+
+impl<N: Number> Linear<N> {
+    /// The condition, unless `N` is too small for it.
+    pub fn new(builder: &mut Builder, terms: &[(i128, IntVar)], bound: i128, equality: bool) -> Option<Self> {
+        let size = |view| i128::from(builder.store().min(view).abs().max(builder.store().max(view).abs()));
+        let reach =
+            terms.iter().map(|&(weight, view)| weight.abs() * size(view)).sum::<i128>() + bound.abs() + 1;
+        N::try_from(2 * reach).ok()?;
+        let fixed = (terms.len() >= LONG && i64::try_from(reach).is_ok()).then(|| builder.slots([0, 0]));
+        let terms = terms
+            .iter()
+            .map(|&(weight, view)| Some((N::try_from(weight).ok()?, view)))
+            .collect::<Option<_>>()?;
+        Some(Self { terms, bound: N::try_from(bound).ok()?, equality, fixed })
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, store: &mut Store) -> Reach<N> {
+        let zero = N::from(0);
+        let terms = &mut self.terms[..];
+        let (mut done, mut settled) = self
+            .fixed
+            .map_or((0, zero), |slot| (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64)));
+        let (mut low, mut high, mut widest) = (zero, zero, zero);
+        for position in done..terms.len() {
+            let (weight, view) = terms[position];
+            let (at_min, at_max) = (weight * store.min(view).into(), weight * store.max(view).into());
+            if self.fixed.is_some() && at_min == at_max {
+                terms.swap(done, position);
+                (done, settled) = (done + 1, settled + at_min);
+            } else {
+                let (least, most) = (at_min.min(at_max), at_min.max(at_max));
+                (low, high, widest) = (low + least, high + most, widest.max(most - least));
+            }
+        }
+        if let Some(slot) = self.fixed {
+            store.save(slot, done as u64);
+            store.save(slot.plus(1), settled.into() as u64);
+        }
+        Reach {
+            first_open: done,
+            below: self.bound - settled - low,
+            above: settled + high - self.bound,
+            widest,
+        }
+    }
+
+    /// Keeps each term within `rise` of its least and within `fall` of its most.
+    #[inline(always)]
+    fn tighten(&self, store: &mut Store, first_open: usize, rise: N, fall: N) -> Result<(), Conflict> {
+        let (zero, one) = (N::from(0), N::from(1));
+        for &(weight, view) in &self.terms[first_open..] {
+            let (min, max) = store.bounds(view);
+            let (size, up, down) = if weight > zero { (weight, rise, fall) } else { (-weight, fall, rise) };
+            let span = size * (max - min).into();
+            let steps = |slack: N| if size == one { slack } else { slack / size }.into() as i64;
+            if span > up {
+                store.set_max(view, min + steps(up))?;
+            }
+            if span > down {
+                store.set_min(view, max - steps(down))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn avoid(&self, store: &mut Store, reach: &Reach<N>) -> Result<Status, Conflict> {
+        let zero = N::from(0);
+        if reach.below + reach.above > reach.widest {
+            return Ok(Status::Fixpoint);
+        }
+        let &(weight, view) =
+            self.terms[reach.first_open..].iter().find(|term| !store.is_fixed(term.1)).ok_or(Conflict)?;
+        if reach.below % weight == zero {
+            let from = if weight > zero { store.min(view) } else { store.max(view) };
+            store.remove(view, saturate(i128::from(from) + (reach.below / weight).into()))?;
+        }
+        Ok(Status::Entailed)
+    }
+}
+
+impl<N: Number> Condition for Linear<N> {
+    const COST: Cost = Cost::Linear;
+
+    fn watch(&self, truth: Option<bool>, watches: &mut Watches) {
+        let event = if self.equality && truth == Some(false) { Event::Fixed } else { Event::Bounds };
+        self.terms.iter().for_each(|term| watches.on(event, &[term.1]));
+    }
+
+    #[inline]
+    fn truth(&mut self, store: &mut Store) -> Option<bool> {
+        let (Reach { below, above, widest, .. }, zero) = (self.reach(store), N::from(0));
+        if below < zero || (self.equality && above < zero) {
+            return Some(false);
+        }
+        (if self.equality { widest == zero } else { above <= zero }).then_some(true)
+    }
+
+    #[inline]
+    fn enforce(&mut self, truth: bool, store: &mut Store) -> Result<Status, Conflict> {
+        let (reach, zero) = (self.reach(store), N::from(0));
+        let Reach { first_open, below, above, widest } = reach;
+        let (rise, fall) = match (self.equality, truth) {
+            (true, true) => (below, above),
+            (true, false) if below < zero || above < zero => return Ok(Status::Entailed),
+            (true, false) => return self.avoid(store, &reach),
+            (false, true) if above <= zero => return Ok(Status::Entailed),
+            (false, true) => (below, widest),
+            (false, false) if below < zero => return Ok(Status::Entailed),
+            (false, false) => (widest, above - 1.into()),
+        };
+        if rise < zero || fall < zero {
+            return Err(Conflict);
+        }
+        if widest <= rise.min(fall) {
+            return Ok(if widest == zero { Status::Entailed } else { Status::Fixpoint });
+        }
+        self.tighten(store, first_open, rise, fall)?;
+        Ok(if self.equality { Status::Active } else { Status::Fixpoint })
+    }
+}

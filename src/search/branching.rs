@@ -1,0 +1,231 @@
+//! Chooses the general engine's next decision.
+
+use std::sync::Arc;
+
+use super::Plan;
+use super::ordering::{Candidate, best};
+use crate::domain::IntVar;
+use crate::model::Phase;
+use crate::propagation::{Halt, Space, Store};
+use crate::run::{Atom, Decision, Meter, Stop, ValueOrder, VariableOrder};
+
+/// A domain larger than this is halved where that keeps the order, since values would be refuted one by one.
+const MAX_ENUMERATED: u64 = 1 << 12;
+/// The most values that are probed for the least constraining.
+const MAX_PROBED: usize = 256;
+/// In a phase of more variables than this, the automatic order looks only at the first few that are open.
+const MAX_SCANNED: usize = 5000;
+const WINDOW: usize = 256;
+
+/// How far the search has come through its phases. Everything before this place is fixed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub phase: usize,
+    first_open: usize,
+}
+
+pub(super) struct Branching {
+    pub plan: Arc<Plan>,
+    pub cursor: Cursor,
+    /// The best solution so far, whose values are tried first.
+    pub guide: Vec<i64>,
+    /// Whether automatic values are random, as after every other restart.
+    pub wandering: bool,
+    /// Each variable's degree, and its weight.
+    weights: Vec<(f64, f64)>,
+    /// The phase and the variable of the latest failed decision, which stays first until it gets a value
+    /// (last-conflict reasoning: Lecoutre et al., 2009).
+    last_conflict: Option<(usize, IntVar)>,
+    random: fastrand::Rng,
+}
+
+struct Open<'a> {
+    variable: IntVar,
+    store: &'a Store,
+    weights: &'a [(f64, f64)],
+}
+
+impl Candidate for Open<'_> {
+    fn size(&self) -> u64 {
+        self.store.size(self.variable)
+    }
+
+    fn min(&self) -> i64 {
+        self.store.min(self.variable)
+    }
+
+    fn max(&self) -> i64 {
+        self.store.max(self.variable)
+    }
+
+    fn second(&self) -> i64 {
+        self.store.next_value(self.variable, self.min() + 1).unwrap_or(self.min())
+    }
+
+    fn degree(&self) -> f64 {
+        self.weights[self.variable.index()].0
+    }
+
+    fn weight(&self) -> f64 {
+        self.weights[self.variable.index()].1
+    }
+}
+
+impl Branching {
+    pub fn new(plan: Arc<Plan>, seed: u64) -> Self {
+        // A variable in no constraint has a small weight, so that it comes last.
+        let mut weights = vec![(0.0, 1e-6); if plan.scopes.len() > 0 { plan.variables } else { 0 }];
+        for &variable in (0..plan.scopes.len()).flat_map(|position| plan.scopes.get(position)) {
+            let degree = weights[variable as usize].0 + 1.0;
+            weights[variable as usize] = (degree, degree);
+        }
+        let random = fastrand::Rng::with_seed(seed);
+        Self {
+            plan,
+            cursor: Cursor::default(),
+            guide: Vec::new(),
+            wandering: false,
+            weights,
+            last_conflict: None,
+            random,
+        }
+    }
+
+    /// Notes that `decision` failed, on the constraint at `origin` if that is known.
+    pub fn blame(&mut self, decision: Decision, origin: Option<usize>) {
+        if self.weights.is_empty() {
+            return;
+        }
+        for &variable in origin.map_or(&[][..], |origin| self.plan.scopes.get(origin)) {
+            self.weights[variable as usize].1 += 1.0;
+        }
+        self.last_conflict.get_or_insert((self.cursor.phase, IntVar::at(decision.index())));
+    }
+
+    /// The next decision, which is neither true nor false yet, or `None` if every variable is fixed.
+    pub fn decide(&mut self, space: &mut Space, meter: &mut Meter) -> Result<Option<Decision>, Stop> {
+        let store = &space.store;
+        while let Some(phase) = self.plan.phases.get(self.cursor.phase) {
+            match *phase {
+                Phase::Custom(ref decide) => {
+                    let splits = |decision: &Decision| {
+                        decision.index() < self.plan.variables && store.decided(*decision).is_none()
+                    };
+                    if let Some(decision) = decide(store).filter(splits) {
+                        return Ok(Some(decision));
+                    }
+                }
+                Phase::Ordered(ref variables, order, value) => {
+                    let rest = &variables[self.cursor.first_open..];
+                    if let Some(skipped) = rest.iter().position(|&variable| !store.is_fixed(variable)) {
+                        self.cursor.first_open += skipped;
+                        self.last_conflict.take_if(|(phase, variable)| {
+                            *phase != self.cursor.phase || store.is_fixed(*variable)
+                        });
+                        let automatic = order == VariableOrder::Auto;
+                        let window =
+                            if automatic && variables.len() > MAX_SCANNED { WINDOW } else { usize::MAX };
+                        let open = rest[skipped..]
+                            .iter()
+                            .filter(|&&variable| !store.is_fixed(variable))
+                            .take(window);
+                        let chosen = match self.last_conflict.filter(|_| automatic) {
+                            Some((_, variable)) => variable,
+                            None => best(
+                                order,
+                                open.map(|&variable| Open { variable, store, weights: &self.weights }),
+                            )
+                            .map_or(rest[skipped], |open| open.variable),
+                        };
+                        return self.value(IntVar::at(chosen.index()), value, space, meter).map(Some);
+                    }
+                }
+            }
+            self.cursor = Cursor { phase: self.cursor.phase + 1, first_open: 0 };
+        }
+        Ok(None)
+    }
+
+    fn value(
+        &mut self,
+        variable: IntVar,
+        order: ValueOrder,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Result<Decision, Stop> {
+        let store = &space.store;
+        let (min, max) = store.bounds(variable);
+        let (middle, large) = (
+            min + (max - min) / 2,
+            max - min > MAX_ENUMERATED as i64 && store.size(variable) > MAX_ENUMERATED,
+        );
+        let lower_half = Decision::at_most(variable, middle);
+        let value = match order {
+            ValueOrder::Auto => match self.guide.get(variable.index()) {
+                Some(&earlier) if store.contains(variable, earlier) && !self.wandering => earlier,
+                _ if self.plan.wants_high.get(variable.index()) == Some(&true) => {
+                    return self.value(variable, ValueOrder::Max, space, meter);
+                }
+                // A variable with no real bounds starts from the values that people expect.
+                _ if large && min < 0 && max >= 0 => {
+                    return Ok(Decision::new(variable.index(), Atom::AtLeast, 0));
+                }
+                _ if large => return Ok(if max < 0 { lower_half.opposite() } else { lower_half }),
+                _ if self.wandering && self.plan.objective.is_none() => {
+                    return self.value(variable, ValueOrder::Random, space, meter);
+                }
+                _ => min,
+            },
+            ValueOrder::Min if !large => min,
+            ValueOrder::Max if !large => max,
+            ValueOrder::Min | ValueOrder::LowerHalf => return Ok(lower_half),
+            ValueOrder::Max | ValueOrder::UpperHalf => return Ok(lower_half.opposite()),
+            ValueOrder::Middle => {
+                let above = store.next_value(variable, middle + 1).unwrap_or(max);
+                let below = store
+                    .ranges(variable)
+                    .take_while(|range| range.0 <= middle)
+                    .last()
+                    .map_or(min, |range| range.1.min(middle));
+                if below - min >= max - above { below } else { above }
+            }
+            ValueOrder::Median => nth_value(store, variable, (store.size(variable) - 1) / 2),
+            ValueOrder::Random => nth_value(store, variable, self.random.u64(..store.size(variable))),
+            ValueOrder::LeastConstraining => self.least_constraining(variable, space, meter)?,
+        };
+        Ok(Decision::equal(variable, value))
+    }
+
+    /// The value after whose propagation most values are left.
+    fn least_constraining(
+        &self,
+        variable: IntVar,
+        space: &mut Space,
+        meter: &mut Meter,
+    ) -> Result<i64, Stop> {
+        let checkpoint = space.checkpoint();
+        let mut best = (0, space.store.min(variable));
+        for value in space.store.values(variable).take(MAX_PROBED).collect::<Vec<_>>() {
+            let result = space.store.fix(variable, value).map(|()| space.propagate(meter));
+            let left: u128 =
+                (0..self.plan.variables).map(|other| u128::from(space.store.size(IntVar::at(other)))).sum();
+            space.restore(checkpoint);
+            match result {
+                Ok(Ok(())) if left > best.0 => best = (left, value),
+                Ok(Err(Halt::Stopped(stop))) => return Err(stop),
+                _ => {}
+            }
+        }
+        Ok(best.1)
+    }
+}
+
+fn nth_value(store: &Store, variable: IntVar, mut rank: u64) -> i64 {
+    for (low, high) in store.ranges(variable) {
+        match rank.checked_sub(high.abs_diff(low) + 1) {
+            Some(beyond) => rank = beyond,
+            None => return low + rank as i64,
+        }
+    }
+    store.max(variable)
+}

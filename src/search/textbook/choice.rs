@@ -1,0 +1,93 @@
+//! The textbook strategies' choice of the next variable, and of the order of its values.
+
+use super::{Network, Textbook, UNASSIGNED};
+use crate::run::{ValueOrder, VariableOrder};
+use crate::search::ordering::{Candidate, best};
+
+struct Unassigned<'a> {
+    variable: usize,
+    search: &'a Textbook,
+}
+
+impl Unassigned<'_> {
+    fn value(&self, rank: usize) -> i64 {
+        let (start, end) = self.search.domains[self.variable];
+        self.search.network.pairs.value(self.search.lists[(start + rank).min(end - 1)])
+    }
+}
+
+impl Candidate for Unassigned<'_> {
+    fn size(&self) -> u64 {
+        self.search.size(self.variable) as u64
+    }
+
+    fn min(&self) -> i64 {
+        self.value(0)
+    }
+
+    fn max(&self) -> i64 {
+        self.value(self.search.size(self.variable))
+    }
+
+    fn second(&self) -> i64 {
+        self.value(1)
+    }
+
+    /// The relations with other unassigned variables, and the constraints on more than two.
+    fn degree(&self) -> f64 {
+        let network = &self.search.network;
+        let open =
+            network.arcs[self.variable].iter().filter(|arc| self.search.assigned[arc.other] == UNASSIGNED);
+        (open.count() + network.wide_of[self.variable].len()) as f64
+    }
+
+    fn weight(&self) -> f64 {
+        self.degree() + self.search.conflicts[self.variable] as f64 + 1e-6
+    }
+}
+
+impl Textbook {
+    #[inline]
+    pub(super) fn choose(&self) -> Option<usize> {
+        if self.orders.variable == VariableOrder::Input {
+            return (self.stack.len() < self.assigned.len()).then_some(self.stack.len());
+        }
+        let open = (0..self.assigned.len()).filter(|&variable| self.assigned[variable] == UNASSIGNED);
+        best(self.orders.variable, open.map(|variable| Unassigned { variable, search: self }))
+            .map(|best| best.variable)
+    }
+
+    /// A run of `lists` with the variable's pairs in the order in which to try them. This counts no checks.
+    #[inline]
+    pub(super) fn order_values(&mut self, network: &Network, variable: usize) -> (usize, usize) {
+        let (start, end) = self.domains[variable];
+        if matches!(self.orders.value, ValueOrder::Auto | ValueOrder::Min | ValueOrder::LowerHalf) {
+            return (start, end);
+        }
+        let mut pairs = self.lists[start..end].to_vec();
+        let value = |pair: usize| i128::from(network.pairs.value(pair));
+        match self.orders.value {
+            ValueOrder::Random => self.random.shuffle(&mut pairs),
+            ValueOrder::Middle | ValueOrder::Median => {
+                let median = 2 * value(pairs[(pairs.len() - 1) / 2]);
+                let doubled = if self.orders.value == ValueOrder::Middle {
+                    value(pairs[0]) + value(pairs[pairs.len() - 1])
+                } else {
+                    median
+                };
+                pairs.sort_by_key(|&pair| (2 * value(pair) - doubled).abs());
+            }
+            ValueOrder::LeastConstraining => pairs.sort_by_cached_key(|&pair| {
+                let open = network.arcs[variable].iter().filter(|arc| self.assigned[arc.other] == UNASSIGNED);
+                let ruled_out = |arc: &super::network::Arc| {
+                    let (start, end) = self.domains[arc.other];
+                    self.lists[start..end].iter().filter(|&&other| !network.allows(arc, pair, other)).count()
+                };
+                open.map(ruled_out).sum::<usize>()
+            }),
+            _ => pairs.reverse(),
+        }
+        self.lists.extend(pairs);
+        (self.lists.len() - (end - start), self.lists.len())
+    }
+}
