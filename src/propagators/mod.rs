@@ -2,10 +2,14 @@
 
 pub(crate) mod all_different;
 pub(crate) mod arithmetic;
+pub(crate) mod cardinality;
 pub(crate) mod circuit;
 pub(crate) mod clause;
 pub(crate) mod compare;
 pub(crate) mod components;
+pub(crate) mod count;
+pub(crate) mod cumulative;
+pub(crate) mod disjunctive;
 pub(crate) mod element;
 pub(crate) mod extremum;
 pub(crate) mod increasing;

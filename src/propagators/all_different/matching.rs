@@ -13,6 +13,8 @@ use crate::propagators::components::Components;
 #[derive(Clone)]
 pub(super) struct Matching {
     variables: Vec<IntVar>,
+    /// A value that may repeat.
+    exempt: Option<i64>,
     /// Only a hint for the next call, so it needs no undo.
     matched: Vec<Option<i64>>,
     owner: HashMap<i64, usize>,
@@ -23,9 +25,10 @@ pub(super) struct Matching {
 }
 
 impl Matching {
-    pub fn new(variables: &[IntVar]) -> Self {
+    pub fn new(variables: &[IntVar], exempt: Option<i64>) -> Self {
         Self {
             variables: variables.to_vec(),
+            exempt,
             matched: vec![None; variables.len()],
             owner: HashMap::new(),
             wanted_by: vec![None; variables.len()],
@@ -34,8 +37,11 @@ impl Matching {
         }
     }
 
+    /// Whether a variable can be in a Hall set.
     fn is_small(&self, store: &Store, position: usize) -> bool {
-        store.size(self.variables[position]) < self.variables.len() as u64
+        let variable = self.variables[position];
+        store.size(variable) < self.variables.len() as u64
+            && !self.exempt.is_some_and(|value| store.contains(variable, value))
     }
 
     /// Matches `start` along a shortest augmenting path.

@@ -10,15 +10,28 @@ use crate::propagation::{Builder, Store, Strength};
 
 /// Adds the propagators for the strength that the builder asks for; value strength by default.
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
-    let by_value = value::ByValue::new(builder, variables);
+    post_at(builder, variables, builder.strength().unwrap_or(Strength::Value));
+}
+
+pub(crate) fn post_at(builder: &mut Builder, variables: &[IntVar], strength: Strength) {
+    let by_value = value::ByValue::new(builder, variables, None);
     builder.add(by_value);
-    if builder.strength() == Some(Strength::Bounds) {
-        builder.add(bounds::ByBounds::new(variables));
-    } else if builder.strength() == Some(Strength::Domain) {
-        match word_base(builder.store(), variables) {
+    match strength {
+        Strength::Value => {}
+        Strength::Bounds => builder.add(bounds::ByBounds::new(variables)),
+        Strength::Domain => match word_base(builder.store(), variables) {
             Some(base) => builder.add(word_matching::WordMatching::new(variables, base)),
-            None => builder.add(matching::Matching::new(variables)),
-        }
+            None => builder.add(matching::Matching::new(variables, None)),
+        },
+    }
+}
+
+/// The same where any number of variables may take `exempt`. Anything above value strength is domain strength.
+pub(crate) fn post_except(builder: &mut Builder, variables: &[IntVar], exempt: i64) {
+    let by_value = value::ByValue::new(builder, variables, Some(exempt));
+    builder.add(by_value);
+    if builder.strength() > Some(Strength::Value) {
+        builder.add(matching::Matching::new(variables, Some(exempt)));
     }
 }
 

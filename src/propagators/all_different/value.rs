@@ -11,11 +11,13 @@ pub(super) struct ByValue {
     /// Those whose value has been removed from the rest come first. Backtracking needs to restore only their number.
     variables: Vec<IntVar>,
     done: Slot,
+    /// A value that may repeat.
+    exempt: Option<i64>,
 }
 
 impl ByValue {
-    pub fn new(builder: &mut Builder, variables: &[IntVar]) -> Self {
-        Self { variables: variables.to_vec(), done: builder.slot(0) }
+    pub fn new(builder: &mut Builder, variables: &[IntVar], exempt: Option<i64>) -> Self {
+        Self { variables: variables.to_vec(), done: builder.slot(0), exempt }
     }
 }
 
@@ -30,7 +32,9 @@ impl Propagator for ByValue {
             self.variables.swap(done, done + found);
             let value = store.min(self.variables[done]);
             done += 1;
-            store.remove_from_all(&self.variables[done..], value)?;
+            if Some(value) != self.exempt {
+                store.remove_from_all(&self.variables[done..], value)?;
+            }
         }
         store.save(self.done, done as u64);
         Ok(if done + 1 >= self.variables.len() { Status::Entailed } else { Status::Fixpoint })
