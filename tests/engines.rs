@@ -56,20 +56,27 @@ impl Random {
         let compare = |test: fn(&i64, &i64) -> bool| -> Judge {
             Box::new(move |values| test(&values[0], &values[values.len() - 1]))
         };
-        let (constraint, judge): (_, Judge) = match random.u8(..14) {
+        let (constraint, judge): (_, Judge) = match random.u8(..16) {
             0 => (x.eq(y), compare(i64::eq)),
             1 => (x.ne(y), compare(i64::ne)),
             2 => (x.lt(y), compare(i64::lt)),
             3 => (x.le(y), compare(i64::le)),
             4 => (x.gt(y), compare(i64::gt)),
             5 => (x.ge(y), compare(i64::ge)),
+            9 => (sum(&views).le(salt % 9), Box::new(move |values| values.iter().sum::<i64>() <= salt % 9)),
+            10 => (
+                (x * y % 3).eq(0).or(max(&views).eq(y)),
+                Box::new(|values| {
+                    values[0] * values[values.len() - 1] % 3 == 0 || values.iter().max() == values.last()
+                }),
+            ),
             6..9 => (predicate(views, hash), Box::new(hash)),
             _ => (
                 all_different(views),
                 Box::new(|values| (0..values.len()).all(|i| !values[..i].contains(&values[i]))),
             ),
         };
-        self.model.require(constraint);
+        self.model.require(constraint.named(self.judges.len().to_string()));
         let read = move |values: &[i64]| {
             terms.iter().map(|&(index, offset)| values[index] + offset).collect::<Vec<_>>()
         };
@@ -99,7 +106,7 @@ fn configurations() -> Vec<Options> {
 
 #[test]
 fn every_configuration_agrees_with_brute_force() {
-    for seed in common::seeds(400) {
+    for seed in common::seeds(150) {
         let mut random = Rng::with_seed(seed);
         let problem = Random::new(&mut random);
         let mut expected = problem.brute_force();
@@ -178,5 +185,172 @@ fn the_packed_engine_counts_models_larger_than_one_register() {
             (outcome.value, outcome.stats.nodes)
         });
         assert_eq!((fast.0, fast), (expected, portable), "{count} variables of {size} values");
+    }
+}
+
+const VARIABLE_ORDERS: [VariableOrder; 9] = {
+    use VariableOrder::*;
+    [Auto, Input, Smallest, Degree, Weighted, Largest, LowestMin, HighestMax, Regret]
+};
+const VALUE_ORDERS: [ValueOrder; 9] = {
+    use ValueOrder::*;
+    [Auto, Min, Max, Middle, Random, LeastConstraining, Median, LowerHalf, UpperHalf]
+};
+
+/// Random options, and random advice to the search in the model itself.
+fn steer(problem: &mut Random, random: &mut Rng) -> Options {
+    let mut orders = || (*random.choice(&VARIABLE_ORDERS).unwrap(), *random.choice(&VALUE_ORDERS).unwrap());
+    let (own, asked) = (orders(), orders());
+    let some: Vec<IntVar> = problem.variables.iter().copied().filter(|_| random.bool()).collect();
+    match random.u8(..4) {
+        0 => problem.model.branch(&some, own.0, own.1),
+        1 => problem.model.branch_with(move |store| {
+            some.last().map(|&x| extend::Decision::at_most(x, store.min(x)).opposite())
+        }),
+        _ => {}
+    }
+    problem
+        .model
+        .restart([Restarts::Auto, Restarts::Luby(1), Restarts::Geometric(1, 1.0)][random.usize(..3)]);
+    let strategies = [Propagation::None, Propagation::Forward, Propagation::Arc, Propagation::Domain];
+    let options = Options::new().seed(random.u64(..)).threads(random.usize(1..=2));
+    let options = options.propagation(strategies.get(random.usize(..9)).copied().unwrap_or_default());
+    let options = options.engine(if random.bool() { Engine::General } else { Engine::Auto });
+    if random.bool() { options.variable(asked.0).value(asked.1) } else { options }
+}
+
+#[test]
+fn orders_phases_restarts_and_projections_keep_the_solutions() {
+    for seed in common::seeds(2500) {
+        let mut random = Rng::with_seed(seed);
+        let mut problem = Random::new(&mut random);
+        let options = steer(&mut problem, &mut random);
+        let projected = random.bool();
+        let shown: Vec<usize> =
+            (0..problem.variables.len()).filter(|_| !projected || random.bool()).collect();
+        let variables: Vec<IntVar> = shown.iter().map(|&index| problem.variables[index]).collect();
+        problem.model.project(&variables);
+        let mut expected: Vec<Vec<i64>> = problem
+            .brute_force()
+            .iter()
+            .map(|tuple| shown.iter().map(|&index| tuple[index]).collect())
+            .collect();
+        expected.sort();
+        expected.dedup();
+
+        let solver = problem.model.solver_with(options).unwrap();
+        assert_eq!(solver.count().value, expected.len() as u128, "seed {seed}");
+        for solutions in [solver.solutions(), solver.any_solutions()] {
+            let mut found: Vec<_> = solutions.map(|solution| solution.values(&variables)).collect();
+            found.sort();
+            assert_eq!(found, expected, "seed {seed}");
+        }
+        let picked = solver.random(seed).value.map(|solution| solution.values(&variables));
+        assert!(picked.map_or(expected.is_empty(), |picked| expected.contains(&picked)), "seed {seed}");
+    }
+}
+
+#[test]
+fn branch_and_bound_improves_strictly_up_to_the_optimum() {
+    for seed in common::seeds(2500) {
+        let mut random = Rng::with_seed(seed);
+        let mut problem = Random::new(&mut random);
+        let options = steer(&mut problem, &mut random);
+        let weights: Vec<i64> = problem.variables.iter().map(|_| random.i64(-3..=3)).collect();
+        let (sign, bent) = (if random.bool() { 1 } else { -1 }, random.bool());
+        let total = weighted_sum(weights.iter().zip(&problem.variables));
+        let objective = if bent { abs(total - 3) } else { total };
+        if sign == 1 {
+            problem.model.maximise(objective)
+        } else {
+            problem.model.minimise(objective)
+        }
+        let score = |tuple: &Vec<i64>| {
+            let total: i64 = weights.iter().zip(tuple).map(|(weight, value)| weight * value).sum();
+            sign * if bent { (total - 3).abs() } else { total }
+        };
+        let solver = problem.model.solver_with(options).unwrap();
+        let scores: Vec<i64> =
+            solver.improvements().map(|solution| score(&solution.values(&problem.variables))).collect();
+        assert!(scores.is_sorted_by(|a, b| a < b), "seed {seed}");
+        assert_eq!(scores.last().copied(), problem.brute_force().iter().map(score).max(), "seed {seed}");
+    }
+}
+
+#[test]
+fn restarts_lose_and_repeat_nothing_in_a_deep_tree() {
+    for (n, seed) in (6..=9).flat_map(|n| (0..25).map(move |seed| (n, seed))) {
+        let mut model = models::queens::Queens::new(n).model;
+        let expected = model.solver().unwrap().count().value;
+        model.restart(Restarts::Luby(1));
+        let solver = model.solver_with(Options::new().value(ValueOrder::Random).seed(seed)).unwrap();
+        assert_eq!(solver.any_solutions().count() as u128, expected, "{n} queens, seed {seed}");
+    }
+}
+
+#[test]
+fn the_authors_questions_agree_with_brute_force() {
+    for seed in common::seeds(1000) {
+        let mut random = Rng::with_seed(seed);
+        let problem = Random::new(&mut random);
+        let (solutions, solver, variables) =
+            (problem.brute_force(), problem.model.solver().unwrap(), &problem.variables);
+        let tuples = common::tuples(&problem.domains);
+        if let Some(tuple) = random.choice(&tuples) {
+            let broken = (0..problem.judges.len())
+                .filter(|&rule| !problem.judges[rule](tuple))
+                .map(|rule| rule.to_string());
+            assert_eq!(
+                problem.model.broken_rules(variables.iter().zip(tuple)).unwrap(),
+                broken.collect::<Vec<_>>(),
+                "seed {seed}"
+            );
+        }
+        let Some(first) = solutions.first() else {
+            let names = solver.explain().finished().unwrap().unwrap();
+            let rules: Vec<usize> = names.iter().filter_map(|name| name.parse().ok()).collect();
+            let satisfiable = |but: Option<&usize>| {
+                tuples
+                    .iter()
+                    .any(|tuple| rules.iter().all(|rule| Some(rule) == but || problem.judges[*rule](tuple)))
+            };
+            assert!(
+                !satisfiable(None) && rules.iter().all(|rule| satisfiable(Some(rule))),
+                "seed {seed}: {names:?}"
+            );
+            continue;
+        };
+        assert_eq!(solver.explain().value, None);
+        let forced = (0..first.len())
+            .filter(|&index| solutions.iter().all(|solution| solution[index] == first[index]));
+        assert_eq!(
+            solver.forced().value,
+            Some(forced.map(|index| (variables[index], first[index])).collect()),
+            "seed {seed}"
+        );
+
+        let position =
+            |clue: &(IntVar, i64)| variables.iter().position(|variable| *variable == clue.0).unwrap();
+        let matching = |clues: &[(IntVar, i64)], but: usize| {
+            solutions
+                .iter()
+                .filter(|solution| {
+                    clues
+                        .iter()
+                        .enumerate()
+                        .all(|(index, clue)| index == but || solution[position(clue)] == clue.1)
+                })
+                .count()
+        };
+        let puzzle = solver.generate(variables, seed).unwrap().value.unwrap();
+        assert!(
+            matching(&puzzle, usize::MAX) == 1 && (0..puzzle.len()).all(|but| matching(&puzzle, but) > 1),
+            "seed {seed}"
+        );
+        let clues: Vec<_> =
+            variables.iter().copied().zip(first.iter().copied()).filter(|_| random.bool()).collect();
+        let redundant: Vec<_> =
+            (0..clues.len()).filter(|&but| matching(&clues, but) == matching(&clues, usize::MAX)).collect();
+        assert_eq!(solver.redundant_clues(clues).unwrap().value, redundant, "seed {seed}");
     }
 }

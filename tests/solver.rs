@@ -114,3 +114,74 @@ fn a_panic_on_a_worker_thread_reaches_the_caller() {
         assert_eq!(panic.downcast_ref(), Some(&"a bug in the closure"));
     }
 }
+
+#[test]
+fn arithmetic_that_could_overflow_is_refused_by_name() {
+    let mut model = Model::new();
+    let x = model.int_var("x", 0..1i64 << 40);
+    model.require((x * x + 1).le(100).named("small square"));
+    let error = model.solver().unwrap_err();
+    assert!(error.kind() == ErrorKind::Overflow && error.to_string().contains("small square"), "{error}");
+}
+
+#[test]
+fn long_chains_are_flat_and_deep_nesting_is_refused() {
+    let mut model = Model::new();
+    let flags = model.bool_vars("flag", 50_000);
+    let total = flags.iter().fold(Expr::from(0), |total, flag| total + flag);
+    model.require(
+        total.eq(0).and(flags.iter().fold(Constraint::from(false), |either, &flag| either.or(!flag))),
+    );
+    assert_eq!(model.solver().unwrap().count().value, 1);
+
+    let nested = |depth| {
+        let mut model = Model::new();
+        let x = model.int_var("x", -2..=2);
+        model.require((0..depth).fold(Expr::from(x), |term, _| abs(term.ne(0))).eq(1));
+        model
+            .solver_with(Options::new().engine(Engine::General))
+            .map(|solver| solver.count().value)
+            .map_err(|error| error.kind())
+    };
+    assert_eq!((nested(MAX_NESTING / 3), nested(100_000)), (Ok(4), Err(ErrorKind::TooLarge)));
+}
+
+#[test]
+fn a_stopped_optimisation_keeps_its_best() {
+    let mut queens = Queens::new(30);
+    queens.model.minimise(weighted_sum((0..).zip(&queens.rows)));
+    let outcome = queens.model.solver_with(Options::new().node_limit(5000)).unwrap().best();
+    assert!(outcome.value.is_some() && outcome.stopped == Some(Stop::NodeLimit));
+}
+
+#[test]
+fn random_solutions_follow_their_seed() {
+    let solver = Queens::new(12).model.solver().unwrap();
+    let [first, again, other] = [1, 1, 2].map(|seed| solver.random(seed).value.unwrap());
+    assert!(first == again && !first.differences(&other).is_empty());
+}
+
+#[test]
+fn grids_give_their_lines() {
+    let grid = Grid::from_fn(2, 3, |row, column| row * 3 + column);
+    assert_eq!(grid.columns().collect::<Vec<_>>(), [[0, 3], [1, 4], [2, 5]]);
+    assert_eq!(grid.main_diagonals(), [[0, 4], [2, 4]]);
+    assert_eq!(
+        grid.diagonals().map(|line| line.iter().sum()).collect::<Vec<usize>>(),
+        [4, 6, 2, 3, 0, 4, 6, 5]
+    );
+    assert_eq!(grid.blocks(2, 2).collect::<Vec<_>>(), [vec![0, 1, 3, 4], vec![2, 5]]);
+    assert_eq!((grid.neighbours(0, 0), grid.surrounding(1, 2)), (vec![1, 3], vec![1, 2, 4]));
+}
+
+#[test]
+fn choices_compare_by_value() {
+    let mut model = Model::new();
+    let (ours, theirs) =
+        (model.choice("ours", ["tea", "milk", "tea"]), model.choice("theirs", ["juice", "tea"]));
+    model.require(ours.same_as(&theirs));
+    let Uniqueness::Unique(solution) = model.solver().unwrap().unique().value else {
+        panic!("only tea is shared")
+    };
+    assert_eq!(solution.values([&ours, &theirs]), ["tea", "tea"]);
+}

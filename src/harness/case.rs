@@ -66,6 +66,14 @@ impl Case {
         view
     }
 
+    /// Like [`var`](Self::var), but never with a stray value, for constraints whose arguments must stay small.
+    pub fn plain_var(&mut self, values: RangeInclusive<i64>) -> IntVar {
+        let stray = self.stray.take();
+        let view = self.var(values);
+        self.stray = stray;
+        view
+    }
+
     /// Several of [`var`](Self::var).
     pub fn vars(&mut self, count: usize, values: RangeInclusive<i64>) -> Vec<IntVar> {
         (0..count).map(|_| self.var(values.clone())).collect()

@@ -1,4 +1,5 @@
 mod counting;
+mod expressions;
 mod extensional;
 mod ordering;
 mod scheduling;
