@@ -22,6 +22,9 @@ mod manual {
     //! The examples in the manual run as tests.
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[cfg(feature = "cli")]
+    #[doc = include_str!("../docs/modelling.md")]
+    struct Modelling;
 }
 
 // The bundled models name the library as any user would.
