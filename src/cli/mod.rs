@@ -8,6 +8,8 @@ mod cases;
 mod console;
 mod failure;
 mod flags;
+mod generate;
+mod optimise;
 mod problem;
 mod runner;
 

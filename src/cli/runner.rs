@@ -1,7 +1,6 @@
 //! Answers a problem as the flags ask.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
@@ -10,8 +9,7 @@ use std::sync::Arc;
 use super::console::{Console, say};
 use super::flags::Flags;
 use super::{Failure, Format, Problem};
-use crate::solver::InOrder;
-use crate::{IntVar, Model, Options, Outcome, Solution, Solver, Stats};
+use crate::{Options, Outcome, Solution, Solver};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -87,7 +85,7 @@ impl Runner {
         self.finish_list(&solver, format, &outcome, "the list is partial")
     }
 
-    fn finish_list(
+    pub(super) fn finish_list(
         &self,
         solver: &Solver,
         format: Format,
@@ -111,80 +109,6 @@ impl Runner {
         self.conclude(outcome, partial)
     }
 
-    /// Optimises, reporting each improvement on standard error.
-    fn improve(&self, model: &Model) -> Result<(Solver, Outcome<Option<Solution>>), Failure> {
-        let solver = model.solver_with(self.options().up_to_symmetry(false))?;
-        self.console.set_reading(false);
-        let mut improvements = solver.improvements();
-        let report = |words: &str, solution: &Solution| {
-            model
-                .objective_value(solution)
-                .into_iter()
-                .for_each(|value| say(format_args!("{words}: {value}")))
-        };
-        let best = improvements.by_ref().inspect(|solution| report("best so far", solution)).last();
-        let outcome = improvements.outcome();
-        best.iter().filter(|_| outcome.stopped.is_none()).for_each(|best| report("proved optimal", best));
-        Ok((solver, outcome.map(|()| best)))
-    }
-
-    fn print_best(&self, problem: &Problem, format: Format) -> Result<(), Failure> {
-        let (solver, outcome) = self.improve(&problem.model)?;
-        self.print_list(problem, outcome.value.iter().cloned(), format)?;
-        self.finish_list(
-            &solver,
-            format,
-            &outcome.map(drop),
-            "the search is partial: this is the best found, not proved optimal",
-        )
-    }
-
-    /// The optimal value of a model's objective, or `None` if it has no solution. Being stopped is a failure.
-    pub fn optimum(&self, model: &Model) -> Result<Option<i64>, Failure> {
-        let (_, outcome) = self.improve(model)?;
-        if outcome.stopped.is_some() {
-            self.conclude(&outcome, "the search is partial: the optimum is not known")?;
-        }
-        Ok(outcome.value.and_then(|best| model.objective_value(&best)))
-    }
-
-    /// Prints `count` new puzzles, each with one solution and no redundant clue among `cells`.
-    /// `print` is given each cell's clue, or `None` for a blank.
-    pub fn generate(
-        &self,
-        model: &Model,
-        cells: &[IntVar],
-        count: usize,
-        print: impl Fn(&[Option<i64>], Format) -> String,
-    ) -> Result<(), Failure> {
-        let (solver, cells) = (model.solver_with(self.options())?, Arc::<[IntVar]>::from(cells));
-        self.console.set_reading(false);
-        let mut random = fastrand::Rng::with_seed(self.flags.seed);
-        let worker = || {
-            let (solver, cells) = (solver.clone(), Arc::clone(&cells));
-            move |seed, hand_over: &mut dyn FnMut(_) -> bool| {
-                _ = hand_over(solver.generate(cells.iter(), seed))
-            }
-        };
-        let puzzles =
-            InOrder::new((0..count).map(move |_| random.u64(..)), self.options().thread_count(), worker)
-                .map_err(Failure::other)?;
-        let format = self.flags.format.unwrap_or(Format::Line);
-        let (mut total, mut failure) = (Outcome { value: (), stopped: None, stats: Stats::default() }, None);
-        let printed = puzzles.map_while(|outcome| {
-            let outcome = outcome.map_err(|error| failure = Some(error)).ok()?;
-            total.stats.absorb(&outcome.stats);
-            total.stopped = outcome.stopped;
-            let clues: HashMap<IntVar, i64> = outcome.value?.into_iter().collect();
-            total.stats.solutions += 1;
-            Some(print(&cells.iter().map(|cell| clues.get(cell).copied()).collect::<Vec<_>>(), format))
-        });
-        self.print_items(printed, format)?;
-        failure.map_or(Ok(()), Err)?;
-        total.stats.time = self.console.started.elapsed();
-        self.finish_list(&solver, format, &total, "the list is partial")
-    }
-
     /// Streams the solutions that the flags ask for.
     pub(super) fn list(
         &self,
@@ -198,7 +122,7 @@ impl Runner {
         Ok(solutions.outcome())
     }
 
-    fn print_list(
+    pub(super) fn print_list(
         &self,
         problem: &Problem,
         solutions: impl Iterator<Item = Solution>,
@@ -207,7 +131,11 @@ impl Runner {
         self.print_items(solutions.map(|solution| problem.print(&solution, format)), format)
     }
 
-    fn print_items(&self, items: impl Iterator<Item = String>, format: Format) -> Result<(), Failure> {
+    pub(super) fn print_items(
+        &self,
+        items: impl Iterator<Item = String>,
+        format: Format,
+    ) -> Result<(), Failure> {
         let (open, between, end, close) = match format {
             Format::Text => ("", "\n", "\n", ""),
             Format::Line => ("", "", "\n", ""),

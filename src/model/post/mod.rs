@@ -7,7 +7,7 @@ mod compare;
 mod conditions;
 mod terms;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::constraint::Rule;
 use super::expr::Node;
@@ -38,8 +38,8 @@ impl Model {
             builder,
             variables: &self.variables,
             zero,
-            shared: HashMap::new(),
-            flags: HashMap::new(),
+            shared: FxHashMap::default(),
+            flags: FxHashMap::default(),
         };
         // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
         let (unary, others): (Vec<_>, Vec<_>) =
@@ -108,9 +108,9 @@ struct Poster<'a> {
     /// Fixed at 0. Every constant is a view of it.
     zero: IntVar,
     /// The variable of each expression that is used in several places.
-    shared: HashMap<*const Node, IntVar>,
+    shared: FxHashMap<*const Node, IntVar>,
     /// The flag for each variable's taking a value.
-    flags: HashMap<(u32, i64), BoolVar>,
+    flags: FxHashMap<(u32, i64), BoolVar>,
 }
 
 impl Poster<'_> {

@@ -4,7 +4,7 @@
 //! alternating cycle or on a path to a free value. A call is linear in the edges, once more for each repair. A
 //! variable with as many values as there are variables is in no Hall set, so wide domains are never walked.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use crate::domain::IntVar;
 use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
@@ -17,7 +17,7 @@ pub(super) struct Matching {
     exempt: Option<i64>,
     /// Only a hint for the next call, so it needs no undo.
     matched: Vec<Option<i64>>,
-    owner: HashMap<i64, usize>,
+    owner: FxHashMap<i64, usize>,
     /// For each variable met while looking for an augmenting path, the one that wants its value.
     wanted_by: Vec<Option<usize>>,
     frontier: Vec<usize>,
@@ -30,7 +30,7 @@ impl Matching {
             variables: variables.to_vec(),
             exempt,
             matched: vec![None; variables.len()],
-            owner: HashMap::new(),
+            owner: FxHashMap::default(),
             wanted_by: vec![None; variables.len()],
             frontier: Vec::new(),
             graph: Components::default(),
