@@ -1,6 +1,9 @@
 //! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
 
+pub mod colour;
+pub mod nonogram;
 pub mod queens;
+mod reading;
 pub mod sudoku;
 
 /// The `ferz` program: every bundled puzzle as a subcommand.
@@ -21,5 +24,7 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     let mut app = ferz::cli::App::new(root);
     app = app.model::<queens::command::Arguments>("queens");
     app = app.model::<sudoku::command::Arguments>("sudoku");
+    app = app.model::<colour::command::Arguments>("colour");
+    app = app.model::<nonogram::command::Arguments>("nonogram");
     app
 }

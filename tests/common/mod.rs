@@ -59,3 +59,29 @@ pub fn tuples(lists: &[Vec<i64>]) -> Vec<Vec<i64>> {
 pub fn seeds(quick: u64) -> std::ops::Range<u64> {
     0..std::env::var("FERZ_SEEDS").map_or(quick, |seeds| seeds.parse().unwrap())
 }
+
+/// `text` after a few random slips: bytes lost, changed or repeated, a huge number, or an early end.
+pub fn mutated(text: &str, seed: u64) -> Vec<u8> {
+    let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), text.as_bytes().to_vec());
+    for _ in 0..random.usize(1..4) {
+        let start = random.usize(..=bytes.len());
+        let end = bytes.len().min(start + random.usize(..4));
+        match random.u8(..6) {
+            0 => bytes.truncate(start),
+            1 => _ = bytes.splice(start..end, [random.u8(..)]),
+            2 => _ = bytes.splice(start..end, *b"99999999999999999999"),
+            3 => _ = bytes.splice(start..start, bytes[start..end].to_vec()),
+            _ => _ = bytes.splice(start..end, random.choice(*b"0123\n ,-e")),
+        }
+    }
+    bytes
+}
+
+/// Checks that a command refuses each input with exit status 2 and a message that contains the given words.
+pub fn assert_refuses(words: &str, cases: &[(&str, &str)]) {
+    for (input, message) in cases {
+        let run = ferz_with_input(words, input);
+        assert_eq!((run.status, run.out.as_str()), (2, ""), "{input}");
+        assert!(run.err.contains(message), "{input}: {}", run.err);
+    }
+}

@@ -1,0 +1,69 @@
+//! `ferz colour`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
+use ferz::{IntVar, Solution};
+
+use super::super::reading::read_file;
+use super::{Colouring, Graph};
+
+const MAX_COLOURS: usize = 1_000_000_000;
+
+/// Colour a graph so that neighbours differ, with the fewest colours or with K
+#[derive(clap::Args)]
+#[command(
+    visible_alias = "color",
+    after_help = "Examples:
+  ferz colour map.col                        a colouring with the fewest colours
+  ferz colour map.col --time-limit 10        the best that ten seconds find
+  ferz colour map.col --colours 4 --count    how many colourings four colours allow
+  ferz colour map.col --all --format line    every colouring with the fewest colours"
+)]
+pub struct Arguments {
+    /// A DIMACS graph ("p edge VERTICES EDGES", then "e A B" for each edge), or - for standard input
+    file: PathBuf,
+    /// Choose from K colours instead of the fewest
+    #[arg(long, visible_alias = "colors", value_name = "K", allow_negative_numbers = true)]
+    #[arg(value_parser = number_in(0..=MAX_COLOURS))]
+    colours: Option<usize>,
+}
+
+impl Command for Arguments {
+    fn run(self, runner: &Runner) -> Result<(), Failure> {
+        let graph = read_file(runner, &self.file, Graph::read)?;
+        let Colouring { model, colours } = match self.colours {
+            Some(palette) => Colouring::new(&graph, palette),
+            None if runner.wants_several() => {
+                // With no optimum there is a self-loop, which no palette helps.
+                let fewest = runner.optimum(&Colouring::fewest(&graph).model)?;
+                Colouring::new(&graph, fewest.map_or(graph.vertices(), |fewest| fewest as usize))
+            }
+            None => Colouring::fewest(&graph),
+        };
+        let for_text = Arc::<[IntVar]>::from(colours);
+        let (for_line, for_json) = (Arc::clone(&for_text), Arc::clone(&for_text));
+        let problem = Problem::new(model)
+            .text(move |solution| classes(solution, &for_text))
+            .line(move |solution| spaced(&solution.values(for_line.iter())))
+            .json(move |solution| solution.values(for_json.iter()));
+        runner.solve(problem)
+    }
+}
+
+/// The number of colours used, and a line for each with its vertices.
+fn classes(solution: &Solution, colours: &[IntVar]) -> String {
+    let mut classes = BTreeMap::<i64, Vec<i64>>::new();
+    for (colour, vertex) in solution.values(colours).into_iter().zip(1..) {
+        classes.entry(colour).or_default().push(vertex);
+    }
+    let heading = format!("{} colour{}\n", classes.len(), if classes.len() == 1 { "" } else { "s" });
+    let lines = classes.iter().map(|(colour, vertices)| format!("colour {colour}: {}\n", spaced(vertices)));
+    [heading].into_iter().chain(lines).collect()
+}
+
+fn spaced(numbers: &[i64]) -> String {
+    numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")
+}

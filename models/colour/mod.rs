@@ -1,0 +1,120 @@
+//! Graph colouring: give each vertex a colour that none of its neighbours has.
+//!
+//! ```
+//! use ferz::models::colour::{Colouring, Graph};
+//!
+//! let triangle = Graph::read("p edge 3 3\ne 1 2\ne 2 3\ne 3 1".as_bytes())?;
+//! assert_eq!(Colouring::new(&triangle, 4).model.solver()?.count().finished()?, 24);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[cfg(feature = "cli")]
+pub(super) mod command;
+mod graph;
+mod greedy;
+
+use ferz::extend::Decision;
+use ferz::{Automaton, IntVar, Model, Restarts, Strength, ValueOrder, VariableOrder, all_different, regular};
+
+pub use super::reading::FileError;
+pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
+use greedy::Neighbours;
+
+/// Up to this many colours, each swap of two neighbouring ones is declared as a symmetry.
+const MAX_SWAPPED: i64 = 16;
+
+/// A colouring model. Colours count from 1.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Colouring {
+    /// The rules, to solve or to add to.
+    pub model: Model,
+    /// The colour of each vertex.
+    pub colours: Vec<IntVar>,
+}
+
+impl Colouring {
+    /// Every colouring from a palette of `palette` colours. Swapping two colours makes another.
+    pub fn new(graph: &Graph, palette: usize) -> Self {
+        let Self { mut model, colours } = Self::proper(graph, palette);
+
+        // Search alone would try every way to colour a clique that is too large.
+        let clique = Neighbours::of(graph).large_clique();
+        if clique.len() > palette {
+            let differ =
+                all_different(clique.iter().map(|&vertex| colours[vertex])).strength(Strength::Domain);
+            model.require(differ.named(format!("redundant: a clique needs {} colours", clique.len())));
+        }
+
+        let last = i64::try_from(palette).unwrap_or(i64::MAX);
+        for low in 1..last.min(MAX_SWAPPED) {
+            let swap = move |colour| colour + i64::from(colour == low) - i64::from(colour == low + 1);
+            model.symmetry(&colours, move |vertex, colour| (vertex, swap(colour)));
+        }
+        if last > MAX_SWAPPED {
+            // With any one swap, a rotation generates the rest.
+            model.symmetry(&colours, move |vertex, colour| (vertex, colour % last + 1));
+        }
+        Self { model, colours }
+    }
+
+    /// A model whose objective is the number of colours.
+    ///
+    /// It keeps an optimal colouring but not all of them, so count, or add rules, with [`new`](Self::new).
+    pub fn fewest(graph: &Graph) -> Self {
+        let neighbours = Neighbours::of(graph);
+        let clique = neighbours.large_clique();
+        let greedy = neighbours.greedy_colouring(&clique);
+        let (least, most) = (clique.len(), greedy.iter().map(|&(_, colour)| colour).max().unwrap_or(0));
+        let (fixed, free) = greedy.split_at(least);
+
+        let Self { mut model, colours } = Self::proper(graph, most);
+        let used = model.int_var("colours used", least..=most);
+        colours.iter().for_each(|colour| model.require(colour.le(used)));
+        model.minimise(used);
+
+        for &(vertex, colour) in fixed {
+            model.require(
+                colours[vertex].eq(colour).named("symmetry breaking: a clique has the first colours"),
+            );
+        }
+        // Only a search for fewer than `most` needs this, and only if two colours are left to swap.
+        if least + 2 < most {
+            let in_order = regular(free.iter().map(|&(vertex, _)| colours[vertex]), &first_uses(least, most));
+            model.require(in_order.named("symmetry breaking: the other colours first appear in order"));
+        }
+        for &(vertex, colour) in free {
+            let no_better = used.lt(most).or(colours[vertex].eq(colour));
+            model.require(no_better.named("dominance: the greedy colouring stands unless it is beaten"));
+        }
+
+        // The greedy colouring comes first, so that a search stopped early has something to show.
+        model.branch_with(move |_| Some(Decision::equal(used, most as i64)));
+        model.branch(&colours, VariableOrder::Auto, ValueOrder::Min);
+        model.branch([used], VariableOrder::Input, ValueOrder::Min);
+        model.restart(Restarts::Geometric(100, 1.5));
+        Self { model, colours }
+    }
+
+    /// The one rule of the puzzle: neighbours differ. An edge needs no name, as it prints as its two vertices.
+    fn proper(graph: &Graph, palette: usize) -> Self {
+        let mut model = Model::new();
+        let colours: Vec<_> = (1..=graph.vertices())
+            .map(|vertex| model.int_var(format!("vertex {vertex}"), 1..=palette))
+            .collect();
+        graph.edges().iter().for_each(|&(a, b)| model.require(colours[a].ne(colours[b])));
+        Self { model, colours }
+    }
+}
+
+/// Accepts the lists in which each colour above `taken` comes after the one below it. A state is the highest so far.
+fn first_uses(taken: usize, palette: usize) -> Automaton {
+    let mut automaton = Automaton::new(taken);
+    for highest in taken..=palette {
+        automaton.accept(highest);
+        for colour in 1..=palette.min(highest + 1) {
+            automaton.transition(highest, colour as i64, highest.max(colour));
+        }
+    }
+    automaton
+}

@@ -1,0 +1,76 @@
+//! What the readers of keyword-and-number formats share.
+
+use std::ops::RangeInclusive;
+use std::{error, fmt};
+
+use ferz::text::LineError;
+
+/// Why a file could not be read, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileError {
+    line: usize,
+    reason: String,
+}
+
+impl FileError {
+    pub(super) fn new(line: usize, reason: impl ToString) -> Self {
+        Self { line, reason: reason.to_string() }
+    }
+
+    /// The line of the fault, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+impl From<LineError> for FileError {
+    fn from(error: LineError) -> Self {
+        Self::new(error.line(), error)
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: {}", self.line, self.reason)
+    }
+}
+
+impl error::Error for FileError {}
+
+/// The words of a line, however a person or a spreadsheet separated and quoted them, up to any `#` comment.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    let separates = |character: char| {
+        character.is_whitespace()
+            || matches!(character, ',' | ';' | ':' | '=' | '|' | '"' | '“' | '”' | '\u{200b}')
+    };
+    line.split(separates).filter(|word| !word.is_empty()).take_while(|word| !word.starts_with('#'))
+}
+
+pub(super) fn is_number(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Reads `word` as `what`, a whole number in `range`.
+pub(super) fn number(word: Option<&str>, what: &str, range: RangeInclusive<usize>) -> Result<usize, String> {
+    word.and_then(|word| word.parse().ok()).filter(|number| range.contains(number)).ok_or_else(|| {
+        let found = word.map_or("the end of the line".into(), quoted);
+        format!("expected {what} from {} to {}, found {found}", range.start(), range.end())
+    })
+}
+
+/// A user's word, made short and safe to print.
+pub(super) fn quoted(word: &str) -> String {
+    let start: String = word.chars().take(30).collect();
+    format!("{start:?}{}", if start.len() < word.len() { "..." } else { "" })
+}
+
+/// Reads a file, or standard input for `-`, and names it in any error.
+#[cfg(feature = "cli")]
+pub(super) fn read_file<T>(
+    runner: &ferz::cli::Runner,
+    path: &std::path::Path,
+    read: impl FnOnce(Box<dyn std::io::Read + Send>) -> Result<T, FileError>,
+) -> Result<T, ferz::cli::Failure> {
+    let name = if path.as_os_str() == "-" { "standard input".into() } else { path.to_string_lossy() };
+    read(runner.open(path)?).map_err(|error| ferz::cli::Failure::input(format_args!("{name}, {error}")))
+}

@@ -1,0 +1,138 @@
+//! Graph colouring against brute force, and the DIMACS reader.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use common::{assert_refuses, ferz_with_input, mutated, seeds, tuples};
+use ferz::models::colour::{Colouring, Graph};
+
+const PENTAGON: &str = "c a ring\np edge 5 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n";
+
+fn random_edges(random: &mut fastrand::Rng, vertices: usize, count: usize) -> Vec<(usize, usize)> {
+    (0..count).map(|_| (random.usize(..vertices), random.usize(..vertices))).collect()
+}
+
+fn is_proper(edges: &[(usize, usize)], colours: &[i64]) -> bool {
+    edges.iter().all(|&(a, b)| colours[a] != colours[b])
+}
+
+/// Whether plain backtracking can extend `start` to the whole graph.
+fn extends(graph: &Graph, palette: i64, start: &mut Vec<i64>) -> bool {
+    let next = start.len();
+    let highest = start.iter().copied().max().unwrap_or(0);
+    next == graph.vertices()
+        || (1..=palette.min(highest + 1)).any(|colour| {
+            start.truncate(next);
+            start.push(colour);
+            graph.edges().iter().all(|&(a, b)| b != next || start[a] != colour)
+                && extends(graph, palette, start)
+        })
+}
+
+#[test]
+fn lists_and_counts_match_brute_force() {
+    for seed in seeds(300) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (vertices, palette) = (random.usize(0..=6), random.usize(0..=4));
+        let count = random.usize(..=vertices);
+        let edges = random_edges(&mut random, vertices, count);
+        let mut expected = tuples(&vec![(1..=palette as i64).collect(); vertices]);
+        expected.retain(|colours| is_proper(&edges, colours));
+        let colouring = Colouring::new(&Graph::new(vertices, edges), palette);
+        let solver = colouring.model.solver().unwrap();
+        let found: Vec<_> = solver.solutions().map(|solution| solution.values(&colouring.colours)).collect();
+        assert_eq!(found, expected, "seed {seed}");
+        assert_eq!(solver.count().value, expected.len() as u128, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_fewest_colours_match_backtracking() {
+    let mut beat_greedy = 0;
+    for seed in seeds(300) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let vertices = random.usize(1..=22);
+        let mut edges = random_edges(&mut random, vertices, vertices * vertices / 3);
+        edges.retain(|(a, b)| a != b);
+        let graph = Graph::new(vertices, edges.clone());
+        let fewest = (1..).find(|&palette| extends(&graph, palette, &mut Vec::new()));
+        let colouring = Colouring::fewest(&graph);
+        let improvements: Vec<_> = colouring.model.solver().unwrap().improvements().collect();
+        let best = improvements.last().unwrap();
+        let colours = best.values(&colouring.colours);
+        assert!(is_proper(&edges, &colours), "seed {seed}");
+        assert_eq!(colours.into_iter().max(), fewest, "seed {seed}");
+        assert_eq!(colouring.model.objective_value(best), fewest, "seed {seed}");
+        beat_greedy += usize::from(improvements.len() > 1);
+    }
+    assert!(beat_greedy > 0);
+}
+
+#[test]
+fn the_command_answers_in_every_format() {
+    let out = |flags: &str| ferz_with_input(&format!("colour - {flags}"), PENTAGON).out;
+    assert_eq!(out("--count"), "30\n");
+    assert_eq!(out("--count --up-to-symmetry"), "5\n");
+    assert_eq!(out("--colors 4 --count"), "240\n");
+    assert_eq!(out("--colours 17 --count"), format!("{}\n", 16_u32.pow(5) - 16));
+    assert_eq!(out("--colours 2 --format json"), "[]\n");
+    assert_eq!(out("--all --limit 1"), "3 colours\ncolour 1: 1 3\ncolour 2: 2 4\ncolour 3: 5\n");
+    assert_eq!(out("--all --limit 1 --format json"), "[[1,2,1,2,3]]\n");
+    assert_eq!(out("--colours 1000000000 --all --limit 1 --format line"), "1 2 1 2 3\n");
+    assert_eq!(out("--format line").split(' ').count(), 5);
+    assert_eq!(ferz_with_input("color - --count", "p edge 0 0").out, "1\n");
+}
+
+#[test]
+fn a_self_loop_has_no_colouring() {
+    for (flags, out) in [("", ""), ("--count", "0\n"), ("--colours 1000000000", "")] {
+        let run = ferz_with_input(&format!("colour - --explain {flags}"), "p edge 3 2\ne 1 2\ne 3 3");
+        assert_eq!((run.status, run.out.as_str()), (0, out), "{}", run.err);
+        assert!(run.err.contains("vertex 3"), "{}", run.err);
+    }
+}
+
+#[test]
+fn untidy_files_read_like_clean_ones() {
+    let clean = Graph::new(5, [(0, 1), (1, 2), (2, 3), (3, 4), (4, 0)]);
+    for text in [
+        PENTAGON.to_uppercase(),
+        format!("\u{feff}My graph\n\n{}", PENTAGON.replace('\n', " \r\n\r\n")),
+        PENTAGON.replace(' ', ";"),
+        PENTAGON.replace("edge 5 5", "col 5 7") + "e 2 1\ne 1 2 0.5 # again\nn 1 7\n",
+        format!("{PENTAGON}e 2 1"),
+    ] {
+        assert_eq!(Graph::read(text.as_bytes()).as_ref(), Ok(&clean), "{text}");
+    }
+}
+
+#[test]
+fn errors_name_the_line_and_the_cause() {
+    let cases = [
+        ("", "line 1: the file ends without a line \"p edge"),
+        ("p edge 1000000000000 1", "line 1: expected a number of vertices from 0 to 1000000"),
+        ("p cnf 3 1", "line 1: expected \"p edge VERTICES EDGES\", found the format \"cnf\""),
+        ("c\ne 1 2", "line 2: an edge comes before"),
+        ("p edge 3 1\ne 0 2", "line 2: expected a vertex from 1 to 3, found \"0\""),
+        ("p edge 3 1\ne 1", "line 2: expected a vertex from 1 to 3, found the end of the line"),
+        ("p edge 3 2\ne 1 2 e 2 3", "line 2: expected the end of the line"),
+        ("p edge 3 2\ne 1 2", "line 2: the file ends after 1 of the 2 edges"),
+        ("p edge 3 1\ne 1 2\ne 2 3", "line 1: 1 edges are declared, but 2 follow"),
+        ("p edge 3 0\np edge 3 0", "line 2: a second \"p\" line"),
+    ];
+    assert_refuses("colour -", &cases);
+}
+
+#[test]
+fn damaged_files_are_solved_or_refused() {
+    for seed in seeds(3000) {
+        let bytes = mutated(PENTAGON, seed);
+        match Graph::read(&bytes[..]) {
+            Ok(graph) => {
+                let solved = Colouring::fewest(&graph).model.solver().unwrap().solutions().next().is_some();
+                assert_eq!(solved, graph.edges().iter().all(|(a, b)| a != b), "seed {seed}");
+            }
+            Err(error) => assert!((1..=bytes.len() + 1).contains(&error.line()), "seed {seed}"),
+        }
+    }
+}
