@@ -26,5 +26,6 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     app = app.model::<sudoku::command::Arguments>("sudoku");
     app = app.model::<colour::command::Arguments>("colour");
     app = app.model::<nonogram::command::Arguments>("nonogram");
+    app = app.model::<sudoku::command::VariantArguments>("sudoku-variant");
     app
 }

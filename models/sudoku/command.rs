@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ferz::cli::{Case, Command, Failure, Problem, Runner, clap};
+use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, clap};
 
+use super::puzzle::{SIZES, box_shape};
+use super::variant::Variant;
 use super::{Reader, Sudoku};
 
 /// The fewest cells that a puzzle has.
@@ -17,21 +19,26 @@ const SMALLEST_PUZZLE: usize = 16;
 #[command(after_help = "Examples:
   ferz sudoku 2..1.....32.....             a puzzle as an argument
   ferz sudoku puzzles.csv --format line    a line of answer for each puzzle of a file
-  ferz sudoku - --count < puzzles.txt      the number of solutions of each")]
+  ferz sudoku - --count < puzzles.txt      the number of solutions of each
+  ferz sudoku --generate 10 --seed 7       ten new puzzles")]
 pub struct Arguments {
     /// A file of puzzles in any common layout, - for standard input, or a puzzle itself
-    #[arg(value_name = "FILE|-|PUZZLE")]
-    input: PathBuf,
-    /// The puzzles' size, for a file that reads two ways: 4, 6, 9, 16 or 25
+    #[arg(value_name = "FILE|-|PUZZLE", required_unless_present = "generate")]
+    input: Option<PathBuf>,
+    /// Print K new puzzles instead, each with one solution and no redundant clue
+    #[arg(long, value_name = "K", conflicts_with = "input")]
+    generate: Option<usize>,
+    /// The puzzles' size, for --generate or for a file that reads two ways: 4, 6, 9, 16 or 25
     #[arg(long, value_parser = size)]
     size: Option<usize>,
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|size| [4, 6, 9, 16, 25].contains(size)).ok_or("expected 4, 6, 9, 16 or 25")
+    text.parse().ok().filter(|size| SIZES.contains(size)).ok_or("expected 4, 6, 9, 16 or 25")
 }
 
-fn problem(sudoku: &Arc<Sudoku>, size: usize) -> Problem {
+fn problem(sudoku: &Arc<Sudoku>) -> Problem {
+    let size = sudoku.grid.width();
     let [for_text, for_line, for_json] = [(); 3].map(|()| Arc::clone(sudoku));
     let problem = Problem::new(sudoku.model.clone()).text(move |solution| for_text.picture(solution)).json(
         move |solution| for_json.cells.chunks(size).map(|row| solution.values(row)).collect::<Vec<_>>(),
@@ -44,22 +51,46 @@ fn problem(sudoku: &Arc<Sudoku>, size: usize) -> Problem {
     })
 }
 
-impl Arguments {
-    /// The argument itself, if it names no file and is made of cells rather than of a file name's letters.
-    fn literal(&self) -> Option<&str> {
-        let text = self.input.to_str().filter(|_| !self.input.exists())?;
-        let letters = text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == '/').count();
-        let reads = || Reader::new(text.as_bytes()).next().is_some_and(|puzzle| puzzle.is_ok());
-        (text.len() >= SMALLEST_PUZZLE && (letters * 8 < text.len() || reads())).then_some(text)
+/// The argument itself, if it names no file and is made of cells rather than of a file name's letters.
+fn literal(input: &Path) -> Option<&str> {
+    let text = input.to_str().filter(|_| !input.exists())?;
+    let letters = text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == '/').count();
+    let reads = || Reader::new(text.as_bytes()).next().is_some_and(|puzzle| puzzle.is_ok());
+    (text.len() >= SMALLEST_PUZZLE && (letters * 8 < text.len() || reads())).then_some(text)
+}
+
+/// What stands before a line number in a message about this input.
+fn place(input: &Path) -> String {
+    if input.as_os_str() == "-" { String::new() } else { format!("{}: ", input.display()) }
+}
+
+fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
+    if runner.wants_several() {
+        return Err(Failure::input(
+            "--generate prints puzzles, so it cannot go with --all, --limit or --count",
+        ));
     }
+    let sudoku = Sudoku::new(box_shape(size));
+    runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| {
+        let symbols: Vec<_> =
+            clues.iter().map(|clue| clue.map_or(".".into(), |value| value.to_string())).collect();
+        match format {
+            Format::Text => sudoku.ruled(&symbols),
+            Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string(),
+            _ => symbols.join(if size == 9 { "" } else { " " }),
+        }
+    })
 }
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
-        let (input, place): (Box<dyn Read + Send>, _) = match self.literal() {
+        let Some(path) = &self.input else {
+            let count = self.generate.expect("clap requires an input or --generate");
+            return generate(runner, count, self.size.unwrap_or(9));
+        };
+        let (input, place): (Box<dyn Read + Send>, _) = match literal(path) {
             Some(text) => (Box::new(Cursor::new(text.to_owned())), String::new()),
-            None if self.input.as_os_str() == "-" => (runner.open(&self.input)?, String::new()),
-            None => (runner.open(&self.input)?, format!("{}: ", self.input.display())),
+            None => (runner.open(path)?, place(path)),
         };
         let mut reader = self.size.into_iter().fold(Reader::new(input), Reader::with_size).peekable();
         if let Some(Err(error)) = reader.peek()
@@ -75,7 +106,7 @@ impl Command for Arguments {
             };
             let (sudoku, problem) = by_size.entry(puzzle.size()).or_insert_with(|| {
                 let sudoku = Arc::new(Sudoku::new(puzzle.box_shape()));
-                (Arc::clone(&sudoku), Arc::new(problem(&sudoku, puzzle.size())))
+                (Arc::clone(&sudoku), Arc::new(problem(&sudoku)))
             });
             let case = Case::new(puzzle.line(), problem, sudoku.clues(&puzzle));
             puzzle
@@ -83,5 +114,33 @@ impl Command for Arguments {
                 .iter()
                 .fold(case, |case, clash| case.note(format_args!("{place}line {}: {clash}", puzzle.line())))
         }))
+    }
+}
+
+/// Solve a killer, jigsaw, diagonal or thermo Sudoku, or any mix, and check that it has one solution
+#[derive(clap::Args)]
+#[command(
+    visible_alias = "variant",
+    after_help = "The file has a rule on each line, in any order:
+  size 9                    4, 6, 9, 16 or 25; by default that of the grids below, or else 9
+  cage 12 r1c1 r1c2 r2c1    different values with this sum
+  thermo r5c5 r4c6 r3c6     values that rise from the first cell
+  diagonals                 both long diagonals hold each value once
+  regions                   then a grid of letters, which replace the boxes
+  clues                     then a grid of clues, with . for a blank"
+)]
+pub struct VariantArguments {
+    /// A file with one puzzle, or - for standard input
+    #[arg(value_name = "FILE|-")]
+    input: PathBuf,
+}
+
+impl Command for VariantArguments {
+    fn run(self, runner: &Runner) -> Result<(), Failure> {
+        let variant = Variant::read(runner.open(&self.input)?)
+            .map_err(|error| Failure::input(format_args!("{}{error}", place(&self.input))))?;
+        let sudoku = Arc::new(variant.sudoku());
+        let case = Case::new(1, &Arc::new(problem(&sudoku)), sudoku.clues(variant.clues()));
+        runner.solve_each(std::iter::once(case))
     }
 }

@@ -16,8 +16,11 @@
 pub(super) mod command;
 mod puzzle;
 mod reader;
+pub mod variant;
 
-use ferz::{IntVar, Model, Solution, Strength, all_different};
+use std::fmt::Display;
+
+use ferz::{Grid, IntVar, Model, Solution, Strength, all_different};
 pub use puzzle::{Clash, Puzzle, PuzzleError};
 pub use reader::{ReadError, Reader};
 
@@ -29,26 +32,38 @@ pub struct Sudoku {
     pub model: Model,
     /// The cells, row by row.
     pub cells: Vec<IntVar>,
+    /// The same cells, by row and column.
+    pub grid: Grid<IntVar>,
+    /// The blocks that a picture rules off.
     box_shape: (usize, usize),
 }
 
 impl Sudoku {
     /// The rules for boxes of `height` rows and `width` columns: `(3, 3)` for the usual grid.
     pub fn new((height, width): (usize, usize)) -> Self {
-        let size = height * width;
-        let mut model = Model::new();
-        let cells = model.int_vars("cell", size * size, 1..=size);
-        for i in 0..size {
-            let corner = i / height * height * size + i % height * width;
-            let row = all_different((0..size).map(|j| cells[i * size + j])).named(format!("row {}", i + 1));
-            let column =
-                all_different((0..size).map(|j| cells[j * size + i])).named(format!("column {}", i + 1));
-            let block = all_different((0..size).map(|j| cells[corner + j / width * size + j % width]));
-            for rule in [row, column, block.named(format!("box {}", i + 1))] {
-                model.require(rule.strength(Strength::Domain));
-            }
+        let mut sudoku = Self { box_shape: (height, width), ..Self::without_boxes(height * width) };
+        let boxes: Vec<_> = sudoku.grid.blocks(height, width).collect();
+        for (block, number) in boxes.iter().zip(1..) {
+            sudoku.require_each_once(format!("box {number}"), block);
         }
-        Self { model, cells, box_shape: (height, width) }
+        sudoku
+    }
+
+    /// The rules for rows and columns alone.
+    fn without_boxes(size: usize) -> Self {
+        let mut model = Model::new();
+        let grid = model.int_grid("cell", size, size, 1..=size);
+        let mut sudoku =
+            Self { model, cells: grid.cells().to_vec(), grid: grid.clone(), box_shape: (size, size) };
+        for ((row, column), number) in grid.rows().zip(grid.columns()).zip(1..) {
+            sudoku.require_each_once(format!("row {number}"), &row);
+            sudoku.require_each_once(format!("column {number}"), &column);
+        }
+        sudoku
+    }
+
+    fn require_each_once(&mut self, name: String, cells: &[IntVar]) {
+        self.model.require(all_different(cells).named(name).strength(Strength::Domain));
     }
 
     /// The clues of a puzzle of this size, for [`Solver::given`](ferz::Solver::given).
@@ -59,12 +74,17 @@ impl Sudoku {
 
     /// A solution as a grid with its boxes ruled off.
     pub fn picture(&self, solution: &Solution) -> String {
-        let (height, width) = self.box_shape;
-        let digits = (height * width).to_string().len();
-        let rule = format!("+{}\n", format!("{}+", "-".repeat(width * (digits + 1) + 1)).repeat(height));
+        self.ruled(&solution.values(&self.cells))
+    }
+
+    fn ruled(&self, cells: &[impl Display]) -> String {
+        let (size, (height, width)) = (self.grid.width(), self.box_shape);
+        let digits = size.to_string().len();
+        let rule =
+            format!("+{}\n", format!("{}+", "-".repeat(width * (digits + 1) + 1)).repeat(size / width));
         let mut picture = rule.clone();
-        for band in solution.values(&self.cells).chunks(height * height * width) {
-            for row in band.chunks(height * width) {
+        for band in cells.chunks(height * size) {
+            for row in band.chunks(size) {
                 for part in row.chunks(width) {
                     picture += "| ";
                     picture.extend(part.iter().map(|value| format!("{value:>digits$} ")));
