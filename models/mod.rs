@@ -1,7 +1,12 @@
 //! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
 
 pub mod colour;
+pub mod golomb;
+pub mod langford;
+pub mod magic_square;
 pub mod nonogram;
+#[cfg(feature = "cli")]
+mod printing;
 pub mod queens;
 mod reading;
 pub mod sudoku;
@@ -27,5 +32,8 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     app = app.model::<colour::command::Arguments>("colour");
     app = app.model::<nonogram::command::Arguments>("nonogram");
     app = app.model::<sudoku::command::VariantArguments>("sudoku-variant");
+    app = app.model::<langford::command::Arguments>("langford");
+    app = app.model::<golomb::command::Arguments>("golomb");
+    app = app.model::<magic_square::command::Arguments>("magic-square");
     app
 }
