@@ -50,7 +50,7 @@ pub mod text;
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
 pub use error::{Error, ErrorKind};
 pub use model::{
-    Automaton, Choice, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution,
+    Automaton, Choice, Clue, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution,
     Variable, abs, all, all_different, all_different_except, any, circuit, count, cumulative, disjunctive,
     element, forbidden_table, global_cardinality, increasing, inverse, lex_at_most, lex_less, max, min, pow,
     predicate, regular, strictly_increasing, sum, table, weighted_sum,

@@ -76,6 +76,11 @@ fn booleans_read_back_as_booleans() {
     let flags = model.bool_vars("flag", 2);
     model.require(flags[0]);
     model.require(!flags[1]);
+    assert_eq!(
+        [true, false].map(|truth| model.solver().unwrap().given([(!flags[1], truth)]).unwrap().count().value),
+        [1, 0]
+    );
+    model.require((flags[0].eq(true) & !flags[1]) | flags[1]);
     let solution = model.solver().unwrap().first().value.unwrap();
     assert_eq!((solution.values(&flags), solution.value(!flags[1])), (vec![true, false], true));
     assert!(Constraint::from(flags[0]).check(&solution) && !Constraint::from(flags[1]).check(&solution));
@@ -179,9 +184,10 @@ fn choices_compare_by_value() {
     let mut model = Model::new();
     let (ours, theirs) =
         (model.choice("ours", ["tea", "milk", "tea"]), model.choice("theirs", ["juice", "tea"]));
-    model.require(ours.same_as(&theirs));
+    model.require(ours.eq(&theirs));
     let Uniqueness::Unique(solution) = model.solver().unwrap().unique().value else {
         panic!("only tea is shared")
     };
     assert_eq!(solution.values([&ours, &theirs]), ["tea", "tea"]);
+    assert_eq!(solution.to_string(), "ours = tea\ntheirs = tea\n");
 }

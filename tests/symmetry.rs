@@ -86,7 +86,8 @@ fn arbitrary_declarations_never_change_a_count() {
             _ => {}
         }
         let expected = count(&model, Options::new().propagation(Propagation::None));
-        let maps: [fn(usize, i64, usize, i64) -> (usize, i64); 7] = [
+        type Map = fn(usize, i64, usize, i64) -> (usize, i64);
+        let maps: [Map; 7] = [
             |x, value, n, _| ((x + 1) % n, value),
             |x, value, n, _| (n - 1 - x, value),
             |x, value, _, size| (x, (value + 1) % size),

@@ -29,7 +29,9 @@ impl Problem {
             line
         };
         let json = |solution: &Solution| {
-            let entry = |(name, value): (String, i64)| format!("{}:{value}", serde_json::Value::from(name));
+            let entry = |(name, value): (String, serde_json::Value)| {
+                format!("{}:{value}", serde_json::Value::from(name))
+            };
             format!("{{{}}}", solution.named().map(entry).collect::<Vec<_>>().join(","))
         };
         let (text, line, json) = (Box::new(Solution::to_string), Box::new(line), Box::new(json));

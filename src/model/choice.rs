@@ -1,8 +1,9 @@
 //! Variables over the user's own values.
 
+use std::fmt::Debug;
 use std::sync::Arc;
 
-use super::{Constraint, Expr, Model, Readable, Solution, element};
+use super::{Constraint, Expr, Labels, Model, Readable, Solution, element};
 use crate::domain::IntVar;
 
 /// A variable over values of your own type, which a [`Solution`] gives back in that type.
@@ -41,19 +42,27 @@ fn distinct<T: PartialEq>(values: impl IntoIterator<Item = T>) -> Arc<[T]> {
     distinct.into()
 }
 
+fn words(values: &[impl Debug]) -> Labels {
+    Labels::Words(Arc::new(
+        values.iter().map(|value| format!("{value:?}").trim_matches('"').to_owned()).collect(),
+    ))
+}
+
 impl Model {
     /// Adds a variable over `values`, of which repeats count once.
-    pub fn choice<T: PartialEq>(
+    pub fn choice<T: PartialEq + Debug>(
         &mut self,
         name: impl Into<String>,
         values: impl IntoIterator<Item = T>,
     ) -> Choice<T> {
         let values = distinct(values);
-        Choice { position: self.int_var(name, 0..values.len()), values }
+        let position = self.int_var(name, 0..values.len());
+        self.label(&[position], words(&values));
+        Choice { position, values }
     }
 
     /// Adds `count` variables over one list of `values`.
-    pub fn choices<T: PartialEq>(
+    pub fn choices<T: PartialEq + Debug>(
         &mut self,
         name: impl Into<String>,
         count: usize,
@@ -61,6 +70,7 @@ impl Model {
     ) -> Vec<Choice<T>> {
         let values = distinct(values);
         let positions = self.int_vars(name, count, 0..values.len());
+        self.label(&positions, words(&values));
         positions.into_iter().map(|position| Choice { position, values: Arc::clone(&values) }).collect()
     }
 }
@@ -84,7 +94,7 @@ impl<T: PartialEq> Choice<T> {
     }
 
     /// It has the same value as `other`, whose list may be another.
-    pub fn same_as(&self, other: &Self) -> Constraint {
+    pub fn eq(&self, other: &Self) -> Constraint {
         if self.values == other.values {
             return self.position.eq(other.position);
         }
@@ -92,6 +102,11 @@ impl<T: PartialEq> Choice<T> {
             self.values.iter().position(|own| own == value).map_or(-1, |position| position as i64)
         };
         other.map(here).eq(self.position)
+    }
+
+    /// It has another value than `other`.
+    pub fn ne(&self, other: &Self) -> Constraint {
+        if self.values == other.values { self.position.ne(other.position) } else { !self.eq(other) }
     }
 
     /// The number that `measure` gives for its value, such as a price or a weight.

@@ -242,6 +242,12 @@ impl From<BoolVar> for Expr {
     }
 }
 
+impl From<bool> for Expr {
+    fn from(truth: bool) -> Self {
+        u8::from(truth).into()
+    }
+}
+
 impl From<Constraint> for Expr {
     fn from(condition: Constraint) -> Self {
         Self::new(Operation::Truth(condition))

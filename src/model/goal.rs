@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::expr::Operation;
-use super::{Expr, Model, Solution};
-use crate::domain::{BoolVar, IntVar};
+use super::{Expr, Model, Solution, Variable};
+use crate::domain::IntVar;
 use crate::propagation::Store;
 use crate::run::{Decision, Restarts, ValueOrder, VariableOrder};
 
@@ -35,50 +35,6 @@ impl Phase {
 impl fmt::Debug for Phase {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_tuple("Phase").field(&self.variables()).finish()
-    }
-}
-
-/// A variable of any kind. Where it takes a value as a number, a Boolean is 1 when true and a choice is its position.
-pub trait Variable {
-    /// The integer variable behind it, which a Boolean shares with its negation.
-    fn as_int(&self) -> IntVar;
-
-    /// Whether it is a negated Boolean.
-    #[doc(hidden)]
-    fn is_negated(&self) -> bool {
-        false
-    }
-}
-
-impl Variable for IntVar {
-    fn as_int(&self) -> IntVar {
-        *self
-    }
-}
-
-impl Variable for BoolVar {
-    fn as_int(&self) -> IntVar {
-        self.variable()
-    }
-
-    fn is_negated(&self) -> bool {
-        self.negated
-    }
-}
-
-impl<T: PartialEq> Variable for super::Choice<T> {
-    fn as_int(&self) -> IntVar {
-        self.position()
-    }
-}
-
-impl<V: Variable> Variable for &V {
-    fn as_int(&self) -> IntVar {
-        (**self).as_int()
-    }
-
-    fn is_negated(&self) -> bool {
-        (**self).is_negated()
     }
 }
 

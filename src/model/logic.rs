@@ -1,6 +1,6 @@
 //! Conditions made of other conditions.
 
-use std::ops::Not;
+use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;
 
 use super::constraint::Rule;
@@ -90,6 +90,22 @@ macro_rules! connectives {
                 connect(Connective::Same, [Constraint::from(self), other.into()])
             }
         }
+
+        impl<T: Into<Constraint>> BitAnd<T> for $type {
+            type Output = Constraint;
+
+            fn bitand(self, other: T) -> Constraint {
+                self.and(other)
+            }
+        }
+
+        impl<T: Into<Constraint>> BitOr<T> for $type {
+            type Output = Constraint;
+
+            fn bitor(self, other: T) -> Constraint {
+                self.or(other)
+            }
+        }
     )*};
 }
 connectives!(Constraint, BoolVar);
@@ -104,7 +120,7 @@ impl Not for Constraint {
 
 impl From<bool> for Constraint {
     fn from(truth: bool) -> Self {
-        Expr::from(i64::from(truth)).eq(1)
+        Expr::from(truth).eq(1)
     }
 }
 

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod check;
 mod choice;
+mod clue;
 mod conflicts;
 mod constraint;
 mod describe;
@@ -23,11 +24,11 @@ use std::sync::Arc;
 
 pub use arithmetic::*;
 pub use choice::Choice;
+pub use clue::{Clue, Variable};
 pub(crate) use conflicts::ConflictGraph;
 pub use constraint::Constraint;
 pub use expr::{Expr, MAX_NESTING};
 pub use globals::*;
-pub use goal::Variable;
 pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
 pub use logic::{all, any};
@@ -35,6 +36,7 @@ pub(crate) use pairs::Pairs;
 pub(crate) use post::Posted;
 pub use solution::{Readable, Solution};
 pub(crate) use symmetry::{Group, Permutation};
+use variables::Labels;
 pub use variables::MAX_VARIABLES;
 pub(crate) use variables::Variables;
 
@@ -93,12 +95,16 @@ impl Model {
 
     /// Adds a Boolean variable.
     pub fn bool_var(&mut self, name: impl Into<String>) -> BoolVar {
-        BoolVar::new(self.int_var(name, 0..=1))
+        let flag = self.int_var(name, 0..=1);
+        self.label(&[flag], Labels::Truth);
+        BoolVar::new(flag)
     }
 
     /// Adds `count` Boolean variables, named like those of [`int_vars`](Self::int_vars).
     pub fn bool_vars(&mut self, name: impl Into<String>, count: usize) -> Vec<BoolVar> {
-        self.int_vars(name, count, 0..=1).into_iter().map(BoolVar::new).collect()
+        let flags = self.int_vars(name, count, 0..=1);
+        self.label(&flags, Labels::Truth);
+        flags.into_iter().map(BoolVar::new).collect()
     }
 
     /// Adds a grid of integer variables over one domain, named `name[row,column]`.
@@ -121,7 +127,17 @@ impl Model {
 
     /// Adds a grid of Boolean variables.
     pub fn bool_grid(&mut self, name: impl Into<String>, height: usize, width: usize) -> Grid<BoolVar> {
-        self.int_grid(name, height, width, 0..=1).map(|&cell| BoolVar::new(cell))
+        let flags = self.int_grid(name, height, width, 0..=1);
+        self.label(flags.cells(), Labels::Truth);
+        flags.map(|&cell| BoolVar::new(cell))
+    }
+
+    /// Says how the values of the variables that were just `declared` print.
+    fn label(&mut self, declared: &[IntVar], labels: Labels) {
+        declared
+            .first()
+            .into_iter()
+            .for_each(|first| Arc::make_mut(&mut self.variables).label(first.index(), &labels));
     }
 
     /// Adds a rule that every solution obeys.

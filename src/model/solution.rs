@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{Expr, Grid, Variables};
 use crate::domain::{BoolVar, IntVar};
 
@@ -57,8 +59,11 @@ impl Solution {
         );
     }
 
-    pub(crate) fn named(&self) -> impl Iterator<Item = (String, i64)> + '_ {
-        self.values.iter().enumerate().map(|(index, &value)| (self.variables.name(index), value))
+    pub(crate) fn named(&self) -> impl Iterator<Item = (String, Value)> + '_ {
+        self.values
+            .iter()
+            .enumerate()
+            .map(|(index, &value)| (self.variables.name(index), self.variables.typed(index, value)))
     }
 }
 
@@ -120,12 +125,15 @@ impl Eq for Solution {}
 
 impl fmt::Debug for Solution {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_map().entries(self.named()).finish()
+        formatter.debug_set().entries(self.to_string().lines()).finish()
     }
 }
 
 impl fmt::Display for Solution {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.named().try_for_each(|(name, value)| writeln!(formatter, "{name} = {value}"))
+        self.named().try_for_each(|(name, value)| match value {
+            Value::String(word) => writeln!(formatter, "{name} = {word}"),
+            value => writeln!(formatter, "{name} = {value}"),
+        })
     }
 }

@@ -1,5 +1,9 @@
 //! A model's variables, stored by the array so that a million of them take no more room than one.
 
+use std::sync::Arc;
+
+use serde_json::Value;
+
 use crate::domain::{Domain, IntVar, Tag};
 
 /// The most variables that a model may have.
@@ -13,6 +17,16 @@ pub(crate) struct Block {
     pub first: u32,
     pub count: u32,
     shape: Shape,
+    labels: Labels,
+}
+
+/// How values print.
+#[derive(Clone, Debug)]
+pub(super) enum Labels {
+    Numbers,
+    Truth,
+    /// One for each value from 0.
+    Words(Arc<Vec<String>>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +88,14 @@ impl Variables {
         if count > MAX_VARIABLES - first {
             self.refused.get_or_insert(name);
         } else if count > 0 {
-            self.blocks.push(Block { name, domain, first: first as u32, count: count as u32, shape });
+            self.blocks.push(Block {
+                name,
+                domain,
+                first: first as u32,
+                count: count as u32,
+                shape,
+                labels: Labels::Numbers,
+            });
             self.count += count;
         }
         let tag = self.tag_of(first);
@@ -126,6 +147,25 @@ impl Variables {
             Shape::List => format!("{}[{position}]", block.name),
             Shape::Grid { columns } => {
                 format!("{}[{},{}]", block.name, position / columns, position % columns)
+            }
+        }
+    }
+
+    pub(super) fn label(&mut self, first: usize, labels: &Labels) {
+        self.blocks
+            .last_mut()
+            .filter(|block| block.first as usize == first)
+            .into_iter()
+            .for_each(|block| block.labels = labels.clone());
+    }
+
+    /// A variable's value as its author thinks of it: a number, a truth or a word.
+    pub fn typed(&self, index: usize, value: i64) -> Value {
+        match &self.block(index).labels {
+            Labels::Numbers => value.into(),
+            Labels::Truth => (value != 0).into(),
+            Labels::Words(words) => {
+                words.get(value as usize).map_or(value.into(), |word| word.as_str().into())
             }
         }
     }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::{Solver, equality};
-use crate::domain::{IntVar, Integer};
+use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Constraint, Model, Variable};
+use crate::model::{Clue, Constraint, Model, Variable};
 use crate::run::{Atom, Decision, Meter, Outcome, Stop};
 use crate::search::Question;
 
@@ -18,11 +18,10 @@ struct Rule {
 impl Model {
     /// The names of the rules that a proposed answer breaks: none, if it is a solution.
     ///
+    /// To check part of an answer, ask `solver.given(part)?.explain()` instead.
+    ///
     /// It is an error if the answer leaves out a variable or gives one twice, or if a solver would refuse the model.
-    pub fn broken_rules(
-        &self,
-        answer: impl IntoIterator<Item = (impl Variable, impl Integer)>,
-    ) -> Result<Vec<String>, Error> {
+    pub fn broken_rules(&self, answer: impl IntoIterator<Item = impl Clue>) -> Result<Vec<String>, Error> {
         self.validate()?;
         let malformed = |what: &str, index| {
             Error::new(
@@ -31,8 +30,8 @@ impl Model {
             )
         };
         let mut given = vec![None; self.variables.len()];
-        for (variable, value) in answer {
-            let decision = equality(self, variable, value)?;
+        for clue in answer {
+            let decision = equality(self, clue)?;
             if given[decision.index()].replace(decision.value).is_some() {
                 return Err(malformed("two values", decision.index()));
             }
@@ -150,12 +149,12 @@ impl Solver {
     }
 
     /// The positions of the clues that the others imply. Any one of them can go without changing the solutions.
+    /// If the clues leave no solution, ask [`explain`](Self::explain) instead.
     pub fn redundant_clues(
         &self,
-        clues: impl IntoIterator<Item = (impl Variable, impl Integer)>,
+        clues: impl IntoIterator<Item = impl Clue>,
     ) -> Result<Outcome<Vec<usize>>, Error> {
-        let clues =
-            clues.into_iter().map(|(variable, value)| equality(&self.compiled.model, variable, value));
+        let clues = clues.into_iter().map(|clue| equality(&self.compiled.model, clue));
         let mut clues = clues.collect::<Result<Vec<_>, _>>()?;
         Ok(self.inquire(Vec::new(), |redundant, meter| {
             for position in 0..clues.len() {
@@ -184,7 +183,7 @@ impl Solver {
     /// let queens = Queens::new(8);
     /// let solver = queens.model.solver()?;
     /// let clues = solver.generate(&queens.rows, 7)?.value.unwrap();
-    /// assert_eq!(solver.given(clues.iter().copied())?.count().value, 1);
+    /// assert_eq!(solver.given(&clues)?.count().value, 1);
     /// assert!(solver.redundant_clues(clues)?.value.is_empty());
     /// # Ok::<(), ferz::Error>(())
     /// ```
@@ -194,7 +193,7 @@ impl Solver {
         seed: u64,
     ) -> Result<Outcome<Option<Clues>>, Error> {
         let cells: Vec<IntVar> = cells.into_iter().map(|cell| cell.as_int()).collect();
-        cells.iter().try_for_each(|&cell| equality(&self.compiled.model, cell, 0).map(drop))?;
+        cells.iter().try_for_each(|&cell| equality(&self.compiled.model, (cell, 0)).map(drop))?;
         Ok(self.inquire(None, |puzzle, meter| {
             let Some(solution) = self.find(Question::Random, seed, &[], meter)? else { return Ok(()) };
             let mut kept: Vec<usize> = (0..cells.len()).collect();

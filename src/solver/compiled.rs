@@ -51,6 +51,9 @@ fn build_once<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) ->
 impl Compiled {
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         model.validate()?;
+        if options.up_to_symmetry && !model.has_symmetries() {
+            log::warn!("the model declares no symmetry, so each solution is a class of its own");
+        }
         let projected = model.projection.is_some() && !model.shown().is_full();
         if projected && options.up_to_symmetry {
             return Err(Error::new(

@@ -19,9 +19,9 @@ pub(crate) use in_order::InOrder;
 pub use options::{Engine, Options, Propagation};
 pub use solutions::Solutions;
 
-use crate::domain::{Integer, saturate};
+use crate::domain::saturate;
 use crate::error::Error;
-use crate::model::{Model, Solution, Variable};
+use crate::model::{Clue, Model, Solution};
 use crate::run::{Decision, Meter, Outcome, Search, Stop};
 use crate::search::Question;
 
@@ -68,13 +68,10 @@ impl Solver {
     /// assert_eq!(solver.given([(seats[0], 2), (seats[1], 2)])?.count().finished()?, 0);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn given(
-        &self,
-        givens: impl IntoIterator<Item = (impl Variable, impl Integer)>,
-    ) -> Result<Self, Error> {
+    pub fn given(&self, givens: impl IntoIterator<Item = impl Clue>) -> Result<Self, Error> {
         let mut solver = self.clone();
-        for (variable, value) in givens {
-            solver.givens.push(equality(&self.compiled.model, variable, value)?);
+        for given in givens {
+            solver.givens.push(equality(&self.compiled.model, given)?);
         }
         Ok(solver)
     }
@@ -160,12 +157,10 @@ impl Solver {
 }
 
 /// The decision that a variable, which must be the model's, has a value.
-fn equality(model: &Model, variable: impl Variable, value: impl Integer) -> Result<Decision, Error> {
-    model.variables.view_bounds(variable.as_int()).map_err(|error| error.within("a given"))?;
-    Ok(Decision::equal(
-        variable.as_int(),
-        saturate(if variable.is_negated() { 1 - value.widen() } else { value.widen() }),
-    ))
+fn equality(model: &Model, clue: impl Clue) -> Result<Decision, Error> {
+    let (view, value) = clue.parts();
+    model.variables.view_bounds(view).map_err(|error| error.within("a given"))?;
+    Ok(Decision::equal(view, saturate(value)))
 }
 
 impl std::fmt::Debug for Solver {

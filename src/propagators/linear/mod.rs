@@ -80,7 +80,8 @@ impl<N: Number> Linear<N> {
             .fixed
             .map_or((0, zero), |slot| (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64)));
         let (mut low, mut high, mut widest) = (zero, zero, zero);
-        for position in done..terms.len() {
+        let unsorted = done..terms.len();
+        for position in unsorted {
             let (weight, view) = terms[position];
             let (at_min, at_max) = (weight * store.min(view).into(), weight * store.max(view).into());
             if self.fixed.is_some() && at_min == at_max {
