@@ -1,6 +1,6 @@
 //! Magic squares: the numbers 1 to `n`² in a square whose rows, columns and two diagonals have one sum.
 
-use ferz::{Grid, IntVar, Model, ValueOrder, VariableOrder, all_different, sum};
+use ferz::{Grid, IntVar, Model, all_different, sum};
 
 /// The magic square model.
 ///
@@ -37,7 +37,6 @@ impl MagicSquare {
         // Two mirrors, which between them make every turn and reflection.
         model.symmetry(cells.cells(), move |cell, number| (cell / n * n + n - 1 - cell % n, number));
         model.symmetry(cells.cells(), move |cell, number| (cell % n * n + cell / n, number));
-        model.branch(&cells, VariableOrder::Smallest, ValueOrder::Min);
         Self { model, cells }
     }
 }
@@ -45,6 +44,7 @@ impl MagicSquare {
 #[cfg(feature = "cli")]
 pub(super) mod command {
     use ferz::cli::{Command, Failure, Runner, clap, number_in};
+    use ferz::{Restarts, ValueOrder, VariableOrder};
 
     use super::super::printing::grid_problem;
     use super::MagicSquare;
@@ -65,7 +65,14 @@ pub(super) mod command {
 
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
-            let MagicSquare { model, cells } = MagicSquare::new(self.n);
+            let MagicSquare { mut model, cells } = MagicSquare::new(self.n);
+            if runner.wants_several() {
+                model.branch(&cells, VariableOrder::Smallest, ValueOrder::Min);
+            } else {
+                // Lowest values first would use up the small numbers, and leave the last lines too large.
+                model.branch(&cells, VariableOrder::Weighted, ValueOrder::Random);
+                model.restart(Restarts::Geometric(100, 1.5));
+            }
             runner.solve(grid_problem(model, move |solution| solution.value(&cells)))
         }
     }

@@ -1,7 +1,9 @@
 //! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
 
 pub mod colour;
+pub mod cryptarithm;
 pub mod golomb;
+pub mod knights_tour;
 pub mod langford;
 pub mod magic_square;
 pub mod nonogram;
@@ -10,6 +12,7 @@ mod printing;
 pub mod queens;
 mod reading;
 pub mod sudoku;
+pub mod zebra;
 
 /// The `ferz` program: every bundled puzzle as a subcommand.
 #[cfg(feature = "cli")]
@@ -35,5 +38,8 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     app = app.model::<langford::command::Arguments>("langford");
     app = app.model::<golomb::command::Arguments>("golomb");
     app = app.model::<magic_square::command::Arguments>("magic-square");
+    app = app.model::<cryptarithm::command::Arguments>("cryptarithm");
+    app = app.model::<zebra::command::Arguments>("zebra");
+    app = app.model::<knights_tour::command::Arguments>("knights-tour");
     app
 }

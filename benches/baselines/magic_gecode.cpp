@@ -1,4 +1,4 @@
-// Magic squares in Gecode, as in models/magic_square.rs: sums and one all-different, smallest domain first.
+// Magic squares in Gecode, as `ferz magic-square` counts them: sums and one all-different, smallest domain first.
 // Usage: magic_gecode N
 #include "count_solutions.hh"
 #include <gecode/int.hh>
