@@ -73,7 +73,8 @@ pub(super) mod command {
                 model.branch(&cells, VariableOrder::Weighted, ValueOrder::Random);
                 model.restart(Restarts::Geometric(100, 1.5));
             }
-            runner.solve(grid_problem(model, move |solution| solution.value(&cells)))
+            let layout = ferz::study::Layout::cells(&cells, (cells.height(), cells.width()));
+            runner.solve(grid_problem(model, move |solution| solution.value(&cells)).layout(layout))
         }
     }
 }

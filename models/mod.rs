@@ -10,6 +10,7 @@ pub mod nonogram;
 #[cfg(feature = "cli")]
 mod printing;
 pub mod queens;
+pub mod random;
 mod reading;
 pub mod sudoku;
 pub mod zebra;
@@ -25,6 +26,7 @@ pub fn app() -> ferz::cli::App {
   ferz queens 8 --all        print the 92 boards
   ferz queens 15 --count     count without printing
   ferz sudoku puzzles.txt    solve a file of puzzles
+  ferz compare queens 8      propagation against plain backtracking
   ferz queens --help         every flag of a model
 
 Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 anything else.",
@@ -41,5 +43,6 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     app = app.model::<cryptarithm::command::Arguments>("cryptarithm");
     app = app.model::<zebra::command::Arguments>("zebra");
     app = app.model::<knights_tour::command::Arguments>("knights-tour");
+    app = app.model::<random::command::Arguments>("random");
     app
 }

@@ -45,6 +45,7 @@ pub mod cli;
 pub mod harness;
 #[path = "../models/mod.rs"]
 pub mod models;
+pub mod study;
 pub mod text;
 
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};

@@ -215,6 +215,9 @@ fn steer(problem: &mut Random, random: &mut Rng) -> Options {
     let strategies = [Propagation::None, Propagation::Forward, Propagation::Arc, Propagation::Domain];
     let options = Options::new().seed(random.u64(..)).threads(random.usize(1..=2));
     let options = options.propagation(strategies.get(random.usize(..9)).copied().unwrap_or_default());
+    let backjumps = [Propagation::None, Propagation::Forward]
+        .map(|propagation| options.clone().propagation(propagation).backjump(true));
+    let options = backjumps.get(random.usize(..7)).cloned().unwrap_or(options);
     let options = options.engine(if random.bool() { Engine::General } else { Engine::Auto });
     if random.bool() { options.variable(asked.0).value(asked.1) } else { options }
 }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use ferz::cli::{Command, Failure, Format, Problem, Runner, clap, number_in};
 
+use ferz::study::Layout;
+
 use super::Queens;
 
 const MAX_QUEENS: usize = 5000;
@@ -54,6 +56,7 @@ impl Command for Arguments {
         let for_text = Arc::new(queens);
         let for_json = Arc::clone(&for_text);
         let problem = Problem::new(for_text.model.clone())
+            .layout(Layout::board(&for_text.rows, "♛"))
             .text(move |solution| for_text.board(solution).join("\n"))
             .json(move |solution| for_json.board(solution))
             .default_format(if n > MAX_PICTURE { Format::Line } else { Format::Text });

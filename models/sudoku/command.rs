@@ -9,6 +9,8 @@ use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, clap};
 
 use super::puzzle::{SIZES, box_shape};
 use super::variant::Variant;
+use ferz::study::Layout;
+
 use super::{Reader, Sudoku};
 
 /// The fewest cells that a puzzle has.
@@ -40,9 +42,12 @@ fn size(text: &str) -> Result<usize, &'static str> {
 fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     let size = sudoku.grid.width();
     let [for_text, for_line, for_json] = [(); 3].map(|()| Arc::clone(sudoku));
-    let problem = Problem::new(sudoku.model.clone()).text(move |solution| for_text.picture(solution)).json(
-        move |solution| for_json.cells.chunks(size).map(|row| solution.values(row)).collect::<Vec<_>>(),
-    );
+    let problem = Problem::new(sudoku.model.clone())
+        .layout(Layout::cells(&sudoku.grid, sudoku.box_shape))
+        .text(move |solution| for_text.picture(solution))
+        .json(move |solution| {
+            for_json.cells.chunks(size).map(|row| solution.values(row)).collect::<Vec<_>>()
+        });
     if size != 9 {
         return problem;
     }

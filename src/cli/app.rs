@@ -1,11 +1,13 @@
-//! A program whose subcommands are models.
+//! Whole programs: from the process's arguments to its exit status.
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, FromArgMatches};
+use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::flags::Flags;
-use super::{Failure, Problem, Runner};
+use super::study::{Destination, Study, Verb};
+use super::{Failure, Problem, Runner, sweep};
 
 /// One model's own arguments, and how they become a problem. Its doc comment is the command's help.
 pub trait Command: Args {
@@ -13,9 +15,9 @@ pub trait Command: Args {
     fn run(self, runner: &Runner) -> Result<(), Failure>;
 }
 
-type Action = Box<dyn FnOnce(&ArgMatches, &Runner) -> Result<(), Failure>>;
+type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 
-/// Turns a model into a whole program, with every flag of `ferz`. Return the result from `main`.
+/// Turns a model into a whole program, with every flag and verb of `ferz`. Return the result from `main`.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -27,65 +29,132 @@ type Action = Box<dyn FnOnce(&ArgMatches, &Runner) -> Result<(), Failure>>;
 /// ```
 pub fn run(problem: impl Into<Problem>) -> ExitCode {
     let problem = problem.into();
-    run_alone(clap::Command::new("ferz"), Box::new(|_, runner| runner.solve(problem)))
+    let only = Box::new(move |_: &ArgMatches, runner: &Runner| runner.solve(problem.clone()));
+    App { root: clap::Command::new("ferz"), models: Vec::new(), only: Some(only) }.main()
 }
 
 /// The same for a model that has arguments of its own.
 pub fn run_command<C: Command>() -> ExitCode {
-    run_alone(C::augment_args(clap::Command::new("ferz")), action::<C>())
-}
-
-fn run_alone(command: clap::Command, action: Action) -> ExitCode {
-    execute(&with_flags(command).get_matches(), action)
+    App { root: C::augment_args(clap::Command::new("ferz")), models: Vec::new(), only: Some(action::<C>()) }
+        .main()
 }
 
 fn action<C: Command>() -> Action {
     Box::new(|matches, runner| C::from_arg_matches(matches).map_err(Failure::input)?.run(runner))
 }
 
-fn with_flags(command: clap::Command) -> clap::Command {
-    command.defer(Flags::augment_args)
-}
-
-fn execute(matches: &ArgMatches, action: Action) -> ExitCode {
-    let flags = Flags::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
-    start_logging(flags.verbose);
-    let runner = Runner::new(flags);
-    let result = action(matches, &runner);
-    runner.console.flush().and(result).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
-}
-
-/// A program whose subcommands are models, each with all the shared flags.
+/// A program whose subcommands are models, each with all the shared flags and verbs.
 #[must_use]
 pub struct App {
     root: clap::Command,
     models: Vec<(clap::Command, Action)>,
+    /// The model of a program that has just one, and so needs no name for it.
+    only: Option<Action>,
 }
 
 impl App {
     /// A program with the name, version and help of `root`, and no model yet.
     pub fn new(root: clap::Command) -> Self {
-        Self { root, models: Vec::new() }
+        Self { root, models: Vec::new(), only: None }
     }
 
     /// Adds a model as the subcommand `name`.
     pub fn model<C: Command>(mut self, name: &'static str) -> Self {
-        self.models.push((with_flags(C::augment_args(clap::Command::new(name))), action::<C>()));
+        self.models.push((C::augment_args(clap::Command::new(name)), action::<C>()));
         self
     }
 
     /// Reads the process's arguments, does what they ask, and gives the status for `main` to return.
     pub fn main(self) -> ExitCode {
-        let root = self.root.subcommand_required(true).arg_required_else_help(true);
-        let matches = root.subcommands(self.models.iter().map(|model| model.0.clone())).get_matches();
-        let (name, matches) = matches.subcommand().expect("a subcommand is required");
-        let (_, action) = self
-            .models
-            .into_iter()
-            .find(|model| model.0.get_name() == name)
-            .expect("every subcommand is a model");
-        execute(matches, action)
+        self.execute(std::env::args_os().collect()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
+
+    /// `command`, taking a model and its flags.
+    fn with_models(&self, command: clap::Command, studying: bool) -> clap::Command {
+        let with_flags = |command: clap::Command| match studying {
+            true => command.defer(|command| Destination::augment_args(Flags::augment_args(command))),
+            false => command.defer(Flags::augment_args),
+        };
+        if self.only.is_some() {
+            return with_flags(command);
+        }
+        let models = self.models.iter().map(|model| with_flags(model.0.clone()));
+        command.subcommand_required(true).arg_required_else_help(true).subcommands(models)
+    }
+
+    fn parser(&self) -> clap::Command {
+        let verbs = Verb::value_variants().iter().filter_map(Verb::to_possible_value).map(|verb| {
+            let name = ["compare", "trace", "explore"]
+                .into_iter()
+                .find(|name| verb.matches(name, false))
+                .unwrap_or_default();
+            let command =
+                if self.only.is_some() { self.root.clone().name(name) } else { clap::Command::new(name) };
+            self.with_models(
+                command.about(verb.get_help().cloned().unwrap_or_default()).long_about(None),
+                true,
+            )
+        });
+        let root = self.with_models(self.root.clone(), false).subcommands(verbs);
+        root.subcommand_negates_reqs(true)
+            .args_conflicts_with_subcommands(true)
+            .disable_help_subcommand(self.only.is_some())
+    }
+
+    /// The model that the arguments choose, and the arguments that are its own.
+    fn chosen<'a>(&'a self, matches: &'a ArgMatches) -> (&'a Action, &'a ArgMatches) {
+        match (matches.subcommand(), &self.only) {
+            (Some((name, inner)), _) => match self.models.iter().find(|model| model.0.get_name() == name) {
+                Some((_, action)) => (action, inner),
+                None => self.chosen(inner),
+            },
+            (None, only) => (only.as_ref().expect("a subcommand is required"), matches),
+        }
+    }
+
+    fn execute(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
+        let verb = arguments.get(1).and_then(|word| Verb::from_str(word.to_str()?, false).ok());
+        let title = title(&arguments);
+        let points =
+            if verb == Some(Verb::Compare) { sweep::expand(arguments)? } else { vec![(None, arguments)] };
+        let mut parser = self.parser();
+        let parsed = points
+            .into_iter()
+            .map(|(parameter, arguments)| (parameter, parser.try_get_matches_from_mut(arguments)));
+        let points: Vec<_> = parsed
+            .map(|(parameter, matches)| (parameter, matches.unwrap_or_else(|error| error.exit())))
+            .collect();
+
+        let first = self.chosen(&points[0].1).1;
+        let flags = Flags::from_arg_matches(first).map_err(Failure::input)?;
+        flags.check_style(verb)?;
+        start_logging(flags.verbose);
+        let output = verb.and_then(|_| Destination::from_arg_matches(first).ok()?.output);
+        let mut runner = Runner::new(
+            flags,
+            verb.map(|verb| Study { verb, output, title, parameter: None, comparison: Default::default() }),
+        );
+        let result = points.iter().try_for_each(|(parameter, matches)| {
+            let (action, matches) = self.chosen(matches);
+            runner.flags = Flags::from_arg_matches(matches).map_err(Failure::input)?;
+            runner.study.iter_mut().for_each(|study| study.parameter = *parameter);
+            action(matches, &runner)
+        });
+        let finished = runner.study.as_ref().map_or(Ok(()), |study| runner.finish_comparison(study));
+        finished.and(runner.console.flush()).and(result)
+    }
+}
+
+/// What is being studied: the words after the verb, but for where the result goes.
+fn title(arguments: &[OsString]) -> String {
+    let mut words: Vec<_> = arguments.iter().skip(2).map(|word| word.to_string_lossy()).collect();
+    if let Some(position) = words.iter().position(|word| word == "--output" || word == "-o") {
+        words.drain(position..words.len().min(position + 2));
+    }
+    words.retain(|word| !word.starts_with("--output="));
+    let program = || std::path::Path::new(arguments.first()?).file_stem().map(|name| name.to_string_lossy());
+    words.splice(0..0, program().filter(|name| name != "ferz"));
+    words.join(" ")
 }
 
 fn start_logging(verbosity: u8) {

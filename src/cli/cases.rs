@@ -180,6 +180,20 @@ impl Runner {
     ///
     /// A malformed case is reported in its place, and the run then ends with exit status 2.
     pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
+        if let Some(study) = &self.study {
+            let case = cases.next().ok_or_else(|| Failure::input("the input holds no puzzle"))?;
+            let problem = case.problem.map_err(Failure::input)?;
+            case.notes
+                .iter()
+                .map(String::as_str)
+                .chain(cases.next().map(|_| "only the first puzzle of the input is studied"))
+                .for_each(say);
+            return self.study(
+                study,
+                &problem,
+                &problem.model.solver_with(self.options())?.given(case.givens)?,
+            );
+        }
         let console = Arc::clone(&self.console);
         // Someone who types puzzles wants each answer before the next question.
         let size = if self.reads_terminal.get() { 1 } else { GROUP };
@@ -195,7 +209,7 @@ impl Runner {
         let first = groups.next().ok_or_else(|| Failure::input("the input holds no puzzle"))?;
 
         let threads = self.options().thread_count();
-        let format = self.flags.format.unwrap_or(Format::Text);
+        let format = self.flags.format().unwrap_or(Format::Text);
         let mut answerer = Answerer {
             flags: self.flags.clone(),
             options: self.watched_options(),

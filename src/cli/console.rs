@@ -137,3 +137,13 @@ impl Console {
         self.out().flush().map_err(Failure::output)
     }
 }
+
+impl Write for &Console {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.out().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out().flush()
+    }
+}

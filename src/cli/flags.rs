@@ -5,18 +5,36 @@ use std::time::Duration;
 
 use clap::{ArgAction, Args, ValueEnum};
 
+use super::Failure;
+use super::study::Verb;
 use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
 
 /// How solutions are printed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
+    /// A picture for people.
+    Text,
+    /// One solution per line.
+    Line,
+    /// A JSON list.
+    Json,
+}
+
+/// The values of `--format`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Style {
     /// A picture for people
     Text,
     /// One solution per line
     Line,
-    /// A JSON list
+    /// A JSON list; for trace, JSON Lines
+    #[value(alias = "jsonl")]
     Json,
+    /// For compare
+    Csv,
+    /// For trace: the tree, for Graphviz
+    Dot,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -46,8 +64,8 @@ pub(super) struct Flags {
     pub explain: bool,
 
     /// How to print solutions [default: text]
-    #[arg(long, value_enum, help_heading = "Output")]
-    pub format: Option<Format>,
+    #[arg(long = "format", value_name = "FORMAT", value_enum, help_heading = "Output")]
+    pub style: Option<Style>,
     /// Print statistics on standard error
     #[arg(long, help_heading = "Output")]
     pub stats: bool,
@@ -67,6 +85,9 @@ pub(super) struct Flags {
     /// Which value to try first
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     value: ValueOrder,
+    /// Jump back to the cause of a dead end; with --propagation none or forward
+    #[arg(long, help_heading = "Search")]
+    backjump: bool,
     /// Seeds every random choice; equal seeds give equal runs
     #[arg(
         long,
@@ -100,10 +121,31 @@ impl Flags {
             .variable(self.variable)
             .value(self.value)
             .seed(self.seed)
+            .backjump(self.backjump)
             .threads(self.threads.unwrap_or(0))
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());
         self.node_limit.into_iter().fold(options, |options, limit| options.node_limit(limit as u64))
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        match self.style? {
+            Style::Line => Some(Format::Line),
+            Style::Json => Some(Format::Json),
+            _ => Some(Format::Text),
+        }
+    }
+
+    pub fn check_style(&self, verb: Option<Verb>) -> Result<(), Failure> {
+        match self.style {
+            Some(Style::Csv) if verb != Some(Verb::Compare) => {
+                Err(Failure::input("--format csv goes with compare"))
+            }
+            Some(Style::Dot) if verb != Some(Verb::Trace) => {
+                Err(Failure::input("--format dot goes with trace"))
+            }
+            _ => Ok(()),
+        }
     }
 
     pub fn wants_several(&self) -> bool {

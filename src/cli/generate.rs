@@ -17,6 +17,11 @@ impl Runner {
         count: usize,
         print: impl Fn(&[Option<i64>], Format) -> String,
     ) -> Result<(), Failure> {
+        if self.study.is_some() {
+            return Err(Failure::input(
+                "generating cannot be studied; generate a puzzle first, and then study that",
+            ));
+        }
         let (solver, cells) = (model.solver_with(self.options())?, Arc::<[IntVar]>::from(cells));
         self.console.set_reading(false);
         let mut random = fastrand::Rng::with_seed(self.flags.seed);
@@ -29,7 +34,7 @@ impl Runner {
         let puzzles =
             InOrder::new((0..count).map(move |_| random.u64(..)), self.options().thread_count(), worker)
                 .map_err(Failure::other)?;
-        let format = self.flags.format.unwrap_or(Format::Line);
+        let format = self.flags.format().unwrap_or(Format::Line);
         let (mut total, mut failure) = (Outcome { value: (), stopped: None, stats: Stats::default() }, None);
         let printed = puzzles.map_while(|outcome| {
             let outcome = outcome.map_err(|error| failure = Some(error)).ok()?;

@@ -12,6 +12,8 @@ mod generate;
 mod optimise;
 mod problem;
 mod runner;
+mod study;
+mod sweep;
 
 pub use app::{App, Command, run, run_command};
 pub use cases::Case;

@@ -1,17 +1,21 @@
 //! A model, with the ways to print its solutions.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::Format;
+use crate::study::Layout;
 use crate::{Model, Solution};
 
-type Printer = Box<dyn Fn(&Solution) -> String + Send + Sync>;
+type Printer = Arc<dyn Fn(&Solution) -> String + Send + Sync>;
 
 /// A model, with the ways to print its solutions. Each has a default that lists all the variables.
+#[derive(Clone)]
 #[must_use]
 pub struct Problem {
+    pub(super) layout: Layout,
     pub(super) model: Model,
     pub(super) default_format: Format,
     text: Printer,
@@ -34,18 +38,18 @@ impl Problem {
             };
             format!("{{{}}}", solution.named().map(entry).collect::<Vec<_>>().join(","))
         };
-        let (text, line, json) = (Box::new(Solution::to_string), Box::new(line), Box::new(json));
-        Self { model, default_format: Format::Text, text, line, json }
+        let (text, line, json) = (Arc::new(Solution::to_string), Arc::new(line), Arc::new(json));
+        Self { model, layout: Layout::default(), default_format: Format::Text, text, line, json }
     }
 
     /// Sets the picture for `--format text`.
     pub fn text(self, picture: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
-        Self { text: Box::new(picture), ..self }
+        Self { text: Arc::new(picture), ..self }
     }
 
     /// Sets the single line for `--format line`.
     pub fn line(self, line: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
-        Self { line: Box::new(line), ..self }
+        Self { line: Arc::new(line), ..self }
     }
 
     /// Sets what stands for one solution in the list that `--format json` prints.
@@ -53,7 +57,12 @@ impl Problem {
         let json = move |solution: &Solution| {
             serde_json::to_string(&data(solution)).expect("the data has no JSON form")
         };
-        Self { json: Box::new(json), ..self }
+        Self { json: Arc::new(json), ..self }
+    }
+
+    /// Sets how `explore` draws the puzzle.
+    pub fn layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
     }
 
     /// Sets the format to use when no flag chooses one.

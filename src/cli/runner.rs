@@ -8,19 +8,22 @@ use std::sync::Arc;
 
 use super::console::{Console, say};
 use super::flags::Flags;
+use super::study::Study;
 use super::{Failure, Format, Problem};
 use crate::{Options, Outcome, Solution, Solver};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
     pub(super) flags: Flags,
+    pub(super) study: Option<Study>,
     pub(super) console: Arc<Console>,
     pub(super) reads_terminal: Cell<bool>,
 }
 
 impl Runner {
-    pub(super) fn new(flags: Flags) -> Self {
-        Self { console: Console::open(flags.time_limit), flags, reads_terminal: Cell::new(false) }
+    pub(super) fn new(flags: Flags, study: Option<Study>) -> Self {
+        let time_limit = flags.time_limit.filter(|_| study.is_none());
+        Self { console: Console::open(time_limit), flags, study, reads_terminal: Cell::new(false) }
     }
 
     /// Opens an input file, or standard input for `-`.
@@ -39,7 +42,9 @@ impl Runner {
     }
 
     pub(super) fn options(&self) -> Options {
-        self.flags.options().cancel(&self.console.cancel)
+        let options = self.flags.options().cancel(&self.console.cancel);
+        // In a study each search has the time limit to itself. Otherwise the console keeps it, for the whole run.
+        self.flags.time_limit.filter(|_| self.study.is_some()).into_iter().fold(options, Options::time_limit)
     }
 
     /// The options for a search that has the terminal to itself.
@@ -61,15 +66,19 @@ impl Runner {
     /// Prints one solution, several, or their number. With an objective, only optimal solutions count.
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let mut problem = problem.into();
-        let format = self.flags.format.unwrap_or(problem.default_format);
+        let format = self.flags.format().unwrap_or(problem.default_format);
         if let Some(goal) = problem.model.objective.clone() {
-            if !self.wants_several() {
+            if self.wants_several() {
+                if let Some(optimum) = self.optimum(&problem.model)? {
+                    problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
+                }
+                problem.model.objective = None;
+            } else if self.study.is_none() {
                 return self.print_best(&problem, format);
             }
-            if let Some(optimum) = self.optimum(&problem.model)? {
-                problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
-            }
-            problem.model.objective = None;
+        }
+        if let Some(study) = &self.study {
+            return self.study(study, &problem, &problem.model.solver_with(self.options())?);
         }
         let solver = problem.model.solver_with(self.watched_options())?;
         self.console.set_reading(false);

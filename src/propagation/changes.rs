@@ -38,6 +38,10 @@ impl Changes {
         self.len == 0
     }
 
+    pub fn variables(&self) -> &[u32] {
+        &self.variables[..self.len]
+    }
+
     /// Each changed variable with its event's number. The iterator must be run to its end.
     #[inline(always)]
     pub fn drain(&mut self) -> impl Iterator<Item = (usize, usize)> + '_ {

@@ -109,10 +109,26 @@ impl Space {
 
     /// Runs the propagators that the changes so far wake, until none is left. After a halt, restore a checkpoint.
     pub fn propagate(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        self.propagate_with(meter, |_, _, _| {})
+    }
+
+    /// The same, showing `after_call` each propagator's origin and the variables that it changed.
+    #[inline(always)]
+    pub fn propagate_with(
+        &mut self,
+        meter: &mut Meter,
+        mut after_call: impl FnMut(&Store, &u32, &[u32]),
+    ) -> Result<(), Halt> {
         self.wake();
         while let Some(id) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
             let index = id as usize;
-            let Ok(mut status) = self.propagators[index].propagate(&mut self.store) else {
+            let result = self.propagators[index].propagate(&mut self.store);
+            self.wiring
+                .origins
+                .get(index)
+                .into_iter()
+                .for_each(|origin| after_call(&self.store, origin, self.store.changes.variables()));
+            let Ok(mut status) = result else {
                 self.deaf[index] = false;
                 return Err(Halt::Conflict(index));
             };

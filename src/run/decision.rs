@@ -1,6 +1,6 @@
 //! The steps that lead from the root of a search to one of its nodes.
 
-use crate::domain::IntVar;
+use crate::domain::{Domain, IntVar};
 
 /// How a decision relates its variable to its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +55,15 @@ impl Decision {
             Atom::NotEqual => value != self.value,
             Atom::AtMost => value <= self.value,
             Atom::AtLeast => value >= self.value,
+        }
+    }
+
+    pub(crate) fn allowed(self) -> Domain {
+        match self.atom {
+            Atom::Equal => Domain::from([self.value]),
+            Atom::NotEqual => Domain::from([self.value]).complement(),
+            Atom::AtMost => Domain::from(i64::MIN..=self.value),
+            Atom::AtLeast => Domain::from(self.value..=i64::MAX),
         }
     }
 }

@@ -142,12 +142,13 @@ impl Meter {
     /// Counts nodes, unless they would pass the limit.
     #[inline(always)]
     pub fn add_nodes(&mut self, count: u64) -> Result<(), Stop> {
+        self.work(1)?;
         self.nodes += count;
         if self.nodes > self.node_limit {
             self.nodes = self.node_limit;
             return Err(Stop::NodeLimit);
         }
-        self.work(1)
+        Ok(())
     }
 
     /// Runs `work` with at most `nodes` more nodes. `None` means that it needed more.

@@ -2,6 +2,7 @@
 
 mod decision;
 mod meter;
+mod observer;
 mod order;
 mod outcome;
 
@@ -9,6 +10,7 @@ pub(crate) use decision::Atom;
 pub use decision::Decision;
 pub use meter::{Cancel, Progress};
 pub(crate) use meter::{Control, Limits, Meter};
+pub(crate) use observer::{Cause, Observer};
 pub use order::{Restarts, ValueOrder, VariableOrder};
 pub use outcome::{Outcome, Stats, Stop};
 

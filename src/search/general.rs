@@ -10,7 +10,7 @@ use super::restarts::Restarter;
 use crate::domain::{Domain, IntVar};
 use crate::model::Posted;
 use crate::propagation::{Checkpoint, Halt, Space};
-use crate::run::{Atom, Decision, Meter, Search, Stop};
+use crate::run::{Atom, Cause, Decision, Meter, Observer, Search, Stop};
 
 /// Decisions deeper than this do not move the progress bar.
 const PROGRESS_DEPTH: usize = 12;
@@ -19,6 +19,7 @@ const PROGRESS_DEPTH: usize = 12;
 struct Frame {
     checkpoint: Checkpoint,
     decision: Decision,
+    depth: usize,
     cursor: Cursor,
     /// The length of the restarter's branch before it.
     steps: usize,
@@ -26,7 +27,10 @@ struct Frame {
     share: f64,
 }
 
-pub(crate) struct General {
+pub(crate) struct General<O> {
+    observer: O,
+    /// How many decisions, and opposites of decisions, lead to the current node.
+    depth: usize,
     space: Space,
     root: Checkpoint,
     branching: Branching,
@@ -45,10 +49,53 @@ pub(crate) struct General {
 /// How a node ended: consistent, or in a conflict, on a known constraint or not.
 type Settled = Result<(), Option<usize>>;
 
-impl General {
+/// Propagates, and tells the observer what each constraint does to the model's first `variables`.
+#[inline(always)]
+pub(crate) fn propagate_watched<O: Observer>(
+    space: &mut Space,
+    variables: usize,
+    observer: &mut O,
+    meter: &mut Meter,
+) -> Result<Settled, Stop> {
+    let result = if O::ACTIVE {
+        space.store.emptied = None;
+        space.propagate_with(meter, |store, &origin, changed| {
+            for variable in
+                changed.iter().map(|&variable| variable as usize).filter(|&variable| variable < variables)
+            {
+                observer.restrict(
+                    variable,
+                    &store.domain(IntVar::at(variable)),
+                    Cause::of(Some(origin as usize)),
+                );
+            }
+        })
+    } else {
+        space.propagate(meter)
+    };
+    match result {
+        Ok(()) => {
+            // What no propagator did, a bound, a nogood or the compiler did.
+            for variable in (0..variables).filter(|_| O::ACTIVE) {
+                observer.restrict(variable, &space.store.domain(IntVar::at(variable)), Cause::default());
+            }
+            Ok(Ok(()))
+        }
+        Err(Halt::Conflict(propagator)) => {
+            let origin = Some(space.origin(propagator));
+            observer.fail(Cause::of(origin), space.store.emptied.filter(|&variable| variable < variables));
+            Ok(Err(origin))
+        }
+        Err(Halt::Stopped(stop)) => Err(stop),
+    }
+}
+
+impl<O: Observer> General<O> {
     /// Takes a space that has been propagated.
-    pub fn new(Posted { mut space, objective }: Posted, plan: Arc<Plan>, seed: u64) -> Self {
+    pub fn new(Posted { mut space, objective }: Posted, plan: Arc<Plan>, seed: u64, observer: O) -> Self {
         Self {
+            observer,
+            depth: 0,
             root: space.checkpoint(),
             space,
             restarter: Restarter::default(),
@@ -70,15 +117,17 @@ impl General {
             .try_for_each(|&decision| self.space.store.decide(decision))
             .is_err()
         {
+            self.observer.fail(Cause::of(self.bound.map(|_| self.branching.plan.constraints)), None);
             return Ok(Err(None));
         }
         loop {
-            match self.space.propagate(meter) {
-                Ok(()) => {}
-                Err(Halt::Conflict(propagator)) => return Ok(Err(Some(self.space.origin(propagator)))),
-                Err(Halt::Stopped(stop)) => return Err(stop),
+            if let Err(origin) =
+                propagate_watched(&mut self.space, self.values.len(), &mut self.observer, meter)?
+            {
+                return Ok(Err(origin));
             }
             if self.restarter.propagate(&mut self.space.store).is_err() {
+                self.observer.fail(Cause::default(), None);
                 return Ok(Err(None));
             }
             if !self.space.store.has_changes() {
@@ -100,7 +149,7 @@ impl General {
         }
         let (checkpoint, cursor, steps) =
             (self.space.checkpoint(), self.branching.cursor, self.restarter.branch.len());
-        self.stack.push(Frame { checkpoint, decision, cursor, steps, share });
+        self.stack.push(Frame { checkpoint, decision, depth: self.depth, cursor, steps, share });
         self.restarter.record(decision, false);
     }
 
@@ -108,7 +157,7 @@ impl General {
     fn backtrack(&mut self) -> Option<Decision> {
         let frame = self.stack.pop()?;
         self.space.restore(frame.checkpoint);
-        self.branching.cursor = frame.cursor;
+        (self.branching.cursor, self.depth) = (frame.cursor, frame.depth);
         if self.stack.len() < PROGRESS_DEPTH {
             self.share = frame.share;
         }
@@ -121,13 +170,15 @@ impl General {
     fn restart(&mut self) {
         let first = &self.stack[0];
         self.space.restore(first.checkpoint);
-        self.branching.cursor = first.cursor;
+        (self.branching.cursor, self.depth) = (first.cursor, first.depth + 1);
+        self.observer.enter(self.depth, None);
         self.restarter.restart(first.steps, &mut self.space.store);
         self.branching.wandering = self.restarter.count % 2 == 1;
         self.stack.clear();
     }
 
     fn take_solution(&mut self) {
+        self.observer.solved();
         let (store, plan) = (&self.space.store, &self.branching.plan);
         self.values.iter_mut().enumerate().for_each(|(index, value)| *value = store.min(IntVar::at(index)));
         while self.stack.pop_if(|frame| frame.cursor.phase >= plan.completion).is_some() {}
@@ -146,9 +197,9 @@ impl General {
     }
 }
 
-impl Search for General {
+impl<O: Observer> Search for General<O> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        (self.fresh, self.share, self.branching.cursor) = (false, 1.0, Cursor::default());
+        (self.fresh, self.share, self.depth, self.branching.cursor) = (false, 1.0, 0, Cursor::default());
         self.stack.clear();
         self.space.restore(self.root);
         self.restarter = Restarter::new(self.branching.plan.restarts);
@@ -175,6 +226,8 @@ impl Search for General {
                 opposite
             };
             meter.add_nodes(1)?;
+            self.depth += 1;
+            self.observer.enter(self.depth, Some(decision));
             meter.locate(|| {
                 1.0 - self.share
                     - self.stack.iter().take(PROGRESS_DEPTH).map(|frame| frame.share).sum::<f64>()

@@ -7,6 +7,6 @@ mod plan;
 mod restarts;
 mod textbook;
 
-pub(crate) use general::{General, Hopeless};
+pub(crate) use general::{General, Hopeless, propagate_watched};
 pub(crate) use plan::{Orders, Plan, Question};
 pub(crate) use textbook::{Lookahead, Network, Textbook};

@@ -49,6 +49,7 @@ impl Orders {
 
 pub(crate) struct Plan {
     pub variables: usize,
+    pub constraints: usize,
     /// Between them they fix every variable.
     pub phases: Vec<Phase>,
     /// The phases from this one on only complete a solution of the projection, so one way through them is enough.
@@ -129,6 +130,15 @@ impl Plan {
         let scopes = if phases.iter().any(weighs) { Scopes::of(model) } else { Scopes::default() };
         let variables = model.variables.len();
         let wants_high = objective.as_ref().map_or_else(Vec::new, |goal| goal.wants_high(variables));
-        Self { variables, phases, completion, restarts, objective, wants_high, scopes }
+        Self {
+            variables,
+            constraints: model.constraints.len(),
+            phases,
+            completion,
+            restarts,
+            objective,
+            wants_high,
+            scopes,
+        }
     }
 }

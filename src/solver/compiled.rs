@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind};
 use crate::model::{ConflictGraph, Group, Model, Pairs, Posted};
 use crate::packed::{self, Tables};
 use crate::propagation::Halt;
-use crate::run::{Control, Decision, Meter, Search, Stop, ValueOrder, VariableOrder};
+use crate::run::{Control, Decision, Meter, Observer, Search, Stop, ValueOrder, VariableOrder};
 use crate::search::{General, Hopeless, Network, Orders, Plan, Question, Textbook};
 
 /// Rows beyond this many bytes leave the caches, and the general engine is faster.
@@ -51,6 +51,12 @@ fn build_once<T>(cell: &OnceLock<T>, build: impl FnOnce() -> Result<T, Stop>) ->
 impl Compiled {
     pub fn new(model: &Model, options: Options) -> Result<Self, Error> {
         model.validate()?;
+        if options.backjump && !matches!(options.propagation, Propagation::None | Propagation::Forward) {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "backjumping goes with the propagation `none` or `forward`",
+            ));
+        }
         if options.up_to_symmetry && !model.has_symmetries() {
             log::warn!("the model declares no symmetry, so each solution is a class of its own");
         }
@@ -148,17 +154,8 @@ impl Compiled {
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
         let orders = self.options.orders.for_question(question);
-        if let (Some(lookahead), Some(pairs)) = (self.options.propagation.lookahead(), &self.pairs) {
-            let network =
-                build_once(&self.network, || Network::new(&self.model, pairs.clone(), meter).map(Arc::new))?;
-            let objective = self.model.objective.clone().filter(|_| question == Question::Best);
-            return Ok(Box::new(Textbook::new(
-                Arc::clone(network),
-                lookahead,
-                orders.or_lexicographic(),
-                objective,
-                seed,
-            )));
+        if self.options.propagation.lookahead().is_some() {
+            return self.textbook(question, seed, (), meter);
         }
         let graph = if self.is_packed(question) { self.graph(meter)? } else { None };
         let Some(graph) = graph else { return self.general(question, seed, meter) };
@@ -180,6 +177,38 @@ impl Compiled {
         })
     }
 
+    pub fn textbook(
+        &self,
+        question: Question,
+        seed: u64,
+        observer: impl Observer,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Search>, Stop> {
+        let (lookahead, pairs) = self
+            .options
+            .propagation
+            .lookahead()
+            .zip(self.pairs.as_ref())
+            .expect("the options name a textbook strategy");
+        let network =
+            build_once(&self.network, || Network::new(&self.model, pairs.clone(), meter).map(Arc::new))?;
+        let orders = self.options.orders.for_question(question).or_lexicographic();
+        let objective = self.model.objective.clone().filter(|_| question == Question::Best);
+        Ok(Box::new(Textbook::new(
+            Arc::clone(network),
+            (lookahead, self.options.backjump),
+            orders,
+            objective,
+            seed,
+            observer,
+        )))
+    }
+
+    pub fn plan(&self, question: Question) -> &Arc<Plan> {
+        self.plans[question as usize]
+            .get_or_init(|| Arc::new(Plan::new(&self.model, self.options.orders, question)))
+    }
+
     pub fn general(&self, question: Question, seed: u64, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
         let optimising = question == Question::Best;
         let root = self.root(
@@ -189,9 +218,7 @@ impl Compiled {
             meter,
         )?;
         let Some(root) = root else { return Ok(Box::new(Hopeless)) };
-        let plan = self.plans[question as usize]
-            .get_or_init(|| Arc::new(Plan::new(&self.model, self.options.orders, question)));
-        Ok(Box::new(General::new(root, Arc::clone(plan), seed)))
+        Ok(Box::new(General::new(root, Arc::clone(self.plan(question)), seed, ())))
     }
 
     fn root(

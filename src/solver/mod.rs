@@ -10,6 +10,7 @@ mod rivals;
 mod solutions;
 mod split;
 mod wanted;
+mod watch;
 
 use std::sync::Arc;
 
@@ -142,17 +143,17 @@ impl Solver {
         })
     }
 
-    /// An engine's search, with what the user does not want filtered out.
     fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        let compiled = &self.compiled;
-        let (search, may_repeat) =
-            (compiled.engine(question, compiled.options.seed, meter)?, compiled.may_repeat(question));
-        let filtered = may_repeat || (compiled.group.is_some() && question != Question::Best);
-        Ok(if filtered {
-            Box::new(wanted::Wanted::new(compiled, search, &self.givens, may_repeat))
-        } else {
-            search
-        })
+        Ok(self.filtered(self.compiled.engine(question, self.compiled.options.seed, meter)?, question))
+    }
+
+    /// An engine's search, with what the user does not want filtered out.
+    fn filtered(&self, search: Box<dyn Search>, question: Question) -> Box<dyn Search> {
+        let may_repeat = self.compiled.may_repeat(question);
+        if may_repeat || (self.compiled.group.is_some() && question != Question::Best) {
+            return Box::new(wanted::Wanted::new(&self.compiled, search, &self.givens, may_repeat));
+        }
+        search
     }
 }
 

@@ -71,6 +71,7 @@ pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) propagation: Propagation,
     pub(crate) orders: Orders,
+    pub(crate) backjump: bool,
     pub(crate) seed: u64,
     pub(crate) threads: usize,
     pub(crate) ignore_symmetry: bool,
@@ -106,6 +107,11 @@ impl Options {
     pub fn value(mut self, order: ValueOrder) -> Self {
         self.orders.value = order;
         self
+    }
+
+    /// Whether a dead end jumps back to its cause. It goes with the propagation none or forward.
+    pub fn backjump(self, backjump: bool) -> Self {
+        Self { backjump, ..self }
     }
 
     /// Seeds every random choice. Equal seeds give equal runs.

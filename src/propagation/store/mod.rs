@@ -65,6 +65,8 @@ pub struct Store {
     slot_trail: Vec<(Slot, u64)>,
     epoch: u64,
     pub(super) changes: Changes,
+    /// The variable that the latest refused change would have emptied. Only an observer reads and resets it.
+    pub(crate) emptied: Option<usize>,
 }
 
 impl Store {

@@ -11,7 +11,7 @@ impl Store {
     #[inline]
     pub fn fix(&mut self, variable: IntVar, value: i64) -> Result<(), Conflict> {
         if !self.contains(variable, value) {
-            return Err(Conflict);
+            return self.wipe_out(variable.index());
         }
         let cell = *self.cell(variable);
         if cell.min != cell.max {
@@ -176,7 +176,7 @@ impl Store {
     fn raise(&mut self, index: usize, min: i64) -> Result<(), Conflict> {
         let cell = self.cells[index];
         if min > cell.max {
-            return Err(Conflict);
+            return self.wipe_out(index);
         }
         match (cell.wide, cell.bits) {
             (NARROW, bits) => return self.narrow(index, bits & u64::MAX << (min - cell.min)),
@@ -192,7 +192,7 @@ impl Store {
     fn lower(&mut self, index: usize, max: i64) -> Result<(), Conflict> {
         let cell = self.cells[index];
         if max < cell.min {
-            return Err(Conflict);
+            return self.wipe_out(index);
         }
         match (cell.wide, cell.bits) {
             (NARROW, bits) => return self.narrow(index, bits & low_bits((max - cell.min + 1) as u32)),
@@ -205,11 +205,17 @@ impl Store {
         Ok(())
     }
 
+    #[inline(always)]
+    fn wipe_out(&mut self, index: usize) -> Result<(), Conflict> {
+        self.emptied = Some(index);
+        Err(Conflict)
+    }
+
     /// Gives a narrow cell fewer values.
     #[inline(always)]
     fn narrow(&mut self, index: usize, bits: u64) -> Result<(), Conflict> {
         if bits == 0 {
-            return Err(Conflict);
+            return self.wipe_out(index);
         }
         let old = self.cells[index];
         self.cell_trail.push(old);

@@ -1,22 +1,22 @@
 //! The textbook strategies' choice of the next variable, and of the order of its values.
 
 use super::{Network, Textbook, UNASSIGNED};
-use crate::run::{ValueOrder, VariableOrder};
+use crate::run::{Observer, ValueOrder, VariableOrder};
 use crate::search::ordering::{Candidate, best};
 
-struct Unassigned<'a> {
+struct Unassigned<'a, O> {
     variable: usize,
-    search: &'a Textbook,
+    search: &'a Textbook<O>,
 }
 
-impl Unassigned<'_> {
+impl<O: Observer> Unassigned<'_, O> {
     fn value(&self, rank: usize) -> i64 {
         let (start, end) = self.search.domains[self.variable];
         self.search.network.pairs.value(self.search.lists[(start + rank).min(end - 1)])
     }
 }
 
-impl Candidate for Unassigned<'_> {
+impl<O: Observer> Candidate for Unassigned<'_, O> {
     fn size(&self) -> u64 {
         self.search.size(self.variable) as u64
     }
@@ -46,7 +46,7 @@ impl Candidate for Unassigned<'_> {
     }
 }
 
-impl Textbook {
+impl<O: Observer> Textbook<O> {
     #[inline]
     pub(super) fn choose(&self) -> Option<usize> {
         if self.orders.variable == VariableOrder::Input {

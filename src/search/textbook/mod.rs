@@ -3,18 +3,21 @@
 //! A constraint on more than two variables is checked once its last variable is assigned. With lookahead it
 //! instead filters that variable, as soon as the others are assigned.
 
+mod backjump;
 mod choice;
+mod lookahead;
 mod network;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use backjump::Culprits;
 pub(crate) use network::Network;
 
 use super::Orders;
 use crate::domain::Domain;
 use crate::model::Objective;
-use crate::run::{Decision, Meter, Search, Stop, VariableOrder};
+use crate::run::{Atom, Cause, Decision, Meter, Observer, Search, Stop};
 
 /// What happens after each assignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +42,10 @@ struct Frame {
 
 const UNASSIGNED: usize = usize::MAX;
 
-pub(crate) struct Textbook {
+pub(crate) struct Textbook<O> {
+    observer: O,
+    /// Kept only for backjumping.
+    culprits: Option<Culprits>,
     network: Arc<Network>,
     lookahead: Lookahead,
     orders: Orders,
@@ -62,13 +68,14 @@ pub(crate) struct Textbook {
     values: Vec<i64>,
 }
 
-impl Textbook {
+impl<O: Observer> Textbook<O> {
     pub fn new(
         network: Arc<Network>,
-        lookahead: Lookahead,
+        (lookahead, backjump): (Lookahead, bool),
         orders: Orders,
         objective: Option<Objective>,
         seed: u64,
+        observer: O,
     ) -> Self {
         let objective = objective.map(|goal| {
             let scope = goal.term.eq(0).scope().to_vec();
@@ -76,6 +83,8 @@ impl Textbook {
         });
         let count = network.pairs.variable_count();
         Self {
+            observer,
+            culprits: backjump.then(Culprits::default),
             network,
             lookahead,
             orders,
@@ -98,112 +107,22 @@ impl Textbook {
         self.domains[variable].1 - self.domains[variable].0
     }
 
-    /// Keeps the pairs of `variable` that pass `keep`, and tells whether any went.
-    #[inline(always)]
-    fn filter(&mut self, variable: usize, mut keep: impl FnMut(&mut Self, usize) -> bool) -> bool {
-        let ((start, end), first) = (self.domains[variable], self.lists.len());
-        for place in start..end {
-            let pair = self.lists[place];
-            if keep(self, pair) {
-                self.lists.push(pair);
-            }
-        }
-        let changed = self.lists.len() - first < end - start;
-        if changed {
-            self.trail.push((variable, (start, end)));
-            self.domains[variable] = (first, self.lists.len());
-        } else {
-            self.lists.truncate(first);
-        }
-        changed
-    }
-
-    /// Checks an assignment against the earlier ones, oldest first.
-    fn check_past(&mut self, network: &Network, variable: usize) -> bool {
-        let pair = self.assigned[variable];
-        let mut check = |arc: &network::Arc| {
-            self.checks += 1;
-            network.allows(arc, pair, self.assigned[arc.other])
-        };
-        let arcs = &network.arcs[variable];
-        let binary = if self.orders.variable == VariableOrder::Input {
-            arcs.iter().take_while(|arc| arc.other < variable).all(&mut check)
-        } else {
-            let arc_to = |frame: &Frame| arcs.binary_search_by_key(&frame.variable, |arc| arc.other).ok();
-            self.stack.iter().filter_map(arc_to).all(|index| check(&arcs[index]))
-        };
-        binary
-            && network.wide_of[variable].iter().map(|&index| &network.wide[index]).all(|wide| {
-                let complete = wide.scope.iter().all(|&other| self.assigned[other] != UNASSIGNED);
-                self.checks += u64::from(complete);
-                !complete || wide.part.constraint.holds(&|other| self.values[other])
-            })
-    }
-
-    /// Filters the unassigned variables after an assignment. `false` is a wipe-out.
-    fn look_ahead(&mut self, network: &Network, variable: usize, meter: &mut Meter) -> Result<bool, Stop> {
-        self.queue.clear();
-        if !self.revise_from(network, variable) {
-            return Ok(false);
-        }
-        for wide in network.wide_of[variable].iter().map(|&index| &network.wide[index]) {
-            let mut open = wide.scope.iter().filter(|&&other| self.assigned[other] == UNASSIGNED);
-            let (Some(&last), None) = (open.next(), open.next()) else { continue };
-            let changed = self.filter(last, |search, pair| {
-                search.checks += 1;
-                search.values[last] = network.pairs.value(pair);
-                wide.part.constraint.holds(&|other| search.values[other])
-            });
-            if changed && !self.follow_up(last) {
-                return Ok(false);
-            }
-        }
-        while let Some(changed) = self.queue.pop_front() {
-            meter.work(network.arcs[changed].len() as u64)?;
-            if !self.revise_from(network, changed) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Removes from each unassigned neighbour the values that have no support in `source`.
-    fn revise_from(&mut self, network: &Network, source: usize) -> bool {
-        let (start, end) = self.domains[source];
-        for arc in &network.arcs[source] {
-            if self.assigned[arc.other] != UNASSIGNED {
-                continue;
-            }
-            let changed = self.filter(arc.other, |search, pair| {
-                search.lists[start..end].iter().any(|&support| {
-                    search.checks += 1;
-                    network.allows(arc, support, pair)
-                })
-            });
-            if changed && !self.follow_up(arc.other) {
-                return false;
-            }
-        }
-        true
-    }
-
-    /// Queues a variable that lost values, if the strategy follows that up. `false` if it has none left.
-    fn follow_up(&mut self, variable: usize) -> bool {
-        if self.lookahead == Lookahead::Arc && !self.queue.contains(&variable) {
-            self.queue.push_back(variable);
-        }
-        self.size(variable) > 0
-    }
-
     /// Branch and bound: once its variables are assigned, the objective must beat the last solution's.
     #[inline]
-    fn may_improve(&self) -> bool {
+    fn may_improve(&mut self) -> bool {
         let Some((goal, scope, reached)) = &self.objective else { return true };
         let beats = |value: i128| {
             reached.is_none_or(|reached| if goal.maximise { value > reached } else { value < reached })
         };
-        scope.iter().any(|&variable| self.assigned[variable] == UNASSIGNED)
-            || goal.term.evaluate(&|index| self.values[index]).is_some_and(beats)
+        let improves = scope.iter().any(|&variable| self.assigned[variable] == UNASSIGNED)
+            || goal.term.evaluate(&|index| self.values[index]).is_some_and(beats);
+        if !improves {
+            self.culprits
+                .iter_mut()
+                .for_each(|culprits| scope.iter().for_each(|&variable| culprits.blame(variable)));
+            self.observer.fail(Cause::of(Some(self.network.constraints)), None);
+        }
+        improves
     }
 
     fn fraction_done(&self) -> f64 {
@@ -214,21 +133,59 @@ impl Textbook {
         self.stack.iter().take(8).rev().fold(0.0, step)
     }
 
+    /// Leaves a variable that has run out of values, and with backjumping those above it that are not to blame.
+    fn retreat(&mut self) {
+        let kept = self.culprits.as_mut().map_or(self.stack.len() - 1, Culprits::jump);
+        if kept + 1 < self.stack.len() {
+            self.observer.jump();
+        }
+        self.stack.drain(kept..).for_each(|frame| self.assigned[frame.variable] = UNASSIGNED);
+    }
+
+    fn take_solution(&mut self) {
+        if let Some((goal, _, reached)) = &mut self.objective {
+            *reached = goal.term.evaluate(&|index| self.values[index]);
+        }
+        self.culprits.iter_mut().for_each(Culprits::solved);
+        self.observer.solved();
+    }
+
+    /// Assigns the pair at `place` in `lists`, and tells whether that survives.
+    #[inline(always)]
+    fn assign(
+        &mut self,
+        network: &Network,
+        variable: usize,
+        place: usize,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        let checks = self.checks;
+        self.assigned[variable] = self.lists[place];
+        self.values[variable] = network.pairs.value(self.lists[place]);
+        self.observer
+            .enter(self.stack.len(), Some(Decision::new(variable, Atom::Equal, self.values[variable])));
+        let survives = if self.lookahead == Lookahead::None {
+            Ok(self.check_past(network, variable))
+        } else {
+            self.trail.push((variable, self.domains[variable]));
+            self.domains[variable] = (place, place + 1);
+            self.look_ahead(network, variable, meter)
+        };
+        self.observer.checked(self.checks - checks);
+        Ok(survives? && self.may_improve())
+    }
+
     fn advance(&mut self, network: &Network, meter: &mut Meter) -> Result<bool, Stop> {
         loop {
             if std::mem::take(&mut self.fresh) {
                 let Some(variable) = self.choose() else {
-                    if !self.may_improve() {
-                        return Ok(false);
-                    }
-                    if let Some((goal, _, reached)) = &mut self.objective {
-                        *reached = goal.term.evaluate(&|index| self.values[index]);
-                    }
+                    self.take_solution();
                     return Ok(true);
                 };
                 let untried = self.order_values(network, variable);
                 let marks = (self.trail.len(), self.lists.len());
                 self.stack.push(Frame { variable, untried, marks, size: self.size(variable) });
+                self.culprits.iter_mut().for_each(|culprits| culprits.push(variable));
             }
             let Some(frame) = self.stack.last_mut() else { return Ok(false) };
             let (variable, place) = (frame.variable, frame.untried.0);
@@ -236,31 +193,22 @@ impl Textbook {
                 self.domains[changed] = domain;
             }
             self.lists.truncate(frame.marks.1);
+            self.culprits.iter_mut().for_each(Culprits::retract);
             if place == frame.untried.1 {
-                self.assigned[variable] = UNASSIGNED;
-                self.stack.pop();
+                self.retreat();
                 continue;
             }
             frame.untried.0 += 1;
             meter.add_nodes(1)?;
             meter.locate(|| self.fraction_done());
-            self.assigned[variable] = self.lists[place];
-            self.values[variable] = network.pairs.value(self.lists[place]);
-            self.fresh = if self.lookahead == Lookahead::None {
-                self.check_past(network, variable)
-            } else {
-                self.trail.push((variable, self.domains[variable]));
-                self.domains[variable] = (place, place + 1);
-                self.look_ahead(network, variable, meter)?
-            };
-            self.fresh = self.fresh && self.may_improve();
+            self.fresh = self.assign(network, variable, place, meter)?;
             meter.failures += u64::from(!self.fresh);
             self.conflicts[variable] += u64::from(!self.fresh);
         }
     }
 }
 
-impl Search for Textbook {
+impl<O: Observer> Search for Textbook<O> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
         meter.checks.get_or_insert(0);
         self.stack.clear();
@@ -268,8 +216,12 @@ impl Search for Textbook {
         self.lists.clear();
         self.domains.clear();
         self.assigned.fill(UNASSIGNED);
+        self.culprits.iter_mut().for_each(|culprits| *culprits = Culprits::new(self.assigned.len()));
         self.fresh = self.network.allowed.is_some();
-        let Some(mut live) = self.network.allowed.clone() else { return Ok(false) };
+        let Some(mut live) = self.network.allowed.clone() else {
+            self.observer.fail(Cause::default(), None);
+            return Ok(false);
+        };
         let pairs = &self.network.pairs;
         for decision in path {
             pairs
@@ -283,6 +235,10 @@ impl Search for Textbook {
             self.domains.push((start, self.lists.len()));
             self.fresh &= self.lists.len() > start;
         }
+        if let Some(emptied) = (0..self.domains.len()).find(|&variable| self.size(variable) == 0) {
+            self.observer.fail(Cause::default(), Some(emptied));
+        }
+        self.fresh = self.fresh && self.may_improve();
         Ok(self.fresh)
     }
 

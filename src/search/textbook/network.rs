@@ -37,6 +37,8 @@ pub(crate) struct Wide {
 
 pub(crate) struct Network {
     pub pairs: Pairs,
+    /// How many constraints the model has.
+    pub constraints: usize,
     /// The pairs that the unary constraints allow, or `None` if a constraint over no variable is false.
     pub allowed: Option<FixedBitSet>,
     pub relations: Vec<Vec<Part>>,
@@ -87,8 +89,16 @@ impl Network {
         }
         let arcs = vec![Vec::new(); pairs.variable_count()];
         let allowed = possible.then_some(allowed);
-        let mut network =
-            Self { pairs, allowed, relations: Vec::new(), arcs, wide, wide_of, table: Vec::new() };
+        let mut network = Self {
+            pairs,
+            constraints: model.constraints.len(),
+            allowed,
+            relations: Vec::new(),
+            arcs,
+            wide,
+            wide_of,
+            table: Vec::new(),
+        };
         for ((x, y), parts) in between {
             network.relations.push(parts);
             network.add_arc(x, y, meter)?;

@@ -1,0 +1,66 @@
+//! Runs a search under an observer.
+
+use std::sync::Arc;
+
+use super::{Engine, Options, Propagation, Solver};
+use crate::domain::Domain;
+use crate::error::Error;
+use crate::model::Model;
+use crate::run::{Cause, Meter, Observer, Search, Stop};
+use crate::search::{General, Hopeless, Question, propagate_watched};
+
+impl Solver {
+    pub(crate) fn model(&self) -> &Model {
+        &self.compiled.model
+    }
+
+    pub(crate) fn meter(&self, question: Question) -> Meter {
+        self.compiled.meter(question)
+    }
+
+    /// Each given's variable, with the value that it leaves.
+    pub(crate) fn givens(&self) -> impl Iterator<Item = (usize, Domain)> + '_ {
+        self.givens.iter().map(|given| (given.index(), given.allowed()))
+    }
+
+    /// A solver for the same problem, whose search is a single tree that can be watched and counted.
+    pub(crate) fn for_study(&self, change: impl FnOnce(Options) -> Options) -> Result<Self, Error> {
+        let options =
+            change(self.compiled.options.clone().engine(Engine::General).threads(1).use_symmetry(false));
+        Ok(Self { givens: self.givens.clone(), ..self.model().solver_with(options)? })
+    }
+
+    /// A started search that tells `observer` of each step. Only for a solver from `for_study`.
+    pub(crate) fn watched(
+        &self,
+        question: Question,
+        mut observer: impl Observer,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Search>, Stop> {
+        let (compiled, model) = (&self.compiled, self.model());
+        let search: Box<dyn Search> = if compiled.options.propagation.lookahead().is_some() {
+            compiled.textbook(question, compiled.options.seed, observer, meter)?
+        } else {
+            // The root is propagated afresh, so that this too is seen.
+            let strongest = compiled.options.propagation == Propagation::Domain;
+            let Some(mut posted) =
+                model.post(0..model.constraints.len(), strongest, question == Question::Best)
+            else {
+                observer.fail(Cause::default(), None);
+                return Ok(Box::new(Hopeless));
+            };
+            match propagate_watched(&mut posted.space, model.variables.len(), &mut observer, meter)? {
+                Ok(()) => Box::new(General::new(
+                    posted,
+                    Arc::clone(compiled.plan(question)),
+                    compiled.options.seed,
+                    observer,
+                )),
+                Err(_) => Box::new(Hopeless),
+            }
+        };
+        let mut search = self.filtered(search, question);
+        search.start(&self.givens, meter)?;
+        Ok(search)
+    }
+}

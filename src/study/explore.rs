@@ -1,0 +1,126 @@
+//! Records searches into one self-contained page.
+//!
+//! The page's script, styles and frame are the files of `page/`. The data that it is given is typed there.
+
+use std::sync::mpsc;
+
+use serde_json::{Value, json};
+
+use super::compare::with_default_limit;
+use super::recorder::{Node, record, rule_name};
+use super::strategy::flag_value;
+use super::{Goal, Layout, Strategy};
+use crate::error::ErrorKind;
+use crate::{Error, Solver, Stop};
+
+/// The explorer records at most this many nodes of each strategy.
+pub const MAX_RECORDED_NODES: u64 = 200_000;
+/// And at most this many numbers, about 12 MB of page, however many values each node removes.
+const MAX_RECORDED_NUMBERS: usize = 5_000_000;
+const MAX_DRAWN_VARIABLES: usize = 5000;
+/// The largest integer that JavaScript holds exactly.
+const MAX_EXACT: i64 = (1 << 53) - 1;
+
+/// A page that shows the search of each strategy, two at a time, and works offline from a file.
+///
+/// The first and the last of `strategies` are shown when it opens. Limits are as in [`compare`](super::compare).
+pub fn explore(
+    solver: &Solver,
+    goal: Goal,
+    strategies: &[Strategy],
+    layout: &Layout,
+    title: &str,
+) -> Result<String, Error> {
+    let (model, variables) = (solver.model(), &solver.model().variables);
+    let inexact = variables
+        .blocks()
+        .iter()
+        .filter_map(|block| block.domain.bounds())
+        .any(|(min, max)| min < -MAX_EXACT || max > MAX_EXACT);
+    if variables.len() > MAX_DRAWN_VARIABLES || inexact {
+        let limit = format!(
+            "the explorer draws at most {MAX_DRAWN_VARIABLES} variables, with values within ±{MAX_EXACT}"
+        );
+        return Err(Error::new(ErrorKind::TooLarge, limit));
+    }
+    if strategies.is_empty() {
+        return Err(Error::new(ErrorKind::Malformed, "there is no strategy to explore"));
+    }
+    let head = json!({
+        "title": title,
+        "cap": MAX_RECORDED_NODES,
+        "variables": (0..variables.len()).map(|index| variables.name(index)).collect::<Vec<_>>(),
+        "domains": variables.domains().map(|domain| domain.ranges()).collect::<Vec<_>>(),
+        "constraints": (0..model.constraints.len() + 2).map(|position| rule_name(model, position)).collect::<Vec<_>>(),
+        "layout": layout.to_json(variables)?,
+    });
+    let runs =
+        strategies.iter().map(|&strategy| run(solver, goal, strategy)).collect::<Result<Vec<_>, _>>()?;
+    // With `<` escaped, no name can end the script element or open a comment in it.
+    let data = format!("{{\"problem\":{head},\"runs\":[{}]}}", runs.join(",")).replace('<', "\\u003c");
+    Ok(super::page::assemble(&data))
+}
+
+/// One strategy's recording, as JSON.
+fn run(solver: &Solver, goal: Goal, strategy: Strategy) -> Result<String, Error> {
+    let solver = solver.for_study(|options| {
+        let options = strategy.apply(options);
+        let nodes = options.limits.nodes.map_or(MAX_RECORDED_NODES, |limit| limit.min(MAX_RECORDED_NODES));
+        with_default_limit(options).node_limit(nodes)
+    })?;
+    let ((sender, receiver), mut room) = (mpsc::channel(), MAX_RECORDED_NUMBERS);
+    let outcome = record(&solver, goal, solver.meter(goal.question()), move |node| {
+        let numbers = encode(&node);
+        room = room.saturating_sub(numbers.len());
+        sender.send((numbers, room == 0)).is_ok() && room > 0
+    });
+    let (mut steps, mut full) = (Vec::new(), false);
+    for (numbers, last) in receiver {
+        steps.extend(numbers);
+        full = last;
+    }
+    let end = match outcome.stopped {
+        _ if full => "cap",
+        Some(Stop::NodeLimit) if outcome.stats.nodes == MAX_RECORDED_NODES => "cap",
+        Some(_) => "limit",
+        None => "finished",
+    };
+    let (name, counts_checks) = (Value::from(strategy.to_string()), outcome.stats.checks.is_some());
+    let flags = format!(
+        "--propagation {} --variable {}{}",
+        flag_value(strategy.propagation),
+        flag_value(strategy.variable),
+        if strategy.backjump { " --backjump" } else { "" }
+    );
+    let steps = serde_json::to_string(&steps).expect("numbers are JSON");
+    Ok(format!(
+        "{{\"name\":{name},\"flags\":\"{flags}\",\"countsChecks\":{counts_checks},\"end\":\"{end}\",\"steps\":{steps}}}"
+    ))
+}
+
+/// A node as numbers, in which -1 is "none".
+fn encode(node: &Node) -> Vec<i64> {
+    let index = |index: Option<usize>| index.map_or(-1, |index| index as i64);
+    let (atom, variable, value) = node
+        .decision
+        .map_or((-1, -1, 0), |decision| (decision.atom as i64, decision.index() as i64, decision.value));
+    let outcome = if node.failure.is_some() { 2 } else { node.solved.into() };
+    let mut numbers = vec![
+        node.depth as i64,
+        atom,
+        variable,
+        value,
+        node.checks as i64,
+        outcome + 4 * i64::from(node.jumped),
+    ];
+    if let Some((cause, emptied)) = node.failure {
+        numbers.extend([index(cause.constraint), index(cause.other), index(emptied)]);
+    }
+    numbers.push(node.removals.iter().map(|removal| removal.1.ranges().len() as i64).sum());
+    for (variable, values, cause) in &node.removals {
+        for &(low, high) in values.ranges() {
+            numbers.extend([*variable as i64, low, high, index(cause.constraint), index(cause.other)]);
+        }
+    }
+    numbers
+}
