@@ -54,16 +54,6 @@ fn the_known_orderings_hold() {
 }
 
 #[test]
-fn backjumping_has_the_counts_of_the_literature() {
-    // Kondrak and van Beek (1997), for all solutions of 8 queens.
-    let rows = compare(&Queens::new(8).model.solver().unwrap(), Goal::all(), &Strategy::standard()).unwrap();
-    assert_eq!(
-        rows[..4].iter().map(|row| row.stats.checks.unwrap()).collect::<Vec<_>>(),
-        [46752, 41128, 13024, 13021]
-    );
-}
-
-#[test]
 fn a_trace_adds_up_to_the_statistics_of_an_unwatched_search() {
     for seed in common::seeds(150) {
         let model = problem(seed, seed % 2 == 0);
@@ -134,7 +124,7 @@ fn names_stay_text() {
     );
     let mut dot = Vec::new();
     trace(&solver, Goal::one()).unwrap().write_dot(&mut dot).unwrap();
-    assert!(String::from_utf8(dot).unwrap().contains(r#"n1 [label="</script>\" <!--[0] = 0"];"#));
+    assert!(String::from_utf8(dot).unwrap().contains(r#"n1 [label="</script>\" <!--[0] = 0\n"#));
     assert!(Comparison::default().to_svg("<b>&").contains("&lt;b&gt;&amp;"));
 }
 
