@@ -1,0 +1,100 @@
+// The search tree's canvas: click a node, drag to pan, zoom by buttons or with Ctrl and the wheel.
+import { Camera } from "./camera.js";
+import { find } from "./dom.js";
+import { Drawing } from "./drawing.js";
+import { hideTip, showTip } from "./puzzle.js";
+import { nodeName } from "./words.js";
+
+/** @import { Recording } from "./recording.js" */
+
+export const ZOOM_STEP = 2;
+/** A pointer that moves further than this, in CSS pixels, is dragging. */
+const CLICK_SLACK = 5;
+
+export class Tree {
+  /**
+   * @param {HTMLElement} host
+   * @param {Recording} recording
+   * @param {(node: number) => void} choose
+   */
+  constructor(host, recording, choose) {
+    this.canvas = find("canvas", HTMLCanvasElement, host);
+    this.camera = new Camera(recording);
+    this.current = 0;
+    find(".in", HTMLElement, host).onclick = () => this.zoom(ZOOM_STEP);
+    find(".out", HTMLElement, host).onclick = () => this.zoom(1 / ZOOM_STEP);
+    this.listen(choose);
+  }
+
+  /** @param {Recording} recording */
+  load(recording) {
+    this.camera = new Camera(recording);
+  }
+
+  /** @param {number} node */
+  show(node) {
+    const { canvas, camera } = this;
+    if (canvas.clientWidth !== camera.width || canvas.clientHeight !== camera.height) camera.resize(canvas.clientWidth, canvas.clientHeight);
+    this.current = node;
+    camera.follow(node);
+    this.draw();
+  }
+
+  /**
+   * Zooms about the current node.
+   * @param {number} factor
+   */
+  zoom(factor) {
+    this.camera.zoomBy(factor, this.camera.x(this.current), this.camera.y(this.current));
+    this.show(this.current);
+  }
+
+  /** @private */
+  draw() {
+    const { canvas, camera } = this;
+    const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    const pen = canvas.getContext("2d");
+    if (!pen) return;
+    const style = getComputedStyle(canvas);
+    const [accent, bad, good, card, ink] = ["accent", "bad", "good", "card", "ink"].map((name) => style.getPropertyValue(`--${name}`));
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    new Drawing(pen, camera, { accent, bad, good, card, ink }).tree(this.current);
+  }
+
+  /**
+   * @private
+   * @param {(node: number) => void} choose
+   */
+  listen(choose) {
+    const { canvas } = this;
+    let [lastX, lastY, travelled] = [0, 0, 0];
+    canvas.onpointerdown = (event) => {
+      [lastX, lastY, travelled] = [event.clientX, event.clientY, 0];
+      canvas.setPointerCapture(event.pointerId);
+    };
+    canvas.onpointermove = (event) => {
+      if (!canvas.hasPointerCapture(event.pointerId)) {
+        const node = this.camera.nodeAt(event.offsetX, event.offsetY);
+        showTip(event, node === null ? "" : nodeName(this.camera.recording, node));
+        return;
+      }
+      const [x, y] = [event.clientX - lastX, event.clientY - lastY];
+      [lastX, lastY, travelled] = [event.clientX, event.clientY, travelled + Math.hypot(x, y)];
+      this.camera.panBy(x, y);
+      hideTip();
+      this.draw();
+    };
+    canvas.onpointerleave = hideTip;
+    canvas.onclick = (event) => {
+      const node = this.camera.nodeAt(event.offsetX, event.offsetY);
+      if (node !== null && travelled <= CLICK_SLACK) choose(node);
+    };
+    canvas.onwheel = (event) => {
+      if (!event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      this.camera.zoomBy(ZOOM_STEP ** (-event.deltaY / 100), event.offsetX, event.offsetY);
+      this.draw();
+    };
+  }
+}
