@@ -26,7 +26,7 @@ export class Camera {
       if (above === node - 1) this.across[above] = (this.across[above] + this.across[node]) / 2;
       this.deepest[above] = Math.max(this.deepest[above], this.deepest[node]);
     }
-    this.zoom = 1;
+    this.zoom = this.mostZoom = 1;
     this.width = this.height = 0;
     /** Pixels for each leaf and for each level. */
     this.scaleX = this.scaleY = 1;
@@ -62,7 +62,8 @@ export class Camera {
   zoomBy(factor, x, y) {
     const fitX = Math.min(WIDEST, Math.max(1, this.width - 2 * MARGIN) / Math.max(1, this.leaves - 1));
     const fitY = Math.min(WIDEST, Math.max(1, this.height - 2 * MARGIN) / Math.max(1, this.deepest[0]));
-    this.zoom = clamp(this.zoom * factor, 1, CLOSEST / Math.min(fitX, fitY));
+    this.mostZoom = CLOSEST / Math.min(fitX, fitY);
+    this.zoom = clamp(this.zoom * factor, 1, this.mostZoom);
     const [scaleX, scaleY] = [fitX, fitY].map((fit) => clamp(fit * this.zoom, fit, CLOSEST));
     this.left = x - ((x - this.left) * scaleX) / this.scaleX;
     this.top = y - ((y - this.top) * scaleY) / this.scaleY;

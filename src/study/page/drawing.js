@@ -8,7 +8,7 @@ import { comparison } from "./words.js";
 
 /** In CSS pixels: a narrower subtree is one vertical stroke; and the spacings that leave room for shapes and labels. */
 const [STROKE, SHAPES, LABELS] = [3, 6, 19];
-const UNVISITED_ALPHA = 0.22;
+const UNVISITED_ALPHA = 0.4;
 
 /**
  * What there is to draw of the nodes `from..=to`.
@@ -68,18 +68,14 @@ export class Drawing {
    */
   tree(current) {
     const { pen, camera, palette } = this;
-    const { last, parent } = camera.recording;
-    const [future, past] = [survey(camera, current + 1, last), survey(camera, 0, current)];
-    const path = [];
-    for (let node = current; node > 0; node = parent[node]) path.push(node);
+    const [future, past] = [survey(camera, current + 1, camera.recording.last), survey(camera, 0, current)];
     pen.clearRect(0, 0, camera.width, camera.height);
     pen.lineCap = "round";
-    this.branches(future, palette.ink, UNVISITED_ALPHA * 0.8);
-    this.branches(past, palette.accent, 0.75);
-    pen.strokeStyle = palette.ink;
-    this.edges(path, 2);
+    this.branches(future, palette.ink, UNVISITED_ALPHA * 0.7);
+    this.branches(past, palette.accent, 0.85);
+    this.path(current);
     if (this.spacing >= SHAPES) {
-      for (const node of future.nodes) this.node(node, UNVISITED_ALPHA * 1.6);
+      for (const node of future.nodes) this.node(node, UNVISITED_ALPHA);
       for (const node of past.nodes) this.node(node, 1);
     } else {
       this.solutions(current);
@@ -108,17 +104,35 @@ export class Drawing {
   }
 
   /**
+   * The way down from the root, without the turns that are too small to see.
+   * @private
+   * @param {number} current
+   */
+  path(current) {
+    const { camera } = this;
+    const turns = [current];
+    for (let node = current; node > 0; ) {
+      node = camera.recording.parent[node];
+      const below = turns[turns.length - 1];
+      if (node === 0 || Math.abs(camera.x(node) - camera.x(below)) + camera.y(below) - camera.y(node) >= STROKE) turns.push(node);
+    }
+    this.pen.strokeStyle = this.palette.ink;
+    this.edges(turns.slice(0, -1), 2, (_, index) => turns[index + 1]);
+  }
+
+  /**
    * The edge above each node. Short paths are much quicker to fill than one that crosses itself.
    * @private
    * @param {number[]} nodes
    * @param {number} width
+   * @param {(node: number, index: number) => number} parentOf
    */
-  edges(nodes, width) {
+  edges(nodes, width, parentOf = (node) => this.camera.recording.parent[node]) {
     const { pen, camera } = this;
     pen.lineWidth = width;
     pen.beginPath();
     nodes.forEach((node, index) => {
-      const above = camera.recording.parent[node];
+      const above = parentOf(node, index);
       const [fromX, fromY, x, y] = [camera.x(above), camera.y(above), camera.x(node), camera.y(node)];
       pen.moveTo(fromX, fromY);
       if (camera.scaleY < SHAPES * 2) pen.lineTo(x, y);
@@ -139,9 +153,9 @@ export class Drawing {
     let latest = -LABELS;
     for (const node of this.camera.recording.solved) {
       const x = this.camera.x(node);
-      if (x < latest + STROKE || x > this.camera.width) continue;
+      if (x < latest + SHAPES || x > this.camera.width) continue;
       latest = x;
-      this.node(node, node <= current ? 1 : UNVISITED_ALPHA * 1.6);
+      this.node(node, node <= current ? 1 : UNVISITED_ALPHA);
     }
   }
 

@@ -25,17 +25,18 @@ function addGrid(host, className, sizes) {
 /**
  * Draws a line between two squares that clash.
  * @param {HTMLElement} line
- * @param {HTMLElement[]} ends
+ * @param {{ row: number, column: number }[]} ends
  */
 function join(line, ends) {
-  line.hidden = ends.length !== 2;
-  if (line.hidden || !line.parentElement) return;
-  const board = line.parentElement.getBoundingClientRect();
-  const [from, to] = ends.map((end) => end.getBoundingClientRect());
-  const [across, down] = [to.x - from.x, to.y - from.y];
-  line.style.left = `${(100 * (from.x + from.width / 2 - board.x)) / board.width}%`;
-  line.style.top = `${(100 * (from.y + from.height / 2 - board.y)) / board.height}%`;
-  line.style.width = `${(100 * Math.hypot(across, down)) / board.width}%`;
+  line.hidden = ends.length !== 2 || ends.some(({ row, column }) => row < 0 || column < 0);
+  if (line.hidden) return;
+  const [from, to] = ends;
+  const [across, down] = [to.column - from.column, to.row - from.row];
+  /** @type {(count: number) => string} */
+  const squares = (count) => `calc(var(--side) * ${count})`;
+  line.style.left = squares(from.column + 0.5);
+  line.style.top = squares(from.row + 0.5);
+  line.style.width = squares(Math.hypot(across, down));
   line.style.rotate = `${Math.atan2(down, across)}rad`;
 }
 
@@ -52,8 +53,10 @@ export function boardPainter(host, { rows, mark }) {
   const line = add(board, "attack");
   return (state) => {
     for (const row of marks) row.paint(state);
-    const clashed = state.step.failure && state.step.failure.other !== NONE;
-    join(line, clashed ? [.../** @type {NodeListOf<HTMLElement>} */ (board.querySelectorAll(".clash.single .open"))] : []);
+    const { variable, failure } = state.step;
+    const pair = failure?.emptied === NONE ? [variable, failure.other] : [];
+    const standing = pair.filter((end) => end !== NONE && isSingle(state.domains[end]));
+    join(line, standing.map((end) => ({ row: rows.indexOf(end), column: values.indexOf(state.domains[end][0][0]) })));
   };
 }
 

@@ -31,7 +31,10 @@ const commands = [
 for (const { button, act } of commands) {
   if (button) find(button, HTMLElement).onclick = act;
 }
+let usingPointer = false;
+addEventListener("pointerdown", () => (usingPointer = true));
 addEventListener("keydown", (event) => {
+  usingPointer = false;
   const { target, key } = event;
   const ownKey = target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
   const command = commands.find(({ keys }) => keys.includes(key));
@@ -39,17 +42,20 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   command.act();
 });
-// A button that was clicked, not tabbed to, would otherwise take the next Space for itself.
-addEventListener("click", ({ target, detail }) => {
-  if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
-});
+// A control that was clicked, not tabbed to, would otherwise take the next keys for itself.
+/** @type {(selector: "button" | "select") => (event: Event) => void} */
+const release = (selector) => ({ target }) => {
+  if (usingPointer && target instanceof Element) target.closest(selector)?.blur();
+};
+addEventListener("click", release("button"));
+addEventListener("change", release("select"));
 player.scrubber.oninput = byHand(() => player.seek(player.scrubber.valueAsNumber));
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 /** @param {boolean} dark */
 function setTheme(dark) {
   document.documentElement.classList.toggle("dark", dark);
-  player.show();
+  for (const { tree } of player.panes) tree.measure();
 }
 systemDark.onchange = () => setTheme(systemDark.matches);
 find("#theme", HTMLElement).onclick = () => setTheme(!document.documentElement.classList.contains("dark"));
@@ -62,4 +68,5 @@ for (const run of new Set([0, runs.length - 1])) {
     changed: () => player.seek(Math.max(...player.panes.map(({ clock }) => clock))),
   }));
 }
+player.show();
 setTheme(systemDark.matches);

@@ -13,9 +13,12 @@ import { BY_DECISION } from "./state.js";
 function variableLook({ domains, losses, node, recording, step }, variable) {
   const [domain, latest] = [domains[variable], losses[variable].at(-1)];
   const classes = [];
+  if (!latest) classes.push("untouched");
   if (domain.length === 0) classes.push("emptied");
   if (isSingle(domain)) {
-    const given = !latest || latest.constraint === problem.constraints.length - 1;
+    // The search also "decides" a variable that has only its given value.
+    const narrowing = losses[variable].findLast(({ before }) => !isSingle(before));
+    const given = !narrowing || narrowing.constraint === problem.constraints.length - 1;
     const decided = latest?.constraint === BY_DECISION || recording.outcome[node] === Outcome.SOLVED;
     classes.push("single", given ? "given" : decided ? "decided" : "forced");
   }

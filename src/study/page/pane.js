@@ -26,7 +26,7 @@ export class Pane {
     this.recording = recordingOf(run);
     this.state = new State(this.recording);
     this.paintPuzzle = puzzlePainter(this.part(".puzzle"), () => this.state);
-    this.tree = new Tree(this.part(".tree"), this.recording, chooseNode);
+    this.tree = new Tree(this.element, this.recording, chooseNode);
 
     const menu = find(".strategy", HTMLSelectElement, this.element);
     menu.append(...runs.map(({ name }) => new Option(capitalised(name))));
@@ -37,7 +37,7 @@ export class Pane {
       this.tree.load(this.recording);
       changed();
     };
-    new ResizeObserver(() => this.show()).observe(this.tree.canvas);
+    new ResizeObserver(() => this.paintPuzzle(this.state)).observe(this.part(".puzzle"));
   }
 
   get node() {
@@ -57,7 +57,6 @@ export class Pane {
     }
     write(this.part(".sentence"), sentence(state));
     write(this.part(".notice"), notice(recording));
-    this.part(".notice").hidden = run.end === "finished";
     this.part(".strategy").title = run.flags;
     const ending = run.end === "finished" ? "Finished" : "Stopped";
     write(this.part(".status"), node < last ? `Depth ${figure(recording.depth[node])}` : ending);

@@ -40,6 +40,7 @@ export class State {
 
   /** @param {number} node */
   moveTo(node) {
+    if (node === this.node) return;
     const { depth, parent } = this.recording;
     const missing = [node];
     for (let above = parent[node]; above !== NONE && this.path[depth[above]]?.node !== above; above = parent[above]) {

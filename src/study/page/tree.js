@@ -5,6 +5,7 @@ import { Drawing } from "./drawing.js";
 import { hideTip, showTip } from "./puzzle.js";
 import { nodeName } from "./words.js";
 
+/** @import { Palette } from "./drawing.js" */
 /** @import { Recording } from "./recording.js" */
 
 export const ZOOM_STEP = 2;
@@ -21,22 +22,36 @@ export class Tree {
     this.canvas = find("canvas", HTMLCanvasElement, host);
     this.camera = new Camera(recording);
     this.current = 0;
-    find(".in", HTMLElement, host).onclick = () => this.zoom(ZOOM_STEP);
-    find(".out", HTMLElement, host).onclick = () => this.zoom(1 / ZOOM_STEP);
+    this.closer = find(".in", HTMLButtonElement, host);
+    this.further = find(".out", HTMLButtonElement, host);
+    this.closer.onclick = () => this.zoom(ZOOM_STEP);
+    this.further.onclick = () => this.zoom(1 / ZOOM_STEP);
+    /** @type {Palette | null} */
+    this.palette = null;
     this.listen(choose);
+    new ResizeObserver(() => this.measure()).observe(this.canvas);
   }
 
   /** @param {Recording} recording */
   load(recording) {
     this.camera = new Camera(recording);
+    this.current = 0;
+    this.measure();
+  }
+
+  /** Reads the canvas's size and colours, which is too slow to do for every frame. */
+  measure() {
+    const style = getComputedStyle(this.canvas);
+    const [accent, bad, good, card, ink] = ["accent", "bad", "good", "card", "ink"].map((name) => style.getPropertyValue(`--${name}`));
+    this.palette = { accent, bad, good, card, ink };
+    this.camera.resize(this.canvas.clientWidth, this.canvas.clientHeight);
+    this.show(this.current);
   }
 
   /** @param {number} node */
   show(node) {
-    const { canvas, camera } = this;
-    if (canvas.clientWidth !== camera.width || canvas.clientHeight !== camera.height) camera.resize(canvas.clientWidth, canvas.clientHeight);
     this.current = node;
-    camera.follow(node);
+    this.camera.follow(node);
     this.draw();
   }
 
@@ -54,12 +69,11 @@ export class Tree {
     const { canvas, camera } = this;
     const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+    [this.closer.disabled, this.further.disabled] = [camera.zoom >= camera.mostZoom, camera.zoom <= 1];
     const pen = canvas.getContext("2d");
-    if (!pen) return;
-    const style = getComputedStyle(canvas);
-    const [accent, bad, good, card, ink] = ["accent", "bad", "good", "card", "ink"].map((name) => style.getPropertyValue(`--${name}`));
+    if (!pen || !this.palette) return;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    new Drawing(pen, camera, { accent, bad, good, card, ink }).tree(this.current);
+    new Drawing(pen, camera, this.palette).tree(this.current);
   }
 
   /**

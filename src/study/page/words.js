@@ -130,6 +130,6 @@ export function verdict(recordings) {
   const first = `${capitalised(small.run.name)} takes ${size(small)}`;
   if (small === large) return `${first}.`;
   const ratio = nodesOf(large) / nodesOf(small);
-  const comparable = small.run.end === "finished" && ratio >= 1.1 && ratio < Infinity;
+  const comparable = recordings.every(({ run }) => run.end === "finished") && ratio >= 1.1 && ratio < Infinity;
   return `${first}; ${large.run.name} takes ${size(large)}${comparable ? `, ${figure(ratio)} times as many` : ""}.`;
 }
