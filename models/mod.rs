@@ -44,5 +44,5 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     app = app.model::<zebra::command::Arguments>("zebra");
     app = app.model::<knights_tour::command::Arguments>("knights-tour");
     app = app.model::<random::command::Arguments>("random");
-    app
+    app.with_minizinc()
 }

@@ -42,6 +42,7 @@ mod solver;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+pub mod flatzinc;
 pub mod harness;
 #[path = "../models/mod.rs"]
 pub mod models;

@@ -7,7 +7,7 @@ use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::flags::Flags;
 use super::study::{Destination, Study, Verb};
-use super::{Failure, Problem, Runner, sweep};
+use super::{Failure, Problem, Runner, minizinc, sweep};
 
 /// One model's own arguments, and how they become a problem. Its doc comment is the command's help.
 pub trait Command: Args {
@@ -15,6 +15,12 @@ pub trait Command: Args {
     fn run(self, runner: &Runner) -> Result<(), Failure>;
 }
 
+/// A subcommand that solves nothing, and so has none of the shared flags.
+pub(super) trait Tool: Args {
+    fn run(self) -> Result<(), Failure>;
+}
+
+type Job = fn(&ArgMatches) -> Result<(), Failure>;
 type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 
 /// Turns a model into a whole program, with every flag and verb of `ferz`. Return the result from `main`.
@@ -30,13 +36,18 @@ type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 pub fn run(problem: impl Into<Problem>) -> ExitCode {
     let problem = problem.into();
     let only = Box::new(move |_: &ArgMatches, runner: &Runner| runner.solve(problem.clone()));
-    App { root: clap::Command::new("ferz"), models: Vec::new(), only: Some(only) }.main()
+    App { root: clap::Command::new("ferz"), models: Vec::new(), tools: Vec::new(), only: Some(only) }.main()
 }
 
 /// The same for a model that has arguments of its own.
 pub fn run_command<C: Command>() -> ExitCode {
-    App { root: C::augment_args(clap::Command::new("ferz")), models: Vec::new(), only: Some(action::<C>()) }
-        .main()
+    App {
+        root: C::augment_args(clap::Command::new("ferz")),
+        models: Vec::new(),
+        tools: Vec::new(),
+        only: Some(action::<C>()),
+    }
+    .main()
 }
 
 fn action<C: Command>() -> Action {
@@ -48,6 +59,7 @@ fn action<C: Command>() -> Action {
 pub struct App {
     root: clap::Command,
     models: Vec<(clap::Command, Action)>,
+    tools: Vec<(clap::Command, Job)>,
     /// The model of a program that has just one, and so needs no name for it.
     only: Option<Action>,
 }
@@ -55,12 +67,23 @@ pub struct App {
 impl App {
     /// A program with the name, version and help of `root`, and no model yet.
     pub fn new(root: clap::Command) -> Self {
-        Self { root, models: Vec::new(), only: None }
+        Self { root, models: Vec::new(), tools: Vec::new(), only: None }
     }
 
     /// Adds a model as the subcommand `name`.
     pub fn model<C: Command>(mut self, name: &'static str) -> Self {
         self.models.push((C::augment_args(clap::Command::new(name)), action::<C>()));
+        self
+    }
+
+    /// Adds the subcommands `mzn` and `register-minizinc`.
+    pub fn with_minizinc(self) -> Self {
+        self.model::<minizinc::Arguments>("mzn").tool::<minizinc::Register>("register-minizinc")
+    }
+
+    fn tool<T: Tool>(mut self, name: &'static str) -> Self {
+        let job: Job = |matches| T::from_arg_matches(matches).map_err(Failure::input)?.run();
+        self.tools.push((T::augment_args(clap::Command::new(name)), job));
         self
     }
 
@@ -95,7 +118,10 @@ impl App {
                 true,
             )
         });
-        let root = self.with_models(self.root.clone(), false).subcommands(verbs);
+        let root = self
+            .with_models(self.root.clone(), false)
+            .subcommands(verbs)
+            .subcommands(self.tools.iter().map(|tool| tool.0.clone()));
         root.subcommand_negates_reqs(true)
             .args_conflicts_with_subcommands(true)
             .disable_help_subcommand(self.only.is_some())
@@ -125,6 +151,11 @@ impl App {
             .map(|(parameter, matches)| (parameter, matches.unwrap_or_else(|error| error.exit())))
             .collect();
 
+        if let Some((name, matches)) = points[0].1.subcommand()
+            && let Some((_, job)) = self.tools.iter().find(|tool| tool.0.get_name() == name)
+        {
+            return job(matches);
+        }
         let first = self.chosen(&points[0].1).1;
         let flags = Flags::from_arg_matches(first).map_err(Failure::input)?;
         flags.check_style(verb)?;
@@ -157,7 +188,7 @@ fn title(arguments: &[OsString]) -> String {
     words.join(" ")
 }
 
-fn start_logging(verbosity: u8) {
+pub(super) fn start_logging(verbosity: u8) {
     let level = ["warn", "info", "debug", "trace"][usize::from(verbosity).min(3)];
     // A program that has a logger of its own keeps it.
     let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level)).try_init();

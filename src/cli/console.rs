@@ -66,7 +66,9 @@ pub(crate) struct Console {
 
 impl Console {
     /// Takes over the signals, and starts a thread that flushes output and keeps the time.
-    pub fn open(time_limit: Option<Duration>) -> Arc<Self> {
+    ///
+    /// If the run is stopped while it is still reading, `unread` is its whole answer; without one, that is a failure.
+    pub fn open(time_limit: Option<Duration>, unread: Option<&'static str>) -> Arc<Self> {
         let console = Arc::new(Self {
             cancel: Cancel::new(),
             started: Instant::now(),
@@ -79,13 +81,13 @@ impl Console {
             log::warn!("a signal will end the run without its partial result: {error}");
         }
         let keeper = Arc::clone(&console);
-        if let Err(error) = std::thread::Builder::new().spawn(move || keeper.keep(time_limit)) {
+        if let Err(error) = std::thread::Builder::new().spawn(move || keeper.keep(time_limit, unread)) {
             log::warn!("no time limit can be kept: {error}");
         }
         console
     }
 
-    fn keep(&self, time_limit: Option<Duration>) {
+    fn keep(&self, time_limit: Option<Duration>, unread: Option<&str>) {
         let mut stuck = 0;
         loop {
             let left = time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
@@ -99,7 +101,9 @@ impl Console {
                 self.cancel.cancel();
             }
             stuck = if self.cancel.is_cancelled() && self.reading.load(SeqCst) { stuck + 1 } else { 0 };
-            if stuck == 4 {
+            if let Some(answer) = unread.filter(|_| stuck == 4) {
+                std::process::exit(self.print(answer).and_then(|()| self.flush()).is_err().into());
+            } else if stuck == 4 {
                 say(format_args!(
                     "{} while reading the input; any result is partial",
                     self.cause(Stop::Cancelled)

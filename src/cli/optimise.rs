@@ -7,7 +7,7 @@ use crate::{Model, Outcome, Solution, Solver};
 impl Runner {
     /// Optimises, reporting each improvement on standard error.
     fn improve(&self, model: &Model) -> Result<(Solver, Outcome<Option<Solution>>), Failure> {
-        let solver = model.solver_with(self.options().up_to_symmetry(false))?;
+        let solver = model.solver_with(self.options().up_to_symmetry(false).for_one_question())?;
         self.console.set_reading(false);
         let mut improvements = solver.improvements();
         let report = |words: &str, solution: &Solution| {

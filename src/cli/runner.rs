@@ -23,22 +23,13 @@ pub struct Runner {
 impl Runner {
     pub(super) fn new(flags: Flags, study: Option<Study>) -> Self {
         let time_limit = flags.time_limit.filter(|_| study.is_none());
-        Self { console: Console::open(time_limit), flags, study, reads_terminal: Cell::new(false) }
+        Self { console: Console::open(time_limit, None), flags, study, reads_terminal: Cell::new(false) }
     }
 
     /// Opens an input file, or standard input for `-`.
     pub fn open(&self, path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
-        if path == Path::new("-") {
-            self.reads_terminal.set(io::stdin().is_terminal());
-            return Ok(Box::new(io::stdin()));
-        }
-        match File::open(path) {
-            Ok(_) if path.is_dir() => {
-                Err(Failure::input(format_args!("{} is a folder, not a file", path.display())))
-            }
-            Ok(file) => Ok(Box::new(file)),
-            Err(error) => Err(Failure::input(format_args!("cannot open {}: {error}", path.display()))),
-        }
+        self.reads_terminal.set(path == Path::new("-") && io::stdin().is_terminal());
+        open(path)
     }
 
     pub(super) fn options(&self) -> Options {
@@ -80,7 +71,7 @@ impl Runner {
         if let Some(study) = &self.study {
             return self.study(study, &problem, &problem.model.solver_with(self.options())?);
         }
-        let solver = problem.model.solver_with(self.watched_options())?;
+        let solver = problem.model.solver_with(self.watched_options().for_one_question())?;
         self.console.set_reading(false);
         if self.flags.count {
             let outcome = count(&solver, self.flags.limit);
@@ -197,4 +188,17 @@ pub(super) fn explanation(flags: &Flags, solver: &Solver) -> Vec<String> {
         Some(_) => "these rules conflict; the search for fewer was stopped:",
     };
     [heading.to_owned()].into_iter().chain(rules.iter().map(|rule| format!("  {rule}"))).collect()
+}
+
+pub(super) fn open(path: &Path) -> Result<Box<dyn Read + Send>, Failure> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    match File::open(path) {
+        Ok(_) if path.is_dir() => {
+            Err(Failure::input(format_args!("{} is a folder, not a file", path.display())))
+        }
+        Ok(file) => Ok(Box::new(file)),
+        Err(error) => Err(Failure::input(format_args!("cannot open {}: {error}", path.display()))),
+    }
 }

@@ -13,7 +13,8 @@ pub fn sum(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 
 /// The sum of each `(weight, term)`'s product.
 pub fn weighted_sum(terms: impl IntoIterator<Item = (impl Integer, impl Into<Expr>)>) -> Expr {
-    let mut sum = Summing::default();
+    let terms = terms.into_iter();
+    let mut sum = Summing::with_capacity(terms.size_hint().0);
     for (weight, term) in terms {
         let weight = sum.fit(weight.widen());
         sum.add(weight, term.into());
@@ -51,7 +52,7 @@ pub fn max(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
 /// # Ok::<(), ferz::Error>(())
 /// ```
 pub fn element(list: impl IntoIterator<Item = impl Into<Expr>>, index: impl Into<Expr>) -> Expr {
-    Expr::new(Operation::Element(list.into_iter().map(Into::into).collect(), index.into()))
+    Expr::element(&list.into_iter().map(Into::into).collect(), index.into())
 }
 
 // A variable plus or minus a number stays a view.

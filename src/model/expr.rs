@@ -59,7 +59,7 @@ pub(crate) enum Operation {
     Max(Vec<Expr>),
     /// A list, and an index into it from 0.
     Element(Arc<[Expr]>, Expr),
-    Truth(Constraint),
+    Truth(Box<Constraint>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -149,6 +149,11 @@ impl Expr {
         sum.finish()
     }
 
+    /// `list[index]`, sharing the list.
+    pub(crate) fn element(list: &Arc<[Self]>, index: Self) -> Self {
+        Self::new(Operation::Element(Arc::clone(list), index))
+    }
+
     pub(crate) fn binary(self, operator: Operator, other: Self) -> Self {
         match (operator, self.as_constant(), other.as_constant()) {
             (Operator::Times, Some(weight), _) => Self::from(0).plus(weight, other),
@@ -184,6 +189,9 @@ impl From<Expr> for Summing {
 }
 
 impl Summing {
+    pub fn with_capacity(terms: usize) -> Self {
+        Self { terms: Vec::with_capacity(terms), ..Self::default() }
+    }
     pub fn add(&mut self, weight: i64, term: Expr) {
         match (term.as_constant(), term.operation()) {
             (Some(value), _) => {
@@ -250,7 +258,7 @@ impl From<bool> for Expr {
 
 impl From<Constraint> for Expr {
     fn from(condition: Constraint) -> Self {
-        Self::new(Operation::Truth(condition))
+        Self::new(Operation::Truth(Box::new(condition)))
     }
 }
 

@@ -118,13 +118,13 @@ impl Model {
 }
 
 impl Objective {
-    /// For each variable, whether raising it plainly improves the objective.
-    pub fn wants_high(&self, variables: usize) -> Vec<bool> {
-        let mut wants_high = vec![false; variables];
+    /// For each variable, whether raising it plainly improves the objective, or plainly harms it.
+    pub fn wants_high(&self, variables: usize) -> Vec<Option<bool>> {
+        let mut wants_high = vec![None; variables];
         let mut mark = |weight: i64, term: &Expr| {
             term.as_view()
                 .into_iter()
-                .for_each(|view| wants_high[view.index()] = (weight > 0) == self.maximise);
+                .for_each(|view| wants_high[view.index()] = Some((weight > 0) == self.maximise));
         };
         match self.term.operation() {
             Some(Operation::Sum(terms, _)) => terms.iter().for_each(|(weight, term)| mark(*weight, term)),

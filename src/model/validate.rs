@@ -51,7 +51,7 @@ impl Model {
 
 impl Variables {
     /// A product that is required to equal something needs no variable of its own, so its own bounds do not matter.
-    fn validate_required(&self, constraint: &Constraint) -> Result<(), Error> {
+    pub(crate) fn validate_required(&self, constraint: &Constraint) -> Result<(), Error> {
         match constraint.as_definition() {
             Some((Operation::Binary(_, left, right), result)) => {
                 [left, right, result].into_iter().try_for_each(|term| self.bounds(term).map(drop))

@@ -160,11 +160,17 @@ impl Branching {
             max - min > MAX_ENUMERATED as i64 && store.size(variable) > MAX_ENUMERATED,
         );
         let lower_half = Decision::at_most(variable, middle);
+        let wanted = self.plan.wants_high.get(variable.index()).copied().flatten();
         let value = match order {
             ValueOrder::Auto => match self.guide.get(variable.index()) {
                 Some(&earlier) if store.contains(variable, earlier) && !self.wandering => earlier,
-                _ if self.plan.wants_high.get(variable.index()) == Some(&true) => {
-                    return self.value(variable, ValueOrder::Max, space, meter);
+                _ if wanted.is_some() => {
+                    return self.value(
+                        variable,
+                        if wanted == Some(true) { ValueOrder::Max } else { ValueOrder::Min },
+                        space,
+                        meter,
+                    );
                 }
                 // A variable with no real bounds starts from the values that people expect.
                 _ if large && min < 0 && max >= 0 => {

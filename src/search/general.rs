@@ -10,7 +10,7 @@ use super::restarts::Restarter;
 use crate::domain::{Domain, IntVar};
 use crate::model::Posted;
 use crate::propagation::{Checkpoint, Halt, Space};
-use crate::run::{Atom, Cause, Decision, Meter, Observer, Search, Stop};
+use crate::run::{Atom, Cause, Decision, Meter, Observer, Restarts, Search, Stop};
 
 /// Decisions deeper than this do not move the progress bar.
 const PROGRESS_DEPTH: usize = 12;
@@ -39,6 +39,11 @@ pub(crate) struct General<O> {
     objective: Option<IntVar>,
     /// What the next solution must do to beat the last.
     bound: Option<Decision>,
+    /// A bolder bound to try first, and by how much it beats the last solution. The stride doubles with each success,
+    /// so that an objective with a wide range is not walked one value at a time.
+    leap: Option<Decision>,
+    stride: i64,
+    reached: Option<i64>,
     /// Whether the current node is consistent and has not been looked at.
     fresh: bool,
     /// The current node's share of the whole tree.
@@ -102,6 +107,9 @@ impl<O: Observer> General<O> {
             stack: Vec::new(),
             objective,
             bound: None,
+            leap: None,
+            stride: 1,
+            reached: None,
             fresh: false,
             share: 1.0,
             values: vec![0; plan.variables],
@@ -191,6 +199,18 @@ impl<O: Observer> General<O> {
                     Decision::at_most(view, reached - 1)
                 });
                 self.branching.guide.clone_from(&self.values);
+                let gained = self.reached.replace(reached).map_or(0, |before| (before - reached).abs());
+                self.stride =
+                    if gained >= self.stride { gained.saturating_mul(2) } else { (self.stride / 4).max(1) };
+                let bolder = match goal.maximise {
+                    true => Decision::at_most(view, reached.saturating_add(self.stride - 1)).opposite(),
+                    false => Decision::at_most(view, reached.saturating_sub(self.stride)),
+                };
+                self.leap = (plan.free
+                    && plan.restarts != Restarts::Never
+                    && view.index() < plan.variables
+                    && self.stride > 1)
+                    .then_some(bolder);
             }
             None => self.restarter.switch_off(),
         }
@@ -210,7 +230,10 @@ impl<O: Observer> Search for General<O> {
     fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
         loop {
             let decision = if std::mem::take(&mut self.fresh) {
-                let Some(decision) = self.branching.decide(&mut self.space, meter)? else {
+                let leap = self.leap.take().filter(|&leap| self.space.store.decided(leap).is_none());
+                let Some(decision) = leap
+                    .map_or_else(|| self.branching.decide(&mut self.space, meter), |leap| Ok(Some(leap)))?
+                else {
                     self.take_solution();
                     return Ok(Some(&self.values));
                 };
@@ -218,7 +241,7 @@ impl<O: Observer> Search for General<O> {
                 decision
             } else {
                 let Some(opposite) = self.backtrack() else { return Ok(None) };
-                if self.restarter.is_due() && !self.stack.is_empty() {
+                if (self.restarter.is_due() || self.leap.is_some()) && !self.stack.is_empty() {
                     self.restart();
                     self.fresh = self.settle(&[], meter)?.is_ok();
                     continue;

@@ -57,7 +57,9 @@ pub(crate) struct Plan {
     pub restarts: Restarts,
     pub objective: Option<Objective>,
     /// Whether the objective wants each variable high. Empty without an objective.
-    pub wants_high: Vec<bool>,
+    pub wants_high: Vec<Option<bool>>,
+    /// Whether the order is all the search's own.
+    pub free: bool,
     /// The variables of each constraint, if an order needs them.
     pub scopes: Scopes,
 }
@@ -138,6 +140,7 @@ impl Plan {
             restarts,
             objective,
             wants_high,
+            free,
             scopes,
         }
     }

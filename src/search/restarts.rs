@@ -73,14 +73,14 @@ impl Restarter {
         self.failures_left == 0
     }
 
-    /// Keeps the branch from step `first` on as nogoods, and begins the next run.
+    /// Keeps the branch from step `first` on as nogoods, and begins the next run, a longer one if this had its share.
     pub fn restart(&mut self, first: usize, store: &mut Store) {
         self.nogoods.push_back((self.branch.split_off(first), store.add_slots([0])));
         self.branch.clear();
         if self.nogoods.len() > MAX_BRANCHES {
             self.nogoods.pop_front();
         }
-        self.count += 1;
+        self.count += u64::from(self.failures_left == 0);
         self.refill();
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::rivals::Rivals;
 use super::{Engine, Options, Propagation};
 use crate::error::{Error, ErrorKind};
-use crate::model::{ConflictGraph, Group, Model, Pairs, Posted};
+use crate::model::{ConflictGraph, Group, Model, Pairs, Phase, Posted};
 use crate::packed::{self, Tables};
 use crate::propagation::Halt;
 use crate::run::{Control, Decision, Meter, Observer, Search, Stop, ValueOrder, VariableOrder};
@@ -103,13 +103,33 @@ impl Compiled {
         })
     }
 
-    /// Whether the packed engine answers `question`. A model's own phases say how to find solutions, but not a count.
-    pub fn is_packed(&self, question: Question) -> bool {
+    /// The packed engine's order, if it answers `question`. A model's own phases say how to find solutions, though
+    /// not how to count them, so it must then be able to follow them.
+    fn packed_order(&self, question: Question) -> Option<VariableOrder> {
         let steered = self.options.engine == Engine::Auto
             && Plan::follows_phases(&self.model, self.options.orders, question);
-        self.packed
-            && (question == Question::Count
-                || (matches!(question, Question::Any | Question::All) && !steered))
+        match (question, &self.model.phases[..]) {
+            _ if !self.packed => None,
+            (Question::Best | Question::Random, _) => None,
+            (
+                Question::Any,
+                [
+                    Phase::Ordered(
+                        views,
+                        order @ (VariableOrder::Input | VariableOrder::Smallest),
+                        ValueOrder::Min,
+                    ),
+                ],
+            ) if steered => {
+                views.iter().map(|view| view.index()).eq(0..self.model.variables.len()).then_some(*order)
+            }
+            (Question::Any, _) if steered => None,
+            _ => Some(self.options.orders.for_question(question).variable),
+        }
+    }
+
+    pub fn is_packed(&self, question: Question) -> bool {
+        self.packed_order(question).is_some()
     }
 
     /// Whether an engine may find one solution of the projection several times, so that they must be remembered.
@@ -153,12 +173,11 @@ impl Compiled {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
-        let orders = self.options.orders.for_question(question);
         if self.options.propagation.lookahead().is_some() {
             return self.textbook(question, seed, (), meter);
         }
-        let graph = if self.is_packed(question) { self.graph(meter)? } else { None };
-        let Some(graph) = graph else { return self.general(question, seed, meter) };
+        let Some(order) = self.packed_order(question) else { return self.general(question, seed, meter) };
+        let Some(graph) = self.graph(meter)? else { return self.general(question, seed, meter) };
         let tables = self.tables.get_or_init(|| Arc::new(Tables::new(&self.model, graph)));
         let mut residual = None;
         if !graph.residual.is_empty() {
@@ -168,8 +187,8 @@ impl Compiled {
             };
             residual = Some(posted.space);
         }
-        let search = packed::search(tables, residual, orders.variable, !self.options.portable);
-        let open_choice = self.options.engine == Engine::Auto && orders == Orders::default();
+        let search = packed::search(tables, residual, order, !self.options.portable);
+        let open_choice = self.options.engine == Engine::Auto && order == VariableOrder::Auto;
         Ok(if question == Question::Any && open_choice {
             Box::new(Rivals::new(self, search))
         } else {
@@ -239,7 +258,7 @@ impl Compiled {
                 Err(Halt::Stopped(stop)) => Err(stop),
             }
         };
-        build_once(cell, build).cloned()
+        if self.options.one_question { build() } else { build_once(cell, build).cloned() }
     }
 }
 

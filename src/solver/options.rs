@@ -77,6 +77,7 @@ pub struct Options {
     pub(crate) ignore_symmetry: bool,
     pub(crate) up_to_symmetry: bool,
     pub(crate) portable: bool,
+    pub(crate) one_question: bool,
     pub(crate) limits: Limits,
 }
 
@@ -161,6 +162,12 @@ impl Options {
     pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         self.limits.on_progress = Some(Arc::new(report));
         self
+    }
+
+    /// Keeps no compiled copy for later questions, which nearly halves the memory of a large model.
+    #[cfg(feature = "cli")]
+    pub(crate) fn for_one_question(self) -> Self {
+        Self { one_question: true, ..self }
     }
 
     /// The threads to use, with the defaults resolved.
