@@ -3,8 +3,8 @@
 use super::aliases::as_difference;
 use super::globals;
 use super::parser::Value;
-use crate::model::{Constraint, Expr, Model};
-use crate::{Strength, abs, all, any, max, min, pow, sum, weighted_sum};
+use crate::model::{Constraint, Expr, Model, Operation};
+use crate::{Strength, abs, all, any, max, min, pow, predicate, sum, weighted_sum};
 
 /// The constraint that an item states, checked against `model`.
 pub(super) fn constraint(
@@ -14,12 +14,12 @@ pub(super) fn constraint(
     model: &Model,
 ) -> Result<Constraint, String> {
     let name = std::str::from_utf8(name).unwrap_or_default();
-    let build = |name, arguments: &[Value]| condition(name, arguments, model);
+    let build = |name, arguments: &[Value]| side_condition(name, arguments, model);
     let mut constraint = match (name.strip_suffix("_reif"), name.strip_suffix("_imp"), arguments.split_last())
     {
         (Some(base), _, Some((flag, rest))) => tie(truth(flag)?, build(base, rest)?),
         (_, Some(base), Some((flag, rest))) => truth(flag)?.implies(build(base, rest)?),
-        _ => build(name, arguments)?,
+        _ => condition(name, arguments, model)?,
     };
     for annotation in annotations.iter().filter_map(Value::call) {
         constraint = match annotation {
@@ -34,6 +34,21 @@ pub(super) fn constraint(
     }
     model.variables.validate_required(&constraint).map_err(|error| error.to_string())?;
     Ok(constraint)
+}
+
+/// A condition that need not hold. A product or a power in it may pass every limit, and is then only tested.
+fn side_condition(name: &str, arguments: &[Value], model: &Model) -> Result<Constraint, String> {
+    let condition = condition(name, arguments, model)?;
+    Ok(match condition.as_definition() {
+        Some((&Operation::Binary(operator, ref x, ref y), result))
+            if model.variables.validate(&condition).is_err() =>
+        {
+            predicate([x, y, result], move |values| {
+                operator.apply(values[0].into(), values[1].into()) == Some(values[2].into())
+            })
+        }
+        _ => condition,
+    })
 }
 
 fn truth(value: &Value) -> Result<Constraint, String> {

@@ -27,6 +27,7 @@ pub use choice::Choice;
 pub use clue::{Clue, Variable};
 pub(crate) use conflicts::ConflictGraph;
 pub use constraint::Constraint;
+pub(crate) use expr::Operation;
 pub use expr::{Expr, MAX_NESTING};
 pub use globals::*;
 pub(crate) use goal::{Objective, Phase};

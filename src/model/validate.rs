@@ -60,7 +60,7 @@ impl Variables {
         }
     }
 
-    pub(super) fn validate(&self, constraint: &Constraint) -> Result<(), Error> {
+    pub(crate) fn validate(&self, constraint: &Constraint) -> Result<(), Error> {
         match &constraint.rule {
             Rule::Compare(_, left, right) => {
                 [left, right].into_iter().try_for_each(|side| match (side.operation(), side.as_constant()) {

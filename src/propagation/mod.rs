@@ -4,11 +4,12 @@ mod builder;
 mod changes;
 mod holes;
 mod propagator;
+mod queue;
 mod space;
 mod store;
 
 pub use builder::Builder;
 pub use propagator::{Conflict, Cost, Event, Propagator, Status, Strength, Watches};
-pub(crate) use space::{Halt, Space};
+pub(crate) use space::{Halt, SHARED_ORIGIN, Space};
 pub(crate) use store::Checkpoint;
 pub use store::{Slot, Store};

@@ -1,12 +1,14 @@
 //! A store with its propagators, and the queue that runs them to a fixpoint.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::queue::Queue;
 use super::{Checkpoint, Cost, Event, Propagator, Status, Store};
 use crate::run::{Meter, Stop};
 
 const EVENTS: usize = 3;
+/// Marks the origin of a propagator that serves several constraints, of which it names only the first.
+pub(crate) const SHARED_ORIGIN: u32 = 1 << 31;
 
 /// Why propagation ended short of a fixpoint.
 pub(crate) enum Halt {
@@ -53,10 +55,13 @@ impl Wiring {
         }
     }
 
+    /// Wakes the watchers of each change.
     #[inline(always)]
-    fn woken_by(&self, variable: usize, event: usize) -> &[u32] {
-        let first = variable * EVENTS;
-        &self.watchers[self.starts[first + event] as usize..self.starts[first + EVENTS] as usize]
+    fn pass_on(&self, store: &mut Store, queue: &mut Queue) {
+        for (variable, event) in store.changes.drain() {
+            let starts = &self.starts[variable * EVENTS..][..=EVENTS];
+            queue.wake(&self.watchers[starts[event] as usize..starts[EVENTS] as usize]);
+        }
     }
 }
 
@@ -65,25 +70,19 @@ pub(crate) struct Space {
     pub store: Store,
     propagators: Vec<Box<dyn Propagator>>,
     wiring: Arc<Wiring>,
-    /// Whether each propagator is deaf to events: it is queued, running or entailed.
-    deaf: Vec<bool>,
-    queues: [VecDeque<u32>; 3],
+    queue: Queue,
     entailed: Vec<u32>,
 }
 
 impl Space {
-    pub(super) fn new(store: Store, propagators: Vec<Box<dyn Propagator>>, wiring: Wiring) -> Self {
-        let mut queues: [VecDeque<u32>; 3] = Default::default();
-        for (id, &cost) in wiring.costs.iter().enumerate() {
-            queues[cost as usize].push_back(id as u32);
-        }
-        let deaf = vec![true; propagators.len()];
-        Self { store, propagators, wiring: Arc::new(wiring), deaf, queues, entailed: Vec::new() }
+    pub(super) fn new(store: Store, propagators: Vec<Box<dyn Propagator>>, mut wiring: Wiring) -> Self {
+        let queue = Queue::new(&std::mem::take(&mut wiring.costs));
+        Self { store, propagators, wiring: Arc::new(wiring), queue, entailed: Vec::new() }
     }
 
     /// The position in the model of the constraint that a propagator came from; past the end for the objective's.
     pub fn origin(&self, propagator: usize) -> usize {
-        self.wiring.origins[propagator] as usize
+        (self.wiring.origins[propagator] & !SHARED_ORIGIN) as usize
     }
 
     /// Marks the current state, which must be a fixpoint.
@@ -98,13 +97,9 @@ impl Space {
     pub fn restore(&mut self, checkpoint: Checkpoint) {
         self.store.restore(checkpoint);
         for id in self.entailed.drain(checkpoint.entailed..) {
-            self.deaf[id as usize] = false;
+            self.queue.release(id, false, false);
         }
-        for queue in &mut self.queues {
-            while let Some(id) = queue.pop_back() {
-                self.deaf[id as usize] = false;
-            }
-        }
+        self.queue.clear();
     }
 
     /// Runs the propagators that the changes so far wake, until none is left. After a halt, restore a checkpoint.
@@ -119,45 +114,29 @@ impl Space {
         meter: &mut Meter,
         mut after_call: impl FnMut(&Store, &u32, &[u32]),
     ) -> Result<(), Halt> {
-        self.wake();
-        while let Some(id) = self.queues.iter_mut().find_map(VecDeque::pop_front) {
+        let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
+        wiring.pass_on(store, queue);
+        while let Some(id) = queue.pop() {
             let index = id as usize;
-            let result = self.propagators[index].propagate(&mut self.store);
-            self.wiring
+            let result = self.propagators[index].propagate(store);
+            wiring
                 .origins
                 .get(index)
                 .into_iter()
-                .for_each(|origin| after_call(&self.store, origin, self.store.changes.variables()));
-            let Ok(mut status) = result else {
-                self.deaf[index] = false;
+                .for_each(|origin| after_call(store, origin, store.changes.variables()));
+            let Ok(status) = result else {
+                queue.release(id, false, false);
                 return Err(Halt::Conflict(index));
             };
-            let changed = !self.store.changes.is_empty();
-            if changed && self.wiring.aliased[index] {
-                status = Status::Active;
-            }
-            if changed {
-                self.wake();
-            }
-            match status {
-                Status::Entailed => self.entailed.push(id),
-                Status::Active if changed => self.queues[self.wiring.costs[index] as usize].push_back(id),
-                _ => self.deaf[index] = false,
-            }
+            let again = !store.changes.is_empty() & ((status == Status::Active) | wiring.aliased[index]);
+            // Its own changes must not wake it, so they are passed on while it is still deaf.
+            wiring.pass_on(store, queue);
+            let entailed = (status == Status::Entailed) & !again;
+            queue.release(id, again, entailed);
+            self.entailed.push(id);
+            self.entailed.truncate(self.entailed.len() - usize::from(!entailed));
             meter.work(1).map_err(Halt::Stopped)?;
         }
         Ok(())
-    }
-
-    #[inline(always)]
-    fn wake(&mut self) {
-        let wiring = &*self.wiring;
-        for (variable, event) in self.store.changes.drain() {
-            for &id in wiring.woken_by(variable, event) {
-                if !std::mem::replace(&mut self.deaf[id as usize], true) {
-                    self.queues[wiring.costs[id as usize] as usize].push_back(id);
-                }
-            }
-        }
     }
 }

@@ -21,5 +21,7 @@ pub(crate) mod predicate;
 pub(crate) mod regular;
 pub(crate) mod reified;
 pub(crate) mod sorted;
+pub(crate) mod sparing;
 pub(crate) mod table;
+pub(crate) mod value_flags;
 mod windows;

@@ -13,7 +13,7 @@ use crate::run::{Atom, Decision, Meter, Stop, ValueOrder, VariableOrder};
 const MAX_ENUMERATED: u64 = 1 << 12;
 /// The most values that are probed for the least constraining.
 const MAX_PROBED: usize = 256;
-/// In a phase of more variables than this, the automatic order looks only at the first few that are open.
+/// In a phase of more variables than this, the automatic order looks only at a few from the first open one on.
 const MAX_SCANNED: usize = 5000;
 const WINDOW: usize = 256;
 
@@ -127,8 +127,8 @@ impl Branching {
                             if automatic && variables.len() > MAX_SCANNED { WINDOW } else { usize::MAX };
                         let open = rest[skipped..]
                             .iter()
-                            .filter(|&&variable| !store.is_fixed(variable))
-                            .take(window);
+                            .take(window)
+                            .filter(|&&variable| !store.is_fixed(variable));
                         let chosen = match self.last_conflict.filter(|_| automatic) {
                             Some((_, variable)) => variable,
                             None => best(

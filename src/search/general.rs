@@ -9,7 +9,7 @@ use super::branching::{Branching, Cursor};
 use super::restarts::Restarter;
 use crate::domain::{Domain, IntVar};
 use crate::model::Posted;
-use crate::propagation::{Checkpoint, Halt, Space};
+use crate::propagation::{Checkpoint, Halt, SHARED_ORIGIN, Space};
 use crate::run::{Atom, Cause, Decision, Meter, Observer, Restarts, Search, Stop};
 
 /// Decisions deeper than this do not move the progress bar.
@@ -71,7 +71,7 @@ pub(crate) fn propagate_watched<O: Observer>(
                 observer.restrict(
                     variable,
                     &store.domain(IntVar::at(variable)),
-                    Cause::of(Some(origin as usize)),
+                    Cause::of((origin < SHARED_ORIGIN).then_some(origin as usize)),
                 );
             }
         })

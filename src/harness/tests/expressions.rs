@@ -206,3 +206,11 @@ fn wrong_propagators_are_caught() {
         assert!(fault.unwrap_err().to_string().contains(words));
     }
 }
+
+#[test]
+fn many_flags_for_one_variable() -> Result<(), Fault> {
+    test(300, Consistency::Domain, |case| {
+        let x = case.var(0..=7);
+        all((0..8).map(|value| case.flag().iff(x.eq(value % 7))).collect::<Vec<_>>())
+    })
+}

@@ -7,12 +7,16 @@ use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::Constraint;
 use crate::model::constraint::{Relation, Rule};
 use crate::model::logic::{Connective, Logic};
+use crate::propagation::SHARED_ORIGIN;
 use crate::propagators::all_different;
 use crate::propagators::clause::Clause;
 use crate::propagators::compare::{AtMost, Equal};
 use crate::propagators::member::{Is, Member};
 use crate::propagators::predicate::{Predicate, Test};
 use crate::propagators::reified::{Condition, Reified, Required};
+use crate::propagators::value_flags::ValueFlags;
+
+const MIN_MERGED_FLAGS: usize = 6;
 
 impl Poster<'_> {
     pub(super) fn tie(&mut self, constraint: &Constraint, tie: Tie) {
@@ -232,7 +236,12 @@ impl Poster<'_> {
         match *inside.ranges() {
             [] => self.tie_truth(false, tie),
             [range] if range == (min, max) => self.tie_truth(true, tie),
-            [(low, high)] if low == high => self.add(Is(view, low), tie),
+            [(low, high)] if low == high => match tie {
+                Tie::Equals(flag) => {
+                    self.value_flags.push((view.id, view.unshift(low), flag, self.builder.origin))
+                }
+                _ => self.add(Is(view, low), tie),
+            },
             [(low, high)] if low == min => self.add(AtMost(view, self.zero + high), tie),
             [(low, high)] if high == max => self.add(AtMost(self.zero + low, view), tie),
             _ => self.add(Member::new(view, inside), tie),
@@ -249,5 +258,29 @@ impl Constraint {
         let (view, value) =
             left.as_view().zip(right.as_constant()).or(right.as_view().zip(left.as_constant()))?;
         Some((view, value, *relation == Relation::Equal))
+    }
+}
+
+impl Poster<'_> {
+    /// Posts the flags for variables' values, together where a variable has enough of them and `merge` allows.
+    pub(super) fn post_value_flags(&mut self, merge: bool) {
+        let mut all = std::mem::take(&mut self.value_flags);
+        all.sort_by_key(|entry| entry.0);
+        for group in all.chunk_by(|a, b| merge && a.0 == b.0) {
+            let variable = IntVar::at(group[0].0 as usize);
+            if group.len() >= MIN_MERGED_FLAGS {
+                self.builder.origin = group[0].3 | SHARED_ORIGIN;
+                ValueFlags::post(
+                    &mut self.builder,
+                    variable,
+                    group.iter().map(|entry| (entry.1, entry.2)).collect(),
+                );
+                continue;
+            }
+            for &(_, value, flag, origin) in group {
+                self.builder.origin = origin;
+                self.add(Is(variable, value), Tie::Equals(flag));
+            }
+        }
     }
 }

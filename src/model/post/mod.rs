@@ -40,6 +40,7 @@ impl Model {
             zero,
             shared: FxHashMap::default(),
             flags: FxHashMap::default(),
+            value_flags: Vec::new(),
         };
         // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
         let (unary, others): (Vec<_>, Vec<_>) =
@@ -55,6 +56,7 @@ impl Model {
             .as_ref()
             .filter(|_| objective)
             .map(|goal| poster.view(&goal.term, &mut Guards::Required));
+        poster.post_value_flags(!strongest);
         Some(Posted { space: poster.builder.finish()?, objective })
     }
 }
@@ -111,6 +113,8 @@ struct Poster<'a> {
     shared: FxHashMap<*const Node, IntVar>,
     /// The flag for each variable's taking a value.
     flags: FxHashMap<(u32, i64), BoolVar>,
+    /// Each variable, value and flag that are still to be tied, with the origin of that.
+    value_flags: Vec<(u32, i64, BoolVar, u32)>,
 }
 
 impl Poster<'_> {

@@ -5,12 +5,18 @@ mod matching;
 mod value;
 mod word_matching;
 
+use super::sparing::Sparing;
 use crate::domain::IntVar;
 use crate::propagation::{Builder, Store, Strength};
 
-/// Adds the propagators for the strength that the builder asks for; value strength by default.
+/// Adds the propagators for the strength that the builder asks for. The default is value strength and, where
+/// domains are wider than the list is long, bounds for as long as they pay.
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
     post_at(builder, variables, builder.strength().unwrap_or(Strength::Value));
+    let roomy = variables.iter().any(|&variable| builder.store().size(variable) > variables.len() as u64);
+    if builder.strength().is_none() && roomy && variables.len() > 2 {
+        builder.add(Sparing::new(bounds::ByBounds::new(variables)));
+    }
 }
 
 pub(crate) fn post_at(builder: &mut Builder, variables: &[IntVar], strength: Strength) {

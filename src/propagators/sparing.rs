@@ -1,0 +1,47 @@
+//! Runs a costly, optional propagator less and less often while it finds nothing.
+//!
+//! Another propagator must enforce the constraint, since this one may be skipped at any node.
+
+use crate::propagation::{Conflict, Cost, Propagator, Status, Store, Watches};
+
+/// After this many fruitless calls one call is skipped each time, after twice as many two, and so on.
+const PATIENCE: u32 = 32;
+const MAX_SKIPPED: u32 = 256;
+
+#[derive(Clone)]
+pub(crate) struct Sparing<P> {
+    inner: P,
+    fruitless: u32,
+    to_skip: u32,
+}
+
+impl<P> Sparing<P> {
+    pub fn new(inner: P) -> Self {
+        Self { inner, fruitless: 0, to_skip: 0 }
+    }
+}
+
+impl<P: Propagator + Clone> Propagator for Sparing<P> {
+    fn watch(&self, watches: &mut Watches) {
+        self.inner.watch(watches);
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+        if self.to_skip > 0 {
+            self.to_skip -= 1;
+            return Ok(Status::Fixpoint);
+        }
+        let result = self.inner.propagate(store);
+        self.fruitless = match result {
+            Err(Conflict) => 0,
+            Ok(_) if store.has_changes() => self.fruitless.saturating_sub(PATIENCE / 4),
+            Ok(_) => (self.fruitless + 1).min(PATIENCE * MAX_SKIPPED),
+        };
+        self.to_skip = self.fruitless / PATIENCE;
+        result
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::High
+    }
+}
