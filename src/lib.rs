@@ -32,6 +32,7 @@ extern crate self as ferz;
 
 mod domain;
 mod error;
+mod local;
 mod model;
 mod packed;
 mod propagation;

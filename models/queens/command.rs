@@ -8,7 +8,9 @@ use ferz::study::Layout;
 
 use super::Queens;
 
-const MAX_QUEENS: usize = 5000;
+const MAX_QUEENS: usize = 20_000_000;
+/// A picture of this board takes 100 MB.
+const MAX_DRAWN: usize = 10_000;
 /// A larger board is too wide to read.
 const MAX_PICTURE: usize = 100;
 
@@ -16,6 +18,7 @@ const MAX_PICTURE: usize = 100;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   ferz queens 8                              one board
+  ferz queens 1000000                        each row's column, by local search
   ferz queens 8 --all --format line          each solution as its columns
   ferz queens 14 --count --up-to-symmetry    boards that differ by more than a turn or a mirror
   ferz queens 8 --place 0,3 --block 5,5      complete a partly set board")]
@@ -48,6 +51,11 @@ impl Command for Arguments {
                 "square {row},{column} is off the {n} by {n} board, whose rows and columns count from 0"
             );
             return Err(Failure::input(reason));
+        }
+        if n > MAX_DRAWN && runner.format().is_some_and(|format| format != Format::Line) {
+            return Err(Failure::input(format_args!(
+                "a board is drawn for at most {MAX_DRAWN} queens; use --format line"
+            )));
         }
         let mut queens = Queens::new(n);
         self.place.iter().for_each(|&(row, column)| queens.place(row, column));

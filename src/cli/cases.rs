@@ -68,6 +68,7 @@ impl Answerer {
             Some(known) => known.1.clone(),
             None => {
                 let solver = problem.model.solver_with(self.options.clone())?;
+                solver.check_complete()?;
                 solvers.push((Arc::clone(problem), solver.clone()));
                 solver
             }

@@ -10,6 +10,7 @@ mod failure;
 mod flags;
 mod generate;
 mod minizinc;
+mod one;
 mod optimise;
 mod problem;
 mod runner;

@@ -1,6 +1,5 @@
 //! A model, with the ways to print its solutions.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -27,8 +26,11 @@ impl Problem {
     /// A problem that prints `name = value` lines as text, the values as a line, and an object as JSON.
     pub fn new(model: Model) -> Self {
         let line = |solution: &Solution| {
-            let mut line = String::new();
-            solution.values.iter().for_each(|value| _ = write!(line, "{value} "));
+            let (mut line, mut digits) = (String::new(), itoa::Buffer::new());
+            for &value in &solution.values {
+                line.push_str(digits.format(value));
+                line.push(' ');
+            }
             line.pop();
             line
         };

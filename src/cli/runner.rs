@@ -35,7 +35,11 @@ impl Runner {
     pub(super) fn options(&self) -> Options {
         let options = self.flags.options().cancel(&self.console.cancel);
         // In a study each search has the time limit to itself. Otherwise the console keeps it, for the whole run.
-        self.flags.time_limit.filter(|_| self.study.is_some()).into_iter().fold(options, Options::time_limit)
+        self.flags
+            .time_limit
+            .filter(|_| self.study.is_some() || self.is_local())
+            .into_iter()
+            .fold(options, Options::time_limit)
     }
 
     /// The options for a search that has the terminal to itself.
@@ -72,6 +76,7 @@ impl Runner {
             return self.study(study, &problem, &problem.model.solver_with(self.options())?);
         }
         let solver = problem.model.solver_with(self.watched_options().for_one_question())?;
+        self.check_answerable(&solver)?;
         self.console.set_reading(false);
         if self.flags.count {
             let outcome = count(&solver, self.flags.limit);
@@ -116,6 +121,9 @@ impl Runner {
         solver: &Solver,
         format: Format,
     ) -> Result<Outcome<()>, Failure> {
+        if self.wants_one() {
+            return self.print_first(problem, solver, format);
+        }
         let mut solutions = if self.flags.all { solver.solutions() } else { solver.any_solutions() };
         let limit = self.flags.limit.unwrap_or(if self.flags.all { usize::MAX } else { 1 });
         self.print_list(problem, solutions.by_ref().take(limit), format)?;

@@ -57,7 +57,14 @@ impl Runner {
         self.console.set_reading(false);
         match study.verb {
             Verb::Compare => {
-                let rows = study::compare(solver, goal, &self.strategies(study.verb))?;
+                let (mut strategies, options) = (self.strategies(study.verb), flags.options());
+                // No flag that steers a complete search applies to min-conflicts.
+                let unsteered =
+                    options.propagation == Propagation::Auto && options.orders == Default::default();
+                if unsteered && goal.is_one_solution(solver.model()) {
+                    strategies.push(Strategy::min_conflicts());
+                }
+                let rows = study::compare(solver, goal, &strategies)?;
                 study.comparison.borrow_mut().add(study.parameter, rows);
             }
             Verb::Explore => {

@@ -1,5 +1,6 @@
 //! What each expression and constraint means. It shares no logic with the propagators, which it judges.
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use super::constraint::{Relation, Rule};
@@ -64,6 +65,18 @@ impl Operator {
     }
 }
 
+fn are_distinct(values: &mut [i64]) -> bool {
+    let (min, max) =
+        values.iter().fold((i64::MAX, i64::MIN), |(min, max), &value| (min.min(value), max.max(value)));
+    // Many values that lie close together are ticked off faster than they are sorted.
+    if values.len() > 64 && max.abs_diff(min) / 64 < values.len() as u64 {
+        let mut seen = FixedBitSet::with_capacity(max.abs_diff(min) as usize + 1);
+        return values.iter().all(|value| !seen.put(value.abs_diff(min) as usize));
+    }
+    values.sort_unstable();
+    values.is_sorted_by(|a, b| a < b)
+}
+
 impl Constraint {
     /// Whether the constraint holds in `solution`.
     ///
@@ -98,10 +111,7 @@ impl Constraint {
                     Connective::Same => truths.next() == truths.next(),
                 }
             }
-            Rule::AllDifferent(terms) => values(terms).is_some_and(|mut values| {
-                values.sort_unstable();
-                values.is_sorted_by(|a, b| a < b)
-            }),
+            Rule::AllDifferent(terms) => values(terms).is_some_and(|mut values| are_distinct(&mut values)),
             Rule::Global(terms, rule) => values(terms).is_some_and(|values| rule.check(&values)),
         }
     }

@@ -13,6 +13,10 @@ pub enum Stop {
     NodeLimit,
     /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     Cancelled,
+    /// Local search could do no more. It finds one solution or gives up, and never proves that there is no other.
+    GaveUp,
+    /// The question needs a complete search, which would not fit in memory.
+    TooLarge,
 }
 
 impl fmt::Display for Stop {
@@ -21,6 +25,8 @@ impl fmt::Display for Stop {
             Self::TimeLimit => "stopped at the time limit",
             Self::NodeLimit => "stopped at the node limit",
             Self::Cancelled => "stopped on request",
+            Self::GaveUp => "local search gave up",
+            Self::TooLarge => "the model is too large for a complete search",
         })
     }
 }
@@ -31,11 +37,11 @@ impl std::error::Error for Stop {}
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The engine that ran: `general` or `packed`.
+    /// The engine that ran: `general`, `packed` or `local`.
     pub engine: &'static str,
     /// Solutions found, or counted.
     pub solutions: u128,
-    /// Assignments or other decisions tried. The packed engine counts forced assignments too.
+    /// Assignments or other decisions tried. The packed engine counts forced assignments too, and the local one moves.
     pub nodes: u64,
     /// Nodes that ended in a conflict.
     pub failures: u64,

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::rivals::Rivals;
 use super::{Engine, Options, Propagation};
 use crate::error::{Error, ErrorKind};
+use crate::local::MinConflicts;
 use crate::model::{ConflictGraph, Group, Model, Pairs, Phase, Posted};
 use crate::packed::{self, Tables};
 use crate::propagation::Halt;
@@ -15,6 +16,8 @@ use crate::search::{General, Hopeless, Network, Orders, Plan, Question, Textbook
 const MAX_CACHED_TABLES: usize = 4 << 20;
 /// The limit when the packed engine is asked for by name.
 const MAX_TABLES: usize = 256 << 20;
+/// A complete search remembers each value that it removes, in some tens of bytes.
+const MAX_REMOVABLE_VALUES: u64 = 100_000_000;
 
 /// The parts are built at the first question that needs them, so that its limits cover that work too.
 pub(super) struct Compiled {
@@ -25,6 +28,7 @@ pub(super) struct Compiled {
     /// Whether some variables are left out of the projection.
     pub projected: bool,
     packed: bool,
+    removable_values: u64,
     /// The model's pairs, if it is small enough for a conflict graph or a network, whichever applies.
     pairs: Option<Pairs>,
     graph: OnceLock<Arc<ConflictGraph>>,
@@ -67,6 +71,12 @@ impl Compiled {
                 "solutions cannot be both projected and taken up to symmetry",
             ));
         }
+        if let Some(reason) = local_obstacle(model, &options).filter(|_| options.engine == Engine::Local) {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                format!("the local engine cannot take this model: {reason}"),
+            ));
+        }
         let pairs = match options.propagation.lookahead() {
             Some(_) => Ok(Network::pairs_of(model)?),
             None => ConflictGraph::pairs_of(model),
@@ -92,6 +102,7 @@ impl Compiled {
             group: options.up_to_symmetry.then(|| Group::new(model)).transpose()?,
             options,
             packed,
+            removable_values: model.removable_values(),
             pairs: pairs.ok(),
             graph: OnceLock::new(),
             tables: OnceLock::new(),
@@ -128,6 +139,19 @@ impl Compiled {
         }
     }
 
+    /// Refuses a model whose complete search would not fit in memory.
+    pub fn check_size(&self) -> Result<(), Error> {
+        if self.removable_values <= MAX_REMOVABLE_VALUES {
+            return Ok(());
+        }
+        let reason = format!(
+            "a complete search of this model may have to remember {} removed values, and the limit is \
+             {MAX_REMOVABLE_VALUES}; local search can look for one solution",
+            self.removable_values
+        );
+        Err(Error::new(ErrorKind::TooLarge, reason))
+    }
+
     pub fn is_packed(&self, question: Question) -> bool {
         self.packed_order(question).is_some()
     }
@@ -152,6 +176,8 @@ impl Compiled {
         let mut meter = Meter::new(&Control::new(&self.options.limits));
         if self.is_packed(question) {
             meter.engine = "packed";
+        } else if self.options.engine == Engine::Local {
+            meter.engine = "local";
         }
         meter
     }
@@ -173,6 +199,15 @@ impl Compiled {
         seed: u64,
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
+        if self.options.engine == Engine::Local {
+            let search = Box::new(MinConflicts::new(&self.model, seed, self.options.patience()));
+            return if matches!(question, Question::Any | Question::Random) {
+                Ok(search)
+            } else {
+                Err(Stop::GaveUp)
+            };
+        }
+        self.check_size().map_err(|_| Stop::TooLarge)?;
         if self.options.propagation.lookahead().is_some() {
             return self.textbook(question, seed, (), meter);
         }
@@ -259,6 +294,19 @@ impl Compiled {
             }
         };
         if self.options.one_question { build() } else { build_once(cell, build).cloned() }
+    }
+}
+
+/// Why the local engine cannot run, if so.
+fn local_obstacle(model: &Model, options: &Options) -> Option<&'static str> {
+    if model.objective.is_some() {
+        Some("it does not optimise")
+    } else if options.up_to_symmetry {
+        Some("it only finds one solution, not one of each class")
+    } else if options.propagation != Propagation::Auto || options.orders != Orders::default() {
+        Some("it neither propagates nor follows an order, so leave those on auto")
+    } else {
+        None
     }
 }
 

@@ -3,6 +3,7 @@
 mod author;
 mod compiled;
 mod count;
+mod first;
 mod in_order;
 mod options;
 mod orbits;
@@ -86,13 +87,6 @@ impl Solver {
     /// problem, whose lexicographically first may be out of reach.
     pub fn any_solutions(&self) -> Solutions {
         Solutions::new(self, Question::Any)
-    }
-
-    /// One solution, if there is any: the first of [`any_solutions`](Self::any_solutions).
-    pub fn first(&self) -> Outcome<Option<Solution>> {
-        let mut solutions = self.any_solutions();
-        let first = solutions.next();
-        solutions.outcome().map(|()| first)
     }
 
     /// Whether there is exactly one solution. After a stop, the value tells only what was found until then.

@@ -4,13 +4,14 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use crate::local::Patience;
 use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder};
 use crate::search::{Lookahead, Orders};
 
 /// More threads than this are never started.
 const MAX_THREADS: usize = 1024;
 
-/// Which engine searches. All give the same solutions.
+/// Which engine searches. All but the local one give the same solutions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
@@ -22,6 +23,8 @@ pub enum Engine {
     General,
     /// All domains side by side in vector registers, for models of small domains
     Packed,
+    /// Min-conflicts, for one solution of a very large model; it cannot prove that there is none
+    Local,
 }
 
 /// How much the search deduces at each node.
@@ -168,6 +171,15 @@ impl Options {
     #[cfg(feature = "cli")]
     pub(crate) fn for_one_question(self) -> Self {
         Self { one_question: true, ..self }
+    }
+
+    /// How long local search tries when it has no rival. A limit of the user's takes the place of its own.
+    pub(crate) fn patience(&self) -> Patience {
+        if self.limits.time.is_some() || self.limits.nodes.is_some() {
+            Patience::ENDLESS
+        } else {
+            Patience::GENEROUS
+        }
     }
 
     /// The threads to use, with the defaults resolved.

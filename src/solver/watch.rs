@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::{Engine, Options, Propagation, Solver};
 use crate::domain::Domain;
 use crate::error::Error;
+use crate::local::{Event, MinConflicts, Patience};
 use crate::model::Model;
-use crate::run::{Cause, Meter, Observer, Search, Stop};
+use crate::run::{Cause, Meter, Observer, Outcome, Search, Stop};
 use crate::search::{General, Hopeless, Question, propagate_watched};
 
 impl Solver {
@@ -27,7 +28,35 @@ impl Solver {
     pub(crate) fn for_study(&self, change: impl FnOnce(Options) -> Options) -> Result<Self, Error> {
         let options =
             change(self.compiled.options.clone().engine(Engine::General).threads(1).use_symmetry(false));
+        self.compiled.check_size()?;
         Ok(Self { givens: self.givens.clone(), ..self.model().solver_with(options)? })
+    }
+
+    pub(crate) fn is_local(&self) -> bool {
+        self.compiled.options.engine == Engine::Local
+    }
+
+    pub(crate) fn patience(&self) -> Patience {
+        self.compiled.options.patience()
+    }
+
+    /// Runs min-conflicts, and tells `sink` of each step until that returns `false`.
+    pub(crate) fn watched_locally(
+        &self,
+        patience: Patience,
+        mut sink: impl FnMut(Event) -> bool + Send,
+    ) -> Outcome<()> {
+        let mut meter = self.meter(Question::Any);
+        meter.engine = "local";
+        let control = Arc::clone(meter.control());
+        let watch = |event| {
+            if !sink(event) {
+                control.abandon();
+            }
+        };
+        let mut search = MinConflicts::watched(self.model(), self.compiled.options.seed, patience, watch);
+        let result = search.start(&self.givens, &mut meter).and_then(|_| search.next(&mut meter).map(drop));
+        Outcome { value: (), stopped: result.err(), stats: meter.stats(result.is_ok().into()) }
     }
 
     /// A started search that tells `observer` of each step. Only for a solver from `for_study`.

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::{Goal, Strategy};
-use crate::{Error, Options, Solver, Stats, Stop};
+use crate::local::Patience;
+use crate::{Error, ErrorKind, Options, Outcome, Solver, Stats, Stop};
 
 /// How long each strategy gets when no limit is set, since plain backtracking on a hard problem would never end.
 pub(super) const DEFAULT_LIMIT: Duration = Duration::from_secs(2);
@@ -35,6 +36,13 @@ pub fn compare(solver: &Solver, goal: Goal, strategies: &[Strategy]) -> Result<V
     let goal = goal.of(solver.model());
     let row = |&strategy: &Strategy| {
         let solver = solver.for_study(|options| with_default_limit(strategy.apply(options)))?;
+        if strategy.local {
+            if !goal.is_one_solution(solver.model()) {
+                return Err(Error::new(ErrorKind::Unsupported, "min-conflicts only finds one solution"));
+            }
+            let Outcome { stats, stopped, .. } = solver.watched_locally(Patience::BRIEF.times(4), |_| true);
+            return Ok(Row { strategy, stats, stopped });
+        }
         let (mut meter, mut found) = (solver.meter(goal.question()), 0);
         let result = solver
             .watched(goal.question(), (), &mut meter)

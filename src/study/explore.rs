@@ -46,6 +46,9 @@ pub fn explore(
     if strategies.is_empty() {
         return Err(Error::new(ErrorKind::Malformed, "there is no strategy to explore"));
     }
+    if strategies.iter().any(|strategy| strategy.local) {
+        return Err(Error::new(ErrorKind::Unsupported, "min-conflicts has no tree to explore"));
+    }
     let head = json!({
         "title": title,
         "cap": MAX_RECORDED_NODES,

@@ -18,6 +18,7 @@ mod layout;
 mod page;
 mod plot;
 mod recorder;
+mod repairs;
 mod step;
 mod strategy;
 mod table;

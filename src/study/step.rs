@@ -21,6 +21,9 @@ pub struct Step {
     pub depth: usize,
     /// What was tried, such as `row[2] = 3`. The root and a restart have none, and are not counted as nodes.
     pub decision: Option<String>,
+    /// What local search did, in words. Its steps make a path, all at depth 1. Other searches have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
     /// Where the search went back to in order to get here, if it did: a variable, or the start.
     pub back_to: Option<String>,
     /// Whether on its way back it jumped over variables that had no part in the failure.
@@ -60,6 +63,8 @@ fn ranges<S: serde::Serializer>(values: &Domain, serializer: S) -> Result<S::Ok,
 pub enum Ending {
     /// No rule is broken yet.
     Consistent,
+    /// Local search has left the variable in conflict.
+    Conflicted,
     /// Every variable has a value.
     Solution,
     /// A dead end.
@@ -93,7 +98,11 @@ fn because(constraint: &Option<String>, against: &Option<String>) -> String {
 impl Step {
     /// The step in a few words.
     pub(super) fn title(&self) -> &str {
-        self.decision.as_deref().unwrap_or(if self.depth == 0 { "start" } else { "restart" })
+        self.action.as_deref().or(self.decision.as_deref()).unwrap_or(if self.depth == 0 {
+            "start"
+        } else {
+            "restart"
+        })
     }
 }
 
@@ -111,7 +120,7 @@ impl fmt::Display for Step {
         write!(
             formatter,
             "{indent}{}{}",
-            if self.decision.is_some() { "try " } else { "" },
+            if self.decision.is_some() && self.action.is_none() { "try " } else { "" },
             Plain(self.title())
         )?;
         for Removal { variable, values, constraint, against } in &self.removals {
@@ -124,7 +133,7 @@ impl fmt::Display for Step {
         }
         let next = if self.removals.is_empty() { ": ".into() } else { format!("\n{indent}  ") };
         match &self.ending {
-            Ending::Consistent => Ok(()),
+            Ending::Consistent | Ending::Conflicted => Ok(()),
             Ending::Solution => write!(formatter, "{next}solution"),
             Ending::Failure { emptied: Some(variable), .. } => {
                 write!(formatter, "{next}fails: {} has no value left", Plain(variable))

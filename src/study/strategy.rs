@@ -46,6 +46,11 @@ impl Goal {
         }
     }
 
+    /// Whether any one solution of `model` will do.
+    pub(crate) fn is_one_solution(self, model: &Model) -> bool {
+        self.of(model) == Self::one().up_to(1)
+    }
+
     pub(super) fn question(self) -> Question {
         self.question
     }
@@ -74,12 +79,19 @@ pub struct Strategy {
     pub variable: VariableOrder,
     /// Whether a dead end jumps back to its cause.
     pub backjump: bool,
+    /// Whether this is min-conflicts, to which the other fields do not apply.
+    pub local: bool,
 }
 
 impl Strategy {
     /// This much propagation, in input order and with no backjumping.
     pub fn new(propagation: Propagation) -> Self {
-        Self { propagation, variable: VariableOrder::Input, backjump: false }
+        Self { propagation, variable: VariableOrder::Input, backjump: false, local: false }
+    }
+
+    /// Local search, which can be compared only where the goal is one solution. It gives up after a brief try.
+    pub fn min_conflicts() -> Self {
+        Self { local: true, ..Self::new(Propagation::Auto) }
     }
 
     /// The same with another variable order.
@@ -125,6 +137,7 @@ pub(super) fn flag_value(option: impl fmt::Debug) -> String {
 impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match (self.propagation, self.backjump) {
+            _ if self.local => return formatter.write_str("min-conflicts"),
             (Propagation::None, false) => "backtracking",
             (Propagation::None, true) => "backjumping",
             (Propagation::Forward, false) => "forward checking",

@@ -71,8 +71,12 @@ impl Comparison {
                         if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
                     }),
                     json!(strategy.to_string()),
-                    json!(flag_value(strategy.propagation)),
-                    json!(flag_value(strategy.variable)),
+                    json!(if strategy.local {
+                        strategy.to_string()
+                    } else {
+                        flag_value(strategy.propagation)
+                    }),
+                    json!(if strategy.local { "conflicted".into() } else { flag_value(strategy.variable) }),
                     json!(strategy.backjump),
                     json!(stats.engine),
                     json!(stats.solutions as u64),

@@ -3,15 +3,21 @@
 use std::io;
 
 use super::recorder::{Node, record, rule_name};
-use super::{Ending, Goal, Removal, Step};
+use super::{Ending, Goal, Removal, Step, repairs};
 use crate::error::ErrorKind;
+use crate::local::Event;
 use crate::run::{Atom, Cause, Decision};
 use crate::{Error, Model, Outcome, Solver};
+
+enum Record {
+    Node(Node),
+    Local(Event),
+}
 
 /// A lazy iterator of the steps of one search.
 pub struct Trace {
     model: Model,
-    events: std::sync::mpsc::Receiver<Node>,
+    events: std::sync::mpsc::Receiver<Record>,
     search: Option<std::thread::JoinHandle<Outcome<()>>>,
     outcome: Option<Outcome<()>>,
     /// The numbers of the nodes on the current path.
@@ -33,10 +39,20 @@ pub struct Trace {
 /// # Ok::<(), ferz::Error>(())
 /// ```
 pub fn trace(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
-    let solver = solver.for_study(|options| options)?;
+    let local = solver.is_local();
+    if local && !goal.is_one_solution(solver.model()) {
+        solver.check_complete()?;
+    }
+    let solver = if local { solver.clone() } else { solver.for_study(|options| options)? };
     let (model, (sender, events)) = (solver.model().clone(), std::sync::mpsc::sync_channel(256));
     let search = std::thread::Builder::new().spawn(move || {
-        record(&solver, goal, solver.meter(goal.question()), move |node| sender.send(node).is_ok())
+        if local {
+            return solver
+                .watched_locally(solver.patience(), move |event| sender.send(Record::Local(event)).is_ok());
+        }
+        record(&solver, goal, solver.meter(goal.question()), move |node| {
+            sender.send(Record::Node(node)).is_ok()
+        })
     });
     let search = search
         .map_err(|error| Error::new(ErrorKind::Unsupported, format!("a trace needs a thread: {error}")))?;
@@ -63,7 +79,7 @@ impl Trace {
         )?;
         for step in self {
             let (remark, style) = match &step.ending {
-                Ending::Consistent => (String::new(), ""),
+                Ending::Consistent | Ending::Conflicted => (String::new(), ""),
                 Ending::Solution => ("\\nsolution".into(), ", color=darkgreen, peripheries=2"),
                 Ending::Failure { constraint, emptied, .. } => {
                     let reason =
@@ -114,6 +130,7 @@ impl Trace {
             parent: node.depth.checked_sub(1).map(|above| self.path[above]),
             depth: node.depth,
             decision: node.decision.map(|decision| self.words(decision)),
+            action: None,
             back_to: went_back
                 .then(|| node.decision.map_or("the start".into(), |decision| name(decision.index()))),
             jumped: node.jumped,
@@ -123,7 +140,6 @@ impl Trace {
         };
         self.path.truncate(node.depth);
         self.path.push(self.count);
-        self.count += 1;
         step
     }
 }
@@ -132,10 +148,15 @@ impl Iterator for Trace {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let node = self.events.recv().ok();
-        if let Some(search) = self.search.take_if(|_| node.is_none()) {
+        let record = self.events.recv().ok();
+        if let Some(search) = self.search.take_if(|_| record.is_none()) {
             self.outcome = Some(search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }
-        node.map(|node| self.step(node))
+        let step = match record? {
+            Record::Node(node) => self.step(node),
+            Record::Local(event) => repairs::step(&self.model, self.count, &event),
+        };
+        self.count += 1;
+        Some(step)
     }
 }

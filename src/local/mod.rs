@@ -1,0 +1,161 @@
+//! Min-conflicts (Minton, Johnston, Philips and Laird, 1992): one solution of a very large model, by repair.
+//!
+//! Permutations move by swaps, after Sosič and Gu (1994). The search cannot tell that there is no solution.
+
+mod incidence;
+mod rules;
+mod state;
+mod walk;
+
+use rules::Rules;
+use walk::Walk;
+
+use crate::domain::Domain;
+use crate::model::Model;
+use crate::run::{Decision, Meter, Search, Stop};
+
+/// The effort that takes about as long as a unit of the meter's work.
+const EFFORT_PER_WORK: u64 = 16;
+/// The first run's repairs are this many, and ten for each variable. Each later run has a tenth more.
+const FIRST_RUN: u64 = 50;
+
+/// How long to try: a fixed effort, and more for each variable and each part that it has in a rule.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    fixed: u64,
+    per_part: u64,
+}
+
+impl Patience {
+    /// A few milliseconds on a small model, and enough for an easy one of any size.
+    pub const BRIEF: Self = Self { fixed: 1 << 20, per_part: 32 };
+    /// A few seconds on a small model.
+    pub const GENEROUS: Self = Self { fixed: 1 << 28, per_part: 512 };
+    pub const ENDLESS: Self = Self { fixed: u64::MAX, per_part: 0 };
+
+    pub fn times(self, factor: u64) -> Self {
+        Self { fixed: self.fixed.saturating_mul(factor), per_part: self.per_part.saturating_mul(factor) }
+    }
+}
+
+/// A variable's first value, or a repair, which may leave it where it was.
+pub(crate) struct Move {
+    pub variable: usize,
+    pub from: Option<i64>,
+    pub to: i64,
+    /// The variable that had `to`, and now has `from`.
+    pub partner: Option<usize>,
+    /// Those that the variable has afterwards.
+    pub conflicts: i128,
+}
+
+/// What a watcher is told.
+pub(crate) enum Event {
+    Start,
+    Move(Move),
+    Solved,
+}
+
+/// Finds at most one solution. Where a complete search would say that there is no other, it gives up.
+pub(crate) struct MinConflicts<W = fn(Event)> {
+    model: Model,
+    givens: Vec<Decision>,
+    seed: u64,
+    /// For each call of `next`, which goes on from where the last gave up.
+    pub patience: Patience,
+    watch: W,
+    walk: Option<Walk>,
+    run_length: u64,
+    repairs_left: u64,
+    answered: bool,
+}
+
+impl MinConflicts {
+    pub fn new(model: &Model, seed: u64, patience: Patience) -> Self {
+        Self::watched(model, seed, patience, drop)
+    }
+}
+
+impl<W: FnMut(Event)> MinConflicts<W> {
+    pub fn watched(model: &Model, seed: u64, patience: Patience, watch: W) -> Self {
+        let (model, givens) = (model.clone(), Vec::new());
+        Self {
+            model,
+            givens,
+            seed,
+            patience,
+            watch,
+            walk: None,
+            run_length: 0,
+            repairs_left: 0,
+            answered: false,
+        }
+    }
+
+    fn rules(&self) -> &Rules {
+        &self.walk.as_ref().expect("the search has been started").state.rules
+    }
+
+    /// Whether a domain is empty, or variables with one value break an all-different.
+    pub fn is_contradictory(&self) -> bool {
+        self.rules().contradictory
+    }
+
+    /// Whether every constraint is followed move by move, so that a move is cheap.
+    pub fn is_incremental(&self) -> bool {
+        self.rules().others.is_empty()
+    }
+
+    /// How many variables have only one value.
+    pub fn fixed_count(&self) -> usize {
+        self.rules().fixed.count_ones(..)
+    }
+}
+
+impl<W: FnMut(Event) + Send> Search for MinConflicts<W> {
+    fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
+        meter.work(1)?;
+        self.walk = Some(Walk::new(Rules::new(&self.model, path), self.seed));
+        self.run_length = FIRST_RUN + 10 * self.model.variables.len() as u64;
+        (self.givens, self.repairs_left, self.answered) = (path.to_vec(), 0, false);
+        Ok(true)
+    }
+
+    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
+        let walk = self.walk.as_mut().filter(|walk| !walk.state.rules.contradictory && !self.answered);
+        let walk = walk.ok_or(Stop::GaveUp)?;
+        let allowance = self.patience.per_part.saturating_mul(walk.state.rules.size());
+        let limit = walk.state.effort.saturating_add(self.patience.fixed).saturating_add(allowance);
+        while walk.state.effort < limit {
+            let effort = walk.state.effort;
+            if self.repairs_left == 0 {
+                (self.watch)(Event::Start);
+                walk.start(&mut self.watch, meter)?;
+                self.repairs_left = self.run_length;
+                self.run_length = self.run_length.saturating_add(self.run_length / 10);
+            }
+            if let Some((variable, conflicts)) = walk.culprit() {
+                meter.add_nodes(1)?;
+                let repair = walk.repair(variable, conflicts);
+                meter.failures += u64::from(repair.conflicts > 0);
+                (self.watch)(Event::Move(repair));
+                self.repairs_left -= 1;
+            } else if self.givens.iter().all(|given| given.allows(walk.state.values[given.index()]))
+                && self.model.accepts(&walk.state.values)
+            {
+                (self.watch)(Event::Solved);
+                self.answered = true;
+                return Ok(Some(&walk.state.values));
+            } else {
+                // What is broken has no variable that can move.
+                break;
+            }
+            meter.work((walk.state.effort - effort) / EFFORT_PER_WORK)?;
+        }
+        Err(Stop::GaveUp)
+    }
+
+    fn domain(&self, variable: usize) -> Domain {
+        self.rules().domains.of(variable).clone()
+    }
+}
