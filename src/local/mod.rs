@@ -28,7 +28,7 @@ pub(crate) struct Patience {
 
 impl Patience {
     /// A few milliseconds on a small model, and enough for an easy one of any size.
-    pub const BRIEF: Self = Self { fixed: 1 << 20, per_part: 32 };
+    pub const BRIEF: Self = Self { fixed: 1 << 20, per_part: 128 };
     /// A few seconds on a small model.
     pub const GENEROUS: Self = Self { fixed: 1 << 28, per_part: 512 };
     pub const ENDLESS: Self = Self { fixed: u64::MAX, per_part: 0 };

@@ -12,7 +12,7 @@ use crate::search::{Orders, Question};
 
 /// A model with fewer variables is left to complete search.
 const MIN_VARIABLES: usize = 32;
-/// The general engine's first turn is this many nodes, and four for each variable.
+/// The general engine's first turn is this many nodes, and two for each variable.
 const FIRST_TURN: u64 = 20_000;
 /// Where a complete search would not fit, propagation alone is tried if the variables, times one more than the number
 /// of fixed ones, are at most this many.
@@ -88,7 +88,7 @@ impl Solver {
     }
 
     fn take_turns(&self, mut local: MinConflicts, meter: &mut Meter) -> Result<Option<Box<[i64]>>, Stop> {
-        let (mut general, mut nodes) = (None, FIRST_TURN + 4 * self.model().variables.len() as u64);
+        let (mut general, mut nodes) = (None, FIRST_TURN + 2 * self.model().variables.len() as u64);
         loop {
             if let Some(values) = local_turn(&mut local, meter)? {
                 return Ok(Some(values));
