@@ -11,6 +11,7 @@ use ferz::{Model, predicate};
 pub fn random_problem(variables: usize, values: usize, density: f64, tightness: f64, seed: u64) -> Model {
     let mut random = fastrand::Rng::with_seed(seed);
     let mut model = Model::new();
+    model.key(format!("{tightness} {seed}"));
     let x = model.int_vars("x", variables, 0..values);
     let mut pairs: Vec<_> =
         (0..variables).flat_map(|second| (0..second).map(move |first| (first, second))).collect();

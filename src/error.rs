@@ -23,6 +23,8 @@ pub enum ErrorKind {
     Malformed,
     /// The options contradict each other, or the chosen engine cannot take the model.
     Unsupported,
+    /// A checkpoint could not be written.
+    Storage,
 }
 
 impl Error {

@@ -47,6 +47,7 @@ pub mod flatzinc;
 pub mod harness;
 #[path = "../models/mod.rs"]
 pub mod models;
+pub mod scale;
 pub mod study;
 pub mod text;
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::flags::Flags;
+use super::scale::Merge;
 use super::study::{Destination, Study, Verb};
 use super::{Failure, Problem, Runner, minizinc, sweep};
 
@@ -36,7 +37,13 @@ type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 pub fn run(problem: impl Into<Problem>) -> ExitCode {
     let problem = problem.into();
     let only = Box::new(move |_: &ArgMatches, runner: &Runner| runner.solve(problem.clone()));
-    App { root: clap::Command::new("ferz"), models: Vec::new(), tools: Vec::new(), only: Some(only) }.main()
+    App {
+        root: clap::Command::new("ferz"),
+        models: Vec::new(),
+        tools: vec![tool::<Merge>("merge")],
+        only: Some(only),
+    }
+    .main()
 }
 
 /// The same for a model that has arguments of its own.
@@ -44,10 +51,16 @@ pub fn run_command<C: Command>() -> ExitCode {
     App {
         root: C::augment_args(clap::Command::new("ferz")),
         models: Vec::new(),
-        tools: Vec::new(),
+        tools: vec![tool::<Merge>("merge")],
         only: Some(action::<C>()),
     }
     .main()
+}
+
+fn tool<T: Tool>(name: &'static str) -> (clap::Command, Job) {
+    (T::augment_args(clap::Command::new(name)), |matches| {
+        T::from_arg_matches(matches).map_err(Failure::input)?.run()
+    })
 }
 
 fn action<C: Command>() -> Action {
@@ -67,7 +80,7 @@ pub struct App {
 impl App {
     /// A program with the name, version and help of `root`, and no model yet.
     pub fn new(root: clap::Command) -> Self {
-        Self { root, models: Vec::new(), tools: Vec::new(), only: None }
+        Self { root, models: Vec::new(), tools: vec![tool::<Merge>("merge")], only: None }
     }
 
     /// Adds a model as the subcommand `name`.
@@ -77,14 +90,9 @@ impl App {
     }
 
     /// Adds the subcommands `mzn` and `register-minizinc`.
-    pub fn with_minizinc(self) -> Self {
-        self.model::<minizinc::Arguments>("mzn").tool::<minizinc::Register>("register-minizinc")
-    }
-
-    fn tool<T: Tool>(mut self, name: &'static str) -> Self {
-        let job: Job = |matches| T::from_arg_matches(matches).map_err(Failure::input)?.run();
-        self.tools.push((T::augment_args(clap::Command::new(name)), job));
-        self
+    pub fn with_minizinc(mut self) -> Self {
+        self.tools.push(tool::<minizinc::Register>("register-minizinc"));
+        self.model::<minizinc::Arguments>("mzn")
     }
 
     /// Reads the process's arguments, does what they ask, and gives the status for `main` to return.

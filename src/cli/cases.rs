@@ -181,19 +181,27 @@ impl Runner {
     ///
     /// A malformed case is reported in its place, and the run then ends with exit status 2.
     pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
-        if let Some(study) = &self.study {
+        if self.study.is_some() || self.flags.long_count.is_wanted() {
             let case = cases.next().ok_or_else(|| Failure::input("the input holds no puzzle"))?;
             let problem = case.problem.map_err(Failure::input)?;
-            case.notes
-                .iter()
-                .map(String::as_str)
-                .chain(cases.next().map(|_| "only the first puzzle of the input is studied"))
-                .for_each(say);
-            return self.study(
-                study,
-                &problem,
-                &problem.model.solver_with(self.options())?.given(case.givens)?,
+            case.notes.iter().for_each(say);
+            let (solver, several) = (
+                problem.model.solver_with(self.watched_options())?.given(case.givens)?,
+                cases.next().is_some(),
             );
+            return match &self.study {
+                Some(study) => {
+                    several
+                        .then_some("only the first puzzle of the input is studied")
+                        .into_iter()
+                        .for_each(say);
+                    self.study(study, &problem, &solver)
+                }
+                None if several => Err(Failure::input(
+                    "--shard, --checkpoint and --estimate take one puzzle, and the input has several",
+                )),
+                None => self.long_count(&solver),
+            };
         }
         let console = Arc::clone(&self.console);
         // Someone who types puzzles wants each answer before the next question.

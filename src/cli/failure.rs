@@ -48,6 +48,6 @@ impl Failure {
 
 impl From<crate::Error> for Failure {
     fn from(error: crate::Error) -> Self {
-        Self::input(error)
+        if error.kind() == crate::ErrorKind::Storage { Self::other(error) } else { Self::input(error) }
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::{ArgAction, Args, ValueEnum};
 
 use super::Failure;
+use super::scale::LongCount;
 use super::study::Verb;
 use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
 
@@ -110,6 +111,9 @@ pub(super) struct Flags {
     /// The same after K nodes (for each puzzle of a file)
     #[arg(long, value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, help_heading = "Limits")]
     node_limit: Option<usize>,
+
+    #[command(flatten)]
+    pub long_count: LongCount,
 }
 
 impl Flags {
@@ -138,6 +142,9 @@ impl Flags {
 
     pub fn check_style(&self, verb: Option<Verb>) -> Result<(), Failure> {
         match self.style {
+            _ if verb.is_some() && self.long_count.is_wanted() => {
+                Err(Failure::input("--shard, --checkpoint and --estimate go with no verb"))
+            }
             Some(Style::Csv) if verb != Some(Verb::Compare) => {
                 Err(Failure::input("--format csv goes with compare"))
             }
@@ -149,7 +156,7 @@ impl Flags {
     }
 
     pub fn wants_several(&self) -> bool {
-        self.all || self.count || self.limit.is_some()
+        self.all || self.count || self.long_count.is_wanted() || self.limit.is_some()
     }
 }
 

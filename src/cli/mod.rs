@@ -14,6 +14,7 @@ mod one;
 mod optimise;
 mod problem;
 mod runner;
+mod scale;
 mod study;
 mod sweep;
 

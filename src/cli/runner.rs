@@ -44,7 +44,10 @@ impl Runner {
 
     /// The options for a search that has the terminal to itself.
     pub(super) fn watched_options(&self) -> Options {
-        let bar = self.console.progress_bar().filter(|_| self.flags.count);
+        let bar = self
+            .console
+            .progress_bar()
+            .filter(|_| self.study.is_none() && (self.flags.count || self.flags.long_count.is_wanted()));
         bar.into_iter().fold(self.options(), Options::on_progress)
     }
 
@@ -78,6 +81,9 @@ impl Runner {
         let solver = problem.model.solver_with(self.watched_options().for_one_question())?;
         self.check_answerable(&solver)?;
         self.console.set_reading(false);
+        if self.flags.long_count.is_wanted() {
+            return self.long_count(&solver);
+        }
         if self.flags.count {
             let outcome = count(&solver, self.flags.limit);
             self.console.print(format_args!("{}\n", outcome.value))?;

@@ -4,6 +4,7 @@ mod set;
 mod variable;
 
 pub use set::Domain;
+pub(crate) use set::nth_in;
 pub(crate) use variable::Tag;
 pub use variable::{BoolVar, IntVar};
 

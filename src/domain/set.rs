@@ -72,6 +72,11 @@ impl Domain {
         self.ranges.iter().flat_map(|&(low, high)| low..=high)
     }
 
+    /// The value with `rank` smaller ones, for a rank below the size.
+    pub(crate) fn nth(&self, rank: u64) -> i64 {
+        nth_in(self.ranges.iter().copied(), rank)
+    }
+
     /// The ranges that are missing between the bounds.
     pub(crate) fn gaps(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
         self.ranges.windows(2).map(|pair| (pair[0].1 + 1, pair[1].0 - 1))
@@ -98,6 +103,17 @@ impl Domain {
     fn between(low: i128, high: i128) -> Self {
         Self::from_ranges((low <= high).then(|| (saturate(low), saturate(high))))
     }
+}
+
+/// The value of ascending `ranges` with `rank` smaller ones, for a rank below their size.
+pub(crate) fn nth_in(ranges: impl Iterator<Item = (i64, i64)>, mut rank: u64) -> i64 {
+    for (low, high) in ranges {
+        match rank.checked_sub(high.abs_diff(low) + 1) {
+            Some(beyond) => rank = beyond,
+            None => return low + rank as i64,
+        }
+    }
+    unreachable!("the rank is below the size")
 }
 
 impl<T: Integer> From<Range<T>> for Domain {

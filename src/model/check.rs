@@ -88,6 +88,28 @@ impl Constraint {
         self.holds(&|index| solution.values[index])
     }
 
+    /// Whether it is broken whatever becomes of the variables that have no value yet, as far as plain checking tells.
+    pub(crate) fn is_broken_by(&self, partial: &[Option<i64>]) -> bool {
+        let value_of = |index: usize| partial[index].unwrap_or(0);
+        let mut known = true;
+        match &self.rule {
+            Rule::Logic(logic) if logic.connective == Connective::All => {
+                logic.parts.iter().any(|part| part.is_broken_by(partial))
+            }
+            Rule::AllDifferent(terms) => {
+                let views = terms.iter().filter_map(Expr::as_view);
+                let mut values: SmallVec<[i64; 32]> =
+                    views.filter_map(|view| Some(partial[view.index()]? + view.offset)).collect();
+                values.sort_unstable();
+                !values.is_sorted_by(|a, b| a < b)
+            }
+            _ => {
+                self.visit_views(&mut |view| known &= partial[view.index()].is_some());
+                known && !self.holds(&value_of)
+            }
+        }
+    }
+
     pub(crate) fn holds(&self, value_of: Values) -> bool {
         let value = |term: &Expr| i64::try_from(term.evaluate(value_of)?).ok();
         let values = |terms: &[Expr]| terms.iter().map(value).collect::<Option<SmallVec<[i64; 16]>>>();

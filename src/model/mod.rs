@@ -28,11 +28,13 @@ pub use choice::Choice;
 pub use clue::{Clue, Variable};
 pub(crate) use conflicts::ConflictGraph;
 pub use constraint::Constraint;
-pub(crate) use expr::Operation;
+pub(crate) use constraint::{Relation, Rule};
 pub use expr::{Expr, MAX_NESTING};
+pub(crate) use expr::{Operation, Operator};
 pub use globals::*;
 pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
+pub(crate) use logic::Connective;
 pub use logic::{all, any};
 pub(crate) use pairs::Pairs;
 pub(crate) use post::Posted;
@@ -70,6 +72,7 @@ pub struct Model {
     pub(crate) objective: Option<Objective>,
     pub(crate) phases: Vec<Phase>,
     pub(crate) restarts: Restarts,
+    pub(crate) key: String,
     pub(crate) projection: Option<Arc<[IntVar]>>,
 }
 
@@ -168,6 +171,14 @@ impl Model {
         map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
     ) {
         self.symmetries.push(symmetry::Symmetry { variables: variables.into(), map: Arc::new(map) });
+    }
+
+    /// Sets words that tell this model's shards and checkpoints from those of a model with other closures.
+    ///
+    /// Stored results carry a fingerprint of the model, in which a closure is known only by its answers to a few
+    /// hundred tuples, or to all if there are few. Put in the key whatever your closures capture, and a version.
+    pub fn key(&mut self, key: impl Into<String>) {
+        self.key = key.into();
     }
 
     /// The name of a variable, or of a view such as `row[2] + 2`.

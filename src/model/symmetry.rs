@@ -54,7 +54,7 @@ impl Model {
 /// The whole declared group, which sorts solutions into classes.
 pub(crate) struct Group {
     pairs: Pairs,
-    elements: Vec<Permutation>,
+    pub elements: Vec<Permutation>,
 }
 
 impl Group {

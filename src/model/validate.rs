@@ -66,6 +66,13 @@ impl Variables {
                 [left, right].into_iter().try_for_each(|side| match (side.operation(), side.as_constant()) {
                     (Some(sum @ Operation::Sum(..)), _) => self.operation_bounds(sum).map(drop),
                     (_, Some(_)) => Ok(()),
+                    _ if constraint.as_definition().is_none()
+                        && side
+                            .as_view()
+                            .is_some_and(|view| self.owns(view) && view.offset.unsigned_abs() < 1 << 61) =>
+                    {
+                        Ok(())
+                    }
                     _ => self.bounds(side).map(drop),
                 })
             }

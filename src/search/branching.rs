@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::ordering::{Candidate, best};
-use crate::domain::IntVar;
+use crate::domain::{IntVar, nth_in};
 use crate::model::Phase;
 use crate::propagation::{Halt, Space, Store};
 use crate::run::{Atom, Decision, Meter, Stop, ValueOrder, VariableOrder};
@@ -195,8 +195,8 @@ impl Branching {
                     .map_or(min, |range| range.1.min(middle));
                 if below - min >= max - above { below } else { above }
             }
-            ValueOrder::Median => nth_value(store, variable, (store.size(variable) - 1) / 2),
-            ValueOrder::Random => nth_value(store, variable, self.random.u64(..store.size(variable))),
+            ValueOrder::Median => nth_in(store.ranges(variable), (store.size(variable) - 1) / 2),
+            ValueOrder::Random => nth_in(store.ranges(variable), self.random.u64(..store.size(variable))),
             ValueOrder::LeastConstraining => self.least_constraining(variable, space, meter)?,
         };
         Ok(Decision::equal(variable, value))
@@ -224,14 +224,4 @@ impl Branching {
         }
         Ok(best.1)
     }
-}
-
-fn nth_value(store: &Store, variable: IntVar, mut rank: u64) -> i64 {
-    for (low, high) in store.ranges(variable) {
-        match rank.checked_sub(high.abs_diff(low) + 1) {
-            Some(beyond) => rank = beyond,
-            None => return low + rank as i64,
-        }
-    }
-    store.max(variable)
 }

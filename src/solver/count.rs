@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::split::{Piece, split};
+use super::split::{Piece, even_out};
 use super::{Solver, orbits};
 use crate::run::{Control, Meter, Outcome, Search, Stop};
 use crate::search::Question;
@@ -25,6 +25,8 @@ struct Count<'a> {
     pieces: Vec<Piece>,
     next: AtomicUsize,
     tally: Mutex<Tally>,
+    /// Given for the pieces of a stored count, which were made outside any engine and so are nodes not yet counted.
+    on_finished: Option<OnFinished<'a>>,
 }
 
 /// Stops the other threads if a user's closure panics on this one.
@@ -38,55 +40,98 @@ impl Drop for AbandonOnPanic<'_> {
     }
 }
 
-pub(super) fn count(solver: &Solver) -> Outcome<u128> {
-    let mut meter = solver.compiled.meter(Question::Count);
-    let tally =
-        run(solver, &mut meter).unwrap_or_else(|stop| Tally { stopped: Some(stop), ..Tally::default() });
+/// Told of each finished piece, by its position, with its weighted count. It answers whether to go on.
+type OnFinished<'a> = &'a (dyn Fn(usize, u128) -> bool + Sync);
+
+impl Solver {
+    pub(super) fn count_all(&self) -> Outcome<u128> {
+        let (compiled, mut meter) = (&self.compiled, self.meter(Question::Count));
+        let threads = compiled.options.thread_count();
+        // The batch counter cannot tell how far it is, so its progress is measured in pieces.
+        let watched = compiled.is_packed(Question::Count) && compiled.options.limits.on_progress.is_some();
+        let tally = self.search(Question::Count, &mut meter).and_then(|mut search| {
+            let mut pieces = self.pieces(
+                if threads > 1 || watched { threads * PIECES_PER_THREAD } else { 0 },
+                &mut *search,
+                &mut meter,
+            )?;
+            // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
+            fastrand::Rng::with_seed(0).shuffle(&mut pieces);
+            Ok(self.share_out(pieces, &mut *search, &mut meter, None))
+        });
+        conclude(tally, meter)
+    }
+
+    pub(crate) fn count_pieces(
+        &self,
+        pieces: Vec<Piece>,
+        mut meter: Meter,
+        on_finished: OnFinished,
+    ) -> Outcome<u128> {
+        let tally = self
+            .search(Question::Count, &mut meter)
+            .map(|mut search| self.share_out(pieces, &mut *search, &mut meter, Some(on_finished)));
+        conclude(tally, meter)
+    }
+
+    pub(crate) fn may_use_symmetry(&self) -> bool {
+        let compiled = &self.compiled;
+        !compiled.options.ignore_symmetry
+            && compiled.group.is_none()
+            && !compiled.projected
+            && compiled.model.has_symmetries()
+    }
+
+    /// Weighted pieces whose counts add up to the whole: at least `target` of them, if the tree has that many.
+    pub(crate) fn pieces(
+        &self,
+        target: usize,
+        search: &mut dyn Search,
+        meter: &mut Meter,
+    ) -> Result<Vec<Piece>, Stop> {
+        let graph = if self.may_use_symmetry() { self.compiled.graph(meter)? } else { None };
+        let symmetric = graph
+            .map_or(Ok(None), |graph| orbits::symmetric_pieces(self.model(), graph, &self.givens, meter))?;
+        even_out(
+            symmetric.unwrap_or_else(|| vec![Piece::whole(&self.givens)]),
+            target,
+            &self.model().shown(),
+            search,
+            meter,
+        )
+    }
+
+    fn share_out(
+        &self,
+        pieces: Vec<Piece>,
+        search: &mut dyn Search,
+        meter: &mut Meter,
+        on_finished: Option<OnFinished>,
+    ) -> Tally {
+        meter.whole_tree = pieces.len() == 1;
+        let threads = self.compiled.options.thread_count().min(pieces.len());
+        let count =
+            Count { solver: self, pieces, next: AtomicUsize::new(0), tally: Mutex::default(), on_finished };
+        let control = meter.control().clone();
+        std::thread::scope(|scope| {
+            let _guard = AbandonOnPanic(&control);
+            // If the system refuses a thread, the others do its share.
+            let spawn =
+                |_| std::thread::Builder::new().spawn_scoped(scope, || count.help(Meter::new(&control))).ok();
+            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+            while count.take_piece(search, meter) {}
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
+        });
+        std::mem::take(&mut count.tally())
+    }
+}
+
+fn conclude(tally: Result<Tally, Stop>, mut meter: Meter) -> Outcome<u128> {
+    let tally = tally.unwrap_or_else(|stop| Tally { stopped: Some(stop), ..Tally::default() });
     meter.checks = meter.checks.map(|own| own + tally.checks);
     Outcome { value: tally.total, stopped: tally.stopped, stats: meter.stats(tally.total) }
-}
-
-fn run(solver: &Solver, meter: &mut Meter) -> Result<Tally, Stop> {
-    let compiled = &solver.compiled;
-    let threads = if compiled.may_repeat(Question::Count) { 1 } else { compiled.options.thread_count() };
-    let mut search = solver.search(Question::Count, meter)?;
-    let mut pieces = symmetric_pieces(solver, meter)?.unwrap_or_else(|| vec![Piece::whole(&solver.givens)]);
-    // The batch counter cannot tell how far it is, so its progress is measured in pieces.
-    if threads > 1 || (compiled.is_packed(Question::Count) && compiled.options.limits.on_progress.is_some()) {
-        pieces = split(pieces, threads * PIECES_PER_THREAD, &compiled.model.shown(), &mut *search, meter)?;
-    }
-    // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
-    fastrand::Rng::with_seed(0).shuffle(&mut pieces);
-    meter.whole_tree = pieces.len() == 1;
-
-    let count = Count { solver, pieces, next: AtomicUsize::new(0), tally: Mutex::default() };
-    let control = meter.control().clone();
-    std::thread::scope(|scope| {
-        let _guard = AbandonOnPanic(&control);
-        // If the system refuses a thread, the others do its share.
-        let spawn =
-            |_| std::thread::Builder::new().spawn_scoped(scope, || count.help(Meter::new(&control))).ok();
-        let helpers: Vec<_> = (1..threads.min(count.pieces.len())).filter_map(spawn).collect();
-        while count.take_piece(&mut *search, meter) {}
-        for helper in helpers {
-            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        }
-    });
-    Ok(std::mem::take(&mut count.tally()))
-}
-
-fn symmetric_pieces(solver: &Solver, meter: &mut Meter) -> Result<Option<Vec<Piece>>, Stop> {
-    let compiled = &solver.compiled;
-    if compiled.options.ignore_symmetry
-        || compiled.group.is_some()
-        || compiled.projected
-        || !compiled.model.has_symmetries()
-    {
-        return Ok(None);
-    }
-    compiled
-        .graph(meter)?
-        .map_or(Ok(None), |graph| orbits::pieces(&compiled.model, graph, &solver.givens, meter))
 }
 
 impl Count<'_> {
@@ -107,9 +152,16 @@ impl Count<'_> {
 
     /// Counts the next piece, and tells whether to go on.
     fn take_piece(&self, search: &mut dyn Search, meter: &mut Meter) -> bool {
-        let Some(piece) = self.pieces.get(self.next.fetch_add(1, Relaxed)) else { return false };
+        let position = self.next.fetch_add(1, Relaxed);
+        let Some(piece) = self.pieces.get(position) else { return false };
         let mut found = 0;
-        let result = search.start(&piece.path, meter).and_then(|_| search.count(&mut found, meter));
+        let entered = meter.add_nodes(self.on_finished.is_some().into());
+        let result = entered
+            .and_then(|()| search.start(&piece.path, meter))
+            .and_then(|_| search.count(&mut found, meter));
+        if result.is_ok() && self.on_finished.is_some_and(|go_on| !go_on(position, found * piece.weight)) {
+            meter.control().abandon();
+        }
         let mut tally = self.tally();
         tally.total += found * piece.weight;
         tally.stopped = tally.stopped.or(result.err());

@@ -19,7 +19,9 @@ use compiled::Compiled;
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
 pub use options::{Engine, Options, Propagation};
+pub(crate) use orbits::symmetric_pieces;
 pub use solutions::Solutions;
+pub(crate) use split::{Piece, split};
 
 use crate::domain::saturate;
 use crate::error::Error;
@@ -102,7 +104,7 @@ impl Solver {
 
     /// The number of solutions. After a stop, the value is a lower bound.
     pub fn count(&self) -> Outcome<u128> {
-        count::count(self)
+        self.count_all()
     }
 
     /// Ever better solutions under the model's objective, lazily, by branch and bound. If the search finishes, the
@@ -137,7 +139,7 @@ impl Solver {
         })
     }
 
-    fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
+    pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
         Ok(self.filtered(self.compiled.engine(question, self.compiled.options.seed, meter)?, question))
     }
 

@@ -3,6 +3,8 @@
 //! Take an orbit of pairs. Every solution contains some subset of it, and subsets that a symmetry maps to each other
 //! have equally many solutions. So one subset of each class is searched, weighted by the size of its class, and
 //! with the symmetries that still fix it. The empty subset keeps them all.
+//!
+//! Stored shards and checkpoints refer to these pieces, so changing them takes a new format version.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +29,7 @@ struct Part<'a> {
 }
 
 /// Weighted pieces whose counts add up to the model's under `givens`, or `None` if no symmetry is proved.
-pub(super) fn pieces(
+pub(crate) fn symmetric_pieces(
     model: &Model,
     graph: &ConflictGraph,
     givens: &[Decision],

@@ -11,7 +11,7 @@ const MAX_LEVELS: usize = 64;
 
 /// A subproblem.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub path: Vec<Decision>,
     /// How many solutions of the whole each of its solutions stands for.
     pub weight: u128,
@@ -22,13 +22,18 @@ impl Piece {
         Self { path: givens.to_vec(), weight: 1 }
     }
 
+    /// How many variables it assigns. Each makes it many times smaller.
+    pub fn assigned(&self) -> usize {
+        self.path.iter().filter(|decision| decision.atom == Atom::Equal).count()
+    }
+
     pub fn and(&self, decision: Decision) -> Self {
         Self { path: self.path.iter().copied().chain([decision]).collect(), weight: self.weight }
     }
 }
 
 /// Splits pieces on the first of `variables` that is open, until there are about `target`, in lexicographic order.
-pub(super) fn split(
+pub(crate) fn split(
     mut pieces: Vec<Piece>,
     target: usize,
     variables: &FixedBitSet,
@@ -68,6 +73,31 @@ pub(super) fn split(
         }
         pieces = finer;
         if !divided {
+            break;
+        }
+    }
+    Ok(pieces)
+}
+
+/// Splits the largest pieces, those that assign least, until there are at least `target` of that size.
+pub(super) fn even_out(
+    mut pieces: Vec<Piece>,
+    target: usize,
+    variables: &FixedBitSet,
+    search: &mut dyn Search,
+    meter: &mut Meter,
+) -> Result<Vec<Piece>, Stop> {
+    for _ in 0..MAX_LEVELS {
+        let least = pieces.iter().map(Piece::assigned).min();
+        let largest = |piece: &mut Piece| Some(piece.assigned()) == least;
+        let count = pieces.iter_mut().map(largest).filter(|&large| large).count();
+        if count >= target {
+            break;
+        }
+        let finer = split(pieces.extract_if(.., largest).collect(), count + 1, variables, search, meter)?;
+        let stuck = finer.len() <= count && finer.iter().any(|piece| Some(piece.assigned()) == least);
+        pieces.extend(finer);
+        if stuck {
             break;
         }
     }

@@ -6,8 +6,8 @@ use super::{Engine, Options, Propagation, Solver};
 use crate::domain::Domain;
 use crate::error::Error;
 use crate::local::{Event, MinConflicts, Patience};
-use crate::model::Model;
-use crate::run::{Cause, Meter, Observer, Outcome, Search, Stop};
+use crate::model::{Model, Permutation};
+use crate::run::{Cause, Decision, Meter, Observer, Outcome, Search, Stop};
 use crate::search::{General, Hopeless, Question, propagate_watched};
 
 impl Solver {
@@ -17,6 +17,19 @@ impl Solver {
 
     pub(crate) fn meter(&self, question: Question) -> Meter {
         self.compiled.meter(question)
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.compiled.options
+    }
+
+    pub(crate) fn decisions(&self) -> &[Decision] {
+        &self.givens
+    }
+
+    /// The symmetry group's elements, if only one solution of each class is wanted.
+    pub(crate) fn classes(&self) -> Option<&[Permutation]> {
+        self.compiled.group.as_ref().map(|group| &group.elements[..])
     }
 
     /// Each given's variable, with the value that it leaves.

@@ -33,6 +33,11 @@ impl Poster<'_> {
     pub(super) fn gather(&mut self, sum: &mut Difference, weight: i128, term: &Expr, guards: &mut Guards) {
         match (&term.0, term.operation()) {
             (Term::Constant(value), _) => sum.constant += weight * i128::from(*value),
+            // A compared view may pass the limit on values, which its variable never does.
+            (Term::View(view), _) if self.variables.view_bounds(*view).is_err() => {
+                sum.constant += weight * i128::from(view.offset);
+                sum.terms.push((weight, IntVar { offset: 0, ..*view }));
+            }
             (_, Some(Operation::Sum(terms, constant))) => {
                 sum.constant += weight * i128::from(*constant);
                 terms

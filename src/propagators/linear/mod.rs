@@ -42,7 +42,7 @@ impl Number for i128 {}
 
 #[derive(Clone)]
 pub(crate) struct Linear<N> {
-    terms: SmallVec<[(N, IntVar); 2]>,
+    terms: SmallVec<[(N, IntVar); 3]>,
     bound: N,
     equality: bool,
     /// How many terms at the front are fixed, and in the next slot their sum.

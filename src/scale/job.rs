@@ -1,0 +1,105 @@
+//! Counts one shard, saving its progress.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::ShardResult;
+use super::checkpoint::Checkpoint;
+use super::fingerprint::fingerprint;
+use super::pieces::split;
+use super::stored::Identity;
+use crate::error::{Error, ErrorKind};
+use crate::run::Outcome;
+use crate::search::Question;
+use crate::solver::Solver;
+
+/// The most shards that a count can be cut into.
+pub const MAX_SHARDS: usize = 10_000;
+const SAVE_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A count, or a fixed part of one, that can be saved and resumed.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Job {
+    shard: usize,
+    of: usize,
+    checkpoint: Option<PathBuf>,
+}
+
+impl Default for Job {
+    fn default() -> Self {
+        Self { shard: 0, of: 1, checkpoint: None }
+    }
+}
+
+impl Job {
+    /// The whole count, with no checkpoint.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Only part `index` of `of`, from 0. The part is the same on every machine, with any engine and threads.
+    pub fn shard(self, index: usize, of: usize) -> Self {
+        Self { shard: index, of, ..self }
+    }
+
+    /// Resumes from `path` if it exists, and saves progress there about every second.
+    pub fn checkpoint(self, path: impl Into<PathBuf>) -> Self {
+        Self { checkpoint: Some(path.into()), ..self }
+    }
+
+    /// Counts. It is an error if the checkpoint is damaged or another job's, or if it cannot be saved.
+    pub fn run(&self, solver: &Solver) -> Result<Outcome<ShardResult>, Error> {
+        if self.shard >= self.of || self.of > MAX_SHARDS {
+            let message = format!(
+                "there is no shard {}/{}: shards count from 0, and there are at most {MAX_SHARDS}",
+                self.shard, self.of
+            );
+            return Err(Error::new(ErrorKind::Malformed, message));
+        }
+        let mut meter = solver.meter(Question::Count);
+        let identity = |problem| Identity { problem, shard: self.shard, of: self.of };
+        let pieces = match split(solver, &mut meter) {
+            Ok(pieces) => pieces,
+            Err(stop) => {
+                let value = ShardResult { identity: identity(String::new()), complete: false, count: 0 };
+                return Ok(Outcome { value, stopped: Some(stop), stats: meter.stats(0) });
+            }
+        };
+        let identity = identity(fingerprint(solver, &pieces));
+        let own: Vec<_> = pieces.into_iter().skip(self.shard).step_by(self.of).collect();
+        let mut progress = Checkpoint { identity: identity.clone(), done: vec![false; own.len()], count: 0 };
+        if let Some(path) = &self.checkpoint {
+            progress.resume(path)?;
+            progress.save(path)?;
+        }
+        let mut remaining: Vec<_> =
+            own.into_iter().enumerate().filter(|(number, _)| !progress.done[*number]).collect();
+        // Mixed up, the pieces done so far are a fair sample of the rest, which the progress bar assumes.
+        fastrand::Rng::with_seed(0).shuffle(&mut remaining);
+        let (numbers, remaining): (Vec<usize>, Vec<_>) = remaining.into_iter().unzip();
+        log::info!("{} of {} pieces remain", remaining.len(), progress.done.len());
+
+        let earlier = progress.count;
+        let save =
+            |progress: &Checkpoint| self.checkpoint.as_deref().map_or(Ok(()), |path| progress.save(path));
+        let state = Mutex::new((progress, Instant::now(), Ok(())));
+        let outcome = solver.count_pieces(remaining, meter, &|position, count| {
+            let (progress, saved, result) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+            progress.done[numbers[position]] = true;
+            progress.count = progress.count.saturating_add(count);
+            if result.is_ok() && saved.elapsed() >= SAVE_INTERVAL {
+                (*result, *saved) = (save(progress), Instant::now());
+            }
+            result.is_ok()
+        });
+        let (progress, _, result) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        result.and_then(|()| save(&progress))?;
+        let complete = outcome.stopped.is_none();
+        let mut outcome =
+            outcome.map(|count| ShardResult { identity, complete, count: count.saturating_add(earlier) });
+        outcome.stats.solutions = outcome.value.count;
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,90 @@
+//! What the stored formats share: a JSON object with a format name, a version and a checksum.
+
+use std::io::Read;
+
+use serde_json::{Map, Value};
+
+use crate::text::Lines;
+
+const VERSION: u64 = 1;
+const MAX_BYTES: usize = 16 << 20;
+
+/// The SHA-1 of the other fields, as `key=value` lines in order of their keys, with the values in JSON.
+fn checksum(fields: &Map<String, Value>) -> String {
+    let mut lines: Vec<_> = fields
+        .iter()
+        .filter(|field| field.0 != "checksum")
+        .map(|(key, value)| format!("{key}={value}\n"))
+        .collect();
+    lines.sort();
+    sha1_smol::Sha1::from(lines.concat()).digest().to_string()
+}
+
+/// One line of JSON, with the fields in the order given.
+pub(super) fn seal<const N: usize>(format: &str, fields: [(&str, Value); N]) -> String {
+    let fields = [("format", format.into()), ("version", VERSION.into())].into_iter().chain(fields);
+    let fields: Vec<(String, Value)> = fields.map(|(key, value)| (key.into(), value)).collect();
+    let written: String = fields.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
+    format!("{{{written}\"checksum\":\"{}\"}}", checksum(&fields.into_iter().collect()))
+}
+
+/// An object whose format, version and checksum are right.
+pub(super) struct Record(Map<String, Value>);
+
+impl Record {
+    /// Every object of a file, of which there must be at least one.
+    pub fn read_all(input: impl Read, format: &str) -> Result<Vec<Self>, String> {
+        let (mut lines, mut text) = (Lines::new(input), String::new());
+        while let Some((_, line)) = lines.next_line().map_err(|error| error.to_string())? {
+            text.extend([line, "\n"]);
+            if text.len() > MAX_BYTES {
+                return Err(format!("it is larger than the limit of {} MB", MAX_BYTES >> 20));
+            }
+        }
+        let open = |object: Result<Map<String, Value>, serde_json::Error>| {
+            let fields = object.map_err(|error| format!("it is damaged, or no {format} file: {error}"))?;
+            match (
+                fields.get("format").and_then(Value::as_str),
+                fields.get("version").and_then(Value::as_u64),
+            ) {
+                (name, _) if name != Some(format) => Err(format!("it is no {format} file")),
+                (_, Some(version)) if version > VERSION => {
+                    Err(format!("it has version {version}, which needs a later Ferz"))
+                }
+                _ if fields.get("checksum") != Some(&checksum(&fields).into()) => {
+                    Err("it is damaged: its checksum is wrong".into())
+                }
+                _ => Ok(Self(fields)),
+            }
+        };
+        let records =
+            serde_json::Deserializer::from_str(&text).into_iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        if records.is_empty() { Err("it is empty".into()) } else { Ok(records) }
+    }
+
+    pub fn field<'a, T>(&'a self, key: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<T, String> {
+        self.0
+            .get(key)
+            .and_then(read)
+            .ok_or_else(|| format!("it is damaged: `{key}` is missing or malformed"))
+    }
+
+    /// The count, which is stored as a string since many readers of JSON would round a large number.
+    pub fn count(&self) -> Result<u128, String> {
+        self.field("count", |count| count.as_str()?.parse().ok())
+    }
+
+    /// Which problem, which shard, and of how many.
+    pub fn identity(&self) -> Result<Identity, String> {
+        let of = self.field("of", |of| of.as_u64().filter(|&of| of <= super::MAX_SHARDS as u64))? as usize;
+        let shard = self.field("shard", |shard| shard.as_u64().filter(|&shard| shard < of as u64))? as usize;
+        Ok(Identity { problem: self.field("problem", Value::as_str)?.into(), shard, of })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Identity {
+    pub problem: String,
+    pub shard: usize,
+    pub of: usize,
+}
