@@ -40,6 +40,7 @@ impl LongCount {
 impl Runner {
     pub(super) fn long_count(&self, solver: &Solver) -> Result<(), Failure> {
         let LongCount { shard, checkpoint, estimate } = &self.flags.long_count;
+        solver.check_complete()?;
         self.console.set_reading(false);
         if *estimate {
             return self.print_estimate(solver);

@@ -58,6 +58,7 @@ impl Stats {
     }
 
     /// Adds the counts of another search; the time is the caller's to set.
+    #[cfg(feature = "cli")]
     pub(crate) fn absorb(&mut self, other: &Self) {
         self.engine = other.engine;
         self.solutions += other.solutions;

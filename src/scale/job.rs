@@ -58,6 +58,7 @@ impl Job {
             );
             return Err(Error::new(ErrorKind::Malformed, message));
         }
+        solver.check_complete()?;
         let mut meter = solver.meter(Question::Count);
         let identity = |problem| Identity { problem, shard: self.shard, of: self.of };
         let pieces = match split(solver, &mut meter) {

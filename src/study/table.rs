@@ -58,7 +58,8 @@ impl Comparison {
         self.groups.push((parameter, rows));
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    /// Whether nothing has been added.
+    pub fn is_empty(&self) -> bool {
         self.groups.is_empty()
     }
 
