@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 use super::flags::Flags;
 use super::scale::Merge;
 use super::study::{Destination, Study, Verb};
-use super::{Failure, Problem, Runner, minizinc, sweep};
+use super::{Failure, Problem, Runner, minizinc, reference, sweep};
 
 /// One model's own arguments, and how they become a problem. Its doc comment is the command's help.
 pub trait Command: Args {
@@ -130,6 +130,7 @@ impl App {
             .with_models(self.root.clone(), false)
             .subcommands(verbs)
             .subcommands(self.tools.iter().map(|tool| tool.0.clone()));
+        let root = if self.only.is_none() { reference::add_to(root) } else { root };
         root.subcommand_negates_reqs(true)
             .args_conflicts_with_subcommands(true)
             .disable_help_subcommand(self.only.is_some())
@@ -163,6 +164,9 @@ impl App {
             && let Some((_, job)) = self.tools.iter().find(|tool| tool.0.get_name() == name)
         {
             return job(matches);
+        }
+        if let Some(request) = reference::requested(&points[0].1) {
+            return request.print(self.parser());
         }
         let first = self.chosen(&points[0].1).1;
         let flags = Flags::from_arg_matches(first).map_err(Failure::input)?;

@@ -13,6 +13,7 @@ mod minizinc;
 mod one;
 mod optimise;
 mod problem;
+mod reference;
 mod runner;
 mod scale;
 mod study;

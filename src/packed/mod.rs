@@ -5,7 +5,7 @@
 //! one, so the places of a value in a full all-different are a lane too: hidden singles, and branching on a value's
 //! places, need no code of their own.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
 mod avx2;
 mod batch;
 mod depth_first;
@@ -32,7 +32,7 @@ pub(crate) fn search(
     simd: bool,
 ) -> Box<dyn Search> {
     let residual = residual.map(|space| Residual::new(space, tables));
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
     if simd && let Some(vector) = avx2::Avx2::detect() {
         return with_lane_width(vector, tables, residual, order);
     }

@@ -31,7 +31,7 @@ pub(super) trait Vector: Copy + Send + 'static {
     fn smallest(self, state: &Compact) -> usize;
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(all(test, target_arch = "x86_64", not(ferz_portable)))]
 mod tests {
     use super::super::{avx2::Avx2, portable::Portable};
     use super::*;
