@@ -1,0 +1,112 @@
+"""What is measured: the rows of the table, by name."""
+
+import csv
+import runpy
+import statistics
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from shlex import quote
+
+from measure import Fault, Result, peak_memory, race, run, start_to_exit, time_per_node, times
+
+RIVALS = "target/baselines"
+PYTHON = "target/bench-venv/bin/python"
+ALONE = "--count --threads 1 --symmetry off"
+
+Row = tuple[str, Callable[[], Result]]
+
+
+def queens(ferz: str) -> Iterator[Row]:
+    def count(n: int, rival: str, flags: str = ALONE, wall: bool = False) -> Callable[[], Result]:
+        return partial(race, f"{ferz} queens {n} {flags}", rival, wall=wall)
+
+    def find(arguments: str, rival: str) -> Callable[[], Result]:
+        return partial(race, f"{ferz} queens {arguments}", f"{RIVALS}/{rival}", answer=None)
+
+    bitboard, scripts = f"{RIVALS}/queens_bitboard", f"{PYTHON} -B benches/baselines"
+    textbook = f"{PYTHON} -Bc \"from benches.baselines.textbook_counts import *; print(count(10, 'none')['solutions'])\""
+    yield "Count 15 queens, against the C bitboard", count(15, f"{bitboard} 15")
+    yield "Count 16 queens, defaults, wall time, against the C bitboard", count(16, f"{bitboard} 16", "--count", True)
+    yield (
+        "Count 16 queens, two threads against one, wall time",
+        count(16, f"{ferz} queens 16 {ALONE}", "--count --threads 2 --symmetry off", True),
+    )
+    yield (
+        "Count 13 queens, general engine, against Gecode",
+        count(13, f"{RIVALS}/queens_gecode 13 count", f"{ALONE} --engine general"),
+    )
+    yield "Count 10 queens, against OR-Tools CP-SAT", count(10, f"{scripts}/queens_cp_sat.py 10")
+    yield "Count 11 queens, against python-constraint", count(11, f"{scripts}/queens_python_constraint.py 11")
+    yield "Count 10 queens by plain backtracking, against Python", count(10, textbook, "--count --propagation none")
+    yield "Place 1,000 queens, general engine, against Gecode", find("1000 --engine general", "queens_gecode 1000 first")
+    for n in (1_000_000, 10_000_000):
+        yield f"Place {n:,} queens, against min-conflicts in C", find(str(n), f"queens_min_conflicts {n}")
+
+
+def puzzles(ferz: str, data: Path) -> Iterator[Row]:
+    for name in ("17-clue", "hardest-11plus"):
+        file = data / f"puzzles/sudoku/{name}.txt"
+        ours = f"{ferz} sudoku {quote(str(file))} --format line --threads 1"
+        yield f"Sudoku {name}, against Gecode", partial(race, ours, f"{RIVALS}/sudoku_gecode domain", source=file)
+    for name, ours, twin in (
+        ("Golomb ruler of 10", "golomb 10 --format line --threads 1", "golomb_gecode 10"),
+        ("Count Langford 11", f"langford 11 {ALONE}", "langford_gecode 11"),
+        ("Count magic squares of 4", f"magic-square 4 {ALONE}", "magic_gecode 4"),
+    ):
+        yield f"{name}, against Gecode", partial(race, f"{ferz} {ours} --stats", f"{RIVALS}/{twin}")
+
+
+def costs(ferz: str) -> Iterator[Row]:
+    yield "`ferz queens 8`, start to exit", partial(start_to_exit, f"{ferz} queens 8")
+    for board in ("15", "15 --place 0,3 --block 5,5", "16", "17"):
+        yield f"Time per node, `queens {board}`", partial(time_per_node, f"{ferz} queens {board} {ALONE}")
+    for work in ("1000000", "10000000", "14 --all --format line"):
+        yield f"Peak memory, `queens {work}`", partial(peak_memory, f"{ferz} queens {work}")
+
+
+def flatzinc_outcome(output: str) -> tuple[int, list[str]]:
+    """The number of solutions, and the line that ends a finished search."""
+    lines = output.splitlines()
+    return lines.count("-" * 10), [line for line in lines if line.startswith("=====")]
+
+
+def minizinc(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
+    folder = data / "minizinc/speed"
+    ratios: list[float] = []
+
+    def race_model(case: dict[str, str]) -> Result:
+        files = " ".join(quote(str(folder / case[key])) for key in ("model", "data") if case[key] != "-")
+        with tempfile.TemporaryDirectory() as scratch:
+            gecode = runpy.run_path(str(data / "tools/check-minizinc"))["configure_gecode"](Path(scratch))
+            run(f"{ferz} register-minizinc --dir {scratch}")
+            for name, solver in (("ours", f"{scratch}/ferz.msc"), ("theirs", gecode)):
+                run(f"minizinc -c --solver {solver} {files} --fzn {scratch}/{name}.fzn --no-output-ozn")
+            counting = case["kind"] == "count"
+            flags = "-p 1 -a" if counting else "-p 1"
+            result = race(
+                f"{fzn_ferz} {flags} {scratch}/ours.fzn",
+                f"fzn-gecode {flags} {scratch}/theirs.fzn",
+                answer=flatzinc_outcome,
+                rounds=1,
+            )
+        ratios.append(result.ratio or 0)
+        return result
+
+    def mean() -> Result:
+        if not ratios:
+            raise Fault("no model was timed")
+        text = f"{len(ratios)} of {len(cases)} models, from {times(min(ratios))} to {times(max(ratios))}"
+        return Result(text, statistics.geometric_mean(ratios))
+
+    manifest = folder / "manifest.tsv"
+    cases = list(csv.DictReader(manifest.read_text().splitlines(), delimiter="\t")) if manifest.exists() else []
+    for case in cases:
+        yield f"MiniZinc {case['name']}, against Gecode", partial(race_model, case)
+    yield "MiniZinc geometric mean, against Gecode", mean
+
+
+def rows(programs: Path, data: Path) -> list[Row]:
+    ferz, fzn_ferz = (quote(str(programs / name)) for name in ("ferz", "fzn-ferz"))
+    return [*queens(ferz), *puzzles(ferz, data), *costs(ferz), *minizinc(ferz, fzn_ferz, data)]
