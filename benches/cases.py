@@ -66,10 +66,10 @@ def costs(ferz: str) -> Iterator[Row]:
         yield f"Peak memory, `queens {work}`", partial(peak_memory, f"{ferz} queens {work}")
 
 
-def flatzinc_outcome(output: str) -> tuple[int, list[str]]:
+def flatzinc_outcome(output: str) -> tuple[int, str]:
     """The number of solutions, and the line that ends a finished search."""
     lines = output.splitlines()
-    return lines.count("-" * 10), [line for line in lines if line.startswith("=====")]
+    return lines.count("-" * 10), "".join(line for line in lines if line.startswith("====="))
 
 
 def minizinc(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
