@@ -16,6 +16,17 @@
 //! assert_eq!(solver.solutions().next().unwrap().values(&queens), [0, 4, 7, 5, 2, 6, 1, 3]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The crate's root has all that most models need. Beyond it:
+//!
+//! | Module | For |
+//! |---|---|
+//! | `cli` | turning a model into a program (the default feature `cli`) |
+//! | [`study`] | comparing, tracing and exploring searches |
+//! | [`scale`] | estimates, shards and checkpoints for long counts |
+//! | [`extend`], [`harness`] | writing and testing propagators and branchings of your own |
+//! | [`flatzinc`], [`text`] | reading FlatZinc, and text files as people save them |
+//! | [`models`] | the bundled puzzles |
 
 #[cfg(doctest)]
 mod manual {

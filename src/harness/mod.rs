@@ -55,6 +55,13 @@ impl fmt::Debug for Fault {
 impl std::error::Error for Fault {}
 
 /// Tests `cases` constraints made by `draw`, with the seeds from 0. Keep each to a few thousand assignments.
+///
+/// ```
+/// use ferz::harness::{Consistency, test};
+///
+/// test(50, Consistency::Domain, |case| case.var(0..=5).lt(case.var(0..=5)))?;
+/// # Ok::<(), ferz::harness::Fault>(())
+/// ```
 pub fn test(cases: u64, claim: Consistency, draw: impl Fn(&mut Case) -> Constraint) -> Result<(), Fault> {
     (0..cases).try_for_each(|seed| {
         let mut case = Case::new(seed);

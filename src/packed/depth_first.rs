@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::Tables;
 use super::batch::Batch;
 use super::residual::{Exchange, Residual};
@@ -34,13 +36,6 @@ pub(super) struct DepthFirst<V, const BITS: usize> {
     round: u64,
     batch: Option<Batch>,
     values: Vec<i64>,
-}
-
-#[inline(always)]
-fn restrict(state: &mut [Block], row: &[Block]) {
-    for (block, mask) in state.iter_mut().zip(row) {
-        *block = Block(std::array::from_fn(|index| block.0[index] & mask.0[index]));
-    }
 }
 
 impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
@@ -113,9 +108,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             }
             meter.add_nodes(count as u64)?;
             // Pairs that conflict clear each other's lanes, which the next round sees.
-            for &pair in &self.forced[..count] {
-                restrict(state, tables.row(pair.into()));
-            }
+            tables.assign(state, &self.forced[..count]);
         }
     }
 
@@ -186,16 +179,21 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
         }
     }
 
+    /// Applies a path to the root state. `false` means that it assigns a value outside a domain.
     #[inline(always)]
-    fn apply(&mut self, decision: Decision) -> bool {
-        let pairs = &self.tables.graph.pairs;
-        if decision.atom == Atom::Equal {
-            let pair = pairs.find(decision.index(), decision.value);
-            return pair.map(|pair| restrict(&mut self.states, self.tables.row(pair))).is_some();
+    fn apply(&mut self, path: &[Decision]) -> bool {
+        let (pairs, mut assigned) = (&self.tables.graph.pairs, SmallVec::<[u16; 64]>::new());
+        for decision in path {
+            if decision.atom == Atom::Equal {
+                let Some(pair) = pairs.find(decision.index(), decision.value) else { return false };
+                assigned.push(pair as u16);
+                continue;
+            }
+            for pair in pairs.of(decision.index()).filter(|&pair| !decision.allows(pairs.value(pair))) {
+                self.tables.remove(&mut self.states, pair);
+            }
         }
-        for pair in pairs.of(decision.index()).filter(|&pair| !decision.allows(pairs.value(pair))) {
-            self.tables.remove(&mut self.states, pair);
-        }
+        self.tables.assign(&mut self.states, &assigned);
         true
     }
 }
@@ -209,12 +207,7 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
         self.vector.enabled(
             #[inline(always)]
             || {
-                for &decision in path {
-                    if !self.apply(decision) {
-                        return Ok(false);
-                    }
-                }
-                self.fresh = self.propagate(meter)?;
+                self.fresh = self.apply(path) && self.propagate(meter)?;
                 Ok(self.fresh)
             },
         )

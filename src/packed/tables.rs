@@ -114,6 +114,32 @@ impl Tables {
         &self.rows[pair * self.stride..][..self.stride]
     }
 
+    /// ANDs the rows of `pairs` into a state, a few blocks at a time so that those stay in registers.
+    #[inline(always)]
+    pub(super) fn assign(&self, state: &mut [Block], pairs: &[u16]) {
+        let (chunks, rest) = state.as_chunks_mut::<6>();
+        let done = chunks.len() * 6;
+        for (index, chunk) in chunks.iter_mut().enumerate() {
+            self.assign_blocks(chunk, index * 6, pairs);
+        }
+        for (index, block) in rest.iter_mut().enumerate() {
+            self.assign_blocks(std::array::from_mut(block), done + index, pairs);
+        }
+    }
+
+    #[inline(always)]
+    fn assign_blocks<const N: usize>(&self, blocks: &mut [Block; N], first: usize, pairs: &[u16]) {
+        let mut kept = *blocks;
+        for &pair in pairs {
+            for (block, mask) in
+                kept.iter_mut().zip(&self.rows[usize::from(pair) * self.stride + first..][..N])
+            {
+                *block = Block(std::array::from_fn(|index| block.0[index] & mask.0[index]));
+            }
+        }
+        *blocks = kept;
+    }
+
     /// Takes a pair out of all its lanes.
     #[inline]
     pub(super) fn remove(&self, state: &mut [Block], pair: usize) {

@@ -30,6 +30,13 @@ pub struct Estimate {
 
 /// Predicts what [`Solver::count`] would take, in a few seconds however long that would be. The solver's seed picks
 /// the sample. Trees whose work lies in a few rare subtrees are underestimated.
+///
+/// ```
+/// let solver = ferz::models::queens::Queens::new(10).model.solver()?;
+/// let estimate = ferz::scale::estimate(&solver).finished()?;
+/// assert!((362.0..1448.0).contains(&estimate.solutions));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn estimate(solver: &Solver) -> Outcome<Estimate> {
     let (mut meter, mut sum, mut share) = (solver.meter(Question::Count), Estimate::default(), 0.0);
     let stopped = sample_all(solver, &mut sum, &mut share, &mut meter).err();

@@ -30,6 +30,26 @@ use crate::run::{Decision, Meter, Outcome, Search, Stop};
 use crate::search::Question;
 
 /// A compiled model, ready for any number of questions. Clones share the compiled form, so they are cheap.
+///
+/// ```
+/// use ferz::Uniqueness;
+///
+/// let mut model = ferz::Model::new();
+/// let (low, high) = (model.int_var("low", 1..=3), model.int_var("high", 1..=3));
+/// model.require((low + high).eq(4).and(low.le(high)));
+/// model.minimise(high);
+/// let solver = model.solver()?;
+///
+/// let all: Vec<_> = solver.solutions().map(|solution| solution.values([low, high])).collect();
+/// assert_eq!(all, [[1, 3], [2, 2]]);
+/// assert_eq!(solver.count().finished()?, 2);
+/// assert!(all.contains(&solver.first().finished()?.unwrap().values([low, high])));
+/// assert!(all.contains(&solver.random(7).finished()?.unwrap().values([low, high])));
+/// assert!(matches!(solver.unique().finished()?, Uniqueness::Multiple(..)));
+/// assert_eq!(solver.improvements().last().unwrap().value(high), 2);
+/// assert_eq!(solver.given([(low, 1)])?.forced().finished()?.unwrap(), [(low, 1), (high, 3)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Solver {
     compiled: Arc<Compiled>,
@@ -73,7 +93,8 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn given(&self, givens: impl IntoIterator<Item = impl Clue>) -> Result<Self, Error> {
-        let mut solver = self.clone();
+        let (mut solver, givens) = (self.clone(), givens.into_iter());
+        solver.givens.reserve(givens.size_hint().0);
         for given in givens {
             solver.givens.push(equality(&self.compiled.model, given)?);
         }

@@ -24,6 +24,16 @@ const MAX_EXACT: i64 = (1 << 53) - 1;
 /// A page that shows the search of each strategy, two at a time, and works offline from a file.
 ///
 /// The first and the last of `strategies` are shown when it opens. Limits are as in [`compare`](super::compare).
+///
+/// ```
+/// use ferz::study::{Goal, Layout, Strategy, explore};
+///
+/// let queens = ferz::models::queens::Queens::new(5);
+/// let layout = Layout::board(&queens.rows, "Q");
+/// let page = explore(&queens.model.solver()?, Goal::all(), &Strategy::standard(), &layout, "Five queens")?;
+/// assert!(page.contains("Five queens"));
+/// # Ok::<(), ferz::Error>(())
+/// ```
 pub fn explore(
     solver: &Solver,
     goal: Goal,
