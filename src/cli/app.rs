@@ -130,10 +130,10 @@ impl App {
             .with_models(self.root.clone(), false)
             .subcommands(verbs)
             .subcommands(self.tools.iter().map(|tool| tool.0.clone()));
-        let root = if self.only.is_none() { reference::add_to(root) } else { root };
-        root.subcommand_negates_reqs(true)
-            .args_conflicts_with_subcommands(true)
-            .disable_help_subcommand(self.only.is_some())
+        if self.only.is_none() {
+            return reference::add_to(root);
+        }
+        root.subcommand_negates_reqs(true).args_conflicts_with_subcommands(true).disable_help_subcommand(true)
     }
 
     /// The model that the arguments choose, and the arguments that are its own.
