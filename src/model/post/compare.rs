@@ -100,7 +100,10 @@ impl Poster<'_> {
             }
             (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], _) => match self.shifted(y, bound) {
                 Some(y) if equality => return self.add(Equal(x, y), tie),
-                Some(y) => return self.add(AtMost(x, y), tie),
+                Some(y) => {
+                    self.orders.extend(matches!(tie, Tie::Is(true)).then_some((x, y)));
+                    return self.add(AtMost(x, y), tie);
+                }
                 None => {}
             },
             _ => {}

@@ -5,6 +5,7 @@
 
 mod compare;
 mod conditions;
+mod orders;
 mod terms;
 
 use rustc_hash::FxHashMap;
@@ -41,6 +42,7 @@ impl Model {
             shared: FxHashMap::default(),
             flags: FxHashMap::default(),
             value_flags: Vec::new(),
+            orders: Vec::new(),
         };
         // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
         let (unary, others): (Vec<_>, Vec<_>) =
@@ -57,6 +59,7 @@ impl Model {
             .filter(|_| objective)
             .map(|goal| poster.view(&goal.term, &mut Guards::Required));
         poster.post_value_flags(!strongest);
+        poster.builder.restrict(|store| orders::sweep(store, poster.orders));
         Some(Posted { space: poster.builder.finish()?, objective })
     }
 }
@@ -115,6 +118,8 @@ struct Poster<'a> {
     flags: FxHashMap<(u32, i64), BoolVar>,
     /// Each variable, value and flag that are still to be tied, with the origin of that.
     value_flags: Vec<(u32, i64, BoolVar, u32)>,
+    /// The pairs of views of which the first must be at most the second.
+    orders: Vec<(IntVar, IntVar)>,
 }
 
 impl Poster<'_> {
