@@ -65,6 +65,9 @@ impl Runner {
     fn print_estimate(&self, solver: &Solver) -> Result<(), Failure> {
         let outcome = estimate(solver);
         let guess = outcome.value;
+        if outcome.stopped.is_some() && guess.nodes == 0.0 {
+            return self.conclude(&outcome, "no sample was finished, so there is no estimate");
+        }
         let figures = [
             ("nodes", guess.nodes, 0),
             ("solutions", guess.solutions, 0),

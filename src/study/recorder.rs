@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::Goal;
 use crate::Solver;
 use crate::domain::Domain;
@@ -9,6 +11,9 @@ use crate::run::{Cause, Control, Decision, Meter, Observer, Outcome};
 
 /// A rule on one variable is worked out at the root for domains up to this size, so that it can be named.
 const MAX_EXPLAINED: u64 = 1 << 12;
+/// Past this many removals in one node, those with the same variable and cause are joined. Otherwise bounds that
+/// creep, as in `x < y, y < x`, would fill the memory.
+const MAX_SEPARATE_REMOVALS: usize = 1000;
 
 /// A node of the search tree: the root, a restart, or a decision, with all that followed from it.
 #[derive(Default)]
@@ -31,6 +36,8 @@ struct Recorder<S: FnMut(Node) -> bool> {
     /// The trail's length at the start of each node on the current path, below the root.
     marks: Vec<usize>,
     node: Node,
+    /// Which of the node's removals takes the further ones of a variable, a constraint and another variable.
+    joined: FxHashMap<(usize, Option<usize>, Option<usize>), usize>,
     jumped: bool,
     /// Takes each finished node, until it returns `false`.
     sink: S,
@@ -40,6 +47,7 @@ struct Recorder<S: FnMut(Node) -> bool> {
 impl<S: FnMut(Node) -> bool> Recorder<S> {
     fn finish_node(&mut self) {
         let node = std::mem::take(&mut self.node);
+        self.joined = FxHashMap::default();
         if self.control.is_some() && !(self.sink)(node) {
             self.control.take().into_iter().for_each(|control| control.abandon());
         }
@@ -80,15 +88,23 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
 
     fn restrict(&mut self, variable: usize, allowed: &Domain, cause: Cause) {
         let removed = self.narrow(variable, allowed);
-        let mut same_variable =
-            self.node.removals.iter_mut().rev().take_while(|removal| removal.0 == variable);
-        match same_variable.find(|removal| removal.2 == cause) {
-            _ if removed.is_empty() => {}
-            Some((_, earlier, _)) => {
-                *earlier = Domain::from_ranges(earlier.ranges().iter().chain(removed.ranges()).copied())
-            }
-            None => self.node.removals.push((variable, removed, cause)),
+        if removed.is_empty() {
+            return;
         }
+        let removals = &mut self.node.removals;
+        let mut same_variable = (0..removals.len()).rev().take_while(|&at| removals[at].0 == variable);
+        let at = same_variable.find(|&at| removals[at].2 == cause).unwrap_or_else(|| {
+            if removals.len() < MAX_SEPARATE_REMOVALS {
+                return removals.len();
+            }
+            *self.joined.entry((variable, cause.constraint, cause.other)).or_insert(removals.len())
+        });
+        let Some((_, earlier, _)) = removals.get_mut(at) else {
+            return removals.push((variable, removed, cause));
+        };
+        *earlier = Domain::from_ranges(earlier.ranges().iter().chain(removed.ranges()).copied());
+        // The earlier removal has saved the domain that backtracking restores.
+        self.trail.pop();
     }
 
     fn fail(&mut self, cause: Cause, emptied: Option<usize>) {
@@ -124,6 +140,7 @@ pub(super) fn record(
         trail: Vec::new(),
         marks: Vec::new(),
         node: Node::default(),
+        joined: FxHashMap::default(),
         jumped: false,
         sink,
         control,
