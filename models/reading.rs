@@ -1,9 +1,10 @@
 //! What the readers of keyword-and-number formats share.
 
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::{error, fmt};
 
-use ferz::text::LineError;
+use ferz::text::{LineError, Lines};
 
 /// Why a file could not be read, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,23 @@ impl fmt::Display for FileError {
 }
 
 impl error::Error for FileError {}
+
+/// Gives `take` each line with its number, and returns the last number. An endless input stops at `most` lines.
+pub(super) fn each_line(
+    input: impl Read,
+    most: usize,
+    mut take: impl FnMut(usize, &str) -> Result<(), String>,
+) -> Result<usize, FileError> {
+    let (mut lines, mut last) = (Lines::new(input), 1);
+    while let Some((line, text)) = lines.next_line()? {
+        if line > most {
+            return Err(FileError::new(line, format!("the file is longer than the limit of {most} lines")));
+        }
+        take(line, text).map_err(|reason| FileError::new(line, reason))?;
+        last = line;
+    }
+    Ok(last)
+}
 
 /// The words of a line, however a person or a spreadsheet separated and quoted them, up to any `#` comment.
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {

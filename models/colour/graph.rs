@@ -2,14 +2,16 @@
 
 use std::io::Read;
 
-use ferz::text::Lines;
-
-use super::super::reading::{FileError, is_number, number, quoted, words};
+use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
 
 /// The most vertices that a file may have.
 pub const MAX_VERTICES: usize = 1_000_000;
 /// The most edges that a file may list.
 pub const MAX_EDGES: usize = 10_000_000;
+/// Room for every edge and weight, with a blank line after each.
+const MAX_LINES: usize = 25_000_000;
+/// So long a text with no `p` line is no graph.
+const MAX_PREAMBLE_LINES: usize = 100_000;
 
 /// An undirected graph. Its vertices count from 0 here, and from 1 in files and messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,11 +36,8 @@ impl Graph {
 
     /// Reads a DIMACS file: `p edge VERTICES EDGES`, and then `e A B` for each edge.
     pub fn read(input: impl Read) -> Result<Self, FileError> {
-        let (mut lines, mut reader, mut last) = (Lines::new(input), Reader::default(), 1);
-        while let Some((line, text)) = lines.next_line()? {
-            reader.take(line, text).map_err(|reason| FileError::new(line, reason))?;
-            last = line;
-        }
+        let mut reader = Reader::default();
+        let last = each_line(input, MAX_LINES, |line, text| reader.take(line, text))?;
         reader.finish(last)
     }
 
@@ -70,6 +69,9 @@ struct Reader {
 
 impl Reader {
     fn take(&mut self, line: usize, text: &str) -> Result<(), String> {
+        if self.header.is_none() && line > MAX_PREAMBLE_LINES {
+            return Err(format!("expected {HEADER} within the limit of {MAX_PREAMBLE_LINES} lines"));
+        }
         let mut words = words(text).peekable();
         let Some(kind) = words.next() else { return Ok(()) };
         match (kind, self.header) {

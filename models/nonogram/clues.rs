@@ -2,12 +2,11 @@
 
 use std::io::Read;
 
-use ferz::text::Lines;
-
-use super::super::reading::{FileError, is_number, number, quoted, words};
+use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
 
 /// The greatest width and height that a file may have.
 pub const MAX_SIDE: usize = 500;
+const MAX_LINES: usize = 100_000;
 
 const ONE_COLOUR: &str = "only black-and-white nonograms can be solved";
 
@@ -27,13 +26,9 @@ impl Clues {
 
     /// Reads a `.non` file: `width`, `height`, `rows` and `columns` in any order. Other keys are passed over.
     pub fn read(input: impl Read) -> Result<Self, FileError> {
-        let (mut lines, mut last) = (Lines::new(input), 1);
         let axes = [Axis::new("rows", "height"), Axis::new("columns", "width")];
         let mut reader = Reader { axes, open: None };
-        while let Some((line, text)) = lines.next_line()? {
-            reader.take(line, text).map_err(|reason| FileError::new(line, reason))?;
-            last = line;
-        }
+        let last = each_line(input, MAX_LINES, |line, text| reader.take(line, text))?;
         let [rows, columns] = reader.axes;
         Ok(Self::new(rows.finish(last)?, columns.finish(last)?))
     }

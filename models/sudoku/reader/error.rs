@@ -26,7 +26,7 @@ impl ReadError {
         self.line
     }
 
-    /// Whether reading ends here: the input failed, is not text, has an over-long line or reads two ways.
+    /// Whether reading ends here: the input failed, is not text, passes a limit or reads two ways.
     /// Any other error stands for exactly one puzzle.
     pub fn is_fatal(&self) -> bool {
         self.fatal

@@ -24,6 +24,8 @@ type Item = Result<Puzzle, ReadError>;
 
 /// This many cells in one piece are too many for a row, and so are meant as a whole puzzle.
 const MIN_PUZZLE_CELLS: usize = 30;
+/// A text that goes on this long with no puzzle, sound or not, is taken for something else.
+const MAX_LINES_WITHOUT_PUZZLE: usize = 100_000;
 
 /// Streams the puzzles of a text, in bounded memory. A malformed puzzle gives one error in its place.
 ///
@@ -59,8 +61,13 @@ impl<R: Read> Reader<R> {
         self
     }
 
-    fn read_line(&mut self) {
+    fn read_line(&mut self, since_last_puzzle: usize) {
         match self.lines.next_line() {
+            Ok(Some((line, _))) if since_last_puzzle > MAX_LINES_WITHOUT_PUZZLE => {
+                let reason = format!("found no puzzle within the limit of {MAX_LINES_WITHOUT_PUZZLE} lines");
+                self.grids.flush();
+                self.grids.ready.push_back(Err(ReadError::fatal(line, reason)));
+            }
             Ok(Some((line, text))) => match plain_line(text) {
                 Some(cells) if self.scanner.is_idle() && self.grids.is_idle() => {
                     self.grids.push_item(Ok(Puzzle::checked(9, cells, line)));
@@ -81,8 +88,10 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Puzzle, ReadError>;
 
     fn next(&mut self) -> Option<Item> {
+        let mut lines_read = 0;
         while self.grids.ready.is_empty() && !self.ended {
-            self.read_line();
+            lines_read += 1;
+            self.read_line(lines_read);
         }
         let item = self.grids.ready.pop_front()?;
         if item.as_ref().is_err_and(ReadError::is_fatal) {

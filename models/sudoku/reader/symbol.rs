@@ -28,7 +28,7 @@ impl Symbol {
 
     /// Reads a word or field that is a single cell: a character, a number, or a way to write "nothing".
     pub fn from_word(word: &str) -> Option<Self> {
-        const NOTHING: [&str; 10] = ["none", "null", "nil", "nan", "na", "n/a", "..", "--", "__", "xx"];
+        const NOTHING: [&str; 11] = ["none", "null", "nil", "nan", "na", "n/a", "..", "--", "__", "xx", "-1"];
         let mut chars = word.chars();
         match (chars.next(), chars.next()) {
             (None, _) => Some(EMPTY),
