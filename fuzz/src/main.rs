@@ -1,0 +1,124 @@
+//! Feeds a reader, chosen by the input's first byte, and briefly solves what it accepts.
+//! A panic, a hang or runaway memory is a finding. `fuzz/run` gives its seeds the same letters.
+#![no_main]
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+use std::{env, fs, process};
+
+use ferz::flatzinc::{Program, Purpose};
+use ferz::models::colour::{Colouring, Graph};
+use ferz::models::cryptarithm::{Cryptarithm, Equation};
+use ferz::models::nonogram::{Clues, Nonogram};
+use ferz::models::queens::Queens;
+use ferz::models::sudoku::Reader;
+use ferz::models::sudoku::variant::Variant;
+use ferz::scale::{Job, ShardResult, merge};
+use ferz::{Model, Options, Solver};
+use serde_json::{Map, Value};
+
+/// A short file can declare a large puzzle. Those are read and not solved, to keep the fuzzer quick.
+const MAX_SOLVED_SIZE: usize = 100;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    match input {
+        [b's', text @ ..] => sudoku(text),
+        [b'v', text @ ..] => _ = Variant::read(text).map(|variant| solve(&variant.sudoku().model)),
+        [b'd', text @ ..] => graph(text),
+        [b'n', text @ ..] => nonogram(text),
+        [b'e', text @ ..] => equation(text),
+        [b'f', text @ ..] => flatzinc(text),
+        [b'r', text @ ..] => shard_results(text),
+        [b'c', text @ ..] => checkpoint(text),
+        _ => {}
+    }
+});
+
+fn brief(model: &Model) -> Option<Solver> {
+    model.solver_with(Options::new().node_limit(30).time_limit(Duration::from_millis(10))).ok()
+}
+
+fn solve(model: &Model) {
+    brief(model).map(|solver| solver.any_solutions().next());
+}
+
+fn sudoku(text: &[u8]) {
+    for puzzle in Reader::new(text).flatten() {
+        assert_eq!(puzzle.cells().len(), puzzle.size().pow(2));
+        assert!(puzzle.cells().iter().all(|&cell| usize::from(cell) <= puzzle.size()));
+        puzzle.clashes();
+    }
+}
+
+fn graph(text: &[u8]) {
+    if let Some(graph) = Graph::read(text).ok().filter(|graph| graph.vertices() <= MAX_SOLVED_SIZE) {
+        solve(&Colouring::fewest(&graph).model);
+    }
+}
+
+fn nonogram(text: &[u8]) {
+    let is_small = |clues: &Clues| clues.rows().len() * clues.columns().len() <= MAX_SOLVED_SIZE;
+    if let Some(clues) = Clues::read(text).ok().filter(is_small) {
+        solve(&Nonogram::new(&clues).model);
+    }
+}
+
+fn equation(text: &[u8]) {
+    if let Ok(equation) = String::from_utf8_lossy(text).parse::<Equation>() {
+        solve(&Cryptarithm::new(&equation).model);
+    }
+}
+
+fn flatzinc(text: &[u8]) {
+    for purpose in [Purpose::Distinct, Purpose::One] {
+        let Ok(program) = Program::read(text, purpose) else { return };
+        let Some(solver) = brief(&program.model) else { return };
+        for solution in solver.any_solutions().take(3) {
+            program.outputs.to_text(&solution);
+        }
+    }
+}
+
+fn shard_results(text: &[u8]) {
+    if let Ok(results) = ShardResult::read(&resealed(text, &Map::new())[..]) {
+        for result in &results {
+            assert_eq!(ShardResult::read(result.to_string().as_bytes()).unwrap(), [result.clone()]);
+        }
+        let _ = merge(&results.into_iter().map(|result| ("file", result)).collect::<Vec<_>>());
+    }
+}
+
+/// Resumes a small count. A checkpoint that is refused must be left as it was.
+fn checkpoint(text: &[u8]) {
+    static COUNT: LazyLock<(Solver, PathBuf, Map<String, Value>)> = LazyLock::new(|| {
+        let solver = Queens::new(5).model.solver().unwrap();
+        let path = env::temp_dir().join(format!("ferz-fuzz-{}.checkpoint", process::id()));
+        let _ = fs::remove_file(&path);
+        let _ = Job::new().checkpoint(&path).run(&solver).unwrap();
+        let genuine = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        (solver, path, genuine)
+    });
+    let (solver, path, genuine) = &*COUNT;
+    let text = resealed(text, genuine);
+    fs::write(path, &text).unwrap();
+    if Job::new().checkpoint(path).run(solver).is_err() {
+        assert_eq!(fs::read(path).unwrap(), text);
+    }
+    fs::remove_file(path).unwrap();
+}
+
+/// Mutation cannot guess a checksum or a fingerprint, so JSON objects get the fields they lack and a right checksum.
+fn resealed(text: &[u8], defaults: &Map<String, Value>) -> Vec<u8> {
+    let seal = |given: Map<String, Value>| {
+        let mut fields = defaults.clone();
+        fields.extend(given);
+        fields.remove("checksum");
+        let mut lines: Vec<_> = fields.iter().map(|(key, value)| format!("{key}={value}\n")).collect();
+        lines.sort();
+        fields.insert("checksum".into(), sha1_smol::Sha1::from(lines.concat()).digest().to_string().into());
+        Value::Object(fields).to_string()
+    };
+    let objects = serde_json::Deserializer::from_slice(text).into_iter().map(|object| object.map(seal));
+    objects.collect::<Result<String, _>>().map_or_else(|_| text.to_vec(), String::into_bytes)
+}
