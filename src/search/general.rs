@@ -81,7 +81,7 @@ pub(crate) fn propagate_watched<O: Observer>(
     match result {
         Ok(()) => {
             // What no propagator did, a bound, a nogood or the compiler did.
-            for variable in (0..variables).filter(|_| O::ACTIVE) {
+            for variable in 0..if O::ACTIVE { variables } else { 0 } {
                 observer.restrict(variable, &space.store.domain(IntVar::at(variable)), Cause::default());
             }
             Ok(Ok(()))
