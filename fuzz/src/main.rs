@@ -83,7 +83,10 @@ fn flatzinc(text: &[u8]) {
 fn shard_results(text: &[u8]) {
     if let Ok(results) = ShardResult::read(&resealed(text, &Map::new())[..]) {
         for result in &results {
-            assert_eq!(ShardResult::read(result.to_string().as_bytes()).unwrap(), [result.clone()]);
+            assert_eq!(
+                ShardResult::read(result.to_string().as_bytes()).unwrap(),
+                std::slice::from_ref(result)
+            );
         }
         let _ = merge(&results.into_iter().map(|result| ("file", result)).collect::<Vec<_>>());
     }
