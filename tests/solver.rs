@@ -191,3 +191,36 @@ fn choices_compare_by_value() {
     assert_eq!(solution.values([&ours, &theirs]), ["tea", "tea"]);
     assert_eq!(solution.to_string(), "ours = tea\ntheirs = tea\n");
 }
+
+#[test]
+fn every_operation_is_exact_on_large_values() {
+    type Pair = (fn(IntVar, IntVar) -> Expr, fn(i64, i64) -> Option<i64>);
+    let operations: [Pair; 7] = [
+        (
+            |x, y| pow(x, y),
+            |x, y| if y < 0 { 1i64.checked_div(x.pow(-y as u32)) } else { Some(x.pow(y as u32)) },
+        ),
+        (|x, y| x * y, |x, y| Some(x * y)),
+        (|x, _| x * x, |x, _| Some(x * x)),
+        (|x, y| x / y, |x, y| x.checked_div(y)),
+        (|x, y| y % x + x % y, |x, y| Some(y.checked_rem(x)? + x.checked_rem(y)?)),
+        (|x, y| abs(x) - max([x, y]), |x, y| Some(x.abs() - x.max(y))),
+        (|x, y| element([x, y, x + 1], y), |x, y| [x, y, x + 1].get(y as usize).copied()),
+    ];
+    let (xs, ys) = ([-70_001, -300, -20, -1, 0, 7, 9000], [-3, -2, 0, 1, 2, 3]);
+    for (number, (expression, meaning)) in operations.into_iter().enumerate() {
+        for bound in [-1_000_000, -8000, -1, 0, 5000] {
+            let mut model = Model::new();
+            let (x, y) = (model.int_var("x", xs), model.int_var("y", ys));
+            model.require(expression(x, y).gt(bound).or(x.eq(7)));
+            let holds = |&[x, y]: &[i64; 2]| x == 7 || meaning(x, y).is_some_and(|value| value > bound);
+            let expected: Vec<_> = xs.iter().flat_map(|&x| ys.map(|y| [x, y])).filter(holds).collect();
+            let solutions = model.solver_with(Options::new().engine(Engine::General)).unwrap().solutions();
+            assert_eq!(
+                solutions.map(|solution| solution.values([x, y])).collect::<Vec<_>>(),
+                expected,
+                "operation {number}"
+            );
+        }
+    }
+}

@@ -125,7 +125,8 @@ fn power(store: &mut Store, base: IntVar, exponent: IntVar, z: IntVar) -> Result
     let (bases, (least, most)) = (interval(store, base), interval(store, exponent));
     let limit = power_limit(magnitude(bases), most);
     let unsigned = bases.0 >= 0 || (least == most && least % 2 == 0);
-    confine(store, z, (if unsigned { 0 } else { -limit }, limit))?;
+    let negative = bases.1 <= 0 && least == most && least % 2 != 0;
+    confine(store, z, (if unsigned { 0 } else { -limit }, if negative { 0 } else { limit }))?;
     if least_magnitude(bases) >= 2 {
         let largest = magnitude(interval(store, z)).checked_ilog(least_magnitude(bases));
         store.set_max(exponent, largest.map_or(-1, i64::from))?;

@@ -188,6 +188,10 @@ impl<O: Observer> General<O> {
     fn take_solution(&mut self) {
         self.observer.solved();
         let (store, plan) = (&self.space.store, &self.branching.plan);
+        debug_assert!(
+            (0..store.variable_count()).all(|index| store.is_fixed(IntVar::at(index))),
+            "propagation left an inner variable open"
+        );
         self.values.iter_mut().enumerate().for_each(|(index, value)| *value = store.min(IntVar::at(index)));
         while self.stack.pop_if(|frame| frame.cursor.phase >= plan.completion).is_some() {}
         match self.objective.zip(plan.objective.as_ref()) {

@@ -117,9 +117,10 @@ impl Poster<'_> {
         }
         match Linear::<i64>::new(&mut self.builder, &terms, bound, equality) {
             Some(linear) => self.add(linear, tie),
-            None => Linear::<i128>::new(&mut self.builder, &terms, bound, equality)
-                .into_iter()
-                .for_each(|wide| self.add(wide, tie)),
+            None => {
+                let wide = Linear::<i128>::new(&mut self.builder, &terms, bound, equality);
+                self.add(wide.expect("validation keeps sums within 128 bits"), tie);
+            }
         }
     }
 
