@@ -129,7 +129,8 @@ impl Branching {
                             .iter()
                             .take(window)
                             .filter(|&&variable| !store.is_fixed(variable));
-                        let chosen = match self.last_conflict.filter(|_| automatic) {
+                        let chosen = match self.last_conflict.filter(|_| automatic && self.plan.last_conflict)
+                        {
                             Some((_, variable)) => variable,
                             None => best(
                                 order,

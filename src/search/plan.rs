@@ -60,6 +60,9 @@ pub(crate) struct Plan {
     pub wants_high: Vec<Option<bool>>,
     /// Whether the order is all the search's own.
     pub free: bool,
+    /// Whether the automatic order stays with the variable of the last conflict. That finds a first solution sooner,
+    /// but in a count it lifts large domains to the top of a tree that must be walked whole.
+    pub last_conflict: bool,
     /// The variables of each constraint, if an order needs them.
     pub scopes: Scopes,
 }
@@ -141,6 +144,7 @@ impl Plan {
             objective,
             wants_high,
             free,
+            last_conflict: question != Question::Count,
             scopes,
         }
     }
