@@ -59,12 +59,17 @@ impl Output {
         if indices.is_empty() { self.name.clone() } else { format!("{}[{}]", self.name, indices.join(",")) }
     }
 
+    fn values(&self, solution: &Solution) -> impl Iterator<Item = i64> {
+        let value = |term: &Expr| term.as_view().map(|view| solution.value(view)).or(term.as_constant());
+        self.terms.iter().map(move |term| value(term).unwrap_or(0))
+    }
+
     fn write_values(&self, solution: &Solution, between: &str, text: &mut String) {
-        for (position, term) in self.terms.iter().enumerate() {
+        for (position, value) in self.values(solution).enumerate() {
             text.push_str(if position > 0 { between } else { "" });
-            let value = term.as_view().map(|view| solution.value(view)).or(term.as_constant()).unwrap_or(0);
-            text.push_str(if self.is_boolean { ["false", "true"][usize::from(value != 0)] } else { "" });
-            if !self.is_boolean {
+            if self.is_boolean {
+                text.push_str(if value != 0 { "true" } else { "false" });
+            } else {
                 text.push_str(itoa::Buffer::new().format(value));
             }
         }
@@ -121,13 +126,8 @@ impl Outputs {
     /// A JSON object with a key for each output. An array of several dimensions is a list of lists.
     pub fn to_json(&self, solution: &Solution) -> impl serde::Serialize + use<> {
         let entry = |output: &Output| {
-            let value = |term: &Expr| {
-                term.as_view().map(|view| solution.value(view)).or(term.as_constant()).unwrap_or(0)
-            };
             let mut values: Vec<serde_json::Value> = output
-                .terms
-                .iter()
-                .map(value)
+                .values(solution)
                 .map(|value| if output.is_boolean { (value != 0).into() } else { value.into() })
                 .collect();
             for &(low, high) in output.ranges.iter().rev().filter(|_| !output.terms.is_empty()) {

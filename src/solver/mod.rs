@@ -25,7 +25,7 @@ pub(crate) use split::{Piece, split};
 
 use crate::domain::saturate;
 use crate::error::Error;
-use crate::model::{Clue, Model, Solution};
+use crate::model::{Clue, Model, Permutation, Solution};
 use crate::run::{Decision, Meter, Outcome, Search, Stop};
 use crate::search::Question;
 
@@ -158,6 +158,27 @@ impl Solver {
             *solution = values.map(|values| Solution::new(&self.compiled.model.variables, values));
             Ok(())
         })
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.compiled.model
+    }
+
+    pub(crate) fn meter(&self, question: Question) -> Meter {
+        self.compiled.meter(question)
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.compiled.options
+    }
+
+    pub(crate) fn decisions(&self) -> &[Decision] {
+        &self.givens
+    }
+
+    /// The symmetry group's elements, if only one solution of each class is wanted.
+    pub(crate) fn classes(&self) -> Option<&[Permutation]> {
+        self.compiled.group.as_ref().map(|group| &group.elements[..])
     }
 
     pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {

@@ -3,40 +3,12 @@
 use std::sync::Arc;
 
 use super::{Engine, Options, Propagation, Solver};
-use crate::domain::Domain;
 use crate::error::Error;
 use crate::local::{Event, MinConflicts, Patience};
-use crate::model::{Model, Permutation};
-use crate::run::{Cause, Decision, Meter, Observer, Outcome, Search, Stop};
+use crate::run::{Cause, Meter, Observer, Outcome, Search, Stop};
 use crate::search::{General, Hopeless, Question, propagate_watched};
 
 impl Solver {
-    pub(crate) fn model(&self) -> &Model {
-        &self.compiled.model
-    }
-
-    pub(crate) fn meter(&self, question: Question) -> Meter {
-        self.compiled.meter(question)
-    }
-
-    pub(crate) fn options(&self) -> &Options {
-        &self.compiled.options
-    }
-
-    pub(crate) fn decisions(&self) -> &[Decision] {
-        &self.givens
-    }
-
-    /// The symmetry group's elements, if only one solution of each class is wanted.
-    pub(crate) fn classes(&self) -> Option<&[Permutation]> {
-        self.compiled.group.as_ref().map(|group| &group.elements[..])
-    }
-
-    /// Each given's variable, with the value that it leaves.
-    pub(crate) fn givens(&self) -> impl Iterator<Item = (usize, Domain)> + '_ {
-        self.givens.iter().map(|given| (given.index(), given.allowed()))
-    }
-
     /// A solver for the same problem, whose search is a single tree that can be watched and counted.
     pub(crate) fn for_study(&self, change: impl FnOnce(Options) -> Options) -> Result<Self, Error> {
         let options =

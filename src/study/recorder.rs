@@ -146,7 +146,7 @@ pub(super) fn record(
         control,
     };
     let given = Cause::of(Some(model.constraints.len() + 1));
-    solver.givens().for_each(|(variable, allowed)| recorder.restrict(variable, &allowed, given));
+    solver.decisions().iter().for_each(|clue| recorder.restrict(clue.index(), &clue.allowed(), given));
     for (position, constraint) in model.constraints.iter().enumerate() {
         if let [variable] = constraint.scope()[..]
             && recorder.domains[variable].size() <= MAX_EXPLAINED
