@@ -26,7 +26,7 @@ def queens(ferz: str) -> Iterator[Row]:
         return partial(race, f"{ferz} queens {arguments}", f"{RIVALS}/{rival}", answer=None)
 
     bitboard, scripts = f"{RIVALS}/queens_bitboard", f"{PYTHON} -B benches/baselines"
-    textbook = f"{PYTHON} -Bc \"from benches.baselines.textbook_counts import *; print(count(10, 'none')['solutions'])\""
+    textbook = f"{PYTHON} -Bc \"from benches.baselines.textbook_counts import *; print(count(queens(10), 'none')['solutions'])\""
     yield "Count 15 queens, against the C bitboard", count(15, f"{bitboard} 15")
     yield "Count 16 queens, defaults, wall time, against the C bitboard", count(16, f"{bitboard} 16", "--count", True)
     yield (

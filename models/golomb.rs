@@ -55,9 +55,8 @@ impl Golomb {
 #[cfg(feature = "cli")]
 pub(super) mod command {
     use ferz::Solution;
-    use ferz::cli::{Command, Failure, Runner, clap, number_in};
+    use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
 
-    use super::super::printing::{problem, spaced};
     use super::Golomb;
 
     const MAX_MARKS: usize = 40;
@@ -86,7 +85,7 @@ pub(super) mod command {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let Golomb { model, marks } = Golomb::new(self.marks);
             let read = move |solution: &Solution| solution.values(&marks);
-            runner.solve(problem(model, read, |marks| picture(marks), |marks| spaced(marks)))
+            runner.solve(Problem::with_answer(model, read, |marks| picture(marks), |marks| spaced(marks)))
         }
     }
 }

@@ -46,9 +46,8 @@ impl Langford {
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
-    use ferz::cli::{Command, Failure, Runner, clap, number_in};
+    use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
 
-    use super::super::printing::{problem, spaced};
     use super::Langford;
 
     const MAX_NUMBER: usize = 100;
@@ -83,7 +82,12 @@ pub(super) mod command {
             let langford = Langford::new(self.n);
             let model = langford.model.clone();
             let read = move |solution: &_| langford.sequence(solution);
-            runner.solve(problem(model, read, |sequence| picture(sequence), |sequence| spaced(sequence)))
+            runner.solve(Problem::with_answer(
+                model,
+                read,
+                |sequence| picture(sequence),
+                |sequence| spaced(sequence),
+            ))
         }
     }
 }

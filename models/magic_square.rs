@@ -43,10 +43,9 @@ impl MagicSquare {
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
-    use ferz::cli::{Command, Failure, Runner, clap, number_in};
+    use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
     use ferz::{Restarts, ValueOrder, VariableOrder};
 
-    use super::super::printing::grid_problem;
     use super::MagicSquare;
 
     const MAX_SIDE: usize = 30;
@@ -74,7 +73,7 @@ pub(super) mod command {
                 model.restart(Restarts::Geometric(100, 1.5));
             }
             let layout = ferz::study::Layout::cells(&cells, (cells.height(), cells.width()));
-            runner.solve(grid_problem(model, move |solution| solution.value(&cells)).layout(layout))
+            runner.solve(Problem::with_grid(model, move |solution| solution.value(&cells)).layout(layout))
         }
     }
 }

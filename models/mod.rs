@@ -7,11 +7,11 @@ pub mod knights_tour;
 pub mod langford;
 pub mod magic_square;
 pub mod nonogram;
-#[cfg(feature = "cli")]
-mod printing;
 pub mod queens;
 pub mod random;
 mod reading;
+#[cfg(feature = "cli")]
+mod square;
 pub mod sudoku;
 pub mod zebra;
 

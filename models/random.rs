@@ -36,7 +36,9 @@ fn share(fraction: f64, whole: usize) -> usize {
 
 /// Draws 64 bits at a time on any machine, so that a seed names the same problem everywhere.
 fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
-    (1..items.len()).for_each(|index| items.swap(index, random.u64(..=index as u64) as usize));
+    for index in 1..items.len() {
+        items.swap(index, random.u64(..=index as u64) as usize);
+    }
 }
 
 #[cfg(feature = "cli")]

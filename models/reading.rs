@@ -2,54 +2,55 @@
 
 use std::io::Read;
 use std::ops::RangeInclusive;
-use std::{error, fmt};
 
+use ferz::ReadError;
 use ferz::text::{LineError, Lines};
 
-/// Why a file could not be read, and where.
+/// Makes a type whose first field is a [`ReadError`] act as one. Every reader has that one error, but under a type of
+/// its own, so that a program can convert from each in its own way.
+macro_rules! name_read_error {
+    ($name:ident) => {
+        impl $name {
+            /// The line at fault, from 1.
+            pub fn line(&self) -> usize {
+                self.0.line()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(formatter)
+            }
+        }
+
+        impl std::error::Error for $name {}
+    };
+}
+pub(super) use name_read_error;
+
+/// Why a file could not be read. It prints as `line N: reason`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileError {
-    line: usize,
-    reason: String,
-}
-
-impl FileError {
-    pub(super) fn new(line: usize, reason: impl ToString) -> Self {
-        Self { line, reason: reason.to_string() }
-    }
-
-    /// The line of the fault, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
+pub struct FileError(pub(super) ReadError);
+name_read_error!(FileError);
 
 impl From<LineError> for FileError {
     fn from(error: LineError) -> Self {
-        Self::new(error.line(), error)
+        Self(error.into())
     }
 }
-
-impl fmt::Display for FileError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.reason)
-    }
-}
-
-impl error::Error for FileError {}
 
 /// Gives `take` each line with its number, and returns the last number. An endless input stops at `most` lines.
 pub(super) fn each_line(
     input: impl Read,
     most: usize,
     mut take: impl FnMut(usize, &str) -> Result<(), String>,
-) -> Result<usize, FileError> {
+) -> Result<usize, ReadError> {
     let (mut lines, mut last) = (Lines::new(input), 1);
     while let Some((line, text)) = lines.next_line()? {
         if line > most {
-            return Err(FileError::new(line, format!("the file is longer than the limit of {most} lines")));
+            return Err(ReadError::new(line, format!("the file is longer than the limit of {most} lines")));
         }
-        take(line, text).map_err(|reason| FileError::new(line, reason))?;
+        take(line, text).map_err(|reason| ReadError::new(line, reason))?;
         last = line;
     }
     Ok(last)
@@ -87,7 +88,7 @@ pub(super) fn quoted(word: &str) -> String {
 pub(super) fn read_file<T>(
     runner: &ferz::cli::Runner,
     path: &std::path::Path,
-    read: impl FnOnce(Box<dyn std::io::Read + Send>) -> Result<T, FileError>,
+    read: impl FnOnce(Box<dyn std::io::Read + Send>) -> Result<T, ReadError>,
 ) -> Result<T, ferz::cli::Failure> {
     let name = if path.as_os_str() == "-" { "standard input".into() } else { path.to_string_lossy() };
     read(runner.open(path)?).map_err(|error| ferz::cli::Failure::input(format_args!("{name}, {error}")))

@@ -1,6 +1,8 @@
-//! The mistakes that a solver refuses.
+//! The mistakes that a solver or a reader refuses.
 
 use std::fmt;
+
+use crate::text::LineError;
 
 /// A mistake in a model, or a request that cannot be met. A model without solutions is not an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,3 +52,47 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Why a file was refused, and where. It prints as `line N: reason`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ReadError {
+    line: usize,
+    reason: String,
+}
+
+impl ReadError {
+    /// A fault at `line`, which counts from 1.
+    pub fn new(line: usize, reason: impl fmt::Display) -> Self {
+        Self { line, reason: reason.to_string() }
+    }
+
+    /// The line at fault, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+impl From<LineError> for ReadError {
+    fn from(error: LineError) -> Self {
+        Self::new(error.line(), error)
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "line {}: {}", self.line, Printable(&self.reason))
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+/// A user's text with its control characters made visible, so that it stays one line and cannot steer a terminal.
+pub(crate) struct Printable<'a>(pub &'a str);
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|letter| {
+            if letter.is_control() { letter.escape_default().fmt(formatter) } else { letter.fmt(formatter) }
+        })
+    }
+}

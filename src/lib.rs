@@ -41,8 +41,10 @@ mod manual {
 // The bundled models name the library as any user would.
 extern crate self as ferz;
 
+mod compile;
 mod domain;
 mod error;
+mod globals;
 mod local;
 mod model;
 mod packed;
@@ -63,12 +65,15 @@ pub mod study;
 pub mod text;
 
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, ReadError};
+pub use globals::{
+    Automaton, all_different, all_different_except, circuit, count, cumulative, disjunctive, forbidden_table,
+    global_cardinality, increasing, inverse, lex_at_most, lex_less, predicate, regular, strictly_increasing,
+    table,
+};
 pub use model::{
-    Automaton, Choice, Clue, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution,
-    Variable, abs, all, all_different, all_different_except, any, circuit, count, cumulative, disjunctive,
-    element, forbidden_table, global_cardinality, increasing, inverse, lex_at_most, lex_less, max, min, pow,
-    predicate, regular, strictly_increasing, sum, table, weighted_sum,
+    Choice, Clue, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution, Variable,
+    abs, all, any, element, max, min, pow, sum, weighted_sum,
 };
 pub use propagation::Strength;
 

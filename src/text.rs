@@ -40,7 +40,7 @@ impl<R: Read> Lines<R> {
     /// Prepares to read `input`.
     pub fn new(input: R) -> Self {
         Self {
-            source: Source { input, chunk: vec![0; CHUNK_BYTES], encoding: None, ended: false },
+            source: Source::new(input),
             buffer: Vec::new(),
             start: 0,
             scanned: 0,
@@ -117,11 +117,11 @@ impl<R: Read> Lines<R> {
 }
 
 /// The input's bytes, with UTF-16 turned into UTF-8.
-struct Source<R> {
+pub(crate) struct Source<R> {
     input: R,
     chunk: Vec<u8>,
     encoding: Option<Encoding>,
-    ended: bool,
+    pub ended: bool,
 }
 
 enum Encoding {
@@ -130,7 +130,11 @@ enum Encoding {
 }
 
 impl<R: Read> Source<R> {
-    fn append_to(&mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
+    pub fn new(input: R) -> Self {
+        Self { input, chunk: vec![0; CHUNK_BYTES], encoding: None, ended: false }
+    }
+
+    pub fn append_to(&mut self, buffer: &mut Vec<u8>) -> io::Result<()> {
         let mut length = self.read_at(0)?;
         // One byte does not show the encoding, but an empty line typed into a pipe must not wait.
         if self.encoding.is_none() && length == 1 && self.chunk[0] != b'\n' {

@@ -116,7 +116,7 @@ fn errors_name_the_line_and_the_cause() {
         ("p edge 3 1\ne 0 2", "line 2: expected a vertex from 1 to 3, found \"0\""),
         ("p edge 3 1\ne 1", "line 2: expected a vertex from 1 to 3, found the end of the line"),
         ("p edge 3 2\ne 1 2 e 2 3", "line 2: expected the end of the line"),
-        ("p edge 3 2\ne 1 2", "line 2: the file ends after 1 of the 2 edges"),
+        ("p edge 3 3\ne 1 2", "line 2: the file ends after 1 of the 3 edges"),
         ("p edge 3 1\ne 1 2\ne 2 3", "line 1: 1 edges are declared, but 2 follow"),
         ("p edge 3 0\np edge 3 0", "line 2: a second \"p\" line"),
     ];

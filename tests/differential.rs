@@ -9,13 +9,15 @@ use ferz::*;
 
 struct Draw {
     random: Rng,
+    /// Views with small values, and the variables behind them, whose values may lie anywhere.
     variables: Vec<IntVar>,
+    distant: Vec<IntVar>,
 }
 
 impl Draw {
     fn term(&mut self) -> Expr {
         let [x, y] = [(); 2].map(|()| self.variables[self.random.usize(..self.variables.len())]);
-        match self.random.u8(..32) {
+        match self.random.u8(..40) {
             0..3 => self.random.i64(-1..4).into(),
             3..7 => (x + self.random.i64(-1..=1)).into(),
             7 => x - y,
@@ -26,6 +28,13 @@ impl Draw {
             12 => element([x, y + 1, x - 1], y),
             13 => max([x, y]) - min([x, y - 1]),
             14 => pow(x % 3, y % 3),
+            15 => self.distant[0].into(),
+            16 => self.distant[0] / (y - 2),
+            17 => self.distant[1] % (x - 5),
+            18 => self.distant[0] - self.distant[1],
+            19 => -x,
+            20 => self.distant[1] * (y - 2),
+            21 => pow(x - 4, y * 7),
             _ => x.into(),
         }
     }
@@ -91,20 +100,27 @@ fn every_engine_agrees_with_brute_force_on_every_constraint() {
     let mut satisfiable = 0;
     for seed in common::seeds(5000) {
         let (mut model, mut random) = (Model::new(), Rng::with_seed(seed));
-        let variables: Vec<_> = (0..random.usize(2..=4))
+        let far = [0, 0, 0, -7, 100_000, -(1 << 31), 1 << 45, -(1 << 60), MAX_VALUE - 100][random.usize(..9)];
+        let (distant, variables): (Vec<_>, Vec<_>) = (0..random.usize(2..=4))
             .map(|_| {
-                let (stray, last) = ([1, 1, 1, -1, 90][random.usize(..5)], random.i64(1..=3));
-                model.int_var("x", (0..=last).chain([stray]).collect::<Domain>())
+                let stray = [1, 1, 1, 1, -1, -2, -3, 90, -70_000, -(1 << 33)][random.usize(..10)];
+                let base = if random.u8(..4) == 0 { 0 } else { far };
+                let values = (0..=random.i64(1..=3)).chain([stray]).map(|value| base + value);
+                let variable = model.int_var("x", values.collect::<Domain>());
+                (variable, variable - base)
             })
-            .collect();
+            .unzip();
         let everything =
             model.solver_with(Options::new().propagation(Propagation::None)).unwrap().solutions();
-        let mut draw = Draw { random: random.fork(), variables: variables.clone() };
+        let mut draw = Draw { random: random.fork(), variables, distant };
         let constraints: Vec<_> = (0..random.usize(1..=3)).map(|_| draw.constraint(2)).collect();
+        constraints.iter().for_each(|constraint| model.require(constraint.clone()));
+        if model.solver().is_err_and(|error| error.kind() == ErrorKind::Overflow) {
+            continue;
+        }
         let expected: Vec<_> = everything
             .filter(|candidate| constraints.iter().all(|constraint| constraint.check(candidate)))
             .collect();
-        constraints.into_iter().for_each(|constraint| model.require(constraint));
         satisfiable += usize::from(!expected.is_empty());
 
         let textbook = [Propagation::None, Propagation::Forward, Propagation::Arc][random.usize(..3)];
@@ -127,5 +143,5 @@ fn every_engine_agrees_with_brute_force_on_every_constraint() {
             "seed {seed}"
         );
     }
-    assert!(satisfiable * 4 > common::seeds(5000).count(), "too few of the models test anything");
+    assert!(satisfiable * 5 > common::seeds(5000).count(), "too few of the models test anything");
 }

@@ -59,7 +59,7 @@ fn a_word_across_the_first_block_of_flatzinc_is_read_whole() {
 #[test]
 fn sizes_past_a_limit_are_refused_by_name() {
     assert_refuses("colour -", &[("p edge 1000001 0", "1000000"), ("p edge 9 10000001", "10000000")]);
-    assert_refuses("nonogram -", &[("width 501", "500")]);
+    assert_refuses("nonogram -", &[("width 1001", "1000")]);
     let nested = format!("solve :: {} satisfy;", "[".repeat(100_000));
     assert_refuses(
         "mzn -",

@@ -146,7 +146,7 @@ fn bad_input_names_its_cause() {
         ("golomb -1", "from 0 to 40"),
         ("magic-square three", "from 0 to 30"),
         ("knights-tour 51", "from 0 to 50"),
-        ("knights-tour 5 --from 5,0", "no square of the 5 by 5 board"),
+        ("knights-tour 5 --from 5,0", "off the 5 by 5 board"),
         ("knights-tour 5 --from 1", "ROW,COLUMN"),
         ("cryptarithm SEND+MORE", "character 10: expected + or ="),
         ("cryptarithm SEND++MORE=MONEY", "character 6: expected a word"),

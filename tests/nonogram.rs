@@ -87,15 +87,16 @@ fn untidy_files_read_like_clean_ones() {
 fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("", "line 1: the file ends without a \"height\" line"),
-        ("width 1000000000000", "line 1: expected a width from 1 to 500"),
-        ("color a #ff0000", "line 1: the puzzle declares a colour"),
+        ("width 1000000000000", "line 1: expected a width from 1 to 1000"),
+        ("color a #ff0000\ncolor b #00ff00", "line 2: the puzzle declares a second colour"),
+        ("color a #ff0000\nrows\n2a,1", "line 3: the run \"2a\" has a colour"),
         ("rows\n2a,1b", "line 2: the run \"2a\" has a colour"),
-        ("rows\n1,-2", "line 2: expected the length of a run from 0 to 500, found \"-2\""),
+        ("rows\n1,-2", "line 2: expected the length of a run from 0 to 1000, found \"-2\""),
         ("width 2\n1,1", "line 2: found a clue that is not under"),
         (FACE.strip_suffix("1,1\n").unwrap(), "line 12: the columns end after 2 clues, but the width is 3"),
         (&format!("{FACE}1"), "line 10: the columns have 4 clues, but the width is 3"),
         (&FACE.repeat(2), "line 15: a second \"width\""),
-        (&format!("rows\n{}", "1\n".repeat(501)), "line 502: there are more rows than the limit"),
+        (&format!("rows\n{}", "1\n".repeat(1001)), "line 1002: there are more rows than the limit"),
     ];
     assert_refuses("nonogram -", &cases);
 }

@@ -2,19 +2,11 @@
 
 mod common;
 
-use std::path::PathBuf;
-
-use common::{command, ferz, ferz_with_input};
+use common::{command, ferz, ferz_with_input, scratch};
 use ferz::models::queens::Queens;
 use ferz::models::random::random_problem;
 use ferz::scale::{Job, ShardResult, estimate, merge};
 use ferz::*;
-
-fn scratch(name: &str) -> PathBuf {
-    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}-{}", std::process::id()));
-    let _ = std::fs::remove_file(&path);
-    path
-}
 
 fn shard(model: &Model, options: Options, index: usize, of: usize) -> Outcome<ShardResult> {
     Job::new().shard(index, of).run(&model.solver_with(options).unwrap()).unwrap()
@@ -32,7 +24,9 @@ fn shards_add_up_and_are_the_same_with_any_engine_and_threads() {
         if seed % 4 == 1 {
             let (wide, hidden) = (model.int_var("wide", -100..100), model.int_var("hidden", 0..3));
             model.require((wide % 50 + hidden).eq(2));
-            (seed % 8 == 1).then(|| model.project([wide]));
+            if seed % 8 == 1 {
+                model.project([wide]);
+            }
         }
         let (of, options) = (random.usize(1..4), Options::new().up_to_symmetry(seed % 6 == 0));
         let variants = [
@@ -190,6 +184,21 @@ fn version_1_files_still_open() {
             ferz_with_input("merge -", &(stored(&format!("v1-{name}-shard-0.json")) + &fresh)).out,
             total
         );
+    }
+}
+
+/// Nor must these: half a count of each bundled model, and two of its three shards.
+#[test]
+fn what_a_release_stored_of_each_model_is_finished() {
+    let stored =
+        |name: &str| std::fs::read_to_string(format!("tests/fixtures/stored/ff30cda/{name}")).unwrap();
+    for line in stored("counts.tsv").lines() {
+        let [name, model, total] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        let path = scratch(&format!("released-{name}"));
+        std::fs::write(&path, stored(&format!("{name}.checkpoint"))).unwrap();
+        assert_eq!(ferz(&format!("{model} --checkpoint {}", path.display())).out.trim(), total, "{name}");
+        let shards = stored(&format!("{name}.shards")) + &ferz(&format!("{model} --shard 1/3")).out;
+        assert_eq!(ferz_with_input("merge -", &shards).out.trim(), total, "{name}");
     }
 }
 

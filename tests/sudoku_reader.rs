@@ -449,3 +449,28 @@ fn a_puzzle_is_made_only_from_exactly_one() {
     assert_eq!(Puzzle::new(4, [0; 15]), Err(PuzzleError::CellCount { size: 4, found: 15 }));
     assert_eq!(Puzzle::new(4, [5; 16]), Err(PuzzleError::Value { size: 4, row: 0, column: 0, value: 5 }));
 }
+
+#[test]
+fn nothing_that_looks_like_a_puzzle_vanishes() {
+    let cells = values(LINE);
+    let in_letters =
+        |row: &String| row.bytes().map(|digit| char::from(digit + b'a' - b'0')).collect::<String>();
+    let mut odd = vec![
+        rows(&cells, "0", "").iter().map(in_letters).collect::<Vec<_>>().join("\n"),
+        rows(&cells, "0", "")[..3].join("\n"),
+        framed(&rows(&cells, "0", " ")[..8], "", "").replace(" 0\n", "\n"),
+        "2001\n0000\n0320".into(),
+        "id,puzzle\n7,".into(),
+        format!("id,puzzle,solution\n7,,{}", text("formats.solution")),
+    ];
+    for blank in ["e", "@", "blank", "é", "~"] {
+        odd.extend([" ", ","].map(|separator| rows(&cells, blank, separator).join("\n")));
+    }
+    odd.extend(
+        ["e", "@"].into_iter().flat_map(|blank| ["", "\n"].map(|end| rows(&cells, blank, "").join(end))),
+    );
+    for text in odd {
+        let items = read(&format!("{LINE}\n\n{text}\n\n{LINE}"));
+        assert!(matches!(&items[..], [Ok(_), Err(_), Ok(_)]), "{text}\nread as {items:?}");
+    }
+}

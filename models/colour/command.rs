@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
+use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
 use ferz::{IntVar, Solution};
 
 use super::super::reading::read_file;
-use super::{Colouring, Graph};
+use super::{Colouring, dimacs};
 
 const MAX_COLOURS: usize = 1_000_000_000;
 
@@ -23,17 +23,28 @@ const MAX_COLOURS: usize = 1_000_000_000;
   ferz colour map.col --all --format line    every colouring with the fewest colours"
 )]
 pub struct Arguments {
-    /// A DIMACS graph ("p edge VERTICES EDGES", then "e A B" for each edge), or - for standard input
+    /// A DIMACS graph ("p edge VERTICES EDGES", then "e A B" for each edge; or a binary .col.b), or - for standard input
     file: PathBuf,
     /// Choose from K colours instead of the fewest
     #[arg(long, visible_alias = "colors", value_name = "K", allow_negative_numbers = true)]
     #[arg(value_parser = number_in(0..=MAX_COLOURS))]
     colours: Option<usize>,
+    /// Leave out the edges that join a vertex to itself, as published results for benchmark graphs do
+    #[arg(long)]
+    ignore_loops: bool,
 }
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
-        let graph = read_file(runner, &self.file, Graph::read)?;
+        let (mut graph, first_loop) = read_file(runner, &self.file, dimacs::read)?;
+        if self.ignore_loops {
+            graph = graph.without_loops();
+        } else if let Some((line, vertex)) = first_loop {
+            log::warn!(
+                "line {line}: a loop joins vertex {} to itself, which no colouring allows; --ignore-loops leaves loops out",
+                vertex + 1
+            );
+        }
         let Colouring { model, colours } = match self.colours {
             Some(palette) => Colouring::new(&graph, palette),
             None if runner.wants_several() => {
@@ -47,7 +58,7 @@ impl Command for Arguments {
         let (for_line, for_json) = (Arc::clone(&for_text), Arc::clone(&for_text));
         let problem = Problem::new(model)
             .text(move |solution| classes(solution, &for_text))
-            .line(move |solution| spaced(&solution.values(for_line.iter())))
+            .line(move |solution| spaced(solution.values(for_line.iter())))
             .json(move |solution| solution.values(for_json.iter()));
         runner.solve(problem)
     }
@@ -62,8 +73,4 @@ fn classes(solution: &Solution, colours: &[IntVar]) -> String {
     let heading = format!("{} colour{}\n", classes.len(), if classes.len() == 1 { "" } else { "s" });
     let lines = classes.iter().map(|(colour, vertices)| format!("colour {colour}: {}\n", spaced(vertices)));
     [heading].into_iter().chain(lines).collect()
-}
-
-fn spaced(numbers: &[i64]) -> String {
-    numbers.iter().map(i64::to_string).collect::<Vec<_>>().join(" ")
 }

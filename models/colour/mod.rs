@@ -10,6 +10,7 @@
 
 #[cfg(feature = "cli")]
 pub(super) mod command;
+mod dimacs;
 mod graph;
 mod greedy;
 
@@ -17,7 +18,8 @@ use ferz::extend::Decision;
 use ferz::{Automaton, IntVar, Model, Restarts, Strength, ValueOrder, VariableOrder, all_different, regular};
 
 pub use super::reading::FileError;
-pub use graph::{Graph, MAX_EDGES, MAX_VERTICES};
+pub use dimacs::{MAX_EDGES, MAX_VERTICES};
+pub use graph::Graph;
 use greedy::Neighbours;
 
 /// Up to this many colours, each swap of two neighbouring ones is declared as a symmetry.
@@ -70,7 +72,9 @@ impl Colouring {
 
         let Self { mut model, colours } = Self::proper(graph, most);
         let used = model.int_var("colours used", least..=most);
-        colours.iter().for_each(|colour| model.require(colour.le(used)));
+        for colour in colours.iter() {
+            model.require(colour.le(used));
+        }
         model.minimise(used);
 
         for &(vertex, colour) in fixed {
@@ -102,7 +106,9 @@ impl Colouring {
         let colours: Vec<_> = (1..=graph.vertices())
             .map(|vertex| model.int_var(format!("vertex {vertex}"), 1..=palette))
             .collect();
-        graph.edges().iter().for_each(|&(a, b)| model.require(colours[a].ne(colours[b])));
+        for &(a, b) in graph.edges().iter() {
+            model.require(colours[a].ne(colours[b]));
+        }
         Self { model, colours }
     }
 }

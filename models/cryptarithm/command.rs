@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use ferz::cli::{Command, Failure, Runner, clap};
+use ferz::cli::{Command, Failure, Problem, Runner, clap, spaced};
 
-use super::super::printing::{problem, spaced};
 use super::{Cryptarithm, Equation};
 
 /// Give each letter its own digit so that a sum of words is right
@@ -43,7 +42,7 @@ impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let equation: Equation = self.equation.join(" ").parse().map_err(Failure::input)?;
         let (puzzle, for_line) = (Cryptarithm::new(&equation), equation.clone());
-        runner.solve(problem(
+        runner.solve(Problem::with_answer(
             puzzle.model.clone(),
             move |solution| puzzle.digits(solution),
             move |digits| picture(&equation, digits),

@@ -1,8 +1,8 @@
 //! `ferz knights-tour`.
 
-use ferz::cli::{Command, Failure, Runner, clap, number_in};
+use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
 
-use super::super::printing::grid_problem;
+use super::super::square::Square;
 use super::KnightsTour;
 
 const MAX_SIDE: usize = 50;
@@ -19,7 +19,7 @@ pub struct Arguments {
     n: usize,
     /// Start on this square; rows and columns count from 0
     #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
-    from: Option<String>,
+    from: Option<Square>,
     /// End a move away from the start, which is 0,0 unless --from gives another
     #[arg(long)]
     closed: bool,
@@ -30,16 +30,9 @@ impl Command for Arguments {
         let n = self.n;
         let mut tour = if self.closed { KnightsTour::closed(n) } else { KnightsTour::open(n) };
         if let Some(from) = self.from {
-            let lines: Vec<_> = from.split(',').map(|line| line.trim().parse::<usize>()).collect();
-            match lines[..] {
-                [Ok(row), Ok(column)] if row < n && column < n => tour.start_on(row, column),
-                _ => {
-                    return Err(Failure::input(format_args!(
-                        "--from {from:?} is no square of the {n} by {n} board: expected ROW,COLUMN, counting from 0"
-                    )));
-                }
-            }
+            let (row, column) = from.on_board(n)?;
+            tour.start_on(row, column);
         }
-        runner.solve(grid_problem(tour.model.clone(), move |solution| tour.steps(solution)))
+        runner.solve(Problem::with_grid(tour.model.clone(), move |solution| tour.steps(solution)))
     }
 }

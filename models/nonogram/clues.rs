@@ -2,10 +2,12 @@
 
 use std::io::Read;
 
+use ferz::ReadError;
+
 use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
 
 /// The greatest width and height that a file may have.
-pub const MAX_SIDE: usize = 500;
+pub const MAX_SIDE: usize = 1000;
 const MAX_LINES: usize = 100_000;
 
 const ONE_COLOUR: &str = "only black-and-white nonograms can be solved";
@@ -20,15 +22,22 @@ pub struct Clues {
 impl Clues {
     /// The clues of the rows from the top, and of the columns from the left. A run of 0 is no run.
     pub fn new(mut rows: Vec<Vec<usize>>, mut columns: Vec<Vec<usize>>) -> Self {
-        rows.iter_mut().chain(&mut columns).for_each(|runs| runs.retain(|&run| run > 0));
+        for runs in rows.iter_mut().chain(&mut columns) {
+            runs.retain(|&run| run > 0);
+        }
         Self { rows, columns }
     }
 
     /// Reads a `.non` file: `width`, `height`, `rows` and `columns` in any order. Other keys are passed over.
     pub fn read(input: impl Read) -> Result<Self, FileError> {
+        Self::parse(input).map_err(FileError)
+    }
+
+    pub(super) fn parse(input: impl Read) -> Result<Self, ReadError> {
         let axes = [Axis::new("rows", "height"), Axis::new("columns", "width")];
-        let mut reader = Reader { axes, open: None };
+        let mut reader = Reader { axes, open: None, colours: Colours::default() };
         let last = each_line(input, MAX_LINES, |line, text| reader.take(line, text))?;
+        reader.colours.finish()?;
         let [rows, columns] = reader.axes;
         Ok(Self::new(rows.finish(last)?, columns.finish(last)?))
     }
@@ -54,6 +63,7 @@ struct Reader {
     axes: [Axis; 2],
     /// The axis whose clues are being read.
     open: Option<usize>,
+    colours: Colours,
 }
 
 impl Reader {
@@ -63,10 +73,14 @@ impl Reader {
         }
         let first = words(text).next();
         if let Some(key) = first.filter(|word| word.starts_with(char::is_alphabetic)) {
-            return self.take_key(line, &key.to_ascii_lowercase(), words(text).nth(1));
+            return self.take_key(line, &key.to_ascii_lowercase(), text);
         }
         match self.open {
-            Some(axis) => self.axes[axis].take_clue(line, text),
+            Some(axis) if self.axes[axis].is_ended_by(text) => {
+                self.open = None;
+                Ok(())
+            }
+            Some(axis) => self.axes[axis].take_clue(line, text, &mut self.colours),
             // Digits may also continue a goal, which no clue could be mistaken for.
             None if first.is_some() && words(text).all(|word| is_number(word) && word.len() <= 3) => {
                 Err("found a clue that is not under \"rows\" or \"columns\"".into())
@@ -75,23 +89,75 @@ impl Reader {
         }
     }
 
-    fn take_key(&mut self, line: usize, key: &str, value: Option<&str>) -> Result<(), String> {
+    fn take_key(&mut self, line: usize, key: &str, text: &str) -> Result<(), String> {
+        let mut values = words(text).skip(1);
         self.open = None;
         match key {
-            "height" => self.axes[0].set_size(value),
-            "width" => self.axes[1].set_size(value),
+            "height" => self.axes[0].set_size(values.next(), true),
+            "width" => self.axes[1].set_size(values.next(), true),
             "rows" | "columns" | "cols" => {
                 let axis = &mut self.axes[*self.open.insert(usize::from(key != "rows"))];
-                if let Some(first) = axis.heading.replace(line) {
+                // `rows 5` gives the height, and the heading may come again above the clues.
+                if let Some(first) = axis.heading.replace(line).filter(|_| !axis.written.is_empty()) {
                     return Err(format!("a second \"{key}\", after line {first}; a file holds one puzzle"));
                 }
-                axis.last_line = line;
-                value.map_or(Ok(()), |word| {
-                    Err(format!("expected \"{key}\" alone, with the clues below it, found {}", quoted(word)))
-                })
+                (axis.last_line, axis.lines) = (line, 0);
+                match (values.next(), values.next()) {
+                    (None, _) => Ok(()),
+                    (Some(size), None) if is_number(size) => axis.set_size(Some(size), false),
+                    (Some(word), _) => Err(format!(
+                        "expected \"{key}\" alone, with the clues below it, found {}",
+                        quoted(word)
+                    )),
+                }
             }
-            "color" | "colour" => Err(format!("the puzzle declares a colour; {ONE_COLOUR}")),
+            "color" | "colour" => self.colours.declare(values.next(), text),
             _ => Ok(()),
+        }
+    }
+}
+
+/// What a file says of colours, of which it may use one.
+#[derive(Default)]
+struct Colours {
+    /// The letter of the declared colour, and whether that is black, as a run with no letter is.
+    declared: Option<(String, bool)>,
+    /// The first run with each letter, and its line.
+    lettered: Vec<(String, usize)>,
+    has_plain_run: bool,
+}
+
+impl Colours {
+    fn declare(&mut self, letter: Option<&str>, text: &str) -> Result<(), String> {
+        match self.declared.replace((letter.unwrap_or_default().into(), text.contains("#000000"))) {
+            Some(_) => Err(format!("the puzzle declares a second colour; {ONE_COLOUR}")),
+            None => Ok(()),
+        }
+    }
+
+    fn run(&mut self, line: usize, word: &str) -> Result<usize, String> {
+        let length = word.strip_suffix(|letter: char| letter.is_ascii_alphabetic());
+        let length = length.filter(|length| !length.is_empty() && is_number(length)).unwrap_or(word);
+        let run = number(Some(length), "the length of a run", 0..=MAX_SIDE)?;
+        match &word[length.len()..] {
+            "" => self.has_plain_run |= run > 0,
+            letter if self.lettered.iter().any(|earlier| earlier.0.ends_with(letter)) => {}
+            _ => self.lettered.push((word.into(), line)),
+        }
+        Ok(run)
+    }
+
+    fn finish(&self) -> Result<(), ReadError> {
+        let is_sole = |run: &str| {
+            self.declared.as_ref().is_some_and(|(own, is_black)| {
+                own.len() == 1 && run.ends_with(own) && (*is_black || !self.has_plain_run)
+            })
+        };
+        match self.lettered.iter().find(|entry| !is_sole(&entry.0)) {
+            Some((run, line)) => {
+                Err(ReadError::new(*line, format!("the run {} has a colour; {ONE_COLOUR}", quoted(run))))
+            }
+            None => Ok(()),
         }
     }
 }
@@ -102,6 +168,7 @@ struct Axis {
     name: &'static str,
     size_key: &'static str,
     size: Option<usize>,
+    has_size_key: bool,
     heading: Option<usize>,
     last_line: usize,
     /// How many lines are under the heading, blank ones included.
@@ -115,16 +182,33 @@ impl Axis {
         Self { name, size_key, ..Self::default() }
     }
 
-    fn set_size(&mut self, value: Option<&str>) -> Result<(), String> {
+    /// Sets the size from its own key, or from the heading, which may give it once more.
+    fn set_size(&mut self, value: Option<&str>, is_own_key: bool) -> Result<(), String> {
+        let is_repeat = is_own_key && std::mem::replace(&mut self.has_size_key, true);
         let size = number(value, &format!("a {}", self.size_key), 1..=MAX_SIDE)?;
         match self.size.replace(size) {
-            Some(_) => Err(format!("a second \"{}\"; a file holds one puzzle", self.size_key)),
-            None => Ok(()),
+            Some(earlier) if earlier != size || is_repeat => {
+                Err(format!("a second \"{}\"; a file holds one puzzle", self.size_key))
+            }
+            _ => Ok(()),
         }
     }
 
-    fn take_clue(&mut self, line: usize, text: &str) -> Result<(), String> {
-        let runs = words(text).take(MAX_SIDE + 1).map(run).collect::<Result<Vec<_>, _>>()?;
+    /// Whether `text` is an unknown line after the last clue.
+    fn is_ended_by(&self, text: &str) -> bool {
+        let Some(size) = self.size else {
+            return words(text).next().is_some() && !text.contains(char::is_numeric);
+        };
+        let is_complete =
+            self.written.len() == size || (self.lines >= size && !text.contains(char::is_numeric));
+        is_complete && !words(text).all(|word| word.starts_with(char::is_numeric))
+    }
+
+    fn take_clue(&mut self, line: usize, text: &str, colours: &mut Colours) -> Result<(), String> {
+        let runs = words(text)
+            .take(MAX_SIDE + 1)
+            .map(|word| colours.run(line, word))
+            .collect::<Result<Vec<_>, _>>()?;
         if runs.len() > MAX_SIDE {
             return Err(format!("the clue has more runs than the limit of {MAX_SIDE}"));
         }
@@ -138,9 +222,9 @@ impl Axis {
         Ok(())
     }
 
-    fn finish(self, end_of_file: usize) -> Result<Vec<Vec<usize>>, FileError> {
+    fn finish(self, end_of_file: usize) -> Result<Vec<Vec<usize>>, ReadError> {
         let Self { name, size_key, lines, written, .. } = self;
-        let missing = |key| FileError::new(end_of_file, format!("the file ends without a \"{key}\" line"));
+        let missing = |key| ReadError::new(end_of_file, format!("the file ends without a \"{key}\" line"));
         let size = self.size.ok_or_else(|| missing(size_key))?;
         let heading = self.heading.ok_or_else(|| missing(name))?;
         // Blank lines are mere spacing if the clues are complete without them, and otherwise empty clues.
@@ -151,24 +235,18 @@ impl Axis {
             let reason = format!(
                 "the {name} end after {lines} clues, but the {size_key} is {size}; is the file cut short?"
             );
-            return Err(FileError::new(self.last_line, reason));
+            return Err(ReadError::new(self.last_line, reason));
         }
         if let Some(&(last, _)) = written.last().filter(|&&(position, _)| position >= size) {
             let (found, blank) = (written.len(), last + 1 - written.len());
             let blank = if blank == 0 { String::new() } else { format!(" and {blank} blank ones") };
             let reason = format!("the {name} have {found} clues{blank}, but the {size_key} is {size}");
-            return Err(FileError::new(heading, reason));
+            return Err(ReadError::new(heading, reason));
         }
         let mut clues = vec![Vec::new(); size];
-        written.into_iter().for_each(|(position, runs)| clues[position] = runs);
+        for (position, runs) in written {
+            clues[position] = runs;
+        }
         Ok(clues)
     }
-}
-
-fn run(word: &str) -> Result<usize, String> {
-    let length = word.strip_suffix(|colour: char| colour.is_ascii_alphabetic());
-    if length.is_some_and(|length| !length.is_empty() && is_number(length)) {
-        return Err(format!("the run {} has a colour; {ONE_COLOUR}", quoted(word)));
-    }
-    number(Some(word), "the length of a run", 0..=MAX_SIDE)
 }

@@ -6,6 +6,7 @@ use ferz::cli::{Command, Failure, Format, Problem, Runner, clap, number_in};
 
 use ferz::study::Layout;
 
+use super::super::square::Square;
 use super::Queens;
 
 const MAX_QUEENS: usize = 20_000_000;
@@ -27,39 +28,30 @@ pub struct Arguments {
     #[arg(value_parser = number_in(0..=MAX_QUEENS), allow_negative_numbers = true)]
     n: usize,
     /// Require a queen on a square; rows and columns count from 0
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = square, allow_hyphen_values = true)]
-    place: Vec<(usize, usize)>,
+    #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
+    place: Vec<Square>,
     /// Forbid a queen on a square
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = square, allow_hyphen_values = true)]
-    block: Vec<(usize, usize)>,
-}
-
-fn square(text: &str) -> Result<(usize, usize), &'static str> {
-    let square = text
-        .split_once(',')
-        .and_then(|(row, column)| row.trim().parse().ok().zip(column.trim().parse().ok()));
-    square.ok_or("expected a row and a column that count from 0, such as 0,3")
+    #[arg(long, value_name = "ROW,COLUMN", allow_hyphen_values = true)]
+    block: Vec<Square>,
 }
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let n = self.n;
-        if let Some((row, column)) =
-            self.place.iter().chain(&self.block).find(|&&(row, column)| row >= n || column >= n)
-        {
-            let reason = format!(
-                "square {row},{column} is off the {n} by {n} board, whose rows and columns count from 0"
-            );
-            return Err(Failure::input(reason));
-        }
         if n > MAX_DRAWN && runner.format().is_some_and(|format| format != Format::Line) {
             return Err(Failure::input(format_args!(
                 "a board is drawn for at most {MAX_DRAWN} queens; use --format line"
             )));
         }
         let mut queens = Queens::new(n);
-        self.place.iter().for_each(|&(row, column)| queens.place(row, column));
-        self.block.iter().for_each(|&(row, column)| queens.block(row, column));
+        for square in self.place {
+            let (row, column) = square.on_board(n)?;
+            queens.place(row, column);
+        }
+        for square in self.block {
+            let (row, column) = square.on_board(n)?;
+            queens.block(row, column);
+        }
 
         let for_text = Arc::new(queens);
         let for_json = Arc::clone(&for_text);

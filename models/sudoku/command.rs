@@ -97,7 +97,8 @@ impl Command for Arguments {
             Some(text) => (Box::new(Cursor::new(text.to_owned())), String::new()),
             None => (runner.open(path)?, place(path)),
         };
-        let mut reader = self.size.into_iter().fold(Reader::new(input), Reader::with_size).peekable();
+        let reader = Reader::new(input);
+        let mut reader = if let Some(size) = self.size { reader.with_size(size) } else { reader }.peekable();
         if let Some(Err(error)) = reader.peek()
             && error.is_fatal()
         {
@@ -109,11 +110,17 @@ impl Command for Arguments {
                 Ok(puzzle) => puzzle,
                 Err(error) => return Case::malformed(error.line(), format_args!("{place}{error}")),
             };
-            let (sudoku, problem) = by_size.entry(puzzle.size()).or_insert_with(|| {
+            let (sudoku, shared) = by_size.entry(puzzle.size()).or_insert_with(|| {
                 let sudoku = Arc::new(Sudoku::new(puzzle.box_shape()));
                 (Arc::clone(&sudoku), Arc::new(problem(&sudoku)))
             });
-            let case = Case::new(puzzle.line(), problem, sudoku.clues(&puzzle));
+            let case = if puzzle.candidates().is_empty() {
+                Case::new(puzzle.line(), shared, sudoku.clues(&puzzle))
+            } else {
+                let mut own = Sudoku::clone(sudoku);
+                own.require_candidates(&puzzle);
+                Case::new(puzzle.line(), &problem(&own.into()).into(), sudoku.clues(&puzzle))
+            };
             puzzle
                 .clashes()
                 .iter()

@@ -72,6 +72,13 @@ impl Sudoku {
         cells.filter(|(_, clue)| **clue != 0).map(|(&cell, &clue)| (cell, clue.into())).collect()
     }
 
+    /// Adds rules that keep the blanks of `puzzle` to their [candidates](Puzzle::candidates), which no given can.
+    pub fn require_candidates(&mut self, puzzle: &Puzzle) {
+        for (position, values) in puzzle.candidates() {
+            self.model.require(self.cells[*position].is_in(&values[..]));
+        }
+    }
+
     /// A solution as a grid with its boxes ruled off.
     pub fn picture(&self, solution: &Solution) -> String {
         self.ruled(&solution.values(&self.cells))

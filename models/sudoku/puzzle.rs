@@ -1,9 +1,6 @@
 //! A Sudoku grid with its clues.
 
-use std::str::FromStr;
 use std::{error, fmt};
-
-use super::reader::{ReadError, Reader};
 
 /// The supported numbers of rows.
 pub(super) const SIZES: [usize; 5] = [4, 6, 9, 16, 25];
@@ -15,11 +12,12 @@ pub(super) fn box_shape(size: usize) -> (usize, usize) {
 
 /// A Sudoku puzzle. Its clues are in range, but may [clash](Self::clashes).
 ///
-/// Two puzzles are equal when their cells are, wherever they were read.
+/// Two puzzles are equal when their cells and candidates are, wherever they were read.
 #[derive(Clone, Debug, Eq)]
 pub struct Puzzle {
     size: usize,
     cells: Vec<u8>,
+    candidates: Vec<(usize, Vec<u8>)>,
     line: usize,
 }
 
@@ -42,7 +40,11 @@ impl Puzzle {
     /// A puzzle whose size and cells the caller has checked.
     pub(super) fn checked(size: usize, cells: Vec<u8>, line: usize) -> Self {
         debug_assert!(cells.len() == size * size && cells.iter().all(|&value| usize::from(value) <= size));
-        Self { size, cells, line }
+        Self { size, cells, candidates: Vec::new(), line }
+    }
+
+    pub(super) fn with_candidates(self, candidates: Vec<(usize, Vec<u8>)>) -> Self {
+        Self { candidates, ..self }
     }
 
     /// The number of rows, of columns and of values: 4, 6, 9, 16 or 25.
@@ -58,6 +60,11 @@ impl Puzzle {
     /// The cells row by row, with 0 for a blank.
     pub fn cells(&self) -> &[u8] {
         &self.cells
+    }
+
+    /// The blanks for which the file lists candidates: each one's position among the cells, and its values.
+    pub fn candidates(&self) -> &[(usize, Vec<u8>)] {
+        &self.candidates
     }
 
     /// The line of its file on which the puzzle starts, from 1. It is 1 for a puzzle made by [`new`](Self::new).
@@ -118,21 +125,7 @@ impl Puzzle {
 
 impl PartialEq for Puzzle {
     fn eq(&self, other: &Self) -> bool {
-        self.cells == other.cells
-    }
-}
-
-/// Reads exactly one puzzle, in any layout that [`Reader`] takes.
-impl FromStr for Puzzle {
-    type Err = ReadError;
-
-    fn from_str(text: &str) -> Result<Self, ReadError> {
-        let mut reader = Reader::new(text.as_bytes());
-        let puzzle = reader.next().unwrap_or_else(|| Err(ReadError::malformed(1, "found no puzzle")))?;
-        match reader.next().transpose()? {
-            Some(second) => Err(ReadError::malformed(second.line, "found a second puzzle, expected one")),
-            None => Ok(puzzle),
-        }
+        self.cells == other.cells && self.candidates == other.candidates
     }
 }
 

@@ -1,25 +1,21 @@
 //! Whole programs: from the process's arguments to its exit status.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 
-use super::flags::Flags;
-use super::scale::Merge;
-use super::study::{Destination, Study, Verb};
-use super::{Failure, Problem, Runner, minizinc, reference, sweep};
-
-/// One model's own arguments, and how they become a problem. Its doc comment is the command's help.
-pub trait Command: Args {
-    /// Builds the problem and hands it to `runner`.
-    fn run(self, runner: &Runner) -> Result<(), Failure>;
-}
-
-/// A subcommand that solves nothing, and so has none of the shared flags.
-pub(super) trait Tool: Args {
-    fn run(self) -> Result<(), Failure>;
-}
+use super::command::{Command, Tool};
+use super::failure::Failure;
+use super::flags::{Destination, Flags, Verb};
+use super::merge::Merge;
+use super::problem::Problem;
+use super::runner::Runner;
+use super::session::Session;
+use super::study::Study;
+use super::terminal::start_logging;
+use super::{minizinc, reference, sweep};
 
 type Job = fn(&ArgMatches) -> Result<(), Failure>;
 type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
@@ -150,9 +146,17 @@ impl App {
     fn execute(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
         let verb = arguments.get(1).and_then(|word| Verb::from_str(word.to_str()?, false).ok());
         let title = title(&arguments);
-        let points =
-            if verb == Some(Verb::Compare) { sweep::expand(arguments)? } else { vec![(None, arguments)] };
         let mut parser = self.parser();
+        let points = match verb {
+            Some(Verb::Compare) => {
+                let as_typed = parser.try_get_matches_from_mut(&arguments);
+                sweep::expand(
+                    arguments,
+                    &as_typed.map_or(Vec::new(), |matches| paths(self.chosen(&matches).1)),
+                )?
+            }
+            _ => vec![(None, arguments)],
+        };
         let parsed = points
             .into_iter()
             .map(|(parameter, arguments)| (parameter, parser.try_get_matches_from_mut(arguments)));
@@ -173,19 +177,24 @@ impl App {
         flags.check_style(verb)?;
         start_logging(flags.verbose);
         let output = verb.and_then(|_| Destination::from_arg_matches(first).ok()?.output);
-        let mut runner = Runner::new(
-            flags,
-            verb.map(|verb| Study { verb, output, title, parameter: None, comparison: Default::default() }),
-        );
+        let study = verb.map(|verb| Study::new(verb, output, title)).transpose()?;
+        let mut runner = Runner::new(Session::new(flags, verb.is_some()), study);
         let result = points.iter().try_for_each(|(parameter, matches)| {
             let (action, matches) = self.chosen(matches);
-            runner.flags = Flags::from_arg_matches(matches).map_err(Failure::input)?;
-            runner.study.iter_mut().for_each(|study| study.parameter = *parameter);
+            runner.session.flags = Flags::from_arg_matches(matches).map_err(Failure::input)?;
+            if let Some(study) = &mut runner.study {
+                study.parameter = *parameter;
+            }
             action(matches, &runner)
         });
-        let finished = runner.study.as_ref().map_or(Ok(()), |study| runner.finish_comparison(study));
-        finished.and(runner.console.flush()).and(result)
+        let finished = runner.study.as_ref().map_or(Ok(()), |study| study.finish_comparison(&runner.session));
+        finished.and(runner.session.console.flush()).and(result)
     }
+}
+
+/// The arguments that a command takes as paths.
+fn paths(matches: &ArgMatches) -> Vec<PathBuf> {
+    matches.ids().filter_map(|id| matches.try_get_many(id.as_str()).ok()?).flatten().cloned().collect()
 }
 
 /// What is being studied: the words after the verb, but for where the result goes.
@@ -198,10 +207,4 @@ fn title(arguments: &[OsString]) -> String {
     let program = || std::path::Path::new(arguments.first()?).file_stem().map(|name| name.to_string_lossy());
     words.splice(0..0, program().filter(|name| name != "ferz"));
     words.join(" ")
-}
-
-pub(super) fn start_logging(verbosity: u8) {
-    let level = ["warn", "info", "debug", "trace"][usize::from(verbosity).min(3)];
-    // A program that has a logger of its own keeps it.
-    let _ = env_logger::Builder::from_env(env_logger::Env::default().default_filter_or(level)).try_init();
 }

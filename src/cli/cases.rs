@@ -1,12 +1,21 @@
 //! Answers a file of puzzles: many sets of givens for a few compiled models.
 
+use std::cell::RefCell;
 use std::fmt::{Display, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::console::say;
-use super::flags::Flags;
-use super::runner::{count, explanation};
-use super::{Failure, Format, Problem, Runner};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+
+use super::driver::{Driver, Verdict};
+use super::failure::Failure;
+use super::flags::Format;
+use super::problem::Problem;
+use super::session::Session;
+use super::solve::count;
+use super::terminal::say;
+use crate::run::Question;
 use crate::solver::InOrder;
 use crate::{Error, IntVar, Options, Outcome, Solver, Stats, Stop, Uniqueness};
 
@@ -38,6 +47,41 @@ impl Case {
         self.notes.push(remark.to_string());
         self
     }
+
+    /// The case on its own, after its remarks.
+    pub(super) fn into_solver(self, session: &Session) -> Result<(Arc<Problem>, Solver), Failure> {
+        let problem = self.problem.map_err(Failure::input)?;
+        self.notes.iter().for_each(say);
+        let solver = problem.model.solver_with(session.watched_options())?.given(self.givens)?;
+        Ok((problem, solver))
+    }
+}
+
+pub(super) fn no_puzzle() -> Failure {
+    Failure::input("the input holds no puzzle")
+}
+
+/// One case's object in the JSON list.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Record<'a> {
+    Answered { line: usize, solutions: &'a [Box<RawValue>], status: &'a str },
+    Malformed { line: usize, status: &'a str, error: &'a str },
+}
+
+impl Display for Record<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&serde_json::to_string(self).map_err(|_| std::fmt::Error)?)
+    }
+}
+
+/// A list that is written as its items come.
+struct Streamed<I>(RefCell<I>);
+
+impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&mut *self.0.borrow_mut())
+    }
 }
 
 /// What is to be printed for some cases, and how they went.
@@ -53,7 +97,7 @@ struct Answers {
 
 /// Answers cases on any thread.
 struct Answerer {
-    flags: Flags,
+    session: Session,
     options: Options,
     format: Format,
     solvers: Mutex<Vec<(Arc<Problem>, Solver)>>,
@@ -68,7 +112,7 @@ impl Answerer {
             Some(known) => known.1.clone(),
             None => {
                 let solver = problem.model.solver_with(self.options.clone())?;
-                solver.check_complete()?;
+                solver.check(Question::Count)?;
                 solvers.push((Arc::clone(problem), solver.clone()));
                 solver
             }
@@ -77,20 +121,16 @@ impl Answerer {
         solver.given(givens.iter().copied())
     }
 
-    fn lists(&self) -> bool {
-        self.flags.wants_several() && !self.flags.count
-    }
-
     fn is_json(&self) -> bool {
-        self.format == Format::Json && !self.flags.count
+        self.format == Format::Json && !self.session.flags.count
     }
 
     /// Writes what stands before the `index`th case's answer, and all of the answer if it is malformed.
     fn open<'a>(&self, index: usize, case: &'a Case, answers: &mut Answers) -> Option<(&'a Problem, Solver)> {
         answers.notes.extend(case.notes.iter().cloned());
-        if self.is_json() {
-            let _ = write!(answers.out, "{}{{\"line\":{},", if index == 0 { "" } else { ",\n" }, case.line);
-        } else if index > 0 && self.format == Format::Text && !self.flags.count {
+        if index > 0 && self.is_json() {
+            answers.out.push_str(",\n");
+        } else if index > 0 && self.format == Format::Text && !self.session.flags.count {
             answers.out.push('\n');
         }
         match &case.problem {
@@ -101,10 +141,8 @@ impl Answerer {
             Err(message) => {
                 answers.malformed = true;
                 answers.notes.push(format!("error: {message}"));
-                let json = || {
-                    format!("\"status\":\"error\",\"error\":{}}}", serde_json::Value::from(message.as_str()))
-                };
-                answers.out += &if self.is_json() { json() } else { "error\n".into() };
+                let record = Record::Malformed { line: case.line, status: "error", error: message };
+                answers.out += &if self.is_json() { record.to_string() } else { "error\n".into() };
             }
         }
         None
@@ -113,8 +151,8 @@ impl Answerer {
     /// Counts a case's solutions, or finds one and whether it is unique.
     fn answer(&self, index: usize, case: &Case, answers: &mut Answers) {
         let Some((problem, solver)) = self.open(index, case, answers) else { return };
-        if self.flags.count {
-            let outcome = count(&solver, self.flags.limit);
+        if self.session.flags.count {
+            let outcome = count(&solver, self.session.flags.limit);
             let _ = writeln!(answers.out, "{}", outcome.value);
             return answers.record(case, &outcome);
         }
@@ -128,13 +166,20 @@ impl Answerer {
         };
         if status == "none" {
             answers.notes.extend(
-                explanation(&self.flags, &solver).iter().map(|words| format!("line {}: {words}", case.line)),
+                self.session.explanation(&solver).iter().map(|words| format!("line {}: {words}", case.line)),
             );
         }
         let out = &mut answers.out;
-        let _ = match (self.format, solution.map(|solution| problem.print(solution, self.format)), status) {
-            (Format::Json, printed, _) => {
-                write!(out, "\"solutions\":[{}],\"status\":\"{status}\"}}", printed.unwrap_or_default())
+        let printed =
+            solution.filter(|_| !self.is_json()).map(|solution| problem.print(solution, self.format));
+        let _ = match (self.format, printed, status) {
+            (Format::Json, ..) => {
+                let solutions = solution.map(|solution| problem.to_json(solution));
+                write!(
+                    out,
+                    "{}",
+                    Record::Answered { line: case.line, solutions: solutions.as_slice(), status }
+                )
             }
             (_, None, _) => writeln!(out, "{status}"),
             (_, Some(printed), "unique") => writeln!(out, "{printed}"),
@@ -147,6 +192,40 @@ impl Answerer {
             }
         };
         answers.record(case, &outcome);
+    }
+
+    /// Streams one case's solutions, and returns what is left to print after them.
+    fn list(&self, index: usize, case: &Case) -> Result<Answers, Failure> {
+        let (console, mut answers) = (&*self.session.console, Answers::default());
+        let Some((problem, solver)) = self.open(index, case, &mut answers) else { return Ok(answers) };
+        console.print(std::mem::take(&mut answers.out))?;
+        let mut driver = Driver::new(&solver, self.session.flags.request());
+        let status = |outcome: Outcome<Verdict>| match (outcome.stats.solutions, outcome.value) {
+            (_, Verdict::Unsatisfiable) => "none",
+            (1, Verdict::Complete) => "unique",
+            (0 | 1, _) => "unknown",
+            _ => "multiple",
+        };
+        if self.is_json() {
+            let mut serializer = serde_json::Serializer::new(console);
+            let mut write = || {
+                let mut object = serializer.serialize_map(None)?;
+                object.serialize_entry("line", &case.line)?;
+                let solutions = driver.by_ref().map(|solution| problem.to_json(&solution));
+                object.serialize_entry("solutions", &Streamed(solutions.into()))?;
+                object.serialize_entry("status", status(driver.verdict()))?;
+                object.end()
+            };
+            write().map_err(|error| Failure::output(error.into()))?;
+        } else {
+            let solutions = driver.by_ref().map(|solution| problem.print(&solution, self.format));
+            self.session.print_list(solutions, self.format)?;
+            if driver.verdict().stats.solutions == 0 {
+                answers.out = format!("{}\n", status(driver.verdict()));
+            }
+        }
+        answers.record(case, &driver.verdict());
+        Ok(answers)
     }
 
     fn answer_group(&self, group: &[(usize, Case)]) -> Answers {
@@ -176,136 +255,80 @@ impl Answers {
     }
 }
 
-impl Runner {
-    /// Answers each case in turn, with whether its solution is unique, sharing the work among threads.
-    ///
-    /// A malformed case is reported in its place, and the run then ends with exit status 2.
-    pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
-        if self.study.is_some() || self.flags.long_count.is_wanted() {
-            let case = cases.next().ok_or_else(|| Failure::input("the input holds no puzzle"))?;
-            let problem = case.problem.map_err(Failure::input)?;
-            case.notes.iter().for_each(say);
-            let (solver, several) = (
-                problem.model.solver_with(self.watched_options())?.given(case.givens)?,
-                cases.next().is_some(),
-            );
-            return match &self.study {
-                Some(study) => {
-                    several
-                        .then_some("only the first puzzle of the input is studied")
-                        .into_iter()
-                        .for_each(say);
-                    self.study(study, &problem, &solver)
-                }
-                None if several => Err(Failure::input(
-                    "--shard, --checkpoint and --estimate take one puzzle, and the input has several",
-                )),
-                None => self.long_count(&solver),
-            };
-        }
-        let console = Arc::clone(&self.console);
-        // Someone who types puzzles wants each answer before the next question.
-        let size = if self.reads_terminal.get() { 1 } else { GROUP };
-        let mut numbers = 0..;
-        let mut groups = std::iter::from_fn(move || {
-            console.set_reading(true);
-            let group: Vec<_> =
-                cases.by_ref().take(size).zip(&mut numbers).map(|(case, index)| (index, case)).collect();
-            console.set_reading(false);
-            (!group.is_empty()).then_some(group)
-        })
-        .fuse();
-        let first = groups.next().ok_or_else(|| Failure::input("the input holds no puzzle"))?;
+/// Answers each case in turn. Someone who `is_typing` them wants each answer before the next question.
+pub(super) fn solve_each(
+    session: &Session,
+    cases: impl Iterator<Item = Case> + Send + 'static,
+    is_typing: bool,
+) -> Result<(), Failure> {
+    let (console, mut cases) = (Arc::clone(&session.console), cases.enumerate().fuse());
+    let mut groups = std::iter::from_fn(move || {
+        console.set_reading(true);
+        let group: Vec<_> = cases.by_ref().take(if is_typing { 1 } else { GROUP }).collect();
+        console.set_reading(false);
+        (!group.is_empty()).then_some(group)
+    });
+    let first = groups.next().ok_or_else(no_puzzle)?;
 
-        let threads = self.options().thread_count();
-        let format = self.flags.format().unwrap_or(Format::Text);
-        let mut answerer = Answerer {
-            flags: self.flags.clone(),
-            options: self.watched_options(),
-            format,
-            solvers: Mutex::default(),
-        };
-        // A lone puzzle keeps the threads for itself. A few hard ones are shared out singly.
-        let shared = threads > 1 && first.len() > 1 && !answerer.lists();
-        if shared {
-            answerer.options = self.options().threads(1);
-        }
-        let groups = first.into_iter().map(|case| vec![case]).chain(groups);
-        let answerer = Arc::new(answerer);
+    let (flags, threads) = (&session.flags, session.options().thread_count());
+    let lists = flags.wants_several() && !flags.count;
+    // A lone puzzle keeps the threads for itself. A few hard ones are shared out singly.
+    let shared = threads > 1 && first.len() > 1 && !lists;
+    let groups = first.into_iter().map(|case| vec![case]).chain(groups);
+    let answerer = Arc::new(Answerer {
+        session: session.clone(),
+        options: if shared { session.options().threads(1) } else { session.watched_options() },
+        format: flags.format().unwrap_or(Format::Text),
+        solvers: Mutex::default(),
+    });
 
-        let mut total = Answers::default();
-        self.console.print(if answerer.is_json() { "[" } else { "" })?;
-        if answerer.lists() {
-            self.deliver(
-                groups.flatten().map(|(index, case)| self.list_case(&answerer, index, &case)),
-                &mut total,
-            )?;
-        } else if shared {
-            let worker = || {
-                let answerer = Arc::clone(&answerer);
-                move |group: Vec<_>, hand_over: &mut dyn FnMut(Answers) -> bool| {
-                    _ = hand_over(answerer.answer_group(&group))
-                }
-            };
-            self.deliver(InOrder::new(groups, threads, worker).map_err(Failure::other)?.map(Ok), &mut total)?;
-        } else {
-            self.deliver(groups.map(|group| Ok(answerer.answer_group(&group))), &mut total)?;
-        }
-        self.console.print(if answerer.is_json() { "]\n" } else { "" })?;
-
-        total.stats.time = self.console.started.elapsed();
-        self.conclude(
-            &Outcome { value: (), stopped: total.stopped, stats: total.stats },
-            "the answers are partial",
-        )?;
-        if total.malformed { Err(Failure::silent(Failure::BAD_INPUT)) } else { Ok(()) }
-    }
-
-    fn deliver(
-        &self,
-        answers: impl Iterator<Item = Result<Answers, Failure>>,
-        total: &mut Answers,
-    ) -> Result<(), Failure> {
-        for answers in answers {
-            let answers = answers?;
-            answers.refused.clone().map_or(Ok(()), Err)?;
-            self.console.print(&answers.out)?;
-            if !answers.notes.is_empty() {
-                self.console.flush()?;
-                answers.notes.iter().for_each(say);
+    let (open, _, _, close) = if answerer.is_json() { Format::Json } else { Format::Line }.list_marks();
+    session.console.print(open)?;
+    let mut total = if lists {
+        deliver(session, groups.flatten().map(|(index, case)| answerer.list(index, &case)))?
+    } else if shared {
+        let worker = || {
+            let answerer = Arc::clone(&answerer);
+            move |group: Vec<_>, hand_over: &mut dyn FnMut(Answers) -> bool| {
+                _ = hand_over(answerer.answer_group(&group))
             }
-            total.stats.absorb(&answers.stats);
-            total.stopped = answers.stopped.or(total.stopped);
-            total.malformed |= answers.malformed;
-            if answers.ends_run() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Streams one case's solutions, and returns what is left to print after them.
-    fn list_case(&self, answerer: &Answerer, index: usize, case: &Case) -> Result<Answers, Failure> {
-        let mut answers = Answers::default();
-        let Some((problem, solver)) = answerer.open(index, case, &mut answers) else { return Ok(answers) };
-        self.console.print(
-            std::mem::take(&mut answers.out) + if answerer.is_json() { "\"solutions\":" } else { "" },
-        )?;
-        let outcome = self.list(problem, &solver, answerer.format)?;
-        let complete = outcome.stopped.is_none()
-            && self.flags.limit.is_none_or(|limit| outcome.stats.solutions < limit as u128);
-        let status = match (outcome.stats.solutions, complete) {
-            (0, true) => "none",
-            (1, true) => "unique",
-            (0 | 1, false) => "unknown",
-            _ => "multiple",
         };
-        if answerer.is_json() {
-            answers.out = format!(",\"status\":\"{status}\"}}");
-        } else if outcome.stats.solutions == 0 {
-            answers.out = format!("{status}\n");
+        deliver(session, InOrder::new(groups, threads, worker).map_err(Failure::other)?.map(Ok))?
+    } else {
+        deliver(session, groups.map(|group| Ok(answerer.answer_group(&group))))?
+    };
+    session.console.print(close)?;
+
+    total.stats.time = session.console.started.elapsed();
+    session.conclude(
+        &Outcome { value: (), stopped: total.stopped, stats: total.stats },
+        "the answers are partial",
+    )?;
+    if total.malformed { Err(Failure::silent(Failure::BAD_INPUT)) } else { Ok(()) }
+}
+
+/// Prints answers as they come, and returns how they went in all.
+fn deliver(
+    session: &Session,
+    answers: impl Iterator<Item = Result<Answers, Failure>>,
+) -> Result<Answers, Failure> {
+    let mut total = Answers::default();
+    for answers in answers {
+        let answers = answers?;
+        if let Some(error) = answers.refused {
+            return Err(error.into());
         }
-        answers.record(case, &outcome);
-        Ok(answers)
+        session.console.print(&answers.out)?;
+        if !answers.notes.is_empty() {
+            session.console.flush()?;
+            answers.notes.iter().for_each(say);
+        }
+        total.stats.absorb(&answers.stats);
+        total.stopped = answers.stopped.or(total.stopped);
+        total.malformed |= answers.malformed;
+        if answers.ends_run() {
+            break;
+        }
     }
+    Ok(total)
 }

@@ -1,115 +1,146 @@
-//! The process's dealings with the outside: output, the progress bar, signals and the time limit.
+//! Standard output, and the watchdog that makes a run obey signals and its time limit whatever it is doing.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Failure;
-use crate::{Cancel, Progress, Stop};
+use super::failure::Failure;
+use super::signals::cancel_on_signals;
+use super::terminal::{clear_progress, say};
+use crate::{Cancel, Stop};
 
-/// How often buffered output is flushed.
+/// How often buffered output is flushed, and the watchdog looks.
 const TICK: Duration = Duration::from_millis(50);
-const PROGRESS_DELAY: Duration = Duration::from_secs(1);
-const BAR_WIDTH: usize = 24;
+/// How long a stopped run may go without printing before the watchdog ends it. While it reads it has nothing to say.
+const GRACE: Duration = Duration::from_millis(800);
+const READING_GRACE: Duration = Duration::from_millis(200);
+const BUFFER_BYTES: usize = 1 << 16;
 
-static BAR_SHOWN: AtomicBool = AtomicBool::new(false);
+/// Whether standard output has taken anything since the watchdog last looked.
+static HAS_WRITTEN: AtomicBool = AtomicBool::new(false);
 
-/// Writes a line on standard error, in place of the progress bar. If even that fails there is nobody to tell.
-pub(crate) fn say(words: impl Display) {
-    clear_bar();
-    let _ = writeln!(io::stderr(), "{words}");
-}
+struct WatchedStdout;
 
-fn clear_bar() {
-    if BAR_SHOWN.swap(false, SeqCst) {
-        let _ = write!(io::stderr(), "\r\x1b[K");
+impl Write for WatchedStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = io::stdout().write(&bytes[..bytes.len().min(BUFFER_BYTES)]);
+        HAS_WRITTEN.store(true, SeqCst);
+        written
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
     }
 }
 
-fn show_bar(progress: Progress) {
-    if progress.elapsed < PROGRESS_DELAY {
-        return;
-    }
-    let (done, elapsed) = (progress.fraction, progress.elapsed.as_secs_f64());
-    let bar = "#".repeat((done * BAR_WIDTH as f64) as usize);
-    let left = if done > 0.0 {
-        format!("about {} left", rough(elapsed * (1.0 - done) / done))
-    } else {
-        "estimating".into()
-    };
-    BAR_SHOWN.store(true, SeqCst);
-    let _ = write!(
-        io::stderr(),
-        "\r[{bar:-<BAR_WIDTH$}] {:3.0}%  {}, {left}\x1b[K",
-        100.0 * done,
-        rough(elapsed)
-    );
-}
+type LastWords = Box<dyn FnOnce() -> String + Send>;
 
-/// A length of time in the unit that suits it.
-pub(super) fn rough(seconds: f64) -> String {
-    let units = [("years", 365.25 * 86400.0), ("days", 86400.0), ("h", 3600.0), ("min", 60.0)];
-    let (unit, size) = units.into_iter().find(|unit| seconds >= 2.0 * unit.1).unwrap_or(("s", 1.0));
-    format!("{:.0} {unit}", seconds / size)
-}
-
-pub(crate) struct Console {
+pub(super) struct Console {
     pub cancel: Cancel,
     pub started: Instant,
+    time_limit: Option<Duration>,
     timed_out: AtomicBool,
+    /// When a run with no limit of its own has had its time to print.
+    output_deadline: OnceLock<Instant>,
     /// Set while input is being read, which may block where no search can notice a stop.
     reading: AtomicBool,
-    out: Mutex<BufWriter<Stdout>>,
+    last_words: Mutex<Option<LastWords>>,
+    stopped_status: u8,
+    out: Mutex<BufWriter<WatchedStdout>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Console {
-    /// Takes over the signals, and starts a thread that flushes output and keeps the time.
-    ///
-    /// If the run is stopped while it is still reading, `unread` is its whole answer; without one, that is a failure.
-    pub fn open(time_limit: Option<Duration>, unread: Option<&'static str>) -> Arc<Self> {
+    /// Takes over the signals and keeps the time. If the watchdog has to end the run, it is with `stopped_status`.
+    pub fn open(time_limit: Option<Duration>, stopped_status: u8) -> Arc<Self> {
         let console = Arc::new(Self {
             cancel: Cancel::new(),
             started: Instant::now(),
+            time_limit,
             timed_out: AtomicBool::new(false),
+            output_deadline: OnceLock::new(),
             reading: AtomicBool::new(true),
-            out: Mutex::new(BufWriter::with_capacity(1 << 16, io::stdout())),
+            last_words: Mutex::new(None),
+            stopped_status,
+            out: Mutex::new(BufWriter::with_capacity(BUFFER_BYTES, WatchedStdout)),
         });
-        let cancel = console.cancel.clone();
-        if let Err(error) = ctrlc::set_handler(move || cancel.cancel()) {
+        if let Err(error) = cancel_on_signals(&console.cancel) {
             log::warn!("a signal will end the run without its partial result: {error}");
         }
-        let keeper = Arc::clone(&console);
-        if let Err(error) = std::thread::Builder::new().spawn(move || keeper.keep(time_limit, unread)) {
+        let watchdog = Arc::clone(&console);
+        if let Err(error) = thread::Builder::new().spawn(move || watchdog.watch()) {
             log::warn!("no time limit can be kept: {error}");
         }
         console
     }
 
-    fn keep(&self, time_limit: Option<Duration>, unread: Option<&str>) {
-        let mut stuck = 0;
+    fn watch(self: Arc<Self>) {
+        // A flush may block, so it has a thread of its own, which a short run never starts.
+        let (mut flusher, mut idle_since) = (None, Instant::now());
         loop {
-            let left = time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
+            let left = self.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
             if left == Some(Duration::ZERO) && !self.cancel.is_cancelled() {
                 self.timed_out.store(true, SeqCst);
                 self.cancel.cancel();
             }
-            std::thread::sleep(left.filter(|left| !left.is_zero()).map_or(TICK, |left| left.min(TICK)));
+            thread::sleep(left.filter(|left| !left.is_zero()).map_or(TICK, |left| left.min(TICK)));
+            if flusher.is_none() {
+                let console = Arc::clone(&self);
+                flusher = thread::Builder::new().spawn(move || console.keep_flushing()).ok();
+            }
+            let is_overdue = self.output_deadline.get().is_some_and(|&deadline| Instant::now() >= deadline);
+            if HAS_WRITTEN.swap(false, SeqCst) || !(is_overdue || self.cancel.is_cancelled()) {
+                idle_since = Instant::now();
+            }
+            if idle_since.elapsed() >= if self.reading.load(SeqCst) { READING_GRACE } else { GRACE } {
+                let stop = if is_overdue { Stop::TimeLimit } else { self.cause(Stop::Cancelled) };
+                self.end_process(stop);
+            }
+        }
+    }
+
+    fn keep_flushing(&self) {
+        loop {
             // After an error the bytes stay in the buffer, so the last flush meets it again and reports it.
-            if self.out.try_lock().is_ok_and(|mut out| out.flush().is_err()) {
+            if lock(&self.out).flush().is_err() {
                 self.cancel.cancel();
             }
-            stuck = if self.cancel.is_cancelled() && self.reading.load(SeqCst) { stuck + 1 } else { 0 };
-            if let Some(answer) = unread.filter(|_| stuck == 4) {
-                std::process::exit(self.print(answer).and_then(|()| self.flush()).is_err().into());
-            } else if stuck == 4 {
-                say(format_args!(
-                    "{} while reading the input; any result is partial",
-                    self.cause(Stop::Cancelled)
-                ));
-                std::process::exit(Failure::STOPPED.into());
-            }
+            thread::sleep(TICK);
+        }
+    }
+
+    /// Says what there is to say, on a thread since either stream may be what is stuck, and exits.
+    fn end_process(self: Arc<Self>, stop: Stop) -> ! {
+        let (status, (done, finished)) = (self.stopped_status, mpsc::channel());
+        let _ = thread::Builder::new().spawn(move || {
+            let place = if self.reading.load(SeqCst) { " while reading the input" } else { "" };
+            say(format_args!("{stop}{place}; any result is partial"));
+            let mut out = lock(&self.out);
+            let words = lock(&self.last_words).take().map(|words| words());
+            let _ = out.write_all(words.unwrap_or_default().as_bytes()).and_then(|()| out.flush());
+            // The lock is never given back, so nothing can follow the last words.
+            std::mem::forget(out);
+            done.send(())
+        });
+        let _ = finished.recv_timeout(READING_GRACE);
+        signal_hook::low_level::exit(status.into())
+    }
+
+    /// Sets what the watchdog prints if it ends the run before anything more has been printed.
+    pub fn set_last_words(&self, words: impl FnOnce() -> String + Send + 'static) {
+        *lock(&self.last_words) = Some(Box::new(words));
+    }
+
+    /// Lets the watchdog end a run that is still stuck after `limit`, without cancelling one that is not.
+    pub fn limit_output(&self, limit: Duration) {
+        if let Some(deadline) = Instant::now().checked_add(limit) {
+            let _ = self.output_deadline.set(deadline);
         }
     }
 
@@ -122,32 +153,25 @@ impl Console {
         if stop == Stop::Cancelled && self.timed_out.load(SeqCst) { Stop::TimeLimit } else { stop }
     }
 
-    /// A function that draws the progress bar, if standard error is a terminal.
-    pub fn progress_bar(&self) -> Option<fn(Progress)> {
-        io::stderr().is_terminal().then_some(show_bar)
-    }
-
-    fn out(&self) -> MutexGuard<'_, BufWriter<Stdout>> {
-        self.out.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Writes to standard output. It appears within a tick.
     pub fn print(&self, text: impl Display) -> Result<(), Failure> {
-        clear_bar();
-        write!(self.out(), "{text}").map_err(Failure::output)
+        clear_progress();
+        let mut out = lock(&self.out);
+        *lock(&self.last_words) = None;
+        write!(out, "{text}").map_err(Failure::output)
     }
 
     pub fn flush(&self) -> Result<(), Failure> {
-        self.out().flush().map_err(Failure::output)
+        lock(&self.out).flush().map_err(Failure::output)
     }
 }
 
 impl Write for &Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out().write(bytes)
+        lock(&self.out).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.out().flush()
+        lock(&self.out).flush()
     }
 }

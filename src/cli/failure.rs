@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use super::terminal::say;
+
 /// Why a command gave no full answer. It decides the message and the exit status.
 #[derive(Debug)]
 pub struct Failure {
@@ -40,7 +42,7 @@ impl Failure {
 
     pub(super) fn report(self) -> ExitCode {
         if let Some(message) = self.message {
-            super::console::say(format_args!("error: {message}"));
+            say(format_args!("error: {message}"));
         }
         ExitCode::from(self.status)
     }

@@ -1,13 +1,14 @@
 //! The flags of every model.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{ArgAction, Args, ValueEnum};
 
-use super::Failure;
-use super::scale::LongCount;
-use super::study::Verb;
+use super::driver::Request;
+use super::failure::Failure;
+use crate::scale::MAX_SHARDS;
 use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
 
 /// How solutions are printed.
@@ -20,6 +21,17 @@ pub enum Format {
     Line,
     /// A JSON list.
     Json,
+}
+
+impl Format {
+    /// What opens a list, stands between its items, ends each, and closes it.
+    pub(super) fn list_marks(self) -> (&'static str, &'static str, &'static str, &'static str) {
+        match self {
+            Self::Text => ("", "\n", "\n", ""),
+            Self::Line => ("", "", "\n", ""),
+            Self::Json => ("[", ",", "", "]\n"),
+        }
+    }
 }
 
 /// The values of `--format`.
@@ -116,6 +128,53 @@ pub(super) struct Flags {
     pub long_count: LongCount,
 }
 
+#[derive(Args, Clone, Debug)]
+#[group(id = "long-count", multiple = true, conflicts_with_all = ["all", "limit"])]
+pub(super) struct LongCount {
+    /// Count part I of K, from 0, and print a result for `merge`
+    #[arg(long, value_name = "I/K", value_parser = shard, allow_hyphen_values = true, help_heading = "Long counts")]
+    pub shard: Option<(usize, usize)>,
+    /// Count, saving progress to FILE and resuming from it
+    #[arg(long, value_name = "FILE", help_heading = "Long counts")]
+    pub checkpoint: Option<PathBuf>,
+    /// Predict the nodes and the time of a count, by sampling
+    #[arg(long, conflicts_with_all = ["shard", "checkpoint"], help_heading = "Long counts")]
+    pub estimate: bool,
+}
+
+fn shard(text: &str) -> Result<(usize, usize), String> {
+    let numbers =
+        text.split_once('/').and_then(|(index, of)| index.trim().parse().ok().zip(of.trim().parse().ok()));
+    numbers
+        .filter(|&(index, of)| index < of && of <= MAX_SHARDS)
+        .ok_or_else(|| format!("expected I/K with 0 <= I < K <= {MAX_SHARDS}, such as 0/16"))
+}
+
+impl LongCount {
+    pub fn is_wanted(&self) -> bool {
+        self.shard.is_some() || self.checkpoint.is_some() || self.estimate
+    }
+}
+
+/// A way to look at a model other than solving it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(super) enum Verb {
+    /// Run a model under each strategy, and tabulate their work; a range such as 4..12 sweeps an argument
+    Compare,
+    /// Print a model's search in words, a line per step
+    Trace,
+    /// Write a page that plays the search of two strategies side by side
+    Explore,
+}
+
+/// The flag that the verbs add.
+#[derive(Args)]
+pub(super) struct Destination {
+    /// Write to this file; for compare, a name that ends in .svg gets a plot
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    pub output: Option<PathBuf>,
+}
+
 impl Flags {
     /// The options that the flags ask for. The time limit covers the whole run, so it is not among them.
     pub fn options(&self) -> Options {
@@ -129,7 +188,10 @@ impl Flags {
             .threads(self.threads.unwrap_or(0))
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());
-        self.node_limit.into_iter().fold(options, |options, limit| options.node_limit(limit as u64))
+        match self.node_limit {
+            Some(limit) => options.node_limit(limit as u64),
+            None => options,
+        }
     }
 
     pub fn format(&self) -> Option<Format> {
@@ -153,6 +215,12 @@ impl Flags {
             }
             _ => Ok(()),
         }
+    }
+
+    /// The solutions to print.
+    pub fn request(&self) -> Request {
+        let limit = self.limit.unwrap_or(if self.all { usize::MAX } else { 1 });
+        Request::Solutions { limit, in_order: self.all }
     }
 
     pub fn wants_several(&self) -> bool {

@@ -5,26 +5,34 @@
 
 mod app;
 mod cases;
+mod command;
 mod console;
+mod driver;
 mod failure;
 mod flags;
 mod generate;
+mod input;
+mod merge;
 mod minizinc;
-mod one;
-mod optimise;
+mod printing;
 mod problem;
 mod reference;
 mod runner;
 mod scale;
+mod session;
+mod signals;
+mod solve;
 mod study;
 mod sweep;
+mod terminal;
 
-use app::Tool;
-pub use app::{App, Command, run, run_command};
+pub use app::{App, run, run_command};
 pub use cases::Case;
 pub use clap;
+pub use command::Command;
 pub use failure::Failure;
 pub use flags::{Format, number_in};
 pub use minizinc::fzn_main;
+pub use printing::spaced;
 pub use problem::Problem;
 pub use runner::Runner;

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::value::{RawValue, to_raw_value};
 
-use super::Format;
+use super::flags::Format;
 use crate::study::Layout;
 use crate::{Model, Solution};
 
-type Printer = Arc<dyn Fn(&Solution) -> String + Send + Sync>;
+type Printer<T = String> = Arc<dyn Fn(&Solution) -> T + Send + Sync>;
 
 /// A model, with the ways to print its solutions. Each has a default that lists all the variables.
 #[derive(Clone)]
@@ -19,7 +20,16 @@ pub struct Problem {
     pub(super) default_format: Format,
     text: Printer,
     line: Printer,
-    json: Printer,
+    json: Printer<Box<RawValue>>,
+}
+
+/// A solution as an object, in the order of its variables.
+struct ByName<'a>(&'a Solution);
+
+impl Serialize for ByName<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.named())
+    }
 }
 
 impl Problem {
@@ -34,12 +44,7 @@ impl Problem {
             line.pop();
             line
         };
-        let json = |solution: &Solution| {
-            let entry = |(name, value): (String, serde_json::Value)| {
-                format!("{}:{value}", serde_json::Value::from(name))
-            };
-            format!("{{{}}}", solution.named().map(entry).collect::<Vec<_>>().join(","))
-        };
+        let json = |solution: &Solution| to_raw_value(&ByName(solution)).expect("names and values are JSON");
         let (text, line, json) = (Arc::new(Solution::to_string), Arc::new(line), Arc::new(json));
         Self { model, layout: Layout::default(), default_format: Format::Text, text, line, json }
     }
@@ -56,9 +61,8 @@ impl Problem {
 
     /// Sets what stands for one solution in the list that `--format json` prints.
     pub fn json<T: Serialize>(self, data: impl Fn(&Solution) -> T + Send + Sync + 'static) -> Self {
-        let json = move |solution: &Solution| {
-            serde_json::to_string(&data(solution)).expect("the data has no JSON form")
-        };
+        let json =
+            move |solution: &Solution| to_raw_value(&data(solution)).expect("the data has no JSON form");
         Self { json: Arc::new(json), ..self }
     }
 
@@ -72,12 +76,16 @@ impl Problem {
         Self { default_format, ..self }
     }
 
+    pub(super) fn to_json(&self, solution: &Solution) -> Box<RawValue> {
+        (self.json)(solution)
+    }
+
     /// One solution in one format, with no line end after it.
     pub(super) fn print(&self, solution: &Solution, format: Format) -> String {
         let mut printed = match format {
             Format::Text => (self.text)(solution),
             Format::Line => (self.line)(solution),
-            Format::Json => (self.json)(solution),
+            Format::Json => self.to_json(solution).get().into(),
         };
         printed.truncate(printed.trim_end_matches('\n').len());
         printed

@@ -6,7 +6,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::Failure;
+use super::failure::Failure;
 use super::flags::Flags;
 
 #[derive(Subcommand)]

@@ -4,48 +4,57 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-
-use super::console::say;
-use super::flags::Style;
-use super::{Failure, Problem, Runner};
+use super::failure::Failure;
+use super::flags::{Flags, Style, Verb};
+use super::problem::Problem;
+use super::session::Session;
+use super::terminal::say;
 use crate::study::{self, Goal, Strategy};
 use crate::{Propagation, Solver, Stop, VariableOrder};
 
-/// A way to look at a model other than solving it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum Verb {
-    /// Run a model under each strategy, and tabulate their work; a range such as 4..12 sweeps an argument
-    Compare,
-    /// Print a model's search in words, a line per step
-    Trace,
-    /// Write a page that plays the search of two strategies side by side
-    Explore,
-}
-
-/// The flag that the verbs add.
-#[derive(Args)]
-pub(super) struct Destination {
-    /// Write to this file; for compare, a name that ends in .svg gets a plot
-    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
-    pub output: Option<PathBuf>,
-}
-
 /// What a run is studying, and what it has gathered.
 pub(super) struct Study {
-    pub verb: Verb,
-    pub output: Option<PathBuf>,
+    verb: Verb,
+    output: Option<PathBuf>,
     /// The arguments, as the user typed them.
-    pub title: String,
+    title: String,
     /// The current point of a sweep.
     pub parameter: Option<f64>,
-    pub comparison: std::cell::RefCell<study::Comparison>,
+    comparison: std::cell::RefCell<study::Comparison>,
 }
 
-impl Runner {
+/// The endings of files that people expect a picture in.
+const PICTURES: [&str; 14] =
+    ["avif", "bmp", "emf", "eps", "gif", "heic", "jpeg", "jpg", "pdf", "png", "ps", "tif", "tiff", "webp"];
+
+fn has_ending(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted))
+}
+
+impl Study {
+    /// It is a failure if `output` names a picture that the verb cannot write.
+    pub fn new(verb: Verb, output: Option<PathBuf>, title: String) -> Result<Self, Failure> {
+        let mut refused = PICTURES.into_iter().chain((verb != Verb::Compare).then_some("svg"));
+        if let Some(path) = &output
+            && let Some(ending) = refused.find(|ending| has_ending(path, ending))
+        {
+            let instead = match verb {
+                Verb::Compare => "compare plots to a name that ends in .svg",
+                Verb::Trace => "trace writes text, or with --format dot a tree for Graphviz to draw",
+                Verb::Explore => "explore writes a page, whose name should end in .html",
+            };
+            let format = ending.to_uppercase();
+            return Err(Failure::input(format_args!(
+                "cannot write {} as {format}: {instead}",
+                path.display()
+            )));
+        }
+        Ok(Self { verb, output, title, parameter: None, comparison: Default::default() })
+    }
+
     /// Studies a problem instead of solving it.
-    pub(super) fn study(&self, study: &Study, problem: &Problem, solver: &Solver) -> Result<(), Failure> {
-        let flags = &self.flags;
+    pub fn run(&self, session: &Session, problem: &Problem, solver: &Solver) -> Result<(), Failure> {
+        let flags = &session.flags;
         let goal = if flags.count {
             Goal::count()
         } else if flags.all {
@@ -53,11 +62,11 @@ impl Runner {
         } else {
             Goal::one()
         };
-        let goal = flags.limit.into_iter().fold(goal, Goal::up_to);
-        self.console.set_reading(false);
-        match study.verb {
+        let goal = flags.limit.map_or(goal, |limit| goal.up_to(limit));
+        session.console.set_reading(false);
+        match self.verb {
             Verb::Compare => {
-                let (mut strategies, options) = (self.strategies(study.verb), flags.options());
+                let (mut strategies, options) = (self.strategies(flags), flags.options());
                 // No flag that steers a complete search applies to min-conflicts.
                 let unsteered =
                     options.propagation == Propagation::Auto && options.orders == Default::default();
@@ -65,21 +74,16 @@ impl Runner {
                     strategies.push(Strategy::min_conflicts());
                 }
                 let rows = study::compare(solver, goal, &strategies)?;
-                study.comparison.borrow_mut().add(study.parameter, rows);
+                self.comparison.borrow_mut().add(self.parameter, rows);
             }
             Verb::Explore => {
-                let page = study::explore(
-                    solver,
-                    goal,
-                    &self.strategies(study.verb),
-                    &problem.layout,
-                    &study.title,
-                )?;
-                self.write(study.output.as_deref(), |out| out.write_all(page.as_bytes()))?;
+                let page =
+                    study::explore(solver, goal, &self.strategies(flags), &problem.layout, &self.title)?;
+                write(session, self.output.as_deref(), |out| out.write_all(page.as_bytes()))?;
             }
             Verb::Trace => {
                 let mut trace = study::trace(solver, goal)?;
-                self.write(study.output.as_deref(), |mut out| match flags.style {
+                write(session, self.output.as_deref(), |mut out| match flags.style {
                     Some(Style::Dot) => trace.write_dot(&mut out),
                     Some(Style::Json) => {
                         trace.try_for_each(|step| writeln!(out, "{}", serde_json::to_string(&step)?))
@@ -88,10 +92,10 @@ impl Runner {
                 })?;
                 return trace
                     .outcome()
-                    .map_or(Ok(()), |outcome| self.conclude(&outcome, "the trace is partial"));
+                    .map_or(Ok(()), |outcome| session.conclude(&outcome, "the trace is partial"));
             }
         }
-        if self.console.cancel.is_cancelled() {
+        if session.console.cancel.is_cancelled() {
             say(format_args!("{}; the result is partial", Stop::Cancelled));
             return Err(Failure::silent(Failure::STOPPED));
         }
@@ -100,12 +104,14 @@ impl Runner {
 
     /// The standard strategies in the order that the flags ask for. If the flags name one, it comes last; a
     /// comparison then keeps only plain backtracking beside it.
-    fn strategies(&self, verb: Verb) -> Vec<Strategy> {
-        let options = self.flags.options();
+    fn strategies(&self, flags: &Flags) -> Vec<Strategy> {
+        let (options, verb) = (flags.options(), self.verb);
         let mut strategies = Strategy::standard();
         if options.orders.variable != VariableOrder::Auto {
             strategies.retain(|strategy| strategy.variable == VariableOrder::Input);
-            strategies.iter_mut().for_each(|strategy| strategy.variable = options.orders.variable);
+            for strategy in &mut strategies {
+                strategy.variable = options.orders.variable;
+            }
         }
         let propagation = match (options.propagation, verb) {
             (Propagation::Auto, Verb::Explore) => Propagation::Forward,
@@ -124,39 +130,40 @@ impl Runner {
     }
 
     /// Prints what `compare` has gathered.
-    pub(super) fn finish_comparison(&self, study: &Study) -> Result<(), Failure> {
-        let comparison = study.comparison.borrow();
+    pub fn finish_comparison(&self, session: &Session) -> Result<(), Failure> {
+        let comparison = self.comparison.borrow();
         if comparison.is_empty() {
             return Ok(());
         }
-        let plot = study
-            .output
-            .as_deref()
-            .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg")));
-        let table = match self.flags.style {
+        let plot = self.output.as_deref().filter(|path| has_ending(path, "svg"));
+        let table = match session.flags.style {
             Some(Style::Json) => comparison.to_json(),
             Some(Style::Csv) => comparison.to_csv(),
-            _ if self.flags.wants_several() => comparison.to_string(),
+            _ if session.flags.wants_several() => comparison.to_string(),
             _ => format!(
                 "{comparison}\nEach search ends at its first solution, or its best. With --all it finds every one.\n"
             ),
         };
-        self.write(study.output.as_deref().filter(|_| plot.is_none()), |out| {
+        write(session, self.output.as_deref().filter(|_| plot.is_none()), |out| {
             out.write_all(table.as_bytes())
         })?;
-        plot.map_or(Ok(()), |plot| {
-            self.write(Some(plot), |out| out.write_all(comparison.to_svg(&study.title).as_bytes()))
-        })
+        if plot.is_some() {
+            write(session, plot, |out| out.write_all(comparison.to_svg(&self.title).as_bytes()))?;
+        }
+        Ok(())
     }
+}
 
-    fn write(
-        &self,
-        path: Option<&Path>,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        let Some(path) = path else { return write(&mut &*self.console).map_err(Failure::output) };
-        let refusal = |error| format!("cannot write {}: {error}", path.display());
-        let mut file = BufWriter::new(File::create(path).map_err(refusal).map_err(Failure::input)?);
-        write(&mut file).and_then(|()| file.flush()).map_err(refusal).map_err(Failure::other)
+fn write(
+    session: &Session,
+    path: Option<&Path>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    if let Some(limit) = session.flags.time_limit {
+        session.console.limit_output(limit);
     }
+    let Some(path) = path else { return write(&mut &*session.console).map_err(Failure::output) };
+    let refusal = |error| format!("cannot write {}: {error}", path.display());
+    let mut file = BufWriter::new(File::create(path).map_err(refusal).map_err(Failure::input)?);
+    write(&mut file).and_then(|()| file.flush()).map_err(refusal).map_err(Failure::other)
 }

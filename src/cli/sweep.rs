@@ -1,8 +1,9 @@
 //! A range among the arguments of `compare`, such as `4..12` or `--tightness=0.1..0.9:0.1`.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
-use super::Failure;
+use super::failure::Failure;
 
 const MAX_POINTS: u64 = 1000;
 
@@ -16,17 +17,18 @@ fn parts(text: &str) -> Option<(&str, &str, Option<&str>)> {
     let to = to.strip_prefix('=').unwrap_or(to);
     let digits = |text: &str| (1..=6).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
     let is_number = |text: &str| text.splitn(2, '.').all(digits);
-    // Anything as long as the smallest Sudoku is left alone, since a puzzle is digits and dots too.
-    ([from, to].into_iter().chain(step).all(is_number) && from.len() + to.len() < 14)
-        .then_some((from, to, step))
+    [from, to].into_iter().chain(step).all(is_number).then_some((from, to, step))
 }
 
 /// One list of arguments for each value of the range among them, or just the arguments if there is none.
-pub(super) fn expand(arguments: Vec<OsString>) -> Result<Points, Failure> {
+/// What the command takes as one of its `paths` is no range, however it is spelled.
+pub(super) fn expand(arguments: Vec<OsString>, paths: &[PathBuf]) -> Result<Points, Failure> {
     let mut ranges = arguments.iter().enumerate().filter_map(|(position, argument)| {
         let text = argument.to_str()?;
         let start = if text.starts_with("--") { text.find('=')? + 1 } else { 0 };
-        Some((position, text, &text[..start], parts(&text[start..])?))
+        let range =
+            parts(&text[start..]).filter(|_| paths.iter().all(|path| path.as_os_str() != &text[start..]))?;
+        Some((position, text, &text[..start], range))
     });
     let Some((position, text, prefix, (from, to, step))) = ranges.next() else {
         return Ok(vec![(None, arguments)]);

@@ -1,5 +1,6 @@
 //! Sets of integers, and the handles of the variables that range over them.
 
+pub(crate) mod interval;
 mod set;
 mod variable;
 

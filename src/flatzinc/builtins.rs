@@ -17,7 +17,7 @@ pub(super) fn constraint(
     let build = |name, arguments: &[Value]| side_condition(name, arguments, model);
     let mut constraint = match (name.strip_suffix("_reif"), name.strip_suffix("_imp"), arguments.split_last())
     {
-        (Some(base), _, Some((flag, rest))) => tie(truth(flag)?, build(base, rest)?),
+        (Some(base), _, Some((flag, rest))) => reify(truth(flag)?, build(base, rest)?),
         (_, Some(base), Some((flag, rest))) => truth(flag)?.implies(build(base, rest)?),
         _ => condition(name, arguments, model)?,
     };
@@ -55,8 +55,8 @@ fn truth(value: &Value) -> Result<Constraint, String> {
     Ok(value.term()?.eq(1))
 }
 
-/// The flattener writes a plain condition as one tied to `true`.
-fn tie(flag: Constraint, condition: Constraint) -> Constraint {
+/// The flattener writes a plain condition as one reified to `true`.
+fn reify(flag: Constraint, condition: Constraint) -> Constraint {
     if flag.scope().is_empty() && flag.holds(&|_| 0) { condition } else { flag.iff(condition) }
 }
 
@@ -142,10 +142,10 @@ fn relation(name: &str, arguments: &[Value], model: &Model) -> Result<Constraint
         ("bool_or", [a, b]) => truth(a)?.or(truth(b)?),
         ("bool_xor" | "bool_not", [a, b]) => a.term()?.ne(b.term()?),
         ("array_bool_and" | "array_bool_or" | "array_bool_xor", [rest @ .., flag]) if rest.len() == 1 => {
-            tie(truth(flag)?, relation(name, rest, model)?)
+            reify(truth(flag)?, relation(name, rest, model)?)
         }
         ("bool_and" | "bool_or" | "bool_xor", [rest @ .., flag]) if rest.len() == 2 => {
-            tie(truth(flag)?, relation(name, rest, model)?)
+            reify(truth(flag)?, relation(name, rest, model)?)
         }
         _ => {
             let kind = name.strip_prefix("int_").or(name.strip_prefix("bool_")).unwrap_or_default();

@@ -1,12 +1,12 @@
 //! The two passes over a file: its declarations, and then its constraints and its solve item.
 
 use super::aliases::{Aliases, unbounded};
-use super::lexer::{Lexer, Token, quoted};
-use super::output::{Output, Outputs};
+use super::lexer::{Fault, Lexer, Token, quoted};
+use super::output::Outputs;
 use super::parser::{Symbols, Value};
-use super::{Fault, Program, Purpose, builtins, search};
+use super::{Program, Purpose, builtins, search};
 use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::model::{Expr, MAX_VARIABLES, Model};
+use crate::model::{Expr, Labels, MAX_VARIABLES, Model};
 
 /// What the first pass gathers. Its variables are numbered as the file declares them.
 #[derive(Default)]
@@ -16,7 +16,9 @@ pub(super) struct Declarations<'a> {
     aliases: Aliases,
     /// Each variable's name, and whether the model's author declared it and left it to the search.
     variables: Vec<(&'a [u8], bool)>,
-    outputs: Vec<Output>,
+    /// The variables that are declared `var int`.
+    unbounded: Vec<IntVar>,
+    pub outputs: Outputs,
     /// Where the constraints that were not absorbed begin.
     constraints: Vec<usize>,
     solve: Option<usize>,
@@ -159,7 +161,11 @@ impl<'a> Declarations<'a> {
                     annotation(b"var_is_introduced").or(annotation(b"is_defined_var")).is_none();
                 let mut variable = || {
                     self.variables.push((name, is_decision));
-                    Expr::from(self.aliases.add(domain.clone()))
+                    let variable = self.aliases.add(domain.clone());
+                    if *domain == unbounded() {
+                        self.unbounded.push(variable);
+                    }
+                    Expr::from(variable)
                 };
                 match length {
                     Some(length) => Value::Terms((0..length).map(|_| variable()).collect()),
@@ -169,7 +175,7 @@ impl<'a> Declarations<'a> {
             (None, _) => return Err("a parameter needs a value".into()),
         };
         if let Some(arguments) = annotation(b"output_var").or(annotation(b"output_array")) {
-            self.outputs.push(Output::new(name, kind.is_boolean, &value, arguments)?);
+            self.outputs.add(name, kind.is_boolean, &value, arguments)?;
         }
         self.symbols.insert(name, value).map_or(Ok(()), |_| Err("it is declared twice".into()))
     }
@@ -189,23 +195,27 @@ impl<'a> Declarations<'a> {
     /// Makes a variable of the model for each root, and points every symbol and output at those.
     /// Returns the variables that are the search's to decide.
     fn declare_roots(&mut self, model: &mut Model) -> Vec<IntVar> {
-        let names = Outputs::names(&self.outputs, self.variables.len(), &mut self.aliases);
+        let names = self.outputs.names(self.variables.len(), &mut self.aliases);
         let (mut views, mut decisions) = (Vec::<IntVar>::with_capacity(self.variables.len()), Vec::new());
-        for (index, ((name, is_decision), shown)) in
+        for (index, ((name, is_decision), output_name)) in
             std::mem::take(&mut self.variables).into_iter().zip(names).enumerate()
         {
             let root = self.aliases.root(IntVar::at(index));
             views.push(match views.get(root.index()) {
                 Some(&earlier) => earlier + root.offset,
                 None => {
-                    let name = shown.map_or_else(
-                        || String::from_utf8_lossy(name).into_owned(),
-                        |(output, entry)| self.outputs[output as usize].entry_name(entry as usize),
-                    );
-                    model.int_var(name, std::mem::take(&mut self.aliases.domains[index]))
+                    let (name, labels) = output_name
+                        .map_or_else(|| (String::from_utf8_lossy(name).into_owned(), None), |named| *named);
+                    let variable = model.int_var(name, std::mem::take(&mut self.aliases.domains[index]));
+                    if let Some(words) = labels {
+                        model.label(&[variable], Labels::Enum(words));
+                    }
+                    variable
                 }
             });
-            decisions.extend(is_decision.then_some(views[index]));
+            if is_decision {
+                decisions.push(views[index]);
+            }
         }
         self.aliases = Aliases::default();
         let resolve =
@@ -220,7 +230,13 @@ impl<'a> Declarations<'a> {
                 _ => {}
             }
         }
-        self.outputs.iter_mut().for_each(|output| output.terms = output.terms.iter().map(resolve).collect());
+        for term in &mut self.outputs.terms {
+            *term = resolve(term);
+        }
+        let is_still_wide =
+            |view: &IntVar| model.variables.domain(view.index()).size() > MAX_VALUE as u64 / 2;
+        model.unbounded =
+            self.unbounded.iter().map(|variable| views[variable.index()]).filter(is_still_wide).collect();
         decisions
     }
 
@@ -250,15 +266,13 @@ impl<'a> Declarations<'a> {
         search::read(&mut Lexer::at(self.text, solve)?, &self.symbols, &mut model)?;
 
         if purpose == Purpose::Distinct {
-            model.project(
-                self.outputs.iter().flat_map(|output| output.terms.iter().filter_map(Expr::as_view)),
-            );
+            model.project(self.outputs.terms.iter().filter_map(Expr::as_view));
         } else {
             // An objective follows from the other variables; deciding it first would only guess at it.
             let objective = model.objective.as_ref().and_then(|goal| goal.term.as_view());
             decisions.retain(|view| objective.is_none_or(|objective| objective.id != view.id));
             model.project(decisions);
         }
-        Ok(Program { model, outputs: Outputs(self.outputs) })
+        Ok(Program { model, outputs: self.outputs })
     }
 }

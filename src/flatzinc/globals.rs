@@ -33,7 +33,9 @@ fn automaton(symbols: &Value, next: &Value, start: &Value, accepting: &Value) ->
             automaton.transition(position / symbols + 1, (position % symbols + 1) as i64, target as usize);
         }
     }
-    accepting.set()?.intersection(&states).values().for_each(|state| _ = automaton.accept(state as usize));
+    for state in accepting.set()?.intersection(&states).values() {
+        automaton.accept(state as usize);
+    }
     Ok(automaton)
 }
 

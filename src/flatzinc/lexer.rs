@@ -2,7 +2,13 @@
 
 use std::fmt;
 
-use super::Fault;
+use crate::error::Printable;
+
+/// A fault at a byte of the text. Lines are counted only if it is reported.
+pub(super) struct Fault {
+    pub offset: usize,
+    pub cause: String,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -20,7 +26,7 @@ pub(super) enum Token<'a> {
 
 /// A name for a message, cut short if it is absurd.
 pub(super) fn quoted(word: &[u8]) -> String {
-    format!("`{}`", String::from_utf8_lossy(&word[..word.len().min(80)]))
+    format!("`{}`", Printable(&String::from_utf8_lossy(&word[..word.len().min(80)])))
 }
 
 impl fmt::Display for Token<'_> {

@@ -17,17 +17,22 @@ mod declarations;
 mod globals;
 mod lexer;
 mod output;
+#[cfg(feature = "cli")]
+mod ozn;
 mod parser;
 mod search;
 mod source;
 
-use std::fmt;
 use std::io::Read;
 
 pub use output::Outputs;
+#[cfg(feature = "cli")]
+pub(crate) use ozn::OutputModel;
 
+pub use crate::error::ReadError;
 use crate::model::Model;
 use declarations::Declarations;
+use lexer::Fault;
 
 /// A FlatZinc file, as a model and the way to print its solutions.
 #[derive(Debug)]
@@ -49,40 +54,32 @@ pub enum Purpose {
     One,
 }
 
-/// Why a file was refused. It prints as `line N: cause`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError {
-    line: usize,
-    cause: String,
-}
-
-impl ReadError {
-    /// The line at fault, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
-
-impl fmt::Display for ReadError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, self.cause)
-    }
-}
-
-impl std::error::Error for ReadError {}
-
-/// A fault at a byte of the text. Lines are counted only if it is reported.
-struct Fault {
-    offset: usize,
-    cause: String,
-}
-
 impl Program {
     /// Reads a whole file, in time and memory linear in its size.
     pub fn read(input: impl Read, purpose: Purpose) -> Result<Self, ReadError> {
-        let text = source::read(input).map_err(|cause| ReadError { line: 1, cause })?;
+        Self::read_with(input, purpose, |_| {})
+    }
+
+    /// The same, with the outputs that MiniZinc's output model describes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn read_compiled(
+        input: &[u8],
+        purpose: Purpose,
+        ozn: &OutputModel,
+    ) -> Result<Self, ReadError> {
+        Self::read_with(input, purpose, |outputs| ozn.translate(outputs))
+    }
+
+    fn read_with(
+        input: impl Read,
+        purpose: Purpose,
+        translate: impl FnOnce(&mut Outputs),
+    ) -> Result<Self, ReadError> {
+        let text = source::read(input).map_err(|cause| ReadError::new(1, cause))?;
+        let locate = |Fault { offset, cause }| ReadError::new(source::line_of(&text, offset), cause);
         // The first pass finds which variables are views of others, so that the second can state constraints on views.
-        let program = Declarations::read(&text).and_then(|declarations| declarations.into_program(purpose));
-        program.map_err(|Fault { offset, cause }| ReadError { line: source::line_of(&text, offset), cause })
+        let mut declarations = Declarations::read(&text).map_err(locate)?;
+        translate(&mut declarations.outputs);
+        declarations.into_program(purpose).map_err(locate)
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Fault;
-use super::lexer::{Lexer, Token, quoted};
+use super::lexer::{Fault, Lexer, Token, quoted};
 use crate::domain::Domain;
 use crate::model::Expr;
 
@@ -100,7 +99,11 @@ impl<'a> Lexer<'a> {
     pub fn arguments(&mut self, symbols: &Symbols<'a>) -> Result<Values<'a>, Fault> {
         self.expect(Token::Mark(b'('))?;
         let mut values = Values::new();
-        self.separated(b')', |lexer| lexer.value(symbols).map(|value| values.push(value))).map(|()| values)
+        self.separated(b')', |lexer| {
+            values.push(lexer.value(symbols)?);
+            Ok(())
+        })?;
+        Ok(values)
     }
 
     /// Any number of `:: annotation`.
@@ -134,7 +137,8 @@ impl<'a> Lexer<'a> {
         let mut arguments = Vec::new();
         if self.accept(Token::Mark(b'('))? {
             self.separated(b')', |lexer| {
-                lexer.nested(symbols, depth + 1).map(|value| arguments.push(value))
+                arguments.push(lexer.nested(symbols, depth + 1)?);
+                Ok(())
             })?;
         }
         Ok(Value::Call(Arc::new((name, arguments))))
@@ -172,7 +176,10 @@ impl<'a> Lexer<'a> {
             },
             Token::Mark(b'{') => {
                 let mut values = Vec::new();
-                self.separated(b'}', |lexer| lexer.integer().map(|value| values.push(value)))?;
+                self.separated(b'}', |lexer| {
+                    values.push(lexer.integer()?);
+                    Ok(())
+                })?;
                 Value::Set(Arc::new(values.into()))
             }
             _ => self.array(symbols, depth)?,

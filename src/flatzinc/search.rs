@@ -1,7 +1,6 @@
 //! The solve item: the objective, and the annotations that steer the search.
 
-use super::Fault;
-use super::lexer::{Lexer, Token, quoted};
+use super::lexer::{Fault, Lexer, Token, quoted};
 use super::parser::{Symbols, Value};
 use crate::model::{Expr, Model};
 use crate::{Restarts, ValueOrder, VariableOrder};

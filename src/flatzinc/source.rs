@@ -1,40 +1,35 @@
-//! A file's bytes. FlatZinc is ASCII outside strings and comments, so only UTF-16 needs decoding.
+//! A file's bytes. FlatZinc is ASCII outside strings and comments, and a line may be of any length.
 
 use std::io::Read;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
-
 use super::lexer::{Lexer, Token};
+use crate::text::Source;
 
-const MAX_BYTES: u64 = 2 << 30;
-/// Enough of a file to tell whether it is text.
-const HEAD: u64 = 1 << 12;
+const MAX_BYTES: usize = 2 << 30;
+/// Enough of a file to tell whether it is FlatZinc.
+const HEAD: usize = 1 << 12;
 
-pub(super) fn read(mut input: impl Read) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let mut take = |bytes: &mut Vec<u8>, limit| {
-        input.by_ref().take(limit).read_to_end(bytes).map_err(|error| format!("cannot read: {error}"))
+pub(super) fn read(input: impl Read) -> Result<Vec<u8>, String> {
+    let (mut source, mut bytes) = (Source::new(input), Vec::new());
+    let mut fill = |bytes: &mut Vec<u8>, length| {
+        while !source.ended && bytes.len() <= length {
+            source.append_to(bytes).map_err(|error| format!("cannot read: {error}"))?;
+        }
+        Ok::<_, String>(())
     };
-    take(&mut bytes, HEAD)?;
-    let wide = match (Encoding::for_bom(&bytes), &bytes[..]) {
-        (Some((encoding, 2)), _) => Some(encoding),
-        (_, [1..=127, 0, 1..=127, 0, ..]) => Some(UTF_16LE),
-        (_, [0, 1..=127, 0, 1..=127, ..]) => Some(UTF_16BE),
-        (_, head) if head.contains(&0) => return Err("this is not a text file: it holds a NUL byte".into()),
-        _ => None,
-    };
-    // The parser refuses such a head in its own words, so a huge file of another kind need not be loaded.
-    if wide.is_none() && opens_with_foreign_word(&bytes) {
-        return Ok(bytes);
+    fill(&mut bytes, HEAD)?;
+    if bytes.iter().take(HEAD).any(|&byte| byte == 0) {
+        return Err("this is not a text file: it holds a NUL byte".into());
     }
-    take(&mut bytes, MAX_BYTES)?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("the file is larger than the limit of {} GB", MAX_BYTES >> 30));
-    }
-    if let Some(encoding) = wide {
-        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
-    } else if bytes.starts_with("\u{feff}".as_bytes()) {
+    if bytes.starts_with("\u{feff}".as_bytes()) {
         bytes[..3].fill(b' ');
+    }
+    // The parser refuses such a head in its own words, so a huge file of another kind need not be loaded.
+    if !opens_with_foreign_word(&bytes) {
+        fill(&mut bytes, MAX_BYTES)?;
+    }
+    if bytes.len() > MAX_BYTES {
+        return Err(format!("the file is larger than the limit of {} GB", MAX_BYTES >> 30));
     }
     Ok(bytes)
 }

@@ -58,7 +58,7 @@ impl Case {
             .stray
             .filter(|_| self.random.bool())
             .map(|distance| if self.random.bool() { distance } else { -distance });
-        let offset = self.random.i64(-2..=2);
+        let offset = self.random.i64(-2..=2) + [0, 0, 0, 1 << 33, -(1 << 60)][self.random.usize(..5)];
         let chosen = values.filter(|&value| value == sure || self.random.u8(..10) < density).chain(stray);
         let domain: Domain = chosen.map(|value| value - offset).collect();
         let view = self.model.int_var(format!("x{}", self.model.variables.len()), domain) + offset;

@@ -12,8 +12,9 @@ use std::fmt;
 
 pub use case::Case;
 
+use crate::compile::{Posted, post};
 use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Model, Posted};
+use crate::model::{Constraint, Model};
 use crate::propagation::Space;
 use crate::run::{Atom, Control, Decision, Limits, Meter};
 
@@ -96,13 +97,13 @@ impl Trial {
         self.model.validate().map_err(|error| error.to_string())?;
         self.domains = self.model.variables.domains().cloned().collect();
         let mut solutions = self.solutions_in(&self.domains);
-        let Some(Posted { mut space, .. }) = self.model.post(0..1, false, false) else {
+        let Some(Posted { mut space, .. }) = post(&self.model, 0..1, false, false) else {
             return self.judge(None, &solutions);
         };
         if !self.propagate(&mut space, &solutions)? {
             return Ok(());
         }
-        let mut saved = vec![(space.checkpoint(), self.read(&space), solutions.clone())];
+        let mut saved = vec![(space.mark(), self.read(&space), solutions.clone())];
         for _ in 0..STEPS {
             self.domains = self.read(&space);
             let mut alive = self.domains.iter().any(|domain| domain.size() > 1);
@@ -114,12 +115,12 @@ impl Trial {
             }
             alive = alive && self.propagate(&mut space, &solutions)?;
             if alive && self.random.u8(..5) > 0 {
-                saved.push((space.checkpoint(), self.read(&space), solutions.clone()));
+                saved.push((space.mark(), self.read(&space), solutions.clone()));
                 continue;
             }
             saved.truncate(self.random.usize(1..=saved.len()));
-            let (checkpoint, domains, earlier) = &saved[saved.len() - 1];
-            space.restore(*checkpoint);
+            let (mark, domains, earlier) = &saved[saved.len() - 1];
+            space.restore(*mark);
             solutions.clone_from(earlier);
             if self.read(&space) != *domains {
                 return Err("backtracking did not restore the domains".into());

@@ -12,7 +12,7 @@ use walk::Walk;
 
 use crate::domain::Domain;
 use crate::model::Model;
-use crate::run::{Decision, Meter, Search, Stop};
+use crate::run::{Advance, Decision, Meter, Search, Stop};
 
 /// The effort that takes about as long as a unit of the meter's work.
 const EFFORT_PER_WORK: u64 = 16;
@@ -32,6 +32,16 @@ impl Patience {
     /// A few seconds on a small model.
     pub const GENEROUS: Self = Self { fixed: 1 << 28, per_part: 512 };
     pub const ENDLESS: Self = Self { fixed: u64::MAX, per_part: 0 };
+
+    /// The effort for a model with this many variables and parts.
+    fn effort(self, size: u64) -> u64 {
+        self.per_part.saturating_mul(size).saturating_add(self.fixed)
+    }
+
+    /// The same in steps of the meter, where each variable's first value is one too.
+    pub fn steps(self, size: u64) -> u64 {
+        self.effort(size) / EFFORT_PER_WORK + size
+    }
 
     pub fn times(self, factor: u64) -> Self {
         Self { fixed: self.fixed.saturating_mul(factor), per_part: self.per_part.saturating_mul(factor) }
@@ -61,8 +71,7 @@ pub(crate) struct MinConflicts<W = fn(Event)> {
     model: Model,
     givens: Vec<Decision>,
     seed: u64,
-    /// For each call of `next`, which goes on from where the last gave up.
-    pub patience: Patience,
+    patience: Patience,
     watch: W,
     walk: Option<Walk>,
     run_length: u64,
@@ -92,48 +101,35 @@ impl<W: FnMut(Event)> MinConflicts<W> {
         }
     }
 
-    fn rules(&self) -> &Rules {
-        &self.walk.as_ref().expect("the search has been started").state.rules
-    }
-
-    /// Whether a domain is empty, or variables with one value break an all-different.
-    pub fn is_contradictory(&self) -> bool {
-        self.rules().contradictory
-    }
-
-    /// Whether every constraint is followed move by move, so that a move is cheap.
-    pub fn is_incremental(&self) -> bool {
-        self.rules().others.is_empty()
-    }
-
-    /// How many variables have only one value.
-    pub fn fixed_count(&self) -> usize {
-        self.rules().fixed.count_ones(..)
+    fn walk(&self) -> &Walk {
+        self.walk.as_ref().expect("the search has been started")
     }
 }
 
 impl<W: FnMut(Event) + Send> Search for MinConflicts<W> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
         meter.work(1)?;
-        self.walk = Some(Walk::new(Rules::new(&self.model, path), self.seed));
+        let walk = self.walk.insert(Walk::new(Rules::new(&self.model, path), self.seed));
         self.run_length = FIRST_RUN + 10 * self.model.variables.len() as u64;
         (self.givens, self.repairs_left, self.answered) = (path.to_vec(), 0, false);
-        Ok(true)
+        Ok(!walk.state.rules.contradictory)
     }
 
-    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
+    fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         let walk = self.walk.as_mut().filter(|walk| !walk.state.rules.contradictory && !self.answered);
         let walk = walk.ok_or(Stop::GaveUp)?;
-        let allowance = self.patience.per_part.saturating_mul(walk.state.rules.size());
-        let limit = walk.state.effort.saturating_add(self.patience.fixed).saturating_add(allowance);
+        let limit = self.patience.effort(walk.state.rules.size());
         while walk.state.effort < limit {
-            let effort = walk.state.effort;
+            if meter.is_turn_over() {
+                return Ok(Advance::Paused);
+            }
             if self.repairs_left == 0 {
                 (self.watch)(Event::Start);
                 walk.start(&mut self.watch, meter)?;
                 self.repairs_left = self.run_length;
                 self.run_length = self.run_length.saturating_add(self.run_length / 10);
             }
+            let effort = walk.state.effort;
             if let Some((variable, conflicts)) = walk.culprit() {
                 meter.add_nodes(1)?;
                 let repair = walk.repair(variable, conflicts);
@@ -145,7 +141,7 @@ impl<W: FnMut(Event) + Send> Search for MinConflicts<W> {
             {
                 (self.watch)(Event::Solved);
                 self.answered = true;
-                return Ok(Some(&walk.state.values));
+                return Ok(Advance::Solution);
             } else {
                 // What is broken has no variable that can move.
                 break;
@@ -155,7 +151,11 @@ impl<W: FnMut(Event) + Send> Search for MinConflicts<W> {
         Err(Stop::GaveUp)
     }
 
+    fn solution(&self) -> &[i64] {
+        &self.walk().state.values
+    }
+
     fn domain(&self, variable: usize) -> Domain {
-        self.rules().domains.of(variable).clone()
+        self.walk().state.rules.domains.of(variable).clone()
     }
 }

@@ -4,8 +4,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::incidence::Incidence;
+use crate::compile::{Comparison, Shape};
 use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Expr, Linear, Model, Shape};
+use crate::model::{Constraint, Expr, Model};
 use crate::run::Decision;
 
 /// An all-different gets a cell for each value in its range if that makes no more than this many for each term.
@@ -66,7 +67,7 @@ pub(super) struct Rules {
     pub cell_count: usize,
     /// Another variable, and what to add to its value to get the one that it forbids.
     pub differences: Incidence<(u32, i32)>,
-    pub sums: Vec<Linear>,
+    pub sums: Vec<Comparison>,
     /// A position in `sums`, and the variable's weight there.
     pub weights: Incidence<(u32, i128)>,
     /// The constraints that are evaluated afresh each time, with what that costs.
@@ -89,7 +90,7 @@ struct Sorted<'a> {
     groups: Vec<(&'a [Expr], u32)>,
     cell_count: u32,
     differences: Vec<(u32, u32, i32)>,
-    sums: Vec<Linear>,
+    sums: Vec<Comparison>,
     others: Vec<&'a Constraint>,
 }
 
@@ -102,16 +103,17 @@ impl<'a> Sorted<'a> {
             return false;
         }
         self.permutation_of.resize(model.variables.len(), NO_PERMUTATION);
-        let join = |view: &IntVar| {
+        for (joined, view) in views(terms).enumerate() {
             let fits = view.offset == head.offset
                 && self.permutation_of[view.index()] == NO_PERMUTATION
                 && model.variables.domain(view.index()).ranges() == domain.ranges();
-            fits.then(|| self.permutation_of[view.index()] = self.permutations.len() as u32).is_some()
-        };
-        let joined = views(terms).take_while(join).count();
-        if joined < terms.len() {
-            views(&terms[..joined]).for_each(|view| self.permutation_of[view.index()] = NO_PERMUTATION);
-            return false;
+            if !fits {
+                for view in views(&terms[..joined]) {
+                    self.permutation_of[view.index()] = NO_PERMUTATION;
+                }
+                return false;
+            }
+            self.permutation_of[view.index()] = self.permutations.len() as u32;
         }
         let first = self.permutations.last().map_or(0, |last| last.first + last.len);
         self.permutations.push(Permutation { low, first, len: terms.len() });
@@ -140,7 +142,7 @@ impl<'a> Sorted<'a> {
             }
             Shape::Distinct(terms) if self.add_permutation(model, terms) => {}
             Shape::Distinct(terms) => self.add_group(model, terms)?,
-            Shape::Linear(linear) if linear.terms.len() > 1 => self.sums.push(linear),
+            Shape::Linear(linear) if linear.sum.terms.len() > 1 => self.sums.push(linear),
             _ => return None,
         }
         Some(())
@@ -152,7 +154,9 @@ impl Rules {
         let variables = model.variables.len();
         let is_narrowed = FixedBitSet::with_capacity(variables);
         let mut domains = Domains { model: model.clone(), narrowed: FxHashMap::default(), is_narrowed };
-        givens.iter().for_each(|given| domains.narrow(given.index(), &given.allowed()));
+        for given in givens.iter() {
+            domains.narrow(given.index(), &given.allowed());
+        }
         let (mut sorted, mut contradictory) = (Sorted::default(), false);
         let mut sort = |constraint, shape| match shape {
             Shape::Within(variable, allowed) => domains.narrow(variable, &allowed),
@@ -169,7 +173,9 @@ impl Rules {
                 }
             }
         };
-        model.constraints.iter().for_each(|constraint| constraint.visit_shapes(&mut sort));
+        for constraint in model.constraints.iter() {
+            constraint.visit_shapes(&mut sort);
+        }
 
         let mut fixed = FixedBitSet::with_capacity(variables);
         let declared = model
@@ -202,8 +208,8 @@ impl Rules {
                 differences.iter().flat_map(|&(x, y, gap)| [(x as usize, (y, gap)), (y as usize, (x, -gap))])
             }),
             weights: Incidence::new(variables, || {
-                sums.iter().zip(0..).flat_map(|(sum, position)| {
-                    sum.terms.iter().map(move |&(variable, weight)| (variable, (position, weight)))
+                sums.iter().zip(0..).flat_map(|(linear, position)| {
+                    linear.sum.terms.iter().map(move |&(weight, view)| (view.index(), (position, weight)))
                 })
             }),
             sums,

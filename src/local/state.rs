@@ -43,11 +43,7 @@ impl State {
         self.occupied.clear();
         self.crowded.clear();
         self.totals.clear();
-        self.totals.extend(self.rules.sums.iter().map(|sum| {
-            let terms =
-                sum.terms.iter().map(|&(variable, weight)| weight * i128::from(self.values[variable]));
-            sum.constant + terms.sum::<i128>()
-        }));
+        self.totals.extend(self.rules.sums.iter().map(|linear| linear.sum.evaluate(&self.values)));
         self.effort += self.rules.size();
     }
 

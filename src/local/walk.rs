@@ -27,18 +27,8 @@ pub(super) struct Walk {
     candidates: Vec<i64>,
 }
 
-fn nth(domain: &Domain, mut rank: u64) -> i64 {
-    for &(low, high) in domain.ranges() {
-        match rank.checked_sub(high.abs_diff(low) + 1) {
-            Some(rest) => rank = rest,
-            None => return low + rank as i64,
-        }
-    }
-    unreachable!("the rank is below the domain's size")
-}
-
 fn any_value(domain: &Domain, random: &mut Rng) -> i64 {
-    nth(domain, random.u64(..domain.size()))
+    domain.nth(random.u64(..domain.size()))
 }
 
 impl Walk {
@@ -68,9 +58,9 @@ impl Walk {
         if !self.state.is_pairwise() {
             // Wider rules need a value for every variable, even those still to come.
             let State { values, rules, .. } = &mut self.state;
-            values.iter_mut().zip(0..).for_each(|(value, variable)| {
+            for (value, variable) in values.iter_mut().zip(0..) {
                 *value = any_value(rules.domains.of(variable), &mut self.random)
-            });
+            }
         }
         self.state.reset();
         let mut left = self.place_fixed();
@@ -114,11 +104,12 @@ impl Walk {
         }
         let refill = |permutation: &Permutation| {
             let free = (0..permutation.len).filter(|rank| !taken.contains(permutation.first + rank));
-            self.slots[permutation.first..]
-                .iter_mut()
-                .zip(free)
-                .map(|(slot, rank)| *slot = rank as u32)
-                .fold(0, |count, ()| count + 1)
+            let mut count = 0;
+            for (slot, rank) in self.slots[permutation.first..].iter_mut().zip(free) {
+                *slot = rank as u32;
+                count += 1;
+            }
+            count
         };
         self.state.rules.permutations.iter().map(refill).collect()
     }

@@ -1,4 +1,4 @@
-//! What each expression and constraint means. It shares no logic with the propagators, which it judges.
+//! What each expression and constraint means. It is the judge of the propagators.
 
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
@@ -84,7 +84,7 @@ impl Constraint {
     ///
     /// If a solver for the solution's model would refuse the constraint.
     pub fn check(&self, solution: &Solution) -> bool {
-        solution.variables.validate(self).unwrap_or_else(|error| panic!("{error}"));
+        solution.variables.validate_required(self).unwrap_or_else(|error| panic!("{error}"));
         self.holds(&|index| solution.values[index])
     }
 
@@ -108,6 +108,16 @@ impl Constraint {
                 known && !self.holds(&value_of)
             }
         }
+    }
+
+    /// Zero if the constraint holds. Otherwise one, or for an all-different the number of terms that must change.
+    pub(crate) fn violations(&self, value_of: &dyn Fn(usize) -> i64) -> usize {
+        let Rule::AllDifferent(terms) = &self.rule else { return usize::from(!self.holds(value_of)) };
+        let mut values: SmallVec<[i128; 16]> =
+            terms.iter().filter_map(|term| term.evaluate(value_of)).collect();
+        values.sort_unstable();
+        values.dedup();
+        terms.len() - values.len()
     }
 
     pub(crate) fn holds(&self, value_of: Values) -> bool {

@@ -72,9 +72,13 @@ impl Constraint {
 
     pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {
         if let Rule::Logic(logic) = &self.rule {
-            logic.parts.iter().for_each(|part| part.visit_views(visit));
+            for part in logic.parts.iter() {
+                part.visit_views(visit);
+            }
         }
-        self.operands().for_each(|operand| operand.visit_views(visit));
+        for operand in self.operands() {
+            operand.visit_views(visit);
+        }
     }
 
     pub(crate) fn scope(&self) -> Scope {

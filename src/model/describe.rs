@@ -4,6 +4,7 @@ use super::constraint::{Relation, Rule};
 use super::expr::{Operation, Operator, Term};
 use super::logic::Connective;
 use super::{Constraint, Expr, Variables};
+use crate::domain::IntVar;
 
 /// A list is cut after this many items, and nesting at this depth, so that a description stays a line.
 const MAX_ITEMS: usize = 6;
@@ -28,6 +29,15 @@ impl Variables {
         let term = |term: &Expr| self.term(term, depth + 1);
         match &constraint.rule {
             _ if depth > MAX_DEPTH => "...".into(),
+            // MiniZinc writes `x != 1` as `-x != -1`.
+            Rule::Compare(relation @ (Relation::Equal | Relation::NotEqual), left, right)
+                if left.as_negation().is_some() && right.as_constant().is_some() =>
+            {
+                self.condition(
+                    &Rule::Compare(*relation, left.as_negation().unwrap_or(left).clone(), -right).into(),
+                    depth,
+                )
+            }
             Rule::Compare(relation, left, right) => {
                 let flipped = left.as_constant().is_some();
                 let sign = match relation {
@@ -37,7 +47,13 @@ impl Variables {
                     Relation::AtMost => ["<=", ">="][usize::from(flipped)],
                 };
                 let (left, right) = if flipped { (right, left) } else { (left, right) };
-                format!("{} {sign} {}", term(left), term(right))
+                let own = |view: &IntVar| view.offset == 0 && self.owns(*view);
+                match (left.as_view().filter(own), right.as_constant()) {
+                    (Some(view), Some(value)) => {
+                        format!("{} {sign} {}", term(left), self.value_name(view.index(), value))
+                    }
+                    _ => format!("{} {sign} {}", term(left), term(right)),
+                }
             }
             Rule::Member(member, set) => format!("{} in {set}", term(member)),
             Rule::Logic(logic) => {

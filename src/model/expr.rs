@@ -93,7 +93,11 @@ impl Operation {
     /// Visits the expressions directly below. Those of a condition are its own to visit.
     pub fn visit_operands<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
-            Self::Sum(terms, _) => terms.iter().for_each(|term| visit(&term.1)),
+            Self::Sum(terms, _) => {
+                for term in terms.iter() {
+                    visit(&term.1);
+                }
+            }
             Self::Binary(_, left, right) => [left, right].into_iter().for_each(visit),
             Self::Abs(operand) => visit(operand),
             Self::Min(operands) | Self::Max(operands) => operands.iter().for_each(visit),
@@ -131,6 +135,12 @@ impl Expr {
 
     pub(crate) fn as_constant(&self) -> Option<i64> {
         if let Term::Constant(value) = self.0 { Some(value) } else { None }
+    }
+
+    /// The operand, if this is only its negation.
+    pub(super) fn as_negation(&self) -> Option<&Self> {
+        let Operation::Sum(terms, 0) = self.operation()? else { return None };
+        if let [(-1, operand)] = &terms[..] { Some(operand) } else { None }
     }
 
     pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {

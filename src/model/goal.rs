@@ -74,7 +74,7 @@ impl Model {
         self.phases.push(Phase::Custom(Arc::new(decide)));
     }
 
-    /// Sets when the search starts afresh, keeping what it has ruled out.
+    /// Sets when the search starts afresh.
     pub fn restart(&mut self, restarts: Restarts) {
         self.restarts = restarts;
     }
@@ -93,21 +93,27 @@ impl Model {
     pub fn project(&mut self, variables: impl IntoIterator<Item = impl Variable>) {
         self.projection = Some(integers(variables));
     }
+
     /// The variables that tell solutions apart.
-    pub(crate) fn shown(&self) -> FixedBitSet {
-        let mut shown = FixedBitSet::with_capacity(self.variables.len());
+    pub(crate) fn projected(&self) -> FixedBitSet {
+        let mut projected = FixedBitSet::with_capacity(self.variables.len());
         match &self.projection {
-            Some(views) => shown.extend(views.iter().map(|view| view.index())),
-            None => shown.insert_range(..),
+            Some(views) => projected.extend(views.iter().map(|view| view.index())),
+            None => projected.insert_range(..),
         }
-        shown
+        projected
+    }
+
+    /// Whether some variables are left out of the projection.
+    pub(crate) fn is_projected(&self) -> bool {
+        self.projection.is_some() && !self.projected().is_full()
     }
 
     /// Whether a phase may decide a variable outside the projection before all those in it.
     pub(crate) fn branches_on_hidden(&self) -> bool {
-        let shown = self.shown();
+        let projected = self.projected();
         self.phases.iter().any(|phase| {
-            matches!(phase, Phase::Custom(_)) || phase.variables().iter().any(|view| !shown[view.index()])
+            matches!(phase, Phase::Custom(_)) || phase.variables().iter().any(|view| !projected[view.index()])
         })
     }
 
@@ -122,12 +128,16 @@ impl Objective {
     pub fn wants_high(&self, variables: usize) -> Vec<Option<bool>> {
         let mut wants_high = vec![None; variables];
         let mut mark = |weight: i64, term: &Expr| {
-            term.as_view()
-                .into_iter()
-                .for_each(|view| wants_high[view.index()] = Some((weight > 0) == self.maximise));
+            if let Some(view) = term.as_view() {
+                wants_high[view.index()] = Some((weight > 0) == self.maximise);
+            }
         };
         match self.term.operation() {
-            Some(Operation::Sum(terms, _)) => terms.iter().for_each(|(weight, term)| mark(*weight, term)),
+            Some(Operation::Sum(terms, _)) => {
+                for (weight, term) in terms.iter() {
+                    mark(*weight, term);
+                }
+            }
             _ => mark(1, &self.term),
         }
         wants_high

@@ -4,18 +4,13 @@ mod arithmetic;
 mod check;
 mod choice;
 mod clue;
-mod conflicts;
 mod constraint;
 mod describe;
 mod expr;
-mod globals;
+mod global;
 mod goal;
 mod grid;
 mod logic;
-mod pairs;
-mod parts;
-mod post;
-mod shape;
 mod solution;
 mod symmetry;
 mod validate;
@@ -26,24 +21,19 @@ use std::sync::Arc;
 pub use arithmetic::*;
 pub use choice::Choice;
 pub use clue::{Clue, Variable};
-pub(crate) use conflicts::ConflictGraph;
 pub use constraint::Constraint;
 pub(crate) use constraint::{Relation, Rule};
 pub use expr::{Expr, MAX_NESTING};
-pub(crate) use expr::{Operation, Operator};
-pub use globals::*;
+pub(crate) use expr::{Node, Operation, Operator, Term};
+pub use global::{Global, global};
 pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
-pub(crate) use logic::Connective;
+pub(crate) use logic::{Connective, Logic};
 pub use logic::{all, any};
-pub(crate) use pairs::Pairs;
-pub(crate) use post::Posted;
-pub(crate) use shape::{Linear, Shape};
 pub use solution::{Readable, Solution};
-pub(crate) use symmetry::{Group, Permutation};
-use variables::Labels;
+pub(crate) use symmetry::Symmetry;
 pub use variables::MAX_VARIABLES;
-pub(crate) use variables::Variables;
+pub(crate) use variables::{Labels, Variables};
 
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::run::Restarts;
@@ -68,11 +58,14 @@ pub struct Model {
     // Shared, so that a solver keeps a model without copying it.
     pub(crate) variables: Arc<Variables>,
     pub(crate) constraints: Arc<Vec<Constraint>>,
-    symmetries: Vec<symmetry::Symmetry>,
+    pub(crate) symmetries: Vec<Symmetry>,
     pub(crate) objective: Option<Objective>,
     pub(crate) phases: Vec<Phase>,
     pub(crate) restarts: Restarts,
     pub(crate) key: String,
+    /// The variables whose author gave no bounds, so that the limit on values stands in for them.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) unbounded: Arc<[IntVar]>,
     pub(crate) projection: Option<Arc<[IntVar]>>,
 }
 
@@ -139,11 +132,10 @@ impl Model {
     }
 
     /// Says how the values of the variables that were just `declared` print.
-    fn label(&mut self, declared: &[IntVar], labels: Labels) {
-        declared
-            .first()
-            .into_iter()
-            .for_each(|first| Arc::make_mut(&mut self.variables).label(first.index(), &labels));
+    pub(crate) fn label(&mut self, declared: &[IntVar], labels: Labels) {
+        if !declared.is_empty() {
+            Arc::make_mut(&mut self.variables).label_last(labels);
+        }
     }
 
     /// Adds a rule that every solution obeys.
@@ -170,7 +162,7 @@ impl Model {
         variables: &[IntVar],
         map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
     ) {
-        self.symmetries.push(symmetry::Symmetry { variables: variables.into(), map: Arc::new(map) });
+        self.symmetries.push(Symmetry { variables: variables.into(), map: Arc::new(map) });
     }
 
     /// Sets words that tell this model's shards and checkpoints from those of a model with other closures.

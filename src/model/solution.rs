@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{Expr, Grid, Variables};
 use crate::domain::{BoolVar, IntVar};
+use crate::error::Printable;
 
 /// A value for every variable of a model. It prints as `name = value` lines.
 #[derive(Clone)]
@@ -132,8 +133,8 @@ impl fmt::Debug for Solution {
 impl fmt::Display for Solution {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.named().try_for_each(|(name, value)| match value {
-            Value::String(word) => writeln!(formatter, "{name} = {word}"),
-            value => writeln!(formatter, "{name} = {value}"),
+            Value::String(word) => writeln!(formatter, "{} = {}", Printable(&name), Printable(&word)),
+            value => writeln!(formatter, "{} = {value}", Printable(&name)),
         })
     }
 }

@@ -3,9 +3,9 @@
 use super::constraint::{Relation, Rule};
 use super::expr::{Flaw, Operation, Operator, Term};
 use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Variables};
+use crate::domain::interval::{Interval, magnitude, power_limit, product_bounds};
 use crate::domain::{IntVar, MAX_VALUE};
 use crate::error::{Error, ErrorKind};
-use crate::propagators::arithmetic::{Interval, magnitude, power_limit, product_bounds};
 
 /// A sum that is only compared is worked out in 128 bits, so it may go this far.
 const MAX_COMPARED_SUM: i128 = 1 << 122;

@@ -22,11 +22,13 @@ pub(crate) struct Block {
 
 /// How values print.
 #[derive(Clone, Debug)]
-pub(super) enum Labels {
+pub(crate) enum Labels {
     Numbers,
     Truth,
     /// One for each value from 0.
     Words(Arc<Vec<String>>),
+    /// The values of a MiniZinc enum, from 1. Its author never sees the numbers, so messages use these too.
+    Enum(Arc<[String]>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -151,23 +153,38 @@ impl Variables {
         }
     }
 
-    pub(super) fn label(&mut self, first: usize, labels: &Labels) {
-        self.blocks
-            .last_mut()
-            .filter(|block| block.first as usize == first)
-            .into_iter()
-            .for_each(|block| block.labels = labels.clone());
+    /// Says how the values of the latest block print.
+    pub(super) fn label_last(&mut self, labels: Labels) {
+        if let Some(block) = self.blocks.last_mut() {
+            block.labels = labels;
+        }
     }
 
     /// A variable's value as its author thinks of it: a number, a truth or a word.
     pub fn typed(&self, index: usize, value: i64) -> Value {
         match &self.block(index).labels {
             Labels::Numbers => value.into(),
+            Labels::Enum(_) => self.value_name(index, value).into(),
             Labels::Truth => (value != 0).into(),
             Labels::Words(words) => {
                 words.get(value as usize).map_or(value.into(), |word| word.as_str().into())
             }
         }
+    }
+
+    /// What messages call a variable's value.
+    pub fn value_name(&self, index: usize, value: i64) -> String {
+        let Labels::Enum(words) = &self.block(index).labels else { return value.to_string() };
+        words.get((value as usize).wrapping_sub(1)).cloned().unwrap_or_else(|| value.to_string())
+    }
+
+    /// What messages call some of a variable's values.
+    pub fn values_name(&self, index: usize, values: &Domain) -> String {
+        let Labels::Enum(_) = &self.block(index).labels else { return values.to_string() };
+        format!(
+            "{{{}}}",
+            values.values().map(|value| self.value_name(index, value)).collect::<Vec<_>>().join(", ")
+        )
     }
 
     pub fn view_name(&self, view: IntVar) -> String {

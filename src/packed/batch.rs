@@ -10,13 +10,14 @@ use super::Tables;
 use super::tables::{lane, word};
 use super::vector::{Block, Compact, Vector};
 use crate::domain::ones;
-use crate::run::{Meter, Stop};
+use crate::run::{Advance, Meter, Stop};
 
 const LANES: usize = 16;
 /// How many states are expanded together: enough to hide the loop exits, and few enough to stay in the L1 cache.
 const WIDTH: usize = 64;
 /// A level is refilled only when it has fewer than `WIDTH` states, and each state has at most `LANES` children.
 const CAPACITY: usize = WIDTH * (LANES + 1);
+const NODES_PER_STEP: u64 = 8;
 
 /// The states with one number of variables assigned. An assigned variable's lane is zero.
 struct Level {
@@ -29,6 +30,10 @@ pub(super) struct Batch {
     rows: Box<[Compact; LANES * LANES]>,
     levels: Vec<Level>,
     variables: usize,
+    /// The level that is looked at next. Those above `drained` are empty for good, so that one need not wait for a
+    /// full batch.
+    depth: usize,
+    drained: usize,
 }
 
 /// A state of the batch with its chosen lane and that lane's untried values, in one word so as to move as one.
@@ -65,7 +70,13 @@ impl Task {
 
 impl Batch {
     pub fn new() -> Self {
-        Self { rows: Box::new([Compact::default(); LANES * LANES]), levels: Vec::new(), variables: 0 }
+        Self {
+            rows: Box::new([Compact::default(); LANES * LANES]),
+            levels: Vec::new(),
+            variables: 0,
+            depth: 0,
+            drained: 0,
+        }
     }
 
     /// The open variables of a state, if they and their values are few enough.
@@ -109,21 +120,27 @@ impl Batch {
                 row.0[own] = 0;
             }
         }
-        self.variables = variables.len();
+        (self.variables, self.depth, self.drained) = (variables.len(), 0, 0);
         while self.levels.len() < self.variables {
             self.levels.push(Level { states: vec![Compact::default(); CAPACITY].into(), len: 0 });
         }
-        self.levels.iter_mut().for_each(|level| level.len = 0);
+        for level in &mut self.levels {
+            level.len = 0;
+        }
         self.levels[0].states[0] = pack(state);
         self.levels[0].len = 1;
     }
 
     /// Adds the solutions of the loaded subproblem to `total`.
     #[inline(always)]
-    pub fn count<V: Vector>(&mut self, vector: V, total: &mut u128, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn count<V: Vector>(
+        &mut self,
+        vector: V,
+        total: &mut u128,
+        meter: &mut Meter,
+    ) -> Result<Advance, Stop> {
         let last = self.variables - 1;
-        // The levels above `drained` are empty for good, so that one need not wait for a full batch.
-        let (mut depth, mut drained) = (0, 0);
+        let (mut depth, mut drained) = (self.depth, self.drained);
         while drained <= last {
             let len = self.levels[depth].len;
             if depth == last && len > 0 {
@@ -133,6 +150,7 @@ impl Batch {
                 let solutions = level.states[..len].iter().map(values).sum::<u32>();
                 level.len = 0;
                 meter.add_nodes(solutions.into())?;
+                meter.work(u64::from(solutions) / NODES_PER_STEP)?;
                 *total += u128::from(solutions);
             } else if len >= WIDTH || (depth == drained && len > 0) {
                 let (nodes, kept) = vector.enabled(
@@ -141,7 +159,12 @@ impl Batch {
                 );
                 meter.add_nodes(nodes as u64)?;
                 meter.failures += (nodes - kept) as u64;
+                meter.work(nodes as u64 / NODES_PER_STEP)?;
                 depth += 1;
+                if meter.is_turn_over() {
+                    (self.depth, self.drained) = (depth, drained);
+                    return Ok(Advance::Paused);
+                }
             } else if depth == drained {
                 drained += 1;
                 depth += 1;
@@ -149,7 +172,7 @@ impl Batch {
                 depth -= 1;
             }
         }
-        Ok(())
+        Ok(Advance::Exhausted)
     }
 
     /// Expands a batch of one level into the next. Returns how many children it tried, and how many it kept.

@@ -10,7 +10,7 @@ use super::residual::{Exchange, Residual};
 use super::tables::{lane, word};
 use super::vector::{Block, Vector};
 use crate::domain::{Domain, ones};
-use crate::run::{Atom, Decision, Meter, Search, Stop, VariableOrder};
+use crate::run::{Advance, Atom, Decision, Meter, Search, Stop, VariableOrder};
 
 /// A choice point.
 #[derive(Clone, Copy)]
@@ -35,6 +35,8 @@ pub(super) struct DepthFirst<V, const BITS: usize> {
     forced_in: Vec<u64>,
     round: u64,
     batch: Option<Batch>,
+    /// Whether the batch counter has a subtree to finish.
+    in_batch: bool,
     values: Vec<i64>,
 }
 
@@ -52,6 +54,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             forced_in: vec![0; variables],
             round: 0,
             batch: None,
+            in_batch: false,
             values: vec![0; variables],
             tables,
         }
@@ -107,6 +110,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 }
             }
             meter.add_nodes(count as u64)?;
+            meter.work(((count + 2) * tables.stride / 16) as u64)?;
             // Pairs that conflict clear each other's lanes, which the next round sees.
             tables.assign(state, &self.forced[..count]);
         }
@@ -143,29 +147,35 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
 
     /// Goes on to the next solution. With a `total`, subtrees that fit the batch counter are added to it instead.
     #[inline(always)]
-    fn advance(&mut self, mut total: Option<&mut u128>, meter: &mut Meter) -> Result<bool, Stop> {
+    fn search(&mut self, mut total: Option<&mut u128>, meter: &mut Meter) -> Result<Advance, Stop> {
         let stride = self.tables.stride;
-        loop {
+        while !meter.is_turn_over() {
+            if let (true, Some(batch), Some(total)) = (self.in_batch, &mut self.batch, &mut total) {
+                self.in_batch = batch.count(self.vector, total, meter)? == Advance::Paused;
+                continue;
+            }
             if std::mem::take(&mut self.fresh) {
-                let Some(chosen) = self.choose() else { return Ok(true) };
+                let Some(chosen) = self.choose() else { return Ok(Advance::Solution) };
                 let state = &self.states[self.stack.len() * stride..][..stride];
-                if let Some(total) = &mut total
+                if total.is_some()
                     && let Some(variables) = Batch::fitting::<BITS>(&self.tables, state)
                 {
                     let batch = self.batch.get_or_insert_with(Batch::new);
                     batch.load::<V, BITS>(self.vector, &self.tables, state, &variables);
-                    batch.count(self.vector, total, meter)?;
-                } else {
-                    self.stack.push(Frame { lane: chosen, untried: lane::<BITS>(state, chosen) });
-                    if self.states.len() <= self.stack.len() * stride {
-                        self.states.resize((self.stack.len() + 1) * stride, Block::default());
-                    }
-                    self.residual.iter_mut().for_each(Residual::push);
+                    self.in_batch = true;
+                    continue;
+                }
+                self.stack.push(Frame { lane: chosen, untried: lane::<BITS>(state, chosen) });
+                if self.states.len() <= self.stack.len() * stride {
+                    self.states.resize((self.stack.len() + 1) * stride, Block::default());
+                }
+                if let Some(residual) = &mut self.residual {
+                    residual.push();
                 }
             }
             while self.stack.pop_if(|frame| frame.untried == 0).is_some() {}
             let depth = self.stack.len();
-            let Some(frame) = self.stack.last_mut() else { return Ok(false) };
+            let Some(frame) = self.stack.last_mut() else { return Ok(Advance::Exhausted) };
             let (pair, _) = self.tables.meaning[frame.lane * BITS + frame.untried.trailing_zeros() as usize];
             frame.untried &= frame.untried - 1;
             meter.add_nodes(1)?;
@@ -173,10 +183,13 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             for ((child, parent), mask) in child.iter_mut().zip(&*parent).zip(self.tables.row(pair.into())) {
                 *child = Block(std::array::from_fn(|index| parent.0[index] & mask.0[index]));
             }
-            self.residual.iter_mut().for_each(|residual| residual.back_to(depth));
+            if let Some(residual) = &mut self.residual {
+                residual.back_to(depth);
+            }
             self.fresh = self.propagate(meter)?;
             meter.failures += u64::from(!self.fresh);
         }
+        Ok(Advance::Paused)
     }
 
     /// Applies a path to the root state. `false` means that it assigns a value outside a domain.
@@ -200,10 +213,12 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
 
 impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        self.fresh = false;
+        (self.fresh, self.in_batch) = (false, false);
         self.stack.clear();
         self.states.clone_from(&self.tables.root);
-        self.residual.iter_mut().for_each(|residual| residual.back_to(0));
+        if let Some(residual) = &mut self.residual {
+            residual.back_to(0);
+        }
         self.vector.enabled(
             #[inline(always)]
             || {
@@ -213,12 +228,12 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
         )
     }
 
-    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
-        let found = self.vector.enabled(
+    fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
+        let advance = self.vector.enabled(
             #[inline(always)]
-            || self.advance(None, meter),
+            || self.search(None, meter),
         )?;
-        if found {
+        if advance == Advance::Solution {
             let state = &self.states[self.stack.len() * self.tables.stride..];
             for (variable, value) in self.values.iter_mut().enumerate() {
                 let (pair, _) = self.tables.meaning
@@ -226,19 +241,25 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
                 *value = self.tables.graph.pairs.value(pair.into());
             }
         }
-        Ok(found.then_some(&self.values))
+        Ok(advance)
     }
 
-    fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<(), Stop> {
+    fn solution(&self) -> &[i64] {
+        &self.values
+    }
+
+    fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<Advance, Stop> {
         // The batch counter knows only the masks, and has its own order.
         let batched = self.residual.is_none() && self.order != VariableOrder::Input;
         self.vector.enabled(
             #[inline(always)]
             || {
-                while self.advance(batched.then_some(total), meter)? {
-                    *total += 1;
+                loop {
+                    match self.search(batched.then_some(total), meter)? {
+                        Advance::Solution => *total += 1,
+                        end => return Ok(end),
+                    }
                 }
-                Ok(())
             },
         )
     }

@@ -4,13 +4,13 @@ use super::Tables;
 use super::tables::lane;
 use super::vector::Block;
 use crate::domain::{IntVar, ones};
-use crate::propagation::{Checkpoint, Halt, Space};
+use crate::propagation::{Halt, Space, TrailMark};
 use crate::run::{Meter, Stop};
 
 pub(super) struct Residual {
     space: Space,
     /// The root's, and then one for each choice point.
-    checkpoints: Vec<Checkpoint>,
+    marks: Vec<TrailMark>,
     /// For each residual variable, the value of its lane's first bit if its values are consecutive.
     bases: Vec<Option<i64>>,
 }
@@ -33,17 +33,17 @@ impl Residual {
             (pairs.value(range.end - 1) - first < range.len() as i64).then_some(first)
         };
         let bases = tables.residual_variables.iter().map(base).collect();
-        Self { checkpoints: vec![space.checkpoint()], space, bases }
+        Self { marks: vec![space.mark()], space, bases }
     }
 
     pub fn push(&mut self) {
-        self.checkpoints.push(self.space.checkpoint());
+        self.marks.push(self.space.mark());
     }
 
     /// Goes back to the choice point at `depth`, where the root is 0.
     pub fn back_to(&mut self, depth: usize) {
-        self.checkpoints.truncate(depth + 1);
-        self.space.restore(self.checkpoints[depth]);
+        self.marks.truncate(depth + 1);
+        self.space.restore(self.marks[depth]);
     }
 
     /// Hands the lanes to the propagators, and takes what they remove back out of the lanes.
@@ -78,8 +78,9 @@ impl Residual {
             if self.space.store.size(view) < bits.count_ones().into() {
                 exchange = Exchange::Changed;
                 let live = ones(bits).map(|rank| pairs.of(variable).start + rank);
-                live.filter(|&pair| !self.space.store.contains(view, pairs.value(pair)))
-                    .for_each(|pair| tables.remove(state, pair));
+                for pair in live.filter(|&pair| !self.space.store.contains(view, pairs.value(pair))) {
+                    tables.remove(state, pair);
+                }
             }
         }
         Ok(exchange)

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::vector::Block;
-use crate::model::{ConflictGraph, Model, Pairs};
+use crate::compile::{ConflictGraph, Pairs};
+use crate::model::Model;
 
 /// A state is `lane_blocks` blocks of lanes, and then a bit per lane that is set while the lane is *open*: none of
 /// its pairs has been assigned. The first lanes are the variables, in order. Lanes that only pad a block hold 1.
@@ -78,16 +79,20 @@ impl Tables {
                 }
             }
         }
-        (lanes.len() * lane_bits..lane_blocks * 512)
-            .step_by(lane_bits)
-            .for_each(|bit| set_bit(&mut root, bit));
+        for bit in (lanes.len() * lane_bits..lane_blocks * 512).step_by(lane_bits) {
+            set_bit(&mut root, bit);
+        }
 
         let mut rows = vec![Block([u64::MAX; 8]); pairs.len() * stride];
         for (pair, row) in rows.chunks_exact_mut(stride).enumerate() {
             for other in graph.conflicts[pair].ones() {
-                bits_of[other].iter().for_each(|&bit| clear_bit(row, bit as usize));
+                for &bit in bits_of[other].iter() {
+                    clear_bit(row, bit as usize);
+                }
             }
-            bits_of[pair].iter().for_each(|&bit| clear_bit(row, open_bit(bit as usize / lane_bits)));
+            for &bit in bits_of[pair].iter() {
+                clear_bit(row, open_bit(bit as usize / lane_bits));
+            }
         }
 
         let mut residual_variables: Vec<usize> =
@@ -143,7 +148,9 @@ impl Tables {
     /// Takes a pair out of all its lanes.
     #[inline]
     pub(super) fn remove(&self, state: &mut [Block], pair: usize) {
-        self.bits_of[pair].iter().for_each(|&bit| clear_bit(state, bit as usize));
+        for &bit in self.bits_of[pair].iter() {
+            clear_bit(state, bit as usize);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::space::Wiring;
 use super::{Conflict, Event, Propagator, Slot, Space, Store, Strength, Watches};
 use crate::domain::{Domain, IntVar};
+use crate::run::Origin;
 
 /// Where a constraint puts its propagators when a model is compiled.
 #[derive(Default)]
@@ -12,8 +13,8 @@ pub struct Builder {
     wiring: Wiring,
     /// A variable, an event, and the propagator that it wakes.
     watchers: Vec<(u32, Event, u32)>,
-    /// The position in the model of the constraint that is being compiled.
-    pub(crate) origin: u32,
+    /// What is being compiled.
+    pub(crate) origin: Origin,
     pub(crate) strength: Option<Strength>,
     failed: bool,
 }
@@ -40,7 +41,7 @@ impl Builder {
         open.dedup_by_key(|watch| watch.0.id);
         let id = self.propagators.len() as u32;
         self.watchers.extend(open.iter().map(|&(variable, event)| (variable.id, event, id)));
-        self.wiring.describe(propagator.cost(), open.len() < watched, self.origin);
+        self.wiring.describe(propagator.cost(), open.len(), open.len() < watched, self.origin);
         self.propagators.push(Box::new(propagator));
     }
 

@@ -23,7 +23,9 @@ impl Holes {
         }
         let mut holes =
             Self::Bits { base: min, width: (max - min + 1) as usize, missing: FixedBitSet::new() };
-        domain.gaps().for_each(|(low, high)| holes.insert(low, high));
+        for (low, high) in domain.gaps() {
+            holes.insert(low, high);
+        }
         holes
     }
 

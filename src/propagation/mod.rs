@@ -10,6 +10,6 @@ mod store;
 
 pub use builder::Builder;
 pub use propagator::{Conflict, Cost, Event, Propagator, Status, Strength, Watches};
-pub(crate) use space::{Halt, SHARED_ORIGIN, Space};
-pub(crate) use store::Checkpoint;
+pub(crate) use space::{Halt, Space};
+pub(crate) use store::TrailMark;
 pub use store::{Slot, Store};

@@ -3,17 +3,14 @@
 use std::sync::Arc;
 
 use super::queue::Queue;
-use super::{Checkpoint, Cost, Event, Propagator, Status, Store};
-use crate::run::{Meter, Stop};
+use super::{Cost, Event, Propagator, Status, Store, TrailMark};
+use crate::run::{Meter, Origin, Stop};
 
 const EVENTS: usize = 3;
-/// Marks the origin of a propagator that serves several constraints, of which it names only the first.
-pub(crate) const SHARED_ORIGIN: u32 = 1 << 31;
 
 /// Why propagation ended short of a fixpoint.
 pub(crate) enum Halt {
-    /// The propagator with this index found a conflict.
-    Conflict(usize),
+    Conflict(Origin),
     Stopped(Stop),
 }
 
@@ -25,15 +22,28 @@ pub(super) struct Wiring {
     /// Where the watchers of each variable and event begin.
     starts: Vec<u32>,
     costs: Vec<Cost>,
-    /// Whether a propagator sees one variable in two places, so that its own changes may surprise it.
-    aliased: Vec<bool>,
-    origins: Vec<u32>,
+    profiles: Vec<Profile>,
+    origins: Vec<Origin>,
+}
+
+/// What the queue's loop needs to know of a propagator.
+#[derive(Clone, Copy)]
+struct Profile {
+    /// What a call counts for on the meter, so that turns are fair and a slow call is followed by a look at the clock.
+    steps: u16,
+    /// Whether it sees one variable in two places, so that its own changes may surprise it.
+    aliased: bool,
 }
 
 impl Wiring {
-    pub fn describe(&mut self, cost: Cost, aliased: bool, origin: u32) {
+    pub fn describe(&mut self, cost: Cost, variables: usize, aliased: bool, origin: Origin) {
+        let steps = match cost {
+            Cost::Constant => 1,
+            Cost::Linear => 1 + variables / 8,
+            Cost::High => 4 + variables,
+        };
         self.costs.push(cost);
-        self.aliased.push(aliased);
+        self.profiles.push(Profile { steps: steps.try_into().unwrap_or(u16::MAX), aliased });
         self.origins.push(origin);
     }
 
@@ -80,62 +90,57 @@ impl Space {
         Self { store, propagators, wiring: Arc::new(wiring), queue, entailed: Vec::new() }
     }
 
-    /// The position in the model of the constraint that a propagator came from; past the end for the objective's.
-    pub fn origin(&self, propagator: usize) -> usize {
-        (self.wiring.origins[propagator] & !SHARED_ORIGIN) as usize
-    }
-
     /// Marks the current state, which must be a fixpoint.
     #[inline]
-    pub fn checkpoint(&mut self) -> Checkpoint {
-        let mut checkpoint = self.store.checkpoint();
-        checkpoint.entailed = self.entailed.len();
-        checkpoint
+    pub fn mark(&mut self) -> TrailMark {
+        let mut mark = self.store.mark();
+        mark.entailed = self.entailed.len();
+        mark
     }
 
     #[inline]
-    pub fn restore(&mut self, checkpoint: Checkpoint) {
-        self.store.restore(checkpoint);
-        for id in self.entailed.drain(checkpoint.entailed..) {
+    pub fn restore(&mut self, mark: TrailMark) {
+        self.store.restore(mark);
+        for id in self.entailed.drain(mark.entailed..) {
             self.queue.release(id, false, false);
         }
         self.queue.clear();
     }
 
-    /// Runs the propagators that the changes so far wake, until none is left. After a halt, restore a checkpoint.
+    /// Runs the propagators that the changes so far wake, until none is left. After a halt, restore a mark.
     pub fn propagate(&mut self, meter: &mut Meter) -> Result<(), Halt> {
-        self.propagate_with(meter, |_, _, _| {})
+        self.propagate_with::<false>(meter, |_, _, _| {})
     }
 
-    /// The same, showing `after_call` each propagator's origin and the variables that it changed.
+    /// The same and, if `WATCHED`, shows `after_call` each propagator's origin and the variables that it changed.
     #[inline(always)]
-    pub fn propagate_with(
+    pub fn propagate_with<const WATCHED: bool>(
         &mut self,
         meter: &mut Meter,
-        mut after_call: impl FnMut(&Store, &u32, &[u32]),
+        mut after_call: impl FnMut(&Store, Origin, &[u32]),
     ) -> Result<(), Halt> {
         let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
         wiring.pass_on(store, queue);
         while let Some(id) = queue.pop() {
             let index = id as usize;
             let result = self.propagators[index].propagate(store);
-            wiring
-                .origins
-                .get(index)
-                .into_iter()
-                .for_each(|origin| after_call(store, origin, store.changes.variables()));
+            if WATCHED {
+                after_call(store, wiring.origins[index], store.changes.variables());
+            }
             let Ok(status) = result else {
                 queue.release(id, false, false);
-                return Err(Halt::Conflict(index));
+                return Err(Halt::Conflict(wiring.origins[index]));
             };
-            let again = !store.changes.is_empty() & ((status == Status::Active) | wiring.aliased[index]);
+            let Profile { steps, aliased } = wiring.profiles[index];
+            let again = !store.changes.is_empty() & ((status == Status::Active) | aliased);
             // Its own changes must not wake it, so they are passed on while it is still deaf.
             wiring.pass_on(store, queue);
             let entailed = (status == Status::Entailed) & !again;
             queue.release(id, again, entailed);
-            self.entailed.push(id);
-            self.entailed.truncate(self.entailed.len() - usize::from(!entailed));
-            meter.work(1).map_err(Halt::Stopped)?;
+            if entailed {
+                self.entailed.push(id);
+            }
+            meter.work(steps.into()).map_err(Halt::Stopped)?;
         }
         Ok(())
     }

@@ -3,49 +3,20 @@
 //! Each narrows bounds by interval arithmetic in 128 bits, in constant time. Only the absolute value is bounds
 //! consistent. A divisor has already lost the value 0.
 
-use crate::domain::{IntVar, MAX_VALUE, saturate};
+use crate::domain::interval::{
+    HUGE, Interval, capped_power, corners, hull, magnitude, power_limit, product_bounds,
+};
+use crate::domain::{IntVar, saturate};
 use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
-
-pub(crate) type Interval = (i128, i128);
-
-/// Stands for any magnitude that no variable can hold.
-const HUGE: i128 = MAX_VALUE as i128 + 1;
-
-/// The largest absolute value in an interval.
-pub(crate) fn magnitude((min, max): Interval) -> i128 {
-    min.abs().max(max.abs())
-}
 
 /// The smallest absolute value in an interval.
 fn least_magnitude((min, max): Interval) -> i128 {
     min.max(-max).max(0)
 }
 
-fn corners(x: Interval, y: Interval, combine: impl Fn(i128, i128) -> Interval) -> Interval {
-    hull([(x.0, y.0), (x.0, y.1), (x.1, y.0), (x.1, y.1)].into_iter().map(|(x, y)| combine(x, y)))
-}
-
-fn hull(intervals: impl Iterator<Item = Interval>) -> Interval {
-    intervals.fold((i128::MAX, i128::MIN), |all, one| (all.0.min(one.0), all.1.max(one.1)))
-}
-
 /// The negative and the positive part of an interval, where they exist.
 fn signed_parts((min, max): Interval) -> impl Iterator<Item = Interval> {
     [(min, max.min(-1)), (min.max(1), max)].into_iter().filter(|part| part.0 <= part.1)
-}
-
-pub(crate) fn product_bounds(x: Interval, y: Interval) -> Interval {
-    corners(x, y, |x, y| (x * y, x * y))
-}
-
-/// `base` to the power `exponent` for a base that is not negative, or `HUGE` if that is less.
-fn capped_power(base: i128, exponent: i128) -> i128 {
-    base.checked_pow(exponent.clamp(0, 64) as u32).map_or(HUGE, |power| power.min(HUGE))
-}
-
-/// A limit on the magnitude of any power with at most this base and exponent.
-pub(crate) fn power_limit(base: i128, exponent: i128) -> i128 {
-    capped_power(base, exponent).max(1)
 }
 
 /// The largest number whose power is at most `limit`, which is not negative.

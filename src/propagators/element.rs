@@ -94,7 +94,9 @@ impl Element {
         let base = store.min(self.result);
         let window = |word: usize| base + 64 * word as i64;
         let (mut possible, mut supported) = ([0; N], [0; N]);
-        (0..words).for_each(|word| possible[word] = store.mask(self.result, window(word)));
+        for (word, mask) in possible.iter_mut().enumerate().take(words) {
+            *mask = store.mask(self.result, window(word));
+        }
         store.retain(self.index, |store, position| {
             (0..words).fold(false, |meets, word| {
                 let shared = store.mask(self.list[position as usize], window(word)) & possible[word];

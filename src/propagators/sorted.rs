@@ -43,7 +43,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let (mut keys, mut sorted) = (vec![0; 100], Sorted::new(100));
         for changes in [200, 1, 3, 100, 0] {
-            (0..changes).for_each(|_| keys[random.usize(..100)] = random.i64(-50..50));
+            for _ in 0..changes {
+                keys[random.usize(..100)] = random.i64(-50..50);
+            }
             let entries = sorted.sort(|position| keys[position]);
             assert!(entries.is_sorted_by_key(|entry| entry.0));
             assert!((0..100).all(|position| entries.contains(&(keys[position], position))));

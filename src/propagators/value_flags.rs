@@ -24,7 +24,9 @@ impl ValueFlags {
 impl Propagator for ValueFlags {
     fn watch(&self, watches: &mut Watches) {
         watches.on(Event::Domain, &[self.variable]);
-        self.flags.iter().for_each(|&(_, flag)| watches.on_flags(&[flag]));
+        for &(_, flag) in self.flags.iter() {
+            watches.on_flags(&[flag]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::{Stats, Stop};
 
-/// Units of work, each roughly a propagator call, between two looks at the clock.
+/// The steps between two looks at the clock. A step is about as much work as a call of a small propagator.
 const POLL_INTERVAL: u64 = 256;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -23,6 +23,12 @@ impl Cancel {
     /// Makes every search that was given this switch stop shortly.
     pub fn cancel(&self) {
         self.0.store(true, Relaxed);
+    }
+
+    /// The switch itself, for a signal handler to throw.
+    #[cfg(feature = "cli")]
+    pub(crate) fn flag(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.0)
     }
 
     /// Whether [`cancel`](Self::cancel) has been called.
@@ -107,6 +113,7 @@ impl Control {
 
 /// One thread's counters.
 pub(crate) struct Meter {
+    /// The engine that has the turn.
     pub engine: &'static str,
     pub nodes: u64,
     pub failures: u64,
@@ -114,7 +121,9 @@ pub(crate) struct Meter {
     /// Whether this thread searches the whole tree, so that its position is the run's progress.
     pub whole_tree: bool,
     node_limit: u64,
-    work_until_poll: u64,
+    steps: u64,
+    next_poll: u64,
+    turn_end: u64,
     /// The nodes and failures that `control` has been told of.
     shared: (u64, u64),
     control: Arc<Control>,
@@ -123,13 +132,15 @@ pub(crate) struct Meter {
 impl Meter {
     pub fn new(control: &Arc<Control>) -> Self {
         Self {
-            engine: "general",
+            engine: "",
             nodes: 0,
             failures: 0,
             checks: None,
             whole_tree: false,
             node_limit: control.limits.nodes.unwrap_or(u64::MAX),
-            work_until_poll: 0,
+            steps: 0,
+            next_poll: 0,
+            turn_end: u64::MAX,
             shared: (0, 0),
             control: Arc::clone(control),
         }
@@ -151,29 +162,30 @@ impl Meter {
         Ok(())
     }
 
-    /// Runs `work` with at most `nodes` more nodes. `None` means that it needed more.
-    pub fn with_budget<T>(
-        &mut self,
-        nodes: u64,
-        work: impl FnOnce(&mut Self) -> Result<T, Stop>,
-    ) -> Result<Option<T>, Stop> {
-        let limit = self.node_limit;
-        self.node_limit = limit.min(self.nodes.saturating_add(nodes));
+    /// Runs `work` in a turn that is over after `steps`, or with the turn around it.
+    pub fn with_turn<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.turn_end;
+        self.turn_end = outer.min(self.steps.saturating_add(steps));
         let result = work(self);
-        match (result, std::mem::replace(&mut self.node_limit, limit) < limit) {
-            (Err(Stop::NodeLimit), true) => Ok(None),
-            (result, _) => result.map(Some),
-        }
+        self.turn_end = outer;
+        result
     }
 
-    /// Notes work done, and now and then looks at the clock and the cancel switch.
+    /// Whether a search should pause. Turns are counted in steps, so a run is the same on any machine.
     #[inline(always)]
-    pub fn work(&mut self, amount: u64) -> Result<(), Stop> {
-        match self.work_until_poll.checked_sub(amount) {
-            Some(left) => self.work_until_poll = left,
-            None => self.poll()?,
-        }
-        Ok(())
+    pub fn is_turn_over(&self) -> bool {
+        self.steps >= self.turn_end
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Notes steps of work, and now and then looks at the clock and the cancel switch.
+    #[inline(always)]
+    pub fn work(&mut self, steps: u64) -> Result<(), Stop> {
+        self.steps += steps;
+        if self.steps >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
     /// Lets an engine say, once in a while, how much of its tree is done.
@@ -188,7 +200,7 @@ impl Meter {
     fn poll(&mut self) -> Result<(), Stop> {
         self.share();
         self.control.check()?;
-        self.work_until_poll = POLL_INTERVAL;
+        self.next_poll = self.steps + POLL_INTERVAL;
         Ok(())
     }
 

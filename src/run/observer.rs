@@ -3,18 +3,38 @@
 use super::Decision;
 use crate::domain::Domain;
 
+/// What a propagator or a removal stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Origin {
+    /// The constraint at this position of the model.
+    Constraint(u32),
+    /// Several constraints, of which this is the first.
+    Shared(u32),
+    Objective,
+    Given,
+    /// The search or the compiler.
+    #[default]
+    Unknown,
+}
+
+impl Origin {
+    /// The origin of a propagator that serves this and others.
+    pub fn shared(self) -> Self {
+        if let Self::Constraint(position) = self { Self::Shared(position) } else { self }
+    }
+}
+
 /// Why a value went, or a node failed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Cause {
-    /// The position of a constraint in the model, or the one past the last for the objective.
-    pub constraint: Option<usize>,
+    pub origin: Origin,
     /// The other variable, where the constraint was between two.
     pub other: Option<usize>,
 }
 
 impl Cause {
-    pub fn of(constraint: Option<usize>) -> Self {
-        Self { constraint, other: None }
+    pub fn of(origin: Origin) -> Self {
+        Self { origin, other: None }
     }
 }
 

@@ -52,7 +52,8 @@ pub enum ValueOrder {
     UpperHalf,
 }
 
-/// When a search for one solution, or for the best, starts afresh. What it has ruled out stays so, as nogoods.
+/// When a search for one solution, or for the best, starts afresh. What its last 48 runs ruled out stays so, as
+/// nogoods; it is complete all the same, since the runs grow.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Restarts {

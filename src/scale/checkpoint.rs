@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::lock::beside;
 use super::stored::{Identity, Record, seal};
 use crate::error::{Error, ErrorKind};
 
@@ -19,11 +20,8 @@ pub(super) struct Checkpoint {
 impl Checkpoint {
     /// Takes over the progress in `path`, if there is such a file. Anything wrong with it leaves it untouched.
     pub fn resume(&mut self, path: &Path) -> Result<(), Error> {
-        let result = match fs::metadata(path)
-            .and_then(|found| found.is_file().then(|| File::open(path)).transpose())
-        {
-            Ok(Some(file)) => self.read(file),
-            Ok(None) => Err("it is not a plain file".into()),
+        let result = match File::open(path) {
+            Ok(file) => self.read(file),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             Err(error) => Err(error.to_string()),
         };
@@ -49,10 +47,9 @@ impl Checkpoint {
         if digits.len() != self.done.len().div_ceil(4) {
             return Err("it is damaged: it has the wrong number of pieces".into());
         }
-        self.done
-            .iter_mut()
-            .enumerate()
-            .for_each(|(piece, done)| *done = digits[piece / 4] >> (piece % 4) & 1 != 0);
+        for (piece, done) in self.done.iter_mut().enumerate() {
+            *done = digits[piece / 4] >> (piece % 4) & 1 != 0;
+        }
         self.count = record.count()?;
         Ok(())
     }
@@ -63,19 +60,12 @@ impl Checkpoint {
             char::from_digit(four.iter().rev().fold(0, |bits, &done| bits << 1 | u32::from(done)), 16)
         };
         let done: String = self.done.chunks(4).filter_map(digit).collect();
-        let Identity { problem, shard, of } = self.identity.clone();
-        let fields = [
-            ("problem", problem.into()),
-            ("shard", shard.into()),
-            ("of", of.into()),
-            ("count", self.count.to_string().into()),
-            ("done", done.into()),
-        ];
+        let fields = serde_json::json!({ "count": self.count.to_string(), "done": done });
 
-        let mut draft = PathBuf::from(path);
-        draft.as_mut_os_string().push(".ferz-tmp");
+        let draft = beside(path, ".ferz-tmp");
         let write = |mut file: File| {
-            file.write_all((seal(FORMAT, fields) + "\n").as_bytes()).and_then(|()| file.sync_all())
+            file.write_all((seal(FORMAT, &self.identity, fields) + "\n").as_bytes())
+                .and_then(|()| file.sync_all())
         };
         File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path)).map_err(|error| {
             let _ = fs::remove_file(&draft);

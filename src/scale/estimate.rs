@@ -2,15 +2,12 @@
 
 use std::time::Instant;
 
-use crate::run::{Meter, Outcome, Search, Stop};
-use crate::search::Question;
+use crate::run::{Advance, Meter, Outcome, Question, Search, Stop};
 use crate::solver::{Piece, Solver, split};
 
 const MAX_SAMPLES: usize = 1500;
-/// A subproblem that takes more nodes than this is split, and one part of it stands for all. It is about two
-/// milliseconds of the packed engine, and of the others.
-const PACKED_BUDGET: u64 = 400_000;
-const BUDGET: u64 = 4000;
+/// A subproblem that takes more steps than this, about two milliseconds, is split, and one part of it stands for all.
+const BUDGET: u64 = 1 << 16;
 /// Sampling also ends after this many budgets in all.
 const MAX_BUDGETS: u64 = 2000;
 
@@ -38,28 +35,39 @@ pub struct Estimate {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn estimate(solver: &Solver) -> Outcome<Estimate> {
-    let (mut meter, mut sum, mut share) = (solver.meter(Question::Count), Estimate::default(), 0.0);
-    let stopped = sample_all(solver, &mut sum, &mut share, &mut meter).err();
-    let scale = |total: f64| if share > 0.0 { total / share } else { 0.0 };
-    let core_seconds = scale(sum.core_seconds);
-    let (core_seconds, seconds) =
-        (sum.seconds + core_seconds, sum.seconds + core_seconds / solver.options().thread_count() as f64);
-    let value = Estimate { nodes: scale(sum.nodes), solutions: scale(sum.solutions), core_seconds, seconds };
+    let (mut meter, mut samples) = (solver.meter(Question::Count), Samples::default());
+    let stopped = sample_all(solver, &mut samples, &mut meter).err();
+    let scale = |total: f64| if samples.share > 0.0 { total / samples.share } else { 0.0 };
+    let searching = scale(samples.seconds);
+    let value = Estimate {
+        nodes: scale(samples.nodes),
+        solutions: scale(samples.solutions),
+        core_seconds: samples.setup_seconds + searching,
+        seconds: samples.setup_seconds + searching / solver.options().thread_count() as f64,
+    };
     Outcome { value, stopped, stats: meter.stats(0) }
 }
 
-/// Adds up samples in `sum`, which then covers a `share` of the whole. Its `seconds` are those of setting up.
-fn sample_all(solver: &Solver, sum: &mut Estimate, share: &mut f64, meter: &mut Meter) -> Result<(), Stop> {
+/// The totals of the samples so far, which stand for a `share` of the whole.
+#[derive(Default)]
+struct Samples {
+    share: f64,
+    nodes: f64,
+    solutions: f64,
+    seconds: f64,
+    setup_seconds: f64,
+}
+
+fn sample_all(solver: &Solver, sum: &mut Samples, meter: &mut Meter) -> Result<(), Stop> {
     let mut search = solver.search(Question::Count, meter)?;
     let mut pieces = solver.pieces(MAX_SAMPLES / 3, &mut *search, meter)?;
-    sum.seconds = meter.stats(0).time.as_secs_f64();
+    sum.setup_seconds = meter.stats(0).time.as_secs_f64();
     let mut random = fastrand::Rng::with_seed(solver.options().seed);
     random.shuffle(&mut pieces);
-    let budget = if meter.engine == "packed" { PACKED_BUDGET } else { BUDGET };
     for piece in pieces.iter().take(MAX_SAMPLES) {
-        sample(solver, piece.clone(), budget, sum, &mut *search, &mut random, meter)?;
-        *share += 1.0 / pieces.len() as f64;
-        if meter.nodes > MAX_BUDGETS * budget {
+        sample(solver, piece.clone(), sum, &mut *search, &mut random, meter)?;
+        sum.share += 1.0 / pieces.len() as f64;
+        if meter.steps() > MAX_BUDGETS * BUDGET {
             break;
         }
     }
@@ -69,27 +77,22 @@ fn sample_all(solver: &Solver, sum: &mut Estimate, share: &mut f64, meter: &mut 
 fn sample(
     solver: &Solver,
     mut piece: Piece,
-    mut budget: u64,
-    sum: &mut Estimate,
+    sum: &mut Samples,
     search: &mut dyn Search,
     random: &mut fastrand::Rng,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let (shown, mut stands_for, mut fan) = (solver.model().shown(), 1.0, 8);
+    let (projected, mut stands_for, mut fan, mut budget) = (solver.model().projected(), 1.0, 8, BUDGET);
     loop {
         let (nodes, started, mut found) = (meter.nodes, Instant::now(), 0);
-        if meter
-            .with_budget(budget, |meter| {
-                search.start(&piece.path, meter).and_then(|_| search.count(&mut found, meter))
-            })?
-            .is_some()
-        {
+        search.start(&piece.path, meter)?;
+        if meter.with_turn(budget, |meter| search.count(&mut found, meter))? == Advance::Exhausted {
             sum.nodes += stands_for * (meter.nodes - nodes) as f64;
             sum.solutions += stands_for * (found * piece.weight) as f64;
-            sum.core_seconds += stands_for * started.elapsed().as_secs_f64();
+            sum.seconds += stands_for * started.elapsed().as_secs_f64();
             return Ok(());
         }
-        let (depth, mut parts) = (piece.path.len(), split(vec![piece], fan, &shown, search, meter)?);
+        let (depth, mut parts) = (piece.path.len(), split(vec![piece], fan, &projected, search, meter)?);
         if parts.is_empty() {
             return Ok(());
         }

@@ -26,7 +26,7 @@ pub(super) fn fingerprint(solver: &Solver, pieces: &[Piece]) -> String {
         print.numbers(domain.ranges().iter().flat_map(|range| [range.0, range.1]))
     });
     print.list(model.constraints.iter(), Fingerprint::constraint);
-    print.numbers(model.shown().ones().map(|variable| variable as i64));
+    print.numbers(model.projected().ones().map(|variable| variable as i64));
     print.list(solver.decisions().iter(), Fingerprint::decision);
     print.word(if solver.may_use_symmetry() { "symmetry" } else { "" });
     print.list(solver.classes().into_iter(), |print, elements| {

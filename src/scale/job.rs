@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use super::ShardResult;
 use super::checkpoint::Checkpoint;
 use super::fingerprint::fingerprint;
+use super::lock::Lock;
 use super::pieces::split;
 use super::stored::Identity;
 use crate::error::{Error, ErrorKind};
-use crate::run::Outcome;
-use crate::search::Question;
+use crate::run::{Outcome, Question};
 use crate::solver::Solver;
 
 /// The most shards that a count can be cut into.
@@ -49,7 +49,7 @@ impl Job {
         Self { checkpoint: Some(path.into()), ..self }
     }
 
-    /// Counts. It is an error if the checkpoint is damaged or another job's, or if it cannot be saved.
+    /// Counts. It is an error if the checkpoint is damaged, another job's or in use, or if it cannot be saved.
     pub fn run(&self, solver: &Solver) -> Result<Outcome<ShardResult>, Error> {
         if self.shard >= self.of || self.of > MAX_SHARDS {
             let message = format!(
@@ -58,7 +58,9 @@ impl Job {
             );
             return Err(Error::new(ErrorKind::Malformed, message));
         }
-        solver.check_complete()?;
+        solver.check(Question::Count)?;
+        let lock = self.checkpoint.as_deref().map(Lock::new).transpose()?;
+        let path = lock.as_ref().map(|lock| &*lock.target);
         let mut meter = solver.meter(Question::Count);
         let identity = |problem| Identity { problem, shard: self.shard, of: self.of };
         let pieces = match split(solver, &mut meter) {
@@ -71,7 +73,7 @@ impl Job {
         let identity = identity(fingerprint(solver, &pieces));
         let own: Vec<_> = pieces.into_iter().skip(self.shard).step_by(self.of).collect();
         let mut progress = Checkpoint { identity: identity.clone(), done: vec![false; own.len()], count: 0 };
-        if let Some(path) = &self.checkpoint {
+        if let Some(path) = path {
             progress.resume(path)?;
             progress.save(path)?;
         }
@@ -83,8 +85,7 @@ impl Job {
         log::info!("{} of {} pieces remain", remaining.len(), progress.done.len());
 
         let earlier = progress.count;
-        let save =
-            |progress: &Checkpoint| self.checkpoint.as_deref().map_or(Ok(()), |path| progress.save(path));
+        let save = |progress: &Checkpoint| path.map_or(Ok(()), |path| progress.save(path));
         let state = Mutex::new((progress, Instant::now(), Ok(())));
         let outcome = solver.count_pieces(remaining, meter, &|position, count| {
             let (progress, saved, result) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);

@@ -16,6 +16,7 @@ mod checkpoint;
 mod estimate;
 mod fingerprint;
 mod job;
+mod lock;
 mod pieces;
 mod shard;
 mod stored;

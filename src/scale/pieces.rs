@@ -7,8 +7,9 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use crate::compile::ConflictGraph;
 use crate::domain::Domain;
-use crate::model::{ConflictGraph, Model};
+use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 use crate::solver::{Piece, Solver, symmetric_pieces};
 
@@ -47,7 +48,7 @@ pub(super) fn split(solver: &Solver, meter: &mut Meter) -> Result<Vec<Piece>, St
         start = symmetric_pieces(model, &ConflictGraph::new(model, pairs, meter)?, givens, meter)?;
     }
     let order =
-        model.shown().ones().filter(|&variable| model.variables.domain(variable).size() > 1).collect();
+        model.projected().ones().filter(|&variable| model.variables.domain(variable).size() > 1).collect();
     let fixed = model.variables.domains().map(only_value).collect();
     let mut splitter = Splitter { model, order, incident: FxHashMap::default(), fixed, work: 0 };
 
@@ -89,7 +90,9 @@ impl Splitter<'_> {
         if assigned.iter().any(|decision| !declared(decision.index()).contains(decision.value)) {
             return Some(Vec::new());
         }
-        assigned.iter().for_each(|decision| self.fixed[decision.index()] = Some(decision.value));
+        for decision in assigned.iter() {
+            self.fixed[decision.index()] = Some(decision.value);
+        }
         let open = self.order.iter().copied().find(|&variable| self.fixed[variable].is_none());
         let children = open.map(|variable| {
             let own = piece.path.iter().filter(|decision| decision.index() == variable);
@@ -98,9 +101,9 @@ impl Splitter<'_> {
             });
             self.branches(variable, &domain)
         });
-        assigned.iter().for_each(|decision| {
+        for decision in assigned.iter() {
             self.fixed[decision.index()] = only_value(self.model.variables.domain(decision.index()))
-        });
+        }
         self.work += piece.path.len();
         children
     }

@@ -40,16 +40,13 @@ impl ShardResult {
 
 impl fmt::Display for ShardResult {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Identity { problem, shard, of } = self.identity.clone();
-        let (complete, count) = (self.complete.into(), self.count.to_string().into());
-        let fields = [
-            ("problem", problem.into()),
-            ("shard", shard.into()),
-            ("of", of.into()),
-            ("complete", complete),
-            ("count", count),
-        ];
-        formatter.write_str(&seal(FORMAT, fields))
+        #[derive(serde::Serialize)]
+        struct Fields {
+            complete: bool,
+            count: String,
+        }
+        let fields = Fields { complete: self.complete, count: self.count.to_string() };
+        formatter.write_str(&seal(FORMAT, &self.identity, fields))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::text::Lines;
@@ -20,12 +21,23 @@ fn checksum(fields: &Map<String, Value>) -> String {
     sha1_smol::Sha1::from(lines.concat()).digest().to_string()
 }
 
-/// One line of JSON, with the fields in the order given.
-pub(super) fn seal<const N: usize>(format: &str, fields: [(&str, Value); N]) -> String {
-    let fields = [("format", format.into()), ("version", VERSION.into())].into_iter().chain(fields);
-    let fields: Vec<(String, Value)> = fields.map(|(key, value)| (key.into(), value)).collect();
-    let written: String = fields.iter().map(|(key, value)| format!("\"{key}\":{value},")).collect();
-    format!("{{{written}\"checksum\":\"{}\"}}", checksum(&fields.into_iter().collect()))
+/// One line of JSON, with the fields in their own order.
+pub(super) fn seal(format: &str, identity: &Identity, fields: impl Serialize) -> String {
+    #[derive(Serialize)]
+    struct Sealed<'a, T> {
+        format: &'a str,
+        version: u64,
+        #[serde(flatten)]
+        identity: &'a Identity,
+        #[serde(flatten)]
+        fields: T,
+        checksum: String,
+    }
+    let mut sealed = Sealed { format, version: VERSION, identity, fields, checksum: String::new() };
+    if let Ok(Value::Object(fields)) = serde_json::to_value(&sealed) {
+        sealed.checksum = checksum(&fields);
+    }
+    serde_json::to_string(&sealed).expect("the fields are numbers and strings")
 }
 
 /// An object whose format, version and checksum are right.
@@ -82,7 +94,7 @@ impl Record {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(super) struct Identity {
     pub problem: String,
     pub shard: usize,

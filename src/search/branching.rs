@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::Plan;
+use super::Heuristics;
 use super::ordering::{Candidate, best};
 use crate::domain::{IntVar, nth_in};
 use crate::model::Phase;
 use crate::propagation::{Halt, Space, Store};
-use crate::run::{Atom, Decision, Meter, Stop, ValueOrder, VariableOrder};
+use crate::run::{Atom, Decision, Meter, Origin, Stop, ValueOrder, VariableOrder};
 
 /// A domain larger than this is halved where that keeps the order, since values would be refuted one by one.
 const MAX_ENUMERATED: u64 = 1 << 12;
@@ -25,7 +25,7 @@ pub(super) struct Cursor {
 }
 
 pub(super) struct Branching {
-    pub plan: Arc<Plan>,
+    pub heuristics: Arc<Heuristics>,
     pub cursor: Cursor,
     /// The best solution so far, whose values are tried first.
     pub guide: Vec<i64>,
@@ -72,16 +72,17 @@ impl Candidate for Open<'_> {
 }
 
 impl Branching {
-    pub fn new(plan: Arc<Plan>, seed: u64) -> Self {
+    pub fn new(heuristics: Arc<Heuristics>, seed: u64) -> Self {
         // A variable in no constraint has a small weight, so that it comes last.
-        let mut weights = vec![(0.0, 1e-6); if plan.scopes.len() > 0 { plan.variables } else { 0 }];
-        for &variable in (0..plan.scopes.len()).flat_map(|position| plan.scopes.get(position)) {
+        let mut weights =
+            vec![(0.0, 1e-6); if heuristics.scopes.is_empty() { 0 } else { heuristics.variables }];
+        for &variable in heuristics.scopes.incidences() {
             let degree = weights[variable as usize].0 + 1.0;
             weights[variable as usize] = (degree, degree);
         }
         let random = fastrand::Rng::with_seed(seed);
         Self {
-            plan,
+            heuristics,
             cursor: Cursor::default(),
             guide: Vec::new(),
             wandering: false,
@@ -91,12 +92,12 @@ impl Branching {
         }
     }
 
-    /// Notes that `decision` failed, on the constraint at `origin` if that is known.
-    pub fn blame(&mut self, decision: Decision, origin: Option<usize>) {
+    /// Notes that `decision` failed, on `origin`.
+    pub fn blame(&mut self, decision: Decision, origin: Origin) {
         if self.weights.is_empty() {
             return;
         }
-        for &variable in origin.map_or(&[][..], |origin| self.plan.scopes.get(origin)) {
+        for &variable in self.heuristics.scopes.get(origin) {
             self.weights[variable as usize].1 += 1.0;
         }
         self.last_conflict.get_or_insert((self.cursor.phase, IntVar::at(decision.index())));
@@ -105,11 +106,11 @@ impl Branching {
     /// The next decision, which is neither true nor false yet, or `None` if every variable is fixed.
     pub fn decide(&mut self, space: &mut Space, meter: &mut Meter) -> Result<Option<Decision>, Stop> {
         let store = &space.store;
-        while let Some(phase) = self.plan.phases.get(self.cursor.phase) {
+        while let Some(phase) = self.heuristics.phases.get(self.cursor.phase) {
             match *phase {
                 Phase::Custom(ref decide) => {
                     let splits = |decision: &Decision| {
-                        decision.index() < self.plan.variables && store.decided(*decision).is_none()
+                        decision.index() < self.heuristics.variables && store.decided(*decision).is_none()
                     };
                     if let Some(decision) = decide(store).filter(splits) {
                         return Ok(Some(decision));
@@ -125,19 +126,22 @@ impl Branching {
                         let automatic = order == VariableOrder::Auto;
                         let window =
                             if automatic && variables.len() > MAX_SCANNED { WINDOW } else { usize::MAX };
+                        if order != VariableOrder::Input {
+                            meter.work((rest.len() - skipped).min(window) as u64 / 8)?;
+                        }
                         let open = rest[skipped..]
                             .iter()
                             .take(window)
                             .filter(|&&variable| !store.is_fixed(variable));
-                        let chosen = match self.last_conflict.filter(|_| automatic && self.plan.last_conflict)
-                        {
-                            Some((_, variable)) => variable,
-                            None => best(
-                                order,
-                                open.map(|&variable| Open { variable, store, weights: &self.weights }),
-                            )
-                            .map_or(rest[skipped], |open| open.variable),
-                        };
+                        let chosen =
+                            match self.last_conflict.filter(|_| automatic && self.heuristics.last_conflict) {
+                                Some((_, variable)) => variable,
+                                None => best(
+                                    order,
+                                    open.map(|&variable| Open { variable, store, weights: &self.weights }),
+                                )
+                                .map_or(rest[skipped], |open| open.variable),
+                            };
                         return self.value(IntVar::at(chosen.index()), value, space, meter).map(Some);
                     }
                 }
@@ -161,7 +165,7 @@ impl Branching {
             max - min > MAX_ENUMERATED as i64 && store.size(variable) > MAX_ENUMERATED,
         );
         let lower_half = Decision::at_most(variable, middle);
-        let wanted = self.plan.wants_high.get(variable.index()).copied().flatten();
+        let wanted = self.heuristics.wants_high.get(variable.index()).copied().flatten();
         let value = match order {
             ValueOrder::Auto => match self.guide.get(variable.index()) {
                 Some(&earlier) if store.contains(variable, earlier) && !self.wandering => earlier,
@@ -178,7 +182,7 @@ impl Branching {
                     return Ok(Decision::new(variable.index(), Atom::AtLeast, 0));
                 }
                 _ if large => return Ok(if max < 0 { lower_half.opposite() } else { lower_half }),
-                _ if self.wandering && self.plan.objective.is_none() => {
+                _ if self.wandering && !self.heuristics.optimising => {
                     return self.value(variable, ValueOrder::Random, space, meter);
                 }
                 _ => min,
@@ -210,13 +214,14 @@ impl Branching {
         space: &mut Space,
         meter: &mut Meter,
     ) -> Result<i64, Stop> {
-        let checkpoint = space.checkpoint();
+        let mark = space.mark();
         let mut best = (0, space.store.min(variable));
         for value in space.store.values(variable).take(MAX_PROBED).collect::<Vec<_>>() {
             let result = space.store.fix(variable, value).map(|()| space.propagate(meter));
-            let left: u128 =
-                (0..self.plan.variables).map(|other| u128::from(space.store.size(IntVar::at(other)))).sum();
-            space.restore(checkpoint);
+            let left: u128 = (0..self.heuristics.variables)
+                .map(|other| u128::from(space.store.size(IntVar::at(other))))
+                .sum();
+            space.restore(mark);
             match result {
                 Ok(Ok(())) if left > best.0 => best = (left, value),
                 Ok(Err(Halt::Stopped(stop))) => return Err(stop),

@@ -4,20 +4,19 @@
 
 use std::sync::Arc;
 
-use super::Plan;
+use super::Heuristics;
 use super::branching::{Branching, Cursor};
 use super::restarts::Restarter;
 use crate::domain::{Domain, IntVar};
-use crate::model::Posted;
-use crate::propagation::{Checkpoint, Halt, SHARED_ORIGIN, Space};
-use crate::run::{Atom, Cause, Decision, Meter, Observer, Restarts, Search, Stop};
+use crate::propagation::{Halt, Space, Store, TrailMark};
+use crate::run::{Advance, Atom, Cause, Decision, Meter, Observer, Origin, Restarts, Search, Stop};
 
 /// Decisions deeper than this do not move the progress bar.
 const PROGRESS_DEPTH: usize = 12;
 
 /// A decision whose opposite is still to be tried.
 struct Frame {
-    checkpoint: Checkpoint,
+    mark: TrailMark,
     decision: Decision,
     depth: usize,
     cursor: Cursor,
@@ -32,18 +31,14 @@ pub(crate) struct General<O> {
     /// How many decisions, and opposites of decisions, lead to the current node.
     depth: usize,
     space: Space,
-    root: Checkpoint,
+    root: TrailMark,
     branching: Branching,
     restarter: Restarter,
     stack: Vec<Frame>,
-    objective: Option<IntVar>,
-    /// What the next solution must do to beat the last.
-    bound: Option<Decision>,
-    /// A bolder bound to try first, and by how much it beats the last solution. The stride doubles with each success,
-    /// so that an objective with a wide range is not walked one value at a time.
-    leap: Option<Decision>,
-    stride: i64,
-    reached: Option<i64>,
+    /// What holds in all the rest of the tree, and why.
+    imposed: Option<(Decision, Origin)>,
+    /// The first decision after the next restart, which comes at once.
+    suggested: Option<Decision>,
     /// Whether the current node is consistent and has not been looked at.
     fresh: bool,
     /// The current node's share of the whole tree.
@@ -51,8 +46,8 @@ pub(crate) struct General<O> {
     values: Vec<i64>,
 }
 
-/// How a node ended: consistent, or in a conflict, on a known constraint or not.
-type Settled = Result<(), Option<usize>>;
+/// How a node ended: consistent, or in a conflict.
+type Settled = Result<(), Origin>;
 
 /// Propagates, and tells the observer what each constraint does to the model's first `variables`.
 #[inline(always)]
@@ -64,30 +59,27 @@ pub(crate) fn propagate_watched<O: Observer>(
 ) -> Result<Settled, Stop> {
     let result = if O::ACTIVE {
         space.store.emptied = None;
-        space.propagate_with(meter, |store, &origin, changed| {
-            for variable in
-                changed.iter().map(|&variable| variable as usize).filter(|&variable| variable < variables)
-            {
-                observer.restrict(
-                    variable,
-                    &store.domain(IntVar::at(variable)),
-                    Cause::of((origin < SHARED_ORIGIN).then_some(origin as usize)),
-                );
+        space.propagate_with::<true>(meter, |store, origin, changed| {
+            let origin = if let Origin::Shared(_) = origin { Origin::Unknown } else { origin };
+            for variable in changed.iter().map(|&variable| variable as usize) {
+                if variable < variables {
+                    observer.restrict(variable, &store.domain(IntVar::at(variable)), Cause::of(origin));
+                }
             }
         })
     } else {
         space.propagate(meter)
     };
     match result {
-        Ok(()) => {
+        Ok(()) if O::ACTIVE => {
             // What no propagator did, a bound, a nogood or the compiler did.
-            for variable in 0..if O::ACTIVE { variables } else { 0 } {
+            for variable in 0..variables {
                 observer.restrict(variable, &space.store.domain(IntVar::at(variable)), Cause::default());
             }
             Ok(Ok(()))
         }
-        Err(Halt::Conflict(propagator)) => {
-            let origin = Some(space.origin(propagator));
+        Ok(()) => Ok(Ok(())),
+        Err(Halt::Conflict(origin)) => {
             observer.fail(Cause::of(origin), space.store.emptied.filter(|&variable| variable < variables));
             Ok(Err(origin))
         }
@@ -97,36 +89,52 @@ pub(crate) fn propagate_watched<O: Observer>(
 
 impl<O: Observer> General<O> {
     /// Takes a space that has been propagated.
-    pub fn new(Posted { mut space, objective }: Posted, plan: Arc<Plan>, seed: u64, observer: O) -> Self {
+    pub fn new(mut space: Space, heuristics: Arc<Heuristics>, seed: u64, observer: O) -> Self {
         Self {
             observer,
             depth: 0,
-            root: space.checkpoint(),
+            root: space.mark(),
             space,
             restarter: Restarter::default(),
             stack: Vec::new(),
-            objective,
-            bound: None,
-            leap: None,
-            stride: 1,
-            reached: None,
+            imposed: None,
+            suggested: None,
             fresh: false,
             share: 1.0,
-            values: vec![0; plan.variables],
-            branching: Branching::new(plan, seed),
+            values: vec![0; heuristics.variables],
+            branching: Branching::new(heuristics, seed),
         }
+    }
+
+    pub(super) fn store(&self) -> &Store {
+        &self.space.store
+    }
+
+    /// Makes `decision` hold in all the rest of the tree. It must imply what was imposed before.
+    pub(super) fn impose(&mut self, decision: Decision, origin: Origin) {
+        self.imposed = Some((decision, origin));
+    }
+
+    /// Starts afresh with `decision`, if the order is the search's own and the variable is the model's.
+    pub(super) fn suggest(&mut self, decision: Decision) {
+        let Heuristics { free, restarts, variables, .. } = *self.branching.heuristics;
+        self.suggested =
+            (free && restarts != Restarts::Never && decision.index() < variables).then_some(decision);
+    }
+
+    /// Tries the values of the latest solution first from now on.
+    pub(super) fn follow_solution(&mut self) {
+        self.branching.guide.clone_from(&self.values);
     }
 
     #[inline]
     fn settle(&mut self, decisions: &[Decision], meter: &mut Meter) -> Result<Settled, Stop> {
-        if decisions
-            .iter()
-            .chain(&self.bound)
-            .try_for_each(|&decision| self.space.store.decide(decision))
-            .is_err()
-        {
-            self.observer.fail(Cause::of(self.bound.map(|_| self.branching.plan.constraints)), None);
-            return Ok(Err(None));
+        for &decision in decisions.iter().chain(self.imposed.as_ref().map(|imposed| &imposed.0)) {
+            if self.space.store.decide(decision).is_err() {
+                self.observer
+                    .fail(Cause::of(self.imposed.map_or(Origin::Unknown, |imposed| imposed.1)), None);
+                return Ok(Err(Origin::Unknown));
+            }
         }
         loop {
             if let Err(origin) =
@@ -136,7 +144,7 @@ impl<O: Observer> General<O> {
             }
             if self.restarter.propagate(&mut self.space.store).is_err() {
                 self.observer.fail(Cause::default(), None);
-                return Ok(Err(None));
+                return Ok(Err(Origin::Unknown));
             }
             if !self.space.store.has_changes() {
                 return Ok(Ok(()));
@@ -155,16 +163,15 @@ impl<O: Observer> General<O> {
             share = self.share * (1.0 - 1.0 / ways as f64);
             self.share -= share;
         }
-        let (checkpoint, cursor, steps) =
-            (self.space.checkpoint(), self.branching.cursor, self.restarter.branch.len());
-        self.stack.push(Frame { checkpoint, decision, depth: self.depth, cursor, steps, share });
+        let (mark, cursor, steps) = (self.space.mark(), self.branching.cursor, self.restarter.branch.len());
+        self.stack.push(Frame { mark, decision, depth: self.depth, cursor, steps, share });
         self.restarter.record(decision, false);
     }
 
     /// Undoes the last decision, and gives its opposite.
     fn backtrack(&mut self) -> Option<Decision> {
         let frame = self.stack.pop()?;
-        self.space.restore(frame.checkpoint);
+        self.space.restore(frame.mark);
         (self.branching.cursor, self.depth) = (frame.cursor, frame.depth);
         if self.stack.len() < PROGRESS_DEPTH {
             self.share = frame.share;
@@ -177,7 +184,7 @@ impl<O: Observer> General<O> {
     /// Goes back to just before the first open decision. What was refuted above that stays so for good.
     fn restart(&mut self) {
         let first = &self.stack[0];
-        self.space.restore(first.checkpoint);
+        self.space.restore(first.mark);
         (self.branching.cursor, self.depth) = (first.cursor, first.depth + 1);
         self.observer.enter(self.depth, None);
         self.restarter.restart(first.steps, &mut self.space.store);
@@ -187,36 +194,24 @@ impl<O: Observer> General<O> {
 
     fn take_solution(&mut self) {
         self.observer.solved();
-        let (store, plan) = (&self.space.store, &self.branching.plan);
+        let (store, heuristics) = (&self.space.store, &self.branching.heuristics);
         debug_assert!(
             (0..store.variable_count()).all(|index| store.is_fixed(IntVar::at(index))),
             "propagation left an inner variable open"
         );
-        self.values.iter_mut().enumerate().for_each(|(index, value)| *value = store.min(IntVar::at(index)));
-        while self.stack.pop_if(|frame| frame.cursor.phase >= plan.completion).is_some() {}
-        match self.objective.zip(plan.objective.as_ref()) {
-            Some((view, goal)) => {
-                let reached = store.min(view);
-                self.bound = Some(if goal.maximise {
-                    Decision::at_most(view, reached).opposite()
-                } else {
-                    Decision::at_most(view, reached - 1)
-                });
-                self.branching.guide.clone_from(&self.values);
-                let gained = self.reached.replace(reached).map_or(0, |before| (before - reached).abs());
-                self.stride =
-                    if gained >= self.stride { gained.saturating_mul(2) } else { (self.stride / 4).max(1) };
-                let bolder = match goal.maximise {
-                    true => Decision::at_most(view, reached.saturating_add(self.stride - 1)).opposite(),
-                    false => Decision::at_most(view, reached.saturating_sub(self.stride)),
-                };
-                self.leap = (plan.free
-                    && plan.restarts != Restarts::Never
-                    && view.index() < plan.variables
-                    && self.stride > 1)
-                    .then_some(bolder);
-            }
-            None => self.restarter.switch_off(),
+        for (index, value) in self.values.iter_mut().enumerate() {
+            *value = store.min(IntVar::at(index));
+        }
+        while self.stack.pop_if(|frame| frame.cursor.phase >= heuristics.completion).is_some() {}
+        if !heuristics.optimising {
+            self.restarter.switch_off();
+        }
+    }
+
+    fn decide(&mut self, meter: &mut Meter) -> Result<Option<Decision>, Stop> {
+        match self.suggested.take() {
+            Some(decision) if self.space.store.decided(decision).is_none() => Ok(Some(decision)),
+            _ => self.branching.decide(&mut self.space, meter),
         }
     }
 }
@@ -226,26 +221,23 @@ impl<O: Observer> Search for General<O> {
         (self.fresh, self.share, self.depth, self.branching.cursor) = (false, 1.0, 0, Cursor::default());
         self.stack.clear();
         self.space.restore(self.root);
-        self.restarter = Restarter::new(self.branching.plan.restarts);
+        self.restarter = Restarter::new(self.branching.heuristics.restarts);
         self.fresh = self.settle(path, meter)?.is_ok();
         Ok(self.fresh)
     }
 
-    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
-        loop {
+    fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
+        while !meter.is_turn_over() {
             let decision = if std::mem::take(&mut self.fresh) {
-                let leap = self.leap.take().filter(|&leap| self.space.store.decided(leap).is_none());
-                let Some(decision) = leap
-                    .map_or_else(|| self.branching.decide(&mut self.space, meter), |leap| Ok(Some(leap)))?
-                else {
+                let Some(decision) = self.decide(meter)? else {
                     self.take_solution();
-                    return Ok(Some(&self.values));
+                    return Ok(Advance::Solution);
                 };
                 self.descend(decision);
                 decision
             } else {
-                let Some(opposite) = self.backtrack() else { return Ok(None) };
-                if (self.restarter.is_due() || self.leap.is_some()) && !self.stack.is_empty() {
+                let Some(opposite) = self.backtrack() else { return Ok(Advance::Exhausted) };
+                if (self.restarter.is_due() || self.suggested.is_some()) && !self.stack.is_empty() {
                     self.restart();
                     self.fresh = self.settle(&[], meter)?.is_ok();
                     continue;
@@ -267,26 +259,14 @@ impl<O: Observer> Search for General<O> {
                 }
             }
         }
+        Ok(Advance::Paused)
+    }
+
+    fn solution(&self) -> &[i64] {
+        &self.values
     }
 
     fn domain(&self, variable: usize) -> Domain {
         self.space.store.domain(IntVar::at(variable))
-    }
-}
-
-/// The search of a model that is known to have no solution.
-pub(crate) struct Hopeless;
-
-impl Search for Hopeless {
-    fn start(&mut self, _: &[Decision], _: &mut Meter) -> Result<bool, Stop> {
-        Ok(false)
-    }
-
-    fn next(&mut self, _: &mut Meter) -> Result<Option<&[i64]>, Stop> {
-        Ok(None)
-    }
-
-    fn domain(&self, _: usize) -> Domain {
-        Domain::default()
     }
 }

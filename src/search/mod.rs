@@ -2,11 +2,15 @@
 
 mod branching;
 mod general;
+mod heuristics;
+mod objective;
 mod ordering;
-mod plan;
 mod restarts;
+mod root;
 mod textbook;
 
-pub(crate) use general::{General, Hopeless, propagate_watched};
-pub(crate) use plan::{Orders, Plan, Question};
+pub(crate) use general::{General, propagate_watched};
+pub(crate) use heuristics::{Heuristics, Orders};
+pub(crate) use objective::BranchAndBound;
+pub(crate) use root::{Hopeless, RootOnly};
 pub(crate) use textbook::{Lookahead, Network, Textbook};

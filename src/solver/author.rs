@@ -6,8 +6,7 @@ use super::{Solver, equality};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Clue, Constraint, Model, Variable};
-use crate::run::{Atom, Decision, Meter, Outcome, Stop};
-use crate::search::Question;
+use crate::run::{Atom, Decision, Meter, Outcome, Question, Stop};
 
 /// Constraints that the author gave one name, and so thinks of as one rule.
 struct Rule {
@@ -121,7 +120,9 @@ impl Solver {
     ) -> Result<bool, Stop> {
         let mut part = Model::new();
         part.variables = self.compiled.model.variables.clone();
-        rules.flat_map(|rule| &rule.constraints).for_each(|constraint| part.require(constraint.clone()));
+        for constraint in rules.flat_map(|rule| &rule.constraints) {
+            part.require(constraint.clone());
+        }
         // The packed engine's tables would cost more to build than most of these searches take.
         let solver = part.solver_with(super::Options::new().engine(super::Engine::General));
         Ok(solver.expect("part of a valid model is valid").probe(&[], meter)?.is_some())
@@ -139,7 +140,9 @@ impl Solver {
                 }
                 match self.probe(&[Decision::new(index, Atom::NotEqual, value)], meter)? {
                     Some(other) => {
-                        (0..first.len()).for_each(|index| free[index] |= first[index] != other[index])
+                        for index in 0..first.len() {
+                            free[index] |= first[index] != other[index];
+                        }
                     }
                     None => forced.push((self.compiled.model.variables.handle(index), value)),
                 }
@@ -224,7 +227,7 @@ impl Solver {
         mut value: T,
         work: impl FnOnce(&mut T, &mut Meter) -> Result<(), Stop>,
     ) -> Outcome<T> {
-        let mut meter = self.compiled.meter(Question::Any);
+        let mut meter = self.meter(Question::Any);
         let stopped = work(&mut value, &mut meter).err();
         Outcome { value, stopped, stats: meter.stats(0) }
     }
@@ -241,7 +244,7 @@ impl Solver {
         extra: &[Decision],
         meter: &mut Meter,
     ) -> Result<Option<Vec<i64>>, Stop> {
-        let mut search = self.compiled.engine(question, seed, meter)?;
+        let mut search = self.unfiltered(question, seed, meter)?;
         search.start(&[&self.givens, extra].concat(), meter)?;
         Ok(search.next(meter)?.map(<[i64]>::to_vec))
     }

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::split::{Piece, even_out};
 use super::{Solver, orbits};
-use crate::run::{Control, Meter, Outcome, Search, Stop};
-use crate::search::Question;
+use crate::run::{Control, Meter, Outcome, Question, Search, Stop};
 
 /// Enough pieces that the last one to finish keeps the other threads waiting only briefly.
 const PIECES_PER_THREAD: usize = 100;
@@ -48,7 +47,7 @@ impl Solver {
         let (compiled, mut meter) = (&self.compiled, self.meter(Question::Count));
         let threads = compiled.options.thread_count();
         // The batch counter cannot tell how far it is, so its progress is measured in pieces.
-        let watched = compiled.is_packed(Question::Count) && compiled.options.limits.on_progress.is_some();
+        let watched = meter.engine == "packed" && compiled.options.limits.on_progress.is_some();
         let tally = self.search(Question::Count, &mut meter).and_then(|mut search| {
             let mut pieces = self.pieces(
                 if threads > 1 || watched { threads * PIECES_PER_THREAD } else { 0 },
@@ -78,7 +77,7 @@ impl Solver {
         let compiled = &self.compiled;
         !compiled.options.ignore_symmetry
             && compiled.group.is_none()
-            && !compiled.projected
+            && !compiled.is_projected
             && compiled.model.has_symmetries()
     }
 
@@ -95,7 +94,7 @@ impl Solver {
         even_out(
             symmetric.unwrap_or_else(|| vec![Piece::whole(&self.givens)]),
             target,
-            &self.model().shown(),
+            &self.model().projected(),
             search,
             meter,
         )
@@ -158,7 +157,7 @@ impl Count<'_> {
         let entered = meter.add_nodes(self.on_finished.is_some().into());
         let result = entered
             .and_then(|()| search.start(&piece.path, meter))
-            .and_then(|_| search.count(&mut found, meter));
+            .and_then(|_| search.count(&mut found, meter).map(drop));
         if result.is_ok() && self.on_finished.is_some_and(|go_on| !go_on(position, found * piece.weight)) {
             meter.control().abandon();
         }

@@ -3,31 +3,36 @@
 mod author;
 mod compiled;
 mod count;
-mod first;
+mod filter;
 mod in_order;
 mod options;
 mod orbits;
-mod rivals;
+mod plan;
+mod portfolio;
 mod solutions;
 mod split;
-mod wanted;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 use std::sync::Arc;
 
 use compiled::Compiled;
+use filter::Filter;
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
 pub use options::{Engine, Options, Propagation};
 pub(crate) use orbits::symmetric_pieces;
+use plan::Method;
+use portfolio::Portfolio;
 pub use solutions::Solutions;
 pub(crate) use split::{Piece, split};
 
+use crate::compile::Permutation;
 use crate::domain::saturate;
-use crate::error::Error;
-use crate::model::{Clue, Model, Permutation, Solution};
-use crate::run::{Decision, Meter, Outcome, Search, Stop};
-use crate::search::Question;
+use crate::error::{Error, ErrorKind};
+use crate::model::{Clue, Model, Solution};
+use crate::run::{Control, Decision, Meter, Outcome, Question, Search, Stop};
 
 /// A compiled model, ready for any number of questions. Clones share the compiled form, so they are cheap.
 ///
@@ -101,6 +106,14 @@ impl Solver {
         Ok(solver)
     }
 
+    /// One solution, if there is any. On a large model it may come from local search, and so need not be the first of
+    /// [`any_solutions`](Self::any_solutions).
+    pub fn first(&self) -> Outcome<Option<Solution>> {
+        let mut solutions = Solutions::new(self, Question::One);
+        let first = solutions.next();
+        solutions.outcome().map(|()| first)
+    }
+
     /// Every solution, lazily, in lexicographic order of the variables unless the options set another order.
     pub fn solutions(&self) -> Solutions {
         Solutions::new(self, Question::All)
@@ -164,8 +177,20 @@ impl Solver {
         &self.compiled.model
     }
 
+    /// A meter for a new question.
     pub(crate) fn meter(&self, question: Question) -> Meter {
-        self.compiled.meter(question)
+        self.meter_for(self.compiled.plan(question).map_or(Method::General, |plan| plan.leader()))
+    }
+
+    fn meter_for(&self, method: Method) -> Meter {
+        let mut meter = Meter::new(&Control::new(&self.compiled.options.limits));
+        meter.engine = method.engine();
+        meter
+    }
+
+    /// Why no engine can answer `question`, if so.
+    pub(crate) fn check(&self, question: Question) -> Result<(), Error> {
+        self.compiled.plan(question).map(drop).map_err(Error::clone)
     }
 
     pub(crate) fn options(&self) -> &Options {
@@ -182,14 +207,26 @@ impl Solver {
     }
 
     pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        Ok(self.filtered(self.compiled.engine(question, self.compiled.options.seed, meter)?, question))
+        Ok(self.filtered(self.unfiltered(question, self.compiled.options.seed, meter)?, question))
+    }
+
+    /// The search that the plan for `question` describes.
+    fn unfiltered(&self, question: Question, seed: u64, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
+        match self.compiled.plan(question) {
+            Ok(plan) if plan.members.len() == 1 => {
+                self.compiled.search(plan.leader(), question, seed, (), meter)
+            }
+            Ok(plan) => Ok(Box::new(Portfolio::new(&self.compiled, plan, question, seed))),
+            Err(error) if error.kind() == ErrorKind::TooLarge => Err(Stop::TooLarge),
+            Err(_) => Err(Stop::GaveUp),
+        }
     }
 
     /// An engine's search, with what the user does not want filtered out.
     fn filtered(&self, search: Box<dyn Search>, question: Question) -> Box<dyn Search> {
         let may_repeat = self.compiled.may_repeat(question);
         if may_repeat || (self.compiled.group.is_some() && question != Question::Best) {
-            return Box::new(wanted::Wanted::new(&self.compiled, search, &self.givens, may_repeat));
+            return Box::new(Filter::new(&self.compiled, search, &self.givens, may_repeat));
         }
         search
     }

@@ -118,7 +118,7 @@ impl Options {
         Self { backjump, ..self }
     }
 
-    /// Seeds every random choice. Equal seeds give equal runs.
+    /// Seeds every random choice of every engine. Equal seeds give equal runs.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -173,7 +173,7 @@ impl Options {
         Self { one_question: true, ..self }
     }
 
-    /// How long local search tries when it has no rival. A limit of the user's takes the place of its own.
+    /// How long local search tries when it is the only hope. A limit of the user's takes the place of its own.
     pub(crate) fn patience(&self) -> Patience {
         if self.limits.time.is_some() || self.limits.nodes.is_some() {
             Patience::ENDLESS

@@ -11,7 +11,8 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::split::Piece;
-use crate::model::{ConflictGraph, Group, Model, Permutation};
+use crate::compile::{ConflictGraph, Group, Permutation};
+use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 
 /// A group up to this size is listed in full, so that the symmetries that survive a clue are all found.
@@ -38,10 +39,7 @@ pub(crate) fn symmetric_pieces(
     let pairs = &graph.pairs;
     let mut live = graph.allowed.clone();
     for given in givens {
-        pairs
-            .of(given.index())
-            .filter(|&pair| !given.allows(pairs.value(pair)))
-            .for_each(|pair| live.remove(pair));
+        pairs.restrict(&mut live, *given);
     }
     if !graph.residual.is_empty() || !graph.forward_check(&mut live) {
         return Ok(None);
@@ -134,8 +132,12 @@ fn divide<'a>(graph: &ConflictGraph, part: &Part<'a>) -> Option<Vec<Part<'a>>> {
         }
         let class = orbit(subset.clone(), &part.symmetries);
         let mut live = part.live.clone();
-        members.iter().filter(|pair| !subset.contains(pair)).for_each(|&pair| live.remove(pair));
-        subset.iter().for_each(|&pair| live.difference_with(&graph.conflicts[pair]));
+        for &pair in members.iter().filter(|pair| !subset.contains(pair)) {
+            live.remove(pair);
+        }
+        for &pair in subset.iter() {
+            live.difference_with(&graph.conflicts[pair]);
+        }
         if graph.forward_check(&mut live) {
             // Forward checking follows variables, which a symmetry need not, so the live pairs are checked again.
             let holds = |symmetry: &&Permutation| {

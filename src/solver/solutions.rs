@@ -1,19 +1,19 @@
 //! The lazy iterator of solutions.
 
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
 
 use super::Solver;
 use super::in_order::InOrder;
 use super::split::{Piece, split};
 use crate::model::Solution;
-use crate::run::{Meter, Outcome, Search, Stop};
-use crate::search::{Orders, Question};
+use crate::run::{Advance, Meter, Outcome, Question, Search, Stop};
+use crate::search::Orders;
 
 /// Small pieces, so that a thread can usually finish one without waiting for the consumer.
 const PIECES_PER_THREAD: usize = 500;
-/// A worker hands over its solutions when they hold this many values, or the first has waited this long.
+/// A worker hands over its solutions when they hold this many values, or after a turn of this many steps.
 const CHUNK_VALUES: usize = 1 << 12;
-const CHUNK_DELAY: Duration = Duration::from_millis(20);
+const CHUNK_STEPS: u64 = 1 << 19;
 
 /// A lazy iterator of solutions. It also ends at a limit; [`outcome`](Self::outcome) tells which happened.
 #[must_use = "nothing is searched until the iterator is advanced"]
@@ -29,20 +29,39 @@ pub struct Solutions {
 enum Source {
     Unstarted,
     Alone(Box<dyn Search>),
-    Threads(InOrder<Chunk>, std::vec::IntoIter<Box<[i64]>>),
+    /// The workers' chunks, and what is left of the current one.
+    Threads(InOrder<Chunk>, Chunk),
     Ended,
 }
 
 /// What a worker hands over.
+#[derive(Default)]
 struct Chunk {
-    solutions: Vec<Box<[i64]>>,
+    solutions: VecDeque<Box<[i64]>>,
     checks: Option<u64>,
     stopped: Option<Stop>,
 }
 
+/// Adds solutions to a chunk until it is full or the turn is over, and tells whether the search has more to do.
+fn gather(
+    search: &mut dyn Search,
+    chunk: &mut VecDeque<Box<[i64]>>,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
+    loop {
+        match search.advance(meter)? {
+            Advance::Solution => chunk.push_back(search.solution().into()),
+            end => return Ok(end == Advance::Paused),
+        }
+        if chunk.len() * search.solution().len() >= CHUNK_VALUES {
+            return Ok(true);
+        }
+    }
+}
+
 impl Solutions {
-    pub(super) fn new(solver: &Solver, question: Question) -> Self {
-        let meter = solver.compiled.meter(question);
+    pub(crate) fn new(solver: &Solver, question: Question) -> Self {
+        let meter = solver.meter(question);
         Self { solver: solver.clone(), question, meter, source: Source::Unstarted, found: 0, stopped: None }
     }
 
@@ -61,11 +80,12 @@ impl Solutions {
         {
             let threads = compiled.options.thread_count();
             if threads > 1 {
-                let (whole, variables) = (vec![Piece::whole(&self.solver.givens)], compiled.model.shown());
+                let (whole, variables) =
+                    (vec![Piece::whole(&self.solver.givens)], compiled.model.projected());
                 let pieces =
                     split(whole, threads * PIECES_PER_THREAD, &variables, &mut *search, &mut self.meter)?;
                 if let Ok(chunks) = InOrder::new(pieces.into_iter(), threads, || self.worker()) {
-                    return Ok(Source::Threads(chunks, Vec::new().into_iter()));
+                    return Ok(Source::Threads(chunks, Chunk::default()));
                 }
             }
         }
@@ -77,22 +97,17 @@ impl Solutions {
     fn worker(&self) -> impl FnMut(Piece, &mut dyn FnMut(Chunk) -> bool) + use<> {
         let (solver, mut meter, mut kept) = (self.solver.clone(), Meter::new(self.meter.control()), None);
         move |piece, hand_over| {
-            let mut solutions = Vec::new();
+            let mut solutions = VecDeque::new();
             let mut list = || {
                 let search = match &mut kept {
                     Some(search) => search,
                     None => kept.insert(solver.search(Question::All, &mut meter)?),
                 };
                 search.start(&piece.path, &mut meter)?;
-                let mut since = Instant::now();
-                while let Some(values) = search.next(&mut meter)?.map(Box::<[i64]>::from) {
-                    let full = solutions.len() * values.len() >= CHUNK_VALUES;
-                    solutions.push(values);
-                    if full || since.elapsed() >= CHUNK_DELAY {
-                        let chunk =
-                            Chunk { solutions: std::mem::take(&mut solutions), checks: None, stopped: None };
-                        hand_over(chunk).then_some(()).ok_or(Stop::Cancelled)?;
-                        since = Instant::now();
+                while meter.with_turn(CHUNK_STEPS, |meter| gather(&mut **search, &mut solutions, meter))? {
+                    let chunk = Chunk { solutions: std::mem::take(&mut solutions), ..Chunk::default() };
+                    if !chunk.solutions.is_empty() && !hand_over(chunk) {
+                        return Err(Stop::Cancelled);
                     }
                 }
                 Ok(())
@@ -116,16 +131,19 @@ impl Solutions {
                 Source::Alone(search) => {
                     return Ok(search.next(&mut self.meter)?.map(Box::from));
                 }
-                Source::Threads(chunks, ready) => {
-                    if let Some(values) = ready.next() {
-                        return self.meter.work(1).map(|()| Some(values));
+                Source::Threads(chunks, chunk) => {
+                    // What was found before a stop is given first. Each worker meets the stop by itself.
+                    if let Some(values) = chunk.solutions.pop_front() {
+                        return Ok(Some(values));
                     }
-                    let Some(chunk) = chunks.next() else { return Ok(None) };
-                    if let Some(checks) = chunk.checks {
+                    if let Some(stop) = chunk.stopped {
+                        return Err(stop);
+                    }
+                    let Some(next) = chunks.next() else { return Ok(None) };
+                    if let Some(checks) = next.checks {
                         *self.meter.checks.get_or_insert(0) += checks;
                     }
-                    chunk.stopped.map_or(Ok(()), Err)?;
-                    *ready = chunk.solutions.into_iter();
+                    *chunk = next;
                 }
                 Source::Ended => return Ok(None),
             }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Engine, Options, Propagation, Solver};
+use super::plan::Method;
+use super::{Engine, Options, Solver};
 use crate::error::Error;
 use crate::local::{Event, MinConflicts, Patience};
-use crate::run::{Cause, Meter, Observer, Outcome, Search, Stop};
-use crate::search::{General, Hopeless, Question, propagate_watched};
+use crate::run::{Meter, Observer, Outcome, Question, Search, Stop};
 
 impl Solver {
     /// A solver for the same problem, whose search is a single tree that can be watched and counted.
     pub(crate) fn for_study(&self, change: impl FnOnce(Options) -> Options) -> Result<Self, Error> {
         let options =
             change(self.compiled.options.clone().engine(Engine::General).threads(1).use_symmetry(false));
-        self.compiled.check_size()?;
+        self.compiled.facts.check_size()?;
         Ok(Self { givens: self.givens.clone(), ..self.model().solver_with(options)? })
     }
 
@@ -31,8 +31,7 @@ impl Solver {
         patience: Patience,
         mut sink: impl FnMut(Event) -> bool + Send,
     ) -> Outcome<()> {
-        let mut meter = self.meter(Question::Any);
-        meter.engine = "local";
+        let mut meter = self.meter_for(Method::Local(patience));
         let control = Arc::clone(meter.control());
         let watch = |event| {
             if !sink(event) {
@@ -48,31 +47,11 @@ impl Solver {
     pub(crate) fn watched(
         &self,
         question: Question,
-        mut observer: impl Observer,
+        observer: impl Observer,
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
-        let (compiled, model) = (&self.compiled, self.model());
-        let search: Box<dyn Search> = if compiled.options.propagation.lookahead().is_some() {
-            compiled.textbook(question, compiled.options.seed, observer, meter)?
-        } else {
-            // The root is propagated afresh, so that this too is seen.
-            let strongest = compiled.options.propagation == Propagation::Domain;
-            let Some(mut posted) =
-                model.post(0..model.constraints.len(), strongest, question == Question::Best)
-            else {
-                observer.fail(Cause::default(), None);
-                return Ok(Box::new(Hopeless));
-            };
-            match propagate_watched(&mut posted.space, model.variables.len(), &mut observer, meter)? {
-                Ok(()) => Box::new(General::new(
-                    posted,
-                    Arc::clone(compiled.plan(question)),
-                    compiled.options.seed,
-                    observer,
-                )),
-                Err(_) => Box::new(Hopeless),
-            }
-        };
+        let method = self.compiled.plan(question).map_err(|_| Stop::TooLarge)?.leader();
+        let search = self.compiled.search(method, question, self.compiled.options.seed, observer, meter)?;
         let mut search = self.filtered(search, question);
         search.start(&self.givens, meter)?;
         Ok(search)

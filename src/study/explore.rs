@@ -4,6 +4,7 @@
 
 use std::sync::mpsc;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::compare::with_default_limit;
@@ -11,7 +12,8 @@ use super::recorder::{Node, record, rule_name};
 use super::strategy::flag_value;
 use super::{Goal, Layout, Strategy};
 use crate::error::ErrorKind;
-use crate::{Error, Solver, Stop};
+use crate::run::{Cause, Origin};
+use crate::{Error, Model, Solver, Stop};
 
 /// The explorer records at most this many nodes of each strategy.
 pub const MAX_RECORDED_NODES: u64 = 200_000;
@@ -64,26 +66,44 @@ pub fn explore(
         "cap": MAX_RECORDED_NODES,
         "variables": (0..variables.len()).map(|index| variables.name(index)).collect::<Vec<_>>(),
         "domains": variables.domains().map(|domain| domain.ranges()).collect::<Vec<_>>(),
-        "constraints": (0..model.constraints.len() + 2).map(|position| rule_name(model, position)).collect::<Vec<_>>(),
+        "constraints": origins(model).map(|origin| rule_name(model, origin)).collect::<Vec<_>>(),
         "layout": layout.to_json(variables)?,
     });
     let runs =
         strategies.iter().map(|&strategy| run(solver, goal, strategy)).collect::<Result<Vec<_>, _>>()?;
     // With `<` escaped, no name can end the script element or open a comment in it.
-    let data = format!("{{\"problem\":{head},\"runs\":[{}]}}", runs.join(",")).replace('<', "\\u003c");
+    let data = serde_json::to_string(&Data { problem: head, runs })
+        .expect("recordings are plain data")
+        .replace('<', "\\u003c");
     Ok(super::page::assemble(&data))
 }
 
-/// One strategy's recording, as JSON.
-fn run(solver: &Solver, goal: Goal, strategy: Strategy) -> Result<String, Error> {
+#[derive(Serialize)]
+struct Data {
+    problem: Value,
+    runs: Vec<Recording>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Recording {
+    name: String,
+    flags: String,
+    counts_checks: bool,
+    end: &'static str,
+    steps: Vec<i64>,
+}
+
+fn run(solver: &Solver, goal: Goal, strategy: Strategy) -> Result<Recording, Error> {
     let solver = solver.for_study(|options| {
         let options = strategy.apply(options);
         let nodes = options.limits.nodes.map_or(MAX_RECORDED_NODES, |limit| limit.min(MAX_RECORDED_NODES));
         with_default_limit(options).node_limit(nodes)
     })?;
     let ((sender, receiver), mut room) = (mpsc::channel(), MAX_RECORDED_NUMBERS);
+    let constraints = solver.model().constraints.len();
     let outcome = record(&solver, goal, solver.meter(goal.question()), move |node| {
-        let numbers = encode(&node);
+        let numbers = encode(&node, constraints);
         room = room.saturating_sub(numbers.len());
         sender.send((numbers, room == 0)).is_ok() && room > 0
     });
@@ -98,22 +118,30 @@ fn run(solver: &Solver, goal: Goal, strategy: Strategy) -> Result<String, Error>
         Some(_) => "limit",
         None => "finished",
     };
-    let (name, counts_checks) = (Value::from(strategy.to_string()), outcome.stats.checks.is_some());
+    let (name, counts_checks) = (strategy.to_string(), outcome.stats.checks.is_some());
     let flags = format!(
         "--propagation {} --variable {}{}",
         flag_value(strategy.propagation),
         flag_value(strategy.variable),
         if strategy.backjump { " --backjump" } else { "" }
     );
-    let steps = serde_json::to_string(&steps).expect("numbers are JSON");
-    Ok(format!(
-        "{{\"name\":{name},\"flags\":\"{flags}\",\"countsChecks\":{counts_checks},\"end\":\"{end}\",\"steps\":{steps}}}"
-    ))
+    Ok(Recording { name, flags, counts_checks, end, steps })
+}
+
+/// What the page has a name for, in the order that [`encode`] numbers them in.
+fn origins(model: &Model) -> impl Iterator<Item = Origin> {
+    (0..model.constraints.len() as u32).map(Origin::Constraint).chain([Origin::Objective, Origin::Given])
 }
 
 /// A node as numbers, in which -1 is "none".
-fn encode(node: &Node) -> Vec<i64> {
+fn encode(node: &Node, constraints: usize) -> Vec<i64> {
     let index = |index: Option<usize>| index.map_or(-1, |index| index as i64);
+    let rule = |cause: &Cause| match cause.origin {
+        Origin::Constraint(position) | Origin::Shared(position) => position.into(),
+        Origin::Objective => constraints as i64,
+        Origin::Given => constraints as i64 + 1,
+        Origin::Unknown => -1,
+    };
     let (atom, variable, value) = node
         .decision
         .map_or((-1, -1, 0), |decision| (decision.atom as i64, decision.index() as i64, decision.value));
@@ -127,12 +155,12 @@ fn encode(node: &Node) -> Vec<i64> {
         outcome + 4 * i64::from(node.jumped),
     ];
     if let Some((cause, emptied)) = node.failure {
-        numbers.extend([index(cause.constraint), index(cause.other), index(emptied)]);
+        numbers.extend([rule(&cause), index(cause.other), index(emptied)]);
     }
     numbers.push(node.removals.iter().map(|removal| removal.1.ranges().len() as i64).sum());
     for (variable, values, cause) in &node.removals {
         for &(low, high) in values.ranges() {
-            numbers.extend([*variable as i64, low, high, index(cause.constraint), index(cause.other)]);
+            numbers.extend([*variable as i64, low, high, rule(cause), index(cause.other)]);
         }
     }
     numbers

@@ -67,8 +67,11 @@ impl Comparison {
         }
 
         let mut strategies: Vec<Strategy> = Vec::new();
-        rows()
-            .for_each(|row| strategies.extend((!strategies.contains(&row.strategy)).then_some(row.strategy)));
+        for row in rows() {
+            if !strategies.contains(&row.strategy) {
+                strategies.push(row.strategy);
+            }
+        }
         for ((index, strategy), (colour, dashes)) in strategies.iter().enumerate().zip(STYLES.iter().cycle())
         {
             let own =

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Goal;
 use crate::Solver;
 use crate::domain::Domain;
-use crate::run::{Cause, Control, Decision, Meter, Observer, Outcome};
+use crate::run::{Cause, Control, Decision, Meter, Observer, Origin, Outcome};
 
 /// A rule on one variable is worked out at the root for domains up to this size, so that it can be named.
 const MAX_EXPLAINED: u64 = 1 << 12;
@@ -36,8 +36,8 @@ struct Recorder<S: FnMut(Node) -> bool> {
     /// The trail's length at the start of each node on the current path, below the root.
     marks: Vec<usize>,
     node: Node,
-    /// Which of the node's removals takes the further ones of a variable, a constraint and another variable.
-    joined: FxHashMap<(usize, Option<usize>, Option<usize>), usize>,
+    /// Which of the node's removals takes the further ones of a variable and a cause.
+    joined: FxHashMap<(usize, Cause), usize>,
     jumped: bool,
     /// Takes each finished node, until it returns `false`.
     sink: S,
@@ -48,8 +48,8 @@ impl<S: FnMut(Node) -> bool> Recorder<S> {
     fn finish_node(&mut self) {
         let node = std::mem::take(&mut self.node);
         self.joined = FxHashMap::default();
-        if self.control.is_some() && !(self.sink)(node) {
-            self.control.take().into_iter().for_each(|control| control.abandon());
+        if let Some(control) = self.control.take_if(|_| !(self.sink)(node)) {
+            control.abandon();
         }
     }
 
@@ -76,7 +76,9 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
     fn enter(&mut self, depth: usize, decision: Option<Decision>) {
         self.finish_node();
         if let Some(&mark) = self.marks.get(depth - 1) {
-            self.trail.drain(mark..).rev().for_each(|(variable, domain)| self.domains[variable] = domain);
+            for (variable, domain) in self.trail.drain(mark..).rev() {
+                self.domains[variable] = domain;
+            }
         }
         self.marks.truncate(depth - 1);
         self.marks.push(self.trail.len());
@@ -97,7 +99,7 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
             if removals.len() < MAX_SEPARATE_REMOVALS {
                 return removals.len();
             }
-            *self.joined.entry((variable, cause.constraint, cause.other)).or_insert(removals.len())
+            *self.joined.entry((variable, cause)).or_insert(removals.len())
         });
         let Some((_, earlier, _)) = removals.get_mut(at) else {
             return removals.push((variable, removed, cause));
@@ -108,7 +110,9 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
     }
 
     fn fail(&mut self, cause: Cause, emptied: Option<usize>) {
-        emptied.into_iter().for_each(|variable| self.restrict(variable, &Domain::default(), cause));
+        if let Some(variable) = emptied {
+            self.restrict(variable, &Domain::default(), cause);
+        }
         self.node.failure = Some((cause, emptied));
     }
 
@@ -145,15 +149,16 @@ pub(super) fn record(
         sink,
         control,
     };
-    let given = Cause::of(Some(model.constraints.len() + 1));
-    solver.decisions().iter().for_each(|clue| recorder.restrict(clue.index(), &clue.allowed(), given));
-    for (position, constraint) in model.constraints.iter().enumerate() {
+    for clue in solver.decisions() {
+        recorder.restrict(clue.index(), &clue.allowed(), Cause::of(Origin::Given));
+    }
+    for (constraint, position) in model.constraints.iter().zip(0..) {
         if let [variable] = constraint.scope()[..]
             && recorder.domains[variable].size() <= MAX_EXPLAINED
         {
             let allowed =
                 recorder.domains[variable].values().filter(|&value| constraint.holds(&|_| value)).collect();
-            recorder.restrict(variable, &allowed, Cause::of(Some(position)));
+            recorder.restrict(variable, &allowed, Cause::of(Origin::Constraint(position)));
         }
     }
     let (goal, mut found) = (goal.of(model), 0);
@@ -163,11 +168,14 @@ pub(super) fn record(
     Outcome { value: (), stopped: result.err(), stats: meter.stats(found) }
 }
 
-/// The name of the constraint at a position of a `Cause`. The objective and the givens follow the model's own.
-pub(super) fn rule_name(model: &crate::Model, position: usize) -> String {
-    match model.constraints.get(position) {
-        Some(constraint) => model.variables.describe(constraint),
-        None if position == model.constraints.len() => "the objective".into(),
-        None => "a given".into(),
+/// What to call the origin of a removal or a failure, if it is known.
+pub(super) fn rule_name(model: &crate::Model, origin: Origin) -> Option<String> {
+    match origin {
+        Origin::Constraint(position) | Origin::Shared(position) => {
+            Some(model.variables.describe(&model.constraints[position as usize]))
+        }
+        Origin::Objective => Some("the objective".into()),
+        Origin::Given => Some("a given".into()),
+        Origin::Unknown => None,
     }
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::Domain;
+use crate::error::Printable;
 
 /// Lines deeper than this are not indented further, so that a trace stays linear in its steps.
 const MAX_INDENT: usize = 100;
@@ -50,6 +51,9 @@ pub struct Removal {
     pub constraint: Option<String>,
     /// The other variable, where the rule was between two.
     pub against: Option<String>,
+    /// The values as a line of text has them.
+    #[serde(skip)]
+    pub(super) words: String,
 }
 
 fn ranges<S: serde::Serializer>(values: &Domain, serializer: S) -> Result<S::Ok, S::Error> {
@@ -79,20 +83,9 @@ pub enum Ending {
     },
 }
 
-/// A name with its line breaks made visible, so that a line of the trace stays one line.
-struct Plain<'a>(&'a str);
-
-impl fmt::Display for Plain<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|letter| {
-            if letter.is_control() { letter.escape_default().fmt(formatter) } else { letter.fmt(formatter) }
-        })
-    }
-}
-
 fn because(constraint: &Option<String>, against: &Option<String>) -> String {
-    let rule = Plain(constraint.as_deref().unwrap_or("propagation"));
-    against.as_deref().map_or_else(|| rule.to_string(), |other| format!("{rule}, with {}", Plain(other)))
+    let rule = Printable(constraint.as_deref().unwrap_or("propagation"));
+    against.as_deref().map_or_else(|| rule.to_string(), |other| format!("{rule}, with {}", Printable(other)))
 }
 
 impl Step {
@@ -114,20 +107,21 @@ impl fmt::Display for Step {
                 formatter,
                 "{indent}{} to {}",
                 if self.jumped { "jump back" } else { "back" },
-                Plain(place)
+                Printable(place)
             )?;
         }
         write!(
             formatter,
             "{indent}{}{}",
             if self.decision.is_some() && self.action.is_none() { "try " } else { "" },
-            Plain(self.title())
+            Printable(self.title())
         )?;
-        for Removal { variable, values, constraint, against } in &self.removals {
+        for Removal { variable, words, constraint, against, .. } in &self.removals {
             write!(
                 formatter,
-                "\n{indent}  {} loses {values} ({})",
-                Plain(variable),
+                "\n{indent}  {} loses {} ({})",
+                Printable(variable),
+                Printable(words),
                 because(constraint, against)
             )?;
         }
@@ -136,7 +130,7 @@ impl fmt::Display for Step {
             Ending::Consistent | Ending::Conflicted => Ok(()),
             Ending::Solution => write!(formatter, "{next}solution"),
             Ending::Failure { emptied: Some(variable), .. } => {
-                write!(formatter, "{next}fails: {} has no value left", Plain(variable))
+                write!(formatter, "{next}fails: {} has no value left", Printable(variable))
             }
             Ending::Failure { constraint, against, .. } => {
                 write!(formatter, "{next}fails ({})", because(constraint, against))

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::run::{Meter, Search, Stop};
-use crate::search::Question;
+use crate::run::{Meter, Question, Search, Stop};
 use crate::{Model, Options, Propagation, VariableOrder};
 
 /// How much of the search to run.

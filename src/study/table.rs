@@ -2,30 +2,32 @@
 
 use std::fmt;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Number;
 
 use super::Row;
 use super::strategy::flag_value;
 use crate::Propagation;
 
-/// The columns of the CSV form, which are the keys of the JSON form.
-const KEYS: [&str; 15] = [
-    "parameter",
-    "strategy",
-    "propagation",
-    "variable",
-    "backjump",
-    "engine",
-    "solutions",
-    "nodes",
-    "consistent",
-    "failures",
-    "checks",
-    "seconds",
-    "stopped",
-    "node_ratio",
-    "time_ratio",
-];
+/// A line of the CSV form, which is an object of the JSON form.
+#[derive(Default, Serialize)]
+struct Record {
+    parameter: Option<Number>,
+    strategy: String,
+    propagation: String,
+    variable: String,
+    backjump: bool,
+    engine: &'static str,
+    solutions: u64,
+    nodes: u64,
+    consistent: u64,
+    failures: u64,
+    checks: Option<u64>,
+    seconds: f64,
+    stopped: bool,
+    node_ratio: Option<f64>,
+    time_ratio: Option<f64>,
+}
 
 /// The rows of [`compare`](super::compare) for one problem, or for each of a sweep. It prints as a table.
 #[derive(Clone, Debug, Default)]
@@ -63,59 +65,52 @@ impl Comparison {
         self.groups.is_empty()
     }
 
-    fn records(&self) -> impl Iterator<Item = [Value; KEYS.len()]> + '_ {
-        self.groups.iter().flat_map(|(parameter, rows)| {
-            rows.iter().map(move |row @ Row { strategy, stats, stopped }| {
-                let ratios = ratios(row, rows);
-                [
-                    parameter.map_or(Value::Null, |number| {
-                        if number.fract() == 0.0 { json!(number as i64) } else { json!(number) }
-                    }),
-                    json!(strategy.to_string()),
-                    json!(if strategy.local {
-                        strategy.to_string()
-                    } else {
-                        flag_value(strategy.propagation)
-                    }),
-                    json!(if strategy.local { "conflicted".into() } else { flag_value(strategy.variable) }),
-                    json!(strategy.backjump),
-                    json!(stats.engine),
-                    json!(stats.solutions as u64),
-                    json!(stats.nodes),
-                    json!(stats.consistent()),
-                    json!(stats.failures),
-                    json!(stats.checks),
-                    json!(stats.time.as_secs_f64()),
-                    json!(stopped.is_some()),
-                    json!(ratios.map(|ratios| ratios.0)),
-                    json!(ratios.map(|ratios| ratios.1)),
-                ]
+    fn records(&self) -> impl Iterator<Item = Record> + '_ {
+        let number = |number: f64| {
+            if number.fract() == 0.0 { Some((number as i64).into()) } else { Number::from_f64(number) }
+        };
+        self.groups.iter().flat_map(move |(parameter, rows)| {
+            rows.iter().map(move |row @ Row { strategy, stats, stopped }| Record {
+                parameter: parameter.and_then(number),
+                strategy: strategy.to_string(),
+                propagation: if strategy.local {
+                    strategy.to_string()
+                } else {
+                    flag_value(strategy.propagation)
+                },
+                variable: if strategy.local { "conflicted".into() } else { flag_value(strategy.variable) },
+                backjump: strategy.backjump,
+                engine: stats.engine,
+                solutions: stats.solutions as u64,
+                nodes: stats.nodes,
+                consistent: stats.consistent(),
+                failures: stats.failures,
+                checks: stats.checks,
+                seconds: stats.time.as_secs_f64(),
+                stopped: stopped.is_some(),
+                node_ratio: ratios(row, rows).map(|ratios| ratios.0),
+                time_ratio: ratios(row, rows).map(|ratios| ratios.1),
             })
         })
     }
 
     /// A JSON list with an object for each row.
     pub fn to_json(&self) -> String {
-        let object = |record: [Value; KEYS.len()]| {
-            let entries: Vec<_> =
-                KEYS.iter().zip(record).map(|(key, value)| format!("\"{key}\":{value}")).collect();
-            format!("{{{}}}", entries.join(","))
-        };
-        format!("[{}]\n", self.records().map(object).collect::<Vec<_>>().join(",\n"))
+        let objects =
+            self.records().map(|record| serde_json::to_string(&record).expect("a record is plain data"));
+        format!("[{}]\n", objects.collect::<Vec<_>>().join(",\n"))
     }
 
     /// CSV with a header line.
     pub fn to_csv(&self) -> String {
-        let field = |value: Value| match value {
-            Value::Null => String::new(),
-            Value::String(word) if !word.contains(',') => word,
-            other => other.to_string(),
-        };
-        [KEYS.join(",")]
-            .into_iter()
-            .chain(self.records().map(|record| record.map(field).join(",")))
-            .map(|line| line + "\n")
-            .collect()
+        // The writer takes its header from the first record, so a blank one goes first and is cut out again.
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for record in [Record::default()].into_iter().chain(self.records()) {
+            writer.serialize(record).expect("a record is plain data");
+        }
+        let text = String::from_utf8(writer.into_inner().expect("memory takes any text"))
+            .expect("the fields are text");
+        text.split_inclusive('\n').enumerate().filter(|line| line.0 != 1).map(|line| line.1).collect()
     }
 }
 
@@ -125,7 +120,9 @@ impl fmt::Display for Comparison {
             ["", "strategy", "solutions", "nodes", "failures", "checks", "ms", "fewer nodes", "faster", ""];
         let mut lines = vec![header.map(String::from)];
         for (index, (parameter, rows)) in self.groups.iter().enumerate() {
-            lines.extend((index > 0).then(Default::default));
+            if index > 0 {
+                lines.push(Default::default());
+            }
             for row @ Row { strategy, stats, stopped } in rows {
                 let ratio = |pick: fn((f64, f64, bool)) -> f64| {
                     let ratios = ratios(row, rows);

@@ -6,7 +6,7 @@ use super::recorder::{Node, record, rule_name};
 use super::{Ending, Goal, Removal, Step, repairs};
 use crate::error::ErrorKind;
 use crate::local::Event;
-use crate::run::{Atom, Cause, Decision};
+use crate::run::{Atom, Cause, Decision, Question};
 use crate::{Error, Model, Outcome, Solver};
 
 enum Record {
@@ -41,7 +41,7 @@ pub struct Trace {
 pub fn trace(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
     let local = solver.is_local();
     if local && !goal.is_one_solution(solver.model()) {
-        solver.check_complete()?;
+        solver.check(Question::Count)?;
     }
     let solver = if local { solver.clone() } else { solver.for_study(|options| options)? };
     let (model, (sender, events)) = (solver.model().clone(), std::sync::mpsc::sync_channel(256));
@@ -91,29 +91,40 @@ impl Trace {
                 }
             };
             writeln!(out, "  n{} [label=\"{}{remark}\"{style}];", step.node, quoted(step.title()))?;
-            step.parent.map_or(Ok(()), |parent| writeln!(out, "  n{parent} -> n{};", step.node))?;
+            if let Some(parent) = step.parent {
+                writeln!(out, "  n{parent} -> n{};", step.node)?;
+            }
         }
         writeln!(out, "}}")
     }
 
     fn words(&self, decision: Decision) -> String {
+        let variables = &self.model.variables;
         let sign = match decision.atom {
             Atom::Equal => "=",
             Atom::NotEqual => "!=",
             Atom::AtMost => "<=",
             Atom::AtLeast => ">=",
         };
-        format!("{} {sign} {}", self.model.variables.name(decision.index()), decision.value)
+        format!(
+            "{} {sign} {}",
+            variables.name(decision.index()),
+            variables.value_name(decision.index(), decision.value)
+        )
     }
 
     fn step(&mut self, node: Node) -> Step {
         let name = |variable: usize| self.model.variables.name(variable);
-        let names = |cause: Cause| {
-            (cause.constraint.map(|position| rule_name(&self.model, position)), cause.other.map(name))
-        };
+        let names = |cause: Cause| (rule_name(&self.model, cause.origin), cause.other.map(name));
         let removal = |(variable, values, cause)| {
             let (constraint, against) = names(cause);
-            Removal { variable: name(variable), values, constraint, against }
+            Removal {
+                variable: name(variable),
+                words: self.model.variables.values_name(variable, &values),
+                values,
+                constraint,
+                against,
+            }
         };
         let ending = match node.failure {
             Some((cause, emptied)) => {

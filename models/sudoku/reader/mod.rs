@@ -1,33 +1,30 @@
 //! Reads Sudoku puzzles in the layouts that people save, type and paste.
 //!
-//! `scan` takes comments and list brackets off each line, `layout` finds the cells in what is left, `grid`
-//! gathers rows into puzzles where `extent` says that they end, and `symbol` gives the cells their values.
+//! `docs/sudoku.md` states the rules. `lines` takes comments and list brackets off each line, `split` finds the cells
+//! in what is left, `row` cuts a run of rows into grids, `grids` delivers them, and `cell` gives cells their values.
 
+mod cell;
 mod error;
-mod extent;
-mod grid;
-mod layout;
-mod scan;
-mod symbol;
+mod grids;
+mod lines;
+mod row;
+mod split;
 
 use std::io::Read;
 use std::iter::FusedIterator;
+use std::str::FromStr;
 
 use ferz::text::Lines;
 
 pub use self::error::ReadError;
-use self::grid::Grids;
-use self::scan::Scanner;
-use super::puzzle::{Puzzle, PuzzleError, SIZES, box_shape};
+use self::grids::Grids;
+use self::lines::Scanner;
+use super::puzzle::{Puzzle, PuzzleError, SIZES};
 
-type Item = Result<Puzzle, ReadError>;
-
-/// This many cells in one piece are too many for a row, and so are meant as a whole puzzle.
-const MIN_PUZZLE_CELLS: usize = 30;
 /// A text that goes on this long with no puzzle, sound or not, is taken for something else.
 const MAX_LINES_WITHOUT_PUZZLE: usize = 100_000;
 
-/// Streams the puzzles of a text, in bounded memory. A malformed puzzle gives one error in its place.
+/// Streams the puzzles of a text, in bounded memory. A malformed puzzle gives an error in its place.
 ///
 /// ```
 /// use ferz::models::sudoku::Reader;
@@ -75,7 +72,7 @@ impl<R: Read> Reader<R> {
                 _ => self.scanner.scan(line, text, &mut self.grids),
             },
             end => {
-                self.scanner.finish(&mut self.grids);
+                self.scanner.close_list(&mut self.grids);
                 self.grids.flush();
                 self.grids.ready.extend(end.err().map(|error| Err(error.into())));
                 self.ended = true;
@@ -87,7 +84,7 @@ impl<R: Read> Reader<R> {
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Puzzle, ReadError>;
 
-    fn next(&mut self) -> Option<Item> {
+    fn next(&mut self) -> Option<Self::Item> {
         let mut lines_read = 0;
         while self.grids.ready.is_empty() && !self.ended {
             lines_read += 1;
@@ -103,6 +100,20 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 impl<R: Read> FusedIterator for Reader<R> {}
+
+/// Reads exactly one puzzle, in any layout that [`Reader`] takes.
+impl FromStr for Puzzle {
+    type Err = ReadError;
+
+    fn from_str(text: &str) -> Result<Self, ReadError> {
+        let mut reader = Reader::new(text.as_bytes());
+        let puzzle = reader.next().unwrap_or_else(|| Err(ReadError::malformed(1, "found no puzzle")))?;
+        match reader.next().transpose()? {
+            Some(second) => Err(ReadError::malformed(second.line(), "found a second puzzle, expected one")),
+            None => Ok(puzzle),
+        }
+    }
+}
 
 /// The fast path: exactly 81 digits and dots. Neither loop branches, so both compile to vector code.
 fn plain_line(text: &str) -> Option<Vec<u8>> {

@@ -1,11 +1,12 @@
 //! The setter's file: a keyword and its arguments on each line.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::Read;
-use std::{error, fmt};
 
 use ferz::text::Lines;
 
+use super::super::super::reading::name_read_error;
 use super::super::Puzzle;
 use super::super::puzzle::SIZES;
 use super::block::Block;
@@ -15,28 +16,11 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// Why a file is not a [`Variant`]. It displays as `line 3: ` and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct VariantError {
-    line: usize,
-    cause: String,
-}
+pub struct VariantError(ferz::ReadError);
+name_read_error!(VariantError);
 
-impl VariantError {
-    /// The line at fault, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
-
-impl fmt::Display for VariantError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.cause)
-    }
-}
-
-impl error::Error for VariantError {}
-
-pub(super) fn fail<T>(line: usize, cause: impl Into<String>) -> Result<T, VariantError> {
-    Err(VariantError { line, cause: cause.into() })
+pub(super) fn fail<T>(line: usize, cause: impl Display) -> Result<T, VariantError> {
+    Err(VariantError(ferz::ReadError::new(line, cause)))
 }
 
 fn is_separator(symbol: char) -> bool {

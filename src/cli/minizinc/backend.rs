@@ -2,16 +2,22 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
 
-use crate::cli::app::start_logging;
 use crate::cli::console::Console;
-use crate::cli::runner::open;
-use crate::cli::{Failure, number_in};
+use crate::cli::driver::{Driver, Request, Verdict};
+use crate::cli::failure::Failure;
+use crate::cli::flags::number_in;
+use crate::cli::input::open;
+use crate::cli::terminal::start_logging;
 use crate::flatzinc::{Program, Purpose};
-use crate::{MAX_VALUE, Model, Options, Outcome, Restarts, Solution};
+use crate::{Model, Options, Restarts, Solution, Stats};
+
+const UNKNOWN: &str = "=====UNKNOWN=====\n";
+const SOLUTION_END: &str = "----------\n";
 
 /// Solves a FlatZinc file. MiniZinc runs this after `ferz register-minizinc`
 #[derive(Parser)]
@@ -53,7 +59,8 @@ pub fn fzn_main() -> ExitCode {
     let arguments = Arguments::parse();
     start_logging(arguments.verbose);
     let time_limit = (arguments.time_limit > 0).then(|| Duration::from_millis(arguments.time_limit));
-    let console = Console::open(time_limit, Some("=====UNKNOWN=====\n"));
+    let console = Console::open(time_limit, 0);
+    console.set_last_words(|| UNKNOWN.into());
     arguments
         .solve(&console)
         .and_then(|()| console.flush())
@@ -82,55 +89,47 @@ impl Arguments {
         console.set_reading(false);
         let loaded = console.started.elapsed();
 
-        let optimising = model.objective.is_some();
-        let mut solutions = match (optimising, self.free && self.all && self.parallel != 1) {
-            (true, _) => solver.improvements(),
-            (false, true) => solver.solutions(),
-            (false, false) => solver.any_solutions(),
+        let request = match model.objective {
+            Some(_) => Request::Best,
+            None => Request::Solutions { limit, in_order: self.free && self.all && self.parallel != 1 },
         };
-        let limit = if optimising { usize::MAX } else { limit };
-        let print = |solution: &Solution| {
-            console.print(outputs.to_text(solution) + "----------\n").and_then(|()| console.flush())
-        };
-        let streaming = !optimising || self.all || self.intermediate || self.limit.is_some();
-        let mut last = None;
-        for solution in solutions.by_ref().take(limit) {
+        let streaming = model.objective.is_none() || self.all || self.intermediate || self.limit.is_some();
+        let (mut driver, outputs) = (Driver::new(&solver, request), Arc::new(outputs));
+        for solution in driver.by_ref() {
             if streaming {
-                print(&solution)?;
+                console.print(outputs.to_text(&solution) + SOLUTION_END)?;
+                console.flush()?;
+            } else {
+                let outputs = Arc::clone(&outputs);
+                console.set_last_words(move || outputs.to_text(&solution) + SOLUTION_END);
             }
-            last = Some(solution);
         }
-        last.iter().filter(|_| !streaming).try_for_each(print)?;
+        if let Some(best) = driver.best().filter(|_| !streaming) {
+            console.print(outputs.to_text(best) + SOLUTION_END)?;
+        }
 
-        let outcome = solutions.outcome();
-        console.print(match (&last, outcome.stopped) {
-            (None, None) => "=====UNSATISFIABLE=====\n",
-            (None, Some(_)) => "=====UNKNOWN=====\n",
-            (Some(best), None) if is_at_the_limit(&model, best) => "=====UNBOUNDED=====\n",
-            (Some(_), None) if outcome.stats.solutions < limit as u128 => "==========\n",
-            _ => "",
+        let outcome = driver.verdict();
+        console.print(match outcome.value {
+            Verdict::Unsatisfiable => "=====UNSATISFIABLE=====\n",
+            Verdict::Complete => "==========\n",
+            Verdict::Unknown => UNKNOWN,
+            Verdict::Unbounded => "=====UNBOUNDED=====\n",
+            Verdict::BestWithinLimit => {
+                "% not proved optimal: a variable without bounds has reached the limit on values\n"
+            }
+            Verdict::Enough | Verdict::Partial => "",
         })?;
         if self.statistics {
-            console.print(statistics(&model, &outcome, last.as_ref(), loaded))?;
+            console.print(statistics(&model, &outcome.stats, driver.best(), loaded))?;
         }
         // Freeing a large model piece by piece would only delay the exit.
-        std::mem::forget((solutions, solver, model));
+        std::mem::forget(driver);
+        std::mem::forget((solver, model));
         Ok(())
     }
 }
 
-/// Whether only the limit on values, and no constraint, keeps an optimum from being better.
-fn is_at_the_limit(model: &Model, best: &Solution) -> bool {
-    let pressed = |value: &i64| value.abs() > MAX_VALUE - (1 << 32);
-    let declared_freely = |index: usize| {
-        model.variables.domain(index).bounds().is_some_and(|(min, max)| pressed(&min) && pressed(&max))
-    };
-    model.objective_value(best).is_some_and(|value| value.abs() > 1 << 40)
-        && best.values.iter().enumerate().any(|(index, value)| pressed(value) && declared_freely(index))
-}
-
-fn statistics(model: &Model, outcome: &Outcome<()>, last: Option<&Solution>, loaded: Duration) -> String {
-    let stats = &outcome.stats;
+fn statistics(model: &Model, stats: &Stats, last: Option<&Solution>, loaded: Duration) -> String {
     let mut entries = vec![
         format!("initTime={:.6}", loaded.as_secs_f64()),
         format!("solveTime={:.6}", stats.time.as_secs_f64()),

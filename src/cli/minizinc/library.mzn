@@ -1,4 +1,5 @@
-% Ferz's solver library. Each part becomes the file that its heading names, and replaces MiniZinc's own.
+% Ferz's solver library. Stored counts are fingerprints of what it flattens to, so new parts go in additions.mzn.
+% Each part becomes the file that its heading names, and replaces MiniZinc's own.
 % A predicate without a body goes straight to a propagator. FlatZinc arrays start at 1, so index offsets are passed on.
 
 %%% redefinitions.mzn
@@ -42,6 +43,26 @@ predicate ferz_regular(array[int] of var int: x, int: symbols, array[int] of int
 predicate fzn_regular(array[int] of var int: x, int: Q, int: S, array[int, int] of int: d, int: q0, set of int: F) =
   ferz_regular(x, S, array1d(d), q0, F);
 
+%%% fzn_regular_reif.mzn
+predicate ferz_regular_reif(array[int] of var int: x, int: symbols, array[int] of int: next, int: start, set of int: accepting, var bool: b);
+predicate fzn_regular_reif(array[int] of var int: x, int: Q, int: S, array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
+  ferz_regular_reif(x, S, array1d(d), q0, F, b);
+
+%%% fzn_regular_set_reif.mzn
+include "fzn_regular_reif.mzn";
+predicate fzn_regular_set_reif(array[int] of var int: x, int: Q, set of int: S, array[int, int] of int: d, int: q0, set of int: F, var bool: b) =
+  ferz_regular_reif([symbol - min(S) + 1 | symbol in x], card(S), array1d(d), q0, F, b);
+
+%%% fzn_regular_nfa_reif.mzn
+predicate ferz_regular_nfa_reif(array[int] of var int: x, int: symbols, array[int] of set of int: next, int: start, set of int: accepting, var bool: b);
+predicate fzn_regular_nfa_reif(array[int] of var int: x, int: Q, int: S, array[int, int] of set of int: d, int: q0, set of int: F, var bool: b) =
+  ferz_regular_nfa_reif(x, S, array1d(d), q0, F, b);
+
+%%% fzn_regular_nfa_set_reif.mzn
+include "fzn_regular_nfa_reif.mzn";
+predicate fzn_regular_nfa_set_reif(array[int] of var int: x, int: Q, set of int: S, array[int, int] of set of int: d, int: q0, set of int: F, var bool: b) =
+  ferz_regular_nfa_reif([symbol - min(S) + 1 | symbol in x], card(S), array1d(d), q0, F, b);
+
 %%% fzn_regular_nfa.mzn
 predicate ferz_regular_nfa(array[int] of var int: x, int: symbols, array[int] of set of int: next, int: start, set of int: accepting);
 predicate fzn_regular_nfa(array[int] of var int: x, int: Q, int: S, array[int, int] of set of int: d, int: q0, set of int: F) =
@@ -52,6 +73,11 @@ predicate ferz_circuit(array[int] of var int: x, int: first);
 % In MiniZinc no node follows itself, even a lone one.
 predicate fzn_circuit(array[int] of var int: x) =
   if length(x) <= 1 then length(x) = 0 else ferz_circuit(x, min(index_set(x))) endif;
+
+%%% fzn_circuit_reif.mzn
+predicate ferz_circuit_reif(array[int] of var int: x, int: first, var bool: b);
+predicate fzn_circuit_reif(array[int] of var int: x, var bool: b) =
+  if length(x) <= 1 then b = (length(x) = 0) else ferz_circuit_reif(x, min(index_set(x)), b) endif;
 
 %%% fzn_inverse.mzn
 predicate ferz_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first);

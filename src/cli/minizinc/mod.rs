@@ -1,6 +1,7 @@
 //! The command line's dealings with MiniZinc: as its solver, and as its user.
 
 mod backend;
+mod flatten;
 mod model;
 mod register;
 

@@ -1,12 +1,14 @@
 //! `ferz mzn`: any MiniZinc model, with all the flags of any other.
 
-use std::io::{ErrorKind, Read};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 use std::sync::Arc;
 
-use super::register::{backend_path, write_solver};
-use crate::cli::{Command, Failure, Problem, Runner};
+use super::flatten::flatten;
+use crate::cli::command::Command;
+use crate::cli::failure::Failure;
+use crate::cli::problem::Problem;
+use crate::cli::runner::Runner;
 use crate::flatzinc::{Program, Purpose};
 
 /// Solve a MiniZinc or FlatZinc model
@@ -26,54 +28,32 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
-    /// The FlatZinc that MiniZinc compiles the model to.
-    fn flatten(&self, runner: &Runner) -> Result<Vec<u8>, Failure> {
-        let scratch = tempfile::tempdir().map_err(Failure::other)?;
-        let solver = backend_path()
-            .and_then(|backend| write_solver(scratch.path(), &backend))
-            .map_err(Failure::other)?;
-        let mut minizinc = std::process::Command::new("minizinc");
-        minizinc.args(["--compile", "--output-fzn-to-stdout", "--no-output-ozn", "--solver"]).arg(solver);
+    fn read(&self, runner: &Runner) -> Result<Program, Failure> {
+        let purpose = if runner.wants_several() { Purpose::Distinct } else { Purpose::One };
+        let name = self.file.display();
+        if !self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mzn")) {
+            if !(self.data.is_empty() && self.assignments.is_empty()) {
+                return Err(Failure::input("data goes with a .mzn model; FlatZinc has its data compiled in"));
+            }
+            let program = Program::read(runner.open(&self.file)?, purpose);
+            return program.map_err(|error| Failure::input(format_args!("{name}: {error}")));
+        }
+        let mut sources = Vec::<OsString>::new();
         for path in [&self.file].into_iter().chain(&self.data) {
             runner.open(path)?;
             // Joined to `.`, a name that starts with a dash is no flag.
-            minizinc.arg(Path::new(".").join(path));
+            sources.push(Path::new(".").join(path).into());
         }
-        minizinc.args(self.assignments.iter().flat_map(|assignment| ["-D", assignment]));
-        if let Some(limit) = runner.flags.time_limit {
-            minizinc.arg("--time-limit").arg((limit.as_millis() + 1000).min(i32::MAX as u128).to_string());
-        }
-        match minizinc.stdin(Stdio::null()).stderr(Stdio::inherit()).output() {
-            Ok(output) if output.status.success() => Ok(output.stdout),
-            Ok(_) => Err(Failure::input(format_args!("MiniZinc could not compile {}", self.file.display()))),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(Failure::input("a .mzn model needs `minizinc` on the PATH"))
-            }
-            Err(error) => Err(Failure::other(format_args!("cannot run minizinc: {error}"))),
-        }
+        sources.extend(self.assignments.iter().flat_map(|assignment| ["-D".into(), assignment.into()]));
+        let (flatzinc, ozn) = flatten(&runner.session, &self.file, &sources)?;
+        Program::read_compiled(&flatzinc, purpose, &ozn)
+            .map_err(|error| Failure::input(format_args!("the FlatZinc of {name}: {error}")))
     }
 }
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
-        let compiled = self.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("mzn"));
-        if !(compiled || self.data.is_empty() && self.assignments.is_empty()) {
-            return Err(Failure::input("data goes with a .mzn model; FlatZinc has its data compiled in"));
-        }
-        let input: Box<dyn Read> = if compiled {
-            Box::new(std::io::Cursor::new(self.flatten(runner)?))
-        } else {
-            runner.open(&self.file)?
-        };
-        let Program { model, outputs } =
-            Program::read(input, if runner.wants_several() { Purpose::Distinct } else { Purpose::One })
-                .map_err(|error| {
-                    Failure::input(format_args!(
-                        "{}{}: {error}",
-                        if compiled { "the FlatZinc of " } else { "" },
-                        self.file.display()
-                    ))
-                })?;
+        let Program { model, outputs } = self.read(runner)?;
         let for_text = Arc::new(outputs);
         let (for_line, for_json) = (Arc::clone(&for_text), Arc::clone(&for_text));
         let problem = Problem::new(model).text(move |solution| for_text.to_text(solution));

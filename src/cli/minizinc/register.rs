@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::cli::console::say;
-use crate::cli::{Failure, Tool};
+use crate::cli::command::Tool;
+use crate::cli::failure::Failure;
+use crate::cli::terminal::say;
 
 const LIBRARY: &str = include_str!("library.mzn");
+const ADDITIONS: &str = include_str!("additions.mzn");
 
 /// Make `minizinc --solver ferz` work
 #[derive(clap::Args)]
@@ -21,11 +23,15 @@ pub(super) fn backend_path() -> io::Result<PathBuf> {
     Ok(std::env::current_exe()?.with_file_name(format!("fzn-ferz{}", std::env::consts::EXE_SUFFIX)))
 }
 
-/// Writes `ferz.msc` and the library into `folder`, and returns the configuration's path.
-pub(super) fn write_solver(folder: &Path, backend: &Path) -> io::Result<PathBuf> {
+/// Writes `ferz.msc` and the library into `folder`, and returns the configuration's path. A count that
+/// `is_stored` gets the library that every release has had, so that it keeps its fingerprint.
+pub(super) fn write_solver(folder: &Path, backend: &Path, is_stored: bool) -> io::Result<PathBuf> {
     let library = folder.join("ferz-library");
     fs::create_dir_all(&library)?;
-    for (name, text) in LIBRARY.split("\n%%% ").skip(1).filter_map(|part| part.split_once('\n')) {
+    let parts = [LIBRARY, if is_stored { "" } else { ADDITIONS }]
+        .into_iter()
+        .flat_map(|text| text.split("\n%%% ").skip(1));
+    for (name, text) in parts.filter_map(|part| part.split_once('\n')) {
         fs::write(library.join(name.trim()), text)?;
     }
     let configuration = serde_json::json!({
@@ -61,7 +67,7 @@ impl Tool for Register {
                 backend.display()
             )));
         }
-        let written = write_solver(&folder, &backend)
+        let written = write_solver(&folder, &backend, false)
             .map_err(|error| Failure::other(format_args!("cannot write in {}: {error}", folder.display())))?;
         say(format_args!("wrote {}", written.display()));
         Ok(())

@@ -45,7 +45,7 @@ impl Slot {
 
 /// A state to go back to.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Checkpoint {
+pub(crate) struct TrailMark {
     cells: usize,
     holes: usize,
     slots: usize,
@@ -116,9 +116,9 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn checkpoint(&mut self) -> Checkpoint {
+    pub(super) fn mark(&mut self) -> TrailMark {
         self.epoch += 1;
-        Checkpoint {
+        TrailMark {
             cells: self.cell_trail.len(),
             holes: self.hole_trail.len(),
             slots: self.slot_trail.len(),
@@ -127,15 +127,15 @@ impl Store {
     }
 
     #[inline]
-    pub(super) fn restore(&mut self, checkpoint: Checkpoint) {
+    pub(super) fn restore(&mut self, mark: TrailMark) {
         self.epoch += 1;
-        for cell in self.cell_trail.drain(checkpoint.cells..).rev() {
+        for cell in self.cell_trail.drain(mark.cells..).rev() {
             self.cells[cell.variable as usize] = cell;
         }
-        for (wide, low, high) in self.hole_trail.drain(checkpoint.holes..).rev() {
+        for (wide, low, high) in self.hole_trail.drain(mark.holes..).rev() {
             self.wide[wide as usize].holes.remove(low, high);
         }
-        for (slot, value) in self.slot_trail.drain(checkpoint.slots..).rev() {
+        for (slot, value) in self.slot_trail.drain(mark.slots..).rev() {
             self.slots[slot.0 as usize] = value;
         }
         self.changes.clear();

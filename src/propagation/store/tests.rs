@@ -33,14 +33,14 @@ fn every_representation_behaves_like_a_set_and_is_restored() {
         let mut store = Store::default();
         let variable = store.add_variable(&domain).unwrap().shifted(random.i128(-9..9));
         let mut set: BTreeSet<i64> = domain.values().map(|value| value + variable.offset).collect();
-        let mut saved = vec![(store.checkpoint(), set.clone())];
+        let mut saved = vec![(store.mark(), set.clone())];
         for _ in 0..40 {
             if !change(&mut store, variable, &mut set, &mut random) || random.u8(..6) == 0 {
                 saved.truncate(random.usize(1..=saved.len()));
                 store.restore(saved.last().unwrap().0);
                 set = saved.last().unwrap().1.clone();
             } else if random.bool() {
-                saved.push((store.checkpoint(), set.clone()));
+                saved.push((store.mark(), set.clone()));
             }
             assert!(store.values(variable).eq(set.iter().copied()), "seed {seed}");
             assert_eq!(store.domain(variable), set.iter().copied().collect(), "seed {seed}");

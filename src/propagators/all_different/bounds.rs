@@ -144,7 +144,9 @@ impl Propagator for ByBounds {
         if found {
             let top = self.points.len() - 1;
             self.points.reverse();
-            self.points.iter_mut().for_each(|point| *point = -*point);
+            for point in self.points.iter_mut() {
+                *point = -*point;
+            }
             let downwards =
                 self.starts.iter().rev().map(|&End { position, .. }| {
                     (position, (top - ranks[position].1, top - ranks[position].0))

@@ -79,7 +79,9 @@ impl Flow {
     }
 
     fn list_users(&mut self) {
-        self.values.iter_mut().for_each(|value| (value.first_user, value.wanted_by) = (NONE, NONE));
+        for value in self.values.iter_mut() {
+            (value.first_user, value.wanted_by) = (NONE, NONE);
+        }
         for (term, &value) in self.assigned.iter().enumerate().filter(|&(_, &value)| value != NONE) {
             self.next_user[term] = std::mem::replace(&mut self.values[value].first_user, term);
         }

@@ -50,7 +50,9 @@ pub(crate) fn post(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar
         return;
     }
     if is_disjunctive(store, &tasks, capacity) {
-        tasks.iter().for_each(|task| builder.add(Required::<_, true>(AtMost(task.demand, capacity))));
+        for task in tasks.iter() {
+            builder.add(Required::<_, true>(AtMost(task.demand, capacity)));
+        }
         let tasks: Vec<_> = tasks.iter().map(|task| (task.start, task.duration)).collect();
         return disjunctive::post(builder, &tasks);
     }

@@ -13,7 +13,9 @@ pub(super) struct Pairs(pub Arc<[(IntVar, IntVar)]>);
 
 impl Propagator for Pairs {
     fn watch(&self, watches: &mut Watches) {
-        self.0.iter().for_each(|&(start, duration)| watches.on(Event::Bounds, &[start, duration]));
+        for &(start, duration) in self.0.iter() {
+            watches.on(Event::Bounds, &[start, duration]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {

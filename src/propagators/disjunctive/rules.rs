@@ -62,7 +62,9 @@ impl Side {
         if by_est.windows(2).all(|pair| tasks[pair[0].1].lct <= pair[1].0) {
             return Ok(());
         }
-        by_est.iter().enumerate().for_each(|(leaf, &(_, task))| tasks[task].leaf = leaf);
+        for (leaf, &(_, task)) in by_est.iter().enumerate() {
+            tasks[task].leaf = leaf;
+        }
         let by_lct = self.by_lct.sort(|task| tasks[task].lct);
         find_edges(tasks, theta_lambda, by_est, by_lct)?;
         let by_lst = self.by_lst.sort(|task| tasks[task].lct - tasks[task].duration);
@@ -150,7 +152,9 @@ impl Rules {
 
 impl Propagator for Rules {
     fn watch(&self, watches: &mut Watches) {
-        self.tasks.iter().for_each(|&(start, duration)| watches.on(Event::Bounds, &[start, duration]));
+        for &(start, duration) in self.tasks.iter() {
+            watches.on(Event::Bounds, &[start, duration]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {

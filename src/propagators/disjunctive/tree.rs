@@ -68,7 +68,9 @@ impl<N: Node> Tree<N> {
     /// Sets all the leaves at once.
     pub fn fill(&mut self, leaves: impl Iterator<Item = N>) {
         let first = self.0.len() / 2;
-        self.0[first..].iter_mut().zip(leaves).for_each(|(place, leaf)| *place = leaf);
+        for (place, leaf) in self.0[first..].iter_mut().zip(leaves) {
+            *place = leaf;
+        }
         for index in (1..first).rev() {
             self.0[index] = N::join(self.0[2 * index], self.0[2 * index + 1]);
         }

@@ -143,7 +143,9 @@ impl<N: Number> Condition for Linear<N> {
 
     fn watch(&self, truth: Option<bool>, watches: &mut Watches) {
         let event = if self.equality && truth == Some(false) { Event::Fixed } else { Event::Bounds };
-        self.terms.iter().for_each(|term| watches.on(event, &[term.1]));
+        for term in self.terms.iter() {
+            watches.on(event, &[term.1]);
+        }
     }
 
     #[inline]

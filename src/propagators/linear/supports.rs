@@ -71,7 +71,9 @@ fn mark(summands: &mut [Summand], total: i64, store: &Store) -> bool {
 
 impl Propagator for LinearSupports {
     fn watch(&self, watches: &mut Watches) {
-        self.summands.iter().for_each(|summand| watches.on(Event::Domain, &[summand.view]));
+        for summand in self.summands.iter() {
+            watches.on(Event::Domain, &[summand.view]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
@@ -89,7 +91,9 @@ impl Propagator for LinearSupports {
             let count = self.summands.partition_point(|summand| store.is_fixed(summand.view));
             self.summands.split_at_mut(count)
         };
-        open.iter_mut().for_each(|summand| summand.supported.clear());
+        for summand in open.iter_mut() {
+            summand.supported.clear();
+        }
         let settled: i64 = fixed.iter().map(|summand| summand.weight * store.min(summand.view)).sum();
         if !mark(open, self.total - settled, store) {
             return Err(Conflict);

@@ -58,7 +58,9 @@ impl Allowed {
 
 impl Propagator for Allowed {
     fn watch(&self, watches: &mut Watches) {
-        self.rows.layout.columns.iter().for_each(|column| watches.on(Event::Domain, &[column.variable]));
+        for column in self.rows.layout.columns.iter() {
+            watches.on(Event::Domain, &[column.variable]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {

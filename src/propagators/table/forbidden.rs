@@ -13,7 +13,9 @@ pub(super) struct Forbidden(pub LiveRows);
 
 impl Propagator for Forbidden {
     fn watch(&self, watches: &mut Watches) {
-        self.0.layout.columns.iter().for_each(|column| watches.on(Event::Domain, &[column.variable]));
+        for column in self.0.layout.columns.iter() {
+            watches.on(Event::Domain, &[column.variable]);
+        }
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {

@@ -73,7 +73,9 @@ impl Layout {
         });
         if words.clone().count() * DENSE >= word_count {
             self.words.resize(start + word_count, Word::default());
-            words.for_each(|word| self.words[start + word.place as usize] = word);
+            for word in words {
+                self.words[start + word.place as usize] = word;
+            }
         } else {
             self.words.extend(words);
         }

@@ -78,7 +78,9 @@ impl SparseBitSet {
                 self.mask[place as usize] |= rows[place as usize].bits;
             }
         } else {
-            rows.iter().for_each(|word| self.mask[word.place as usize] |= word.bits);
+            for word in rows.iter() {
+                self.mask[word.place as usize] |= word.bits;
+            }
         }
     }
 

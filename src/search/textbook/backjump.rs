@@ -43,12 +43,22 @@ impl Culprits {
     /// The current assignment fails together with that of `culprit`.
     pub fn blame(&mut self, culprit: usize) {
         let depth = self.depth_of[culprit];
-        self.sets.last_mut().into_iter().for_each(|set| _ = set.insert(depth));
+        if let Some(set) = self.sets.last_mut() {
+            set.insert(depth);
+        }
+    }
+
+    pub fn blame_all(&mut self, culprits: &[usize]) {
+        for &culprit in culprits {
+            self.blame(culprit);
+        }
     }
 
     /// The current assignment fails because `variable` has no value left.
     pub fn blame_wipe_out(&mut self, variable: usize) {
-        self.sets.last_mut().into_iter().for_each(|set| set.extend(&self.filtered_by[variable]));
+        if let Some(set) = self.sets.last_mut() {
+            set.extend(&self.filtered_by[variable]);
+        }
     }
 
     pub fn solved(&mut self) {
@@ -65,7 +75,9 @@ impl Culprits {
         let kept = set.last().map_or(0, |culprit| culprit + 1).max(self.solved);
         self.sets.truncate(kept);
         self.marks.truncate(kept);
-        self.sets.last_mut().into_iter().for_each(|above| above.extend(&set));
+        if let Some(above) = self.sets.last_mut() {
+            above.extend(&set);
+        }
         kept
     }
 }

@@ -49,8 +49,8 @@ impl<O: Observer> Candidate for Unassigned<'_, O> {
 impl<O: Observer> Textbook<O> {
     #[inline]
     pub(super) fn choose(&self) -> Option<usize> {
-        if self.orders.variable == VariableOrder::Input {
-            return (self.stack.len() < self.assigned.len()).then_some(self.stack.len());
+        if self.orders.variable == VariableOrder::Input || self.stack.len() < self.clues {
+            return self.order.get(self.stack.len()).copied();
         }
         let open = (0..self.assigned.len()).filter(|&variable| self.assigned[variable] == UNASSIGNED);
         best(self.orders.variable, open.map(|variable| Unassigned { variable, search: self }))

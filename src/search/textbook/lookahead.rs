@@ -1,37 +1,75 @@
 //! What the textbook strategies do after an assignment: check it against the past, or filter the future.
 
-use super::network::{Arc, Wide};
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+
+use super::network::{Arc, Arcs, Wide};
 use super::{Frame, Lookahead, Network, Textbook, UNASSIGNED};
 use crate::domain::Domain;
-use crate::run::{Cause, Meter, Observer, Stop, VariableOrder};
+use crate::run::{Cause, Meter, Observer, Origin, Stop, VariableOrder};
+
+/// The variables whose arcs wait to be revised, each once.
+pub(super) struct Queue {
+    waiting: VecDeque<usize>,
+    is_waiting: FixedBitSet,
+}
+
+impl Queue {
+    pub fn new(variables: usize) -> Self {
+        Self { waiting: VecDeque::new(), is_waiting: FixedBitSet::with_capacity(variables) }
+    }
+
+    fn push(&mut self, variable: usize) {
+        if !self.is_waiting.put(variable) {
+            self.waiting.push_back(variable);
+        }
+    }
+
+    fn pop(&mut self) -> Option<usize> {
+        let variable = self.waiting.pop_front()?;
+        self.is_waiting.remove(variable);
+        Some(variable)
+    }
+
+    fn clear(&mut self) {
+        while self.pop().is_some() {}
+    }
+}
 
 impl Network {
     /// Why the own pair `a` and the other variable's pair `b` do not go together, as said of `affected`.
     fn cause(&self, arc: &Arc, a: usize, b: usize, affected: usize) -> Cause {
         let other = if affected == arc.other { self.pairs.variable(a) } else { arc.other };
-        Cause { constraint: self.objection(arc, a, b).map(|part| part.origin), other: Some(other) }
+        Cause {
+            origin: self.objection(arc, a, b).map_or(Origin::Unknown, |part| part.origin),
+            other: Some(other),
+        }
     }
 }
 
 impl<O: Observer> Textbook<O> {
     /// Checks an assignment against the earlier ones, oldest first.
     #[inline]
-    pub(super) fn check_past(&mut self, network: &Network, variable: usize) -> bool {
-        let (pair, arcs) = (self.assigned[variable], &network.arcs[variable]);
+    pub(super) fn check_past(&mut self, network: &Network, arcs: &Arcs, variable: usize) -> bool {
+        let pair = self.assigned[variable];
         let objects = |arc: &&Arc| {
             self.checks += 1;
             !network.allows(arc, pair, self.assigned[arc.other])
         };
         let objection = if self.orders.variable == VariableOrder::Input {
-            arcs.iter().take_while(|arc| arc.other < variable).find(objects)
+            arcs[variable].iter().take_while(|arc| self.assigned[arc.other] != UNASSIGNED).find(objects)
         } else {
+            let arcs = &network.arcs[variable];
             let arc_to = |frame: &Frame| {
                 arcs.binary_search_by_key(&frame.variable, |arc| arc.other).ok().map(|index| &arcs[index])
             };
             self.stack.iter().filter_map(arc_to).find(objects)
         };
         if let Some(arc) = objection {
-            self.culprits.iter_mut().for_each(|culprits| culprits.blame(arc.other));
+            if let Some(culprits) = &mut self.culprits {
+                culprits.blame(arc.other);
+            }
             if O::ACTIVE {
                 self.observer.fail(network.cause(arc, pair, self.assigned[arc.other], variable), None);
             }
@@ -43,10 +81,10 @@ impl<O: Observer> Textbook<O> {
             complete && !wide.part.constraint.holds(&|other| self.values[other])
         });
         if let Some(Wide { part, scope }) = broken {
-            self.culprits
-                .iter_mut()
-                .for_each(|culprits| scope.iter().for_each(|&other| culprits.blame(other)));
-            self.observer.fail(Cause::of(Some(part.origin)), None);
+            if let Some(culprits) = &mut self.culprits {
+                culprits.blame_all(scope);
+            }
+            self.observer.fail(Cause::of(part.origin), None);
         }
         broken.is_none()
     }
@@ -55,11 +93,12 @@ impl<O: Observer> Textbook<O> {
     pub(super) fn look_ahead(
         &mut self,
         network: &Network,
+        arcs: &Arcs,
         variable: usize,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         self.queue.clear();
-        if !self.revise_from(network, variable) {
+        if !self.revise_from(network, arcs, variable, meter)? {
             return Ok(false);
         }
         for wide in network.wide_of[variable].iter().map(|&index| &network.wide[index]) {
@@ -68,16 +107,34 @@ impl<O: Observer> Textbook<O> {
             let keep = |search: &mut Self, pair| {
                 search.checks += 1;
                 search.values[last] = network.pairs.value(pair);
-                wide.part.constraint.holds(&|other| search.values[other])
+                meter.work(wide.scope.len() as u64 / 8)?;
+                Ok(wide.part.constraint.holds(&|other| search.values[other]))
             };
             let culprits = wide.scope.iter().copied().filter(|&other| other != last);
-            if !self.filter(network, last, culprits, keep, |_| Cause::of(Some(wide.part.origin))) {
+            if !self.filter(network, last, culprits, keep, |_| Cause::of(wide.part.origin))? {
                 return Ok(false);
             }
         }
-        while let Some(changed) = self.queue.pop_front() {
-            meter.work(network.arcs[changed].len() as u64)?;
-            if !self.revise_from(network, changed) {
+        self.revise_queued(network, arcs, meter)
+    }
+
+    /// Makes the root arc consistent, if that is the strategy. `false` is a wipe-out.
+    pub(super) fn settle_root(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+        if self.lookahead != Lookahead::Arc {
+            return Ok(true);
+        }
+        self.queue.clear();
+        for variable in 0..self.domains.len() {
+            self.queue.push(variable);
+        }
+        let settled = self.revise_queued(&self.network.clone(), &self.arcs.clone(), meter);
+        self.observer.checked(self.checks);
+        settled
+    }
+
+    fn revise_queued(&mut self, network: &Network, arcs: &Arcs, meter: &mut Meter) -> Result<bool, Stop> {
+        while let Some(changed) = self.queue.pop() {
+            if !self.revise_from(network, arcs, changed, meter)? {
                 return Ok(false);
             }
         }
@@ -85,21 +142,33 @@ impl<O: Observer> Textbook<O> {
     }
 
     /// Removes from each unassigned neighbour the values that have no support in `source`.
-    fn revise_from(&mut self, network: &Network, source: usize) -> bool {
+    fn revise_from(
+        &mut self,
+        network: &Network,
+        arcs: &Arcs,
+        source: usize,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
         let (start, end) = self.domains[source];
         let first = self.lists[start];
-        network.arcs[source].iter().all(|arc| {
-            let keep = |search: &mut Self, pair| {
-                search.lists[start..end].iter().any(|&support| {
-                    search.checks += 1;
-                    network.allows(arc, support, pair)
-                })
+        for arc in &arcs[source] {
+            if self.assigned[arc.other] != UNASSIGNED {
+                continue;
+            }
+            let has_support = |search: &mut Self, pair| {
+                let support = search.lists[start..end].iter().position(|&own| network.allows(arc, own, pair));
+                let checks = support.map_or(end - start, |position| position + 1) as u64;
+                search.checks += checks;
+                // Between two wide domains, one arc can take minutes.
+                meter.work(checks / 8)?;
+                Ok(support.is_some())
             };
-            self.assigned[arc.other] != UNASSIGNED
-                || self.filter(network, arc.other, [source].into_iter(), keep, |pair| {
-                    network.cause(arc, first, pair, arc.other)
-                })
-        })
+            let cause = |pair| network.cause(arc, first, pair, arc.other);
+            if !self.filter(network, arc.other, [source].into_iter(), has_support, cause)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Keeps the pairs of `variable` that pass `keep`, and tells whether any is left.
@@ -109,13 +178,13 @@ impl<O: Observer> Textbook<O> {
         network: &Network,
         variable: usize,
         culprits: impl Iterator<Item = usize>,
-        mut keep: impl FnMut(&mut Self, usize) -> bool,
+        mut keep: impl FnMut(&mut Self, usize) -> Result<bool, Stop>,
         cause: impl Fn(usize) -> Cause,
-    ) -> bool {
+    ) -> Result<bool, Stop> {
         let ((start, end), first) = (self.domains[variable], self.lists.len());
         for place in start..end {
             let pair = self.lists[place];
-            if keep(self, pair) {
+            if keep(self, pair)? {
                 self.lists.push(pair);
             } else if O::ACTIVE {
                 self.observer.restrict(
@@ -128,12 +197,14 @@ impl<O: Observer> Textbook<O> {
         let left = self.lists.len() - first;
         if left == end - start {
             self.lists.truncate(first);
-            return true;
+            return Ok(true);
         }
         self.trail.push((variable, (start, end)));
         self.domains[variable] = (first, self.lists.len());
         if let Some(record) = &mut self.culprits {
-            culprits.for_each(|culprit| record.filtered(variable, culprit));
+            for culprit in culprits {
+                record.filtered(variable, culprit);
+            }
             if left == 0 {
                 record.blame_wipe_out(variable);
             }
@@ -141,9 +212,9 @@ impl<O: Observer> Textbook<O> {
         if left == 0 && O::ACTIVE {
             self.observer.fail(cause(self.lists[end - 1]), Some(variable));
         }
-        if self.lookahead == Lookahead::Arc && !self.queue.contains(&variable) {
-            self.queue.push_back(variable);
+        if self.lookahead == Lookahead::Arc {
+            self.queue.push(variable);
         }
-        left > 0
+        Ok(left > 0)
     }
 }

@@ -1,5 +1,8 @@
 //! Backtracking, forward checking and maintained arc consistency, as the textbooks count them.
 //!
+//! A variable that starts with one value is a clue. Clues are assigned first, in input order, and arc consistency also
+//! runs before the first node.
+//!
 //! A constraint on more than two variables is checked once its last variable is assigned. With lookahead it
 //! instead filters that variable, as soon as the others are assigned.
 
@@ -8,16 +11,17 @@ mod choice;
 mod lookahead;
 mod network;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use backjump::Culprits;
+use lookahead::Queue;
+use network::Arcs;
 pub(crate) use network::Network;
 
 use super::Orders;
 use crate::domain::Domain;
 use crate::model::Objective;
-use crate::run::{Atom, Cause, Decision, Meter, Observer, Search, Stop};
+use crate::run::{Advance, Atom, Cause, Decision, Meter, Observer, Origin, Search, Stop};
 
 /// What happens after each assignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +51,11 @@ pub(crate) struct Textbook<O> {
     /// Kept only for backjumping.
     culprits: Option<Culprits>,
     network: Arc<Network>,
+    /// The clues, and then the other variables.
+    order: Vec<usize>,
+    clues: usize,
+    /// Each variable's arcs, with the other variables in that order.
+    arcs: Arc<Arcs>,
     lookahead: Lookahead,
     orders: Orders,
     random: fastrand::Rng,
@@ -61,7 +70,7 @@ pub(crate) struct Textbook<O> {
     /// Each variable's pair, or `UNASSIGNED`.
     assigned: Vec<usize>,
     stack: Vec<Frame>,
-    queue: VecDeque<usize>,
+    queue: Queue,
     /// Whether the last assignment survived and no variable has been chosen below it.
     fresh: bool,
     checks: u64,
@@ -85,6 +94,9 @@ impl<O: Observer> Textbook<O> {
         Self {
             observer,
             culprits: backjump.then(Culprits::default),
+            order: (0..count).collect(),
+            clues: 0,
+            arcs: Arc::clone(&network.arcs),
             network,
             lookahead,
             orders,
@@ -96,7 +108,7 @@ impl<O: Observer> Textbook<O> {
             trail: Vec::new(),
             assigned: vec![UNASSIGNED; count],
             stack: Vec::new(),
-            queue: VecDeque::new(),
+            queue: Queue::new(count),
             fresh: false,
             checks: 0,
             values: vec![0; count],
@@ -105,6 +117,20 @@ impl<O: Observer> Textbook<O> {
 
     fn size(&self, variable: usize) -> usize {
         self.domains[variable].1 - self.domains[variable].0
+    }
+
+    fn put_clues_first(&mut self) {
+        let (mut order, others): (Vec<_>, Vec<_>) =
+            (0..self.domains.len()).partition(|&variable| self.size(variable) == 1);
+        self.clues = order.len();
+        order.extend(others);
+        if order != self.order {
+            let mut arcs = Arcs::clone(&self.network.arcs);
+            for own in &mut arcs {
+                own.sort_by_key(|arc| self.size(arc.other) > 1);
+            }
+            (self.order, self.arcs) = (order, Arc::new(arcs));
+        }
     }
 
     /// Branch and bound: once its variables are assigned, the objective must beat the last solution's.
@@ -117,10 +143,10 @@ impl<O: Observer> Textbook<O> {
         let improves = scope.iter().any(|&variable| self.assigned[variable] == UNASSIGNED)
             || goal.term.evaluate(&|index| self.values[index]).is_some_and(beats);
         if !improves {
-            self.culprits
-                .iter_mut()
-                .for_each(|culprits| scope.iter().for_each(|&variable| culprits.blame(variable)));
-            self.observer.fail(Cause::of(Some(self.network.constraints)), None);
+            if let Some(culprits) = &mut self.culprits {
+                culprits.blame_all(scope);
+            }
+            self.observer.fail(Cause::of(Origin::Objective), None);
         }
         improves
     }
@@ -139,14 +165,18 @@ impl<O: Observer> Textbook<O> {
         if kept + 1 < self.stack.len() {
             self.observer.jump();
         }
-        self.stack.drain(kept..).for_each(|frame| self.assigned[frame.variable] = UNASSIGNED);
+        for frame in self.stack.drain(kept..) {
+            self.assigned[frame.variable] = UNASSIGNED;
+        }
     }
 
     fn take_solution(&mut self) {
         if let Some((goal, _, reached)) = &mut self.objective {
             *reached = goal.term.evaluate(&|index| self.values[index]);
         }
-        self.culprits.iter_mut().for_each(Culprits::solved);
+        if let Some(culprits) = &mut self.culprits {
+            culprits.solved();
+        }
         self.observer.solved();
     }
 
@@ -155,6 +185,7 @@ impl<O: Observer> Textbook<O> {
     fn assign(
         &mut self,
         network: &Network,
+        arcs: &Arcs,
         variable: usize,
         place: usize,
         meter: &mut Meter,
@@ -165,35 +196,40 @@ impl<O: Observer> Textbook<O> {
         self.observer
             .enter(self.stack.len(), Some(Decision::new(variable, Atom::Equal, self.values[variable])));
         let survives = if self.lookahead == Lookahead::None {
-            Ok(self.check_past(network, variable))
+            Ok(self.check_past(network, arcs, variable))
         } else {
             self.trail.push((variable, self.domains[variable]));
             self.domains[variable] = (place, place + 1);
-            self.look_ahead(network, variable, meter)
+            self.look_ahead(network, arcs, variable, meter)
         };
         self.observer.checked(self.checks - checks);
+        meter.work((self.checks - checks) / 8)?;
         Ok(survives? && self.may_improve())
     }
 
-    fn advance(&mut self, network: &Network, meter: &mut Meter) -> Result<bool, Stop> {
-        loop {
+    fn search(&mut self, network: &Network, arcs: &Arcs, meter: &mut Meter) -> Result<Advance, Stop> {
+        while !meter.is_turn_over() {
             if std::mem::take(&mut self.fresh) {
                 let Some(variable) = self.choose() else {
                     self.take_solution();
-                    return Ok(true);
+                    return Ok(Advance::Solution);
                 };
                 let untried = self.order_values(network, variable);
                 let marks = (self.trail.len(), self.lists.len());
                 self.stack.push(Frame { variable, untried, marks, size: self.size(variable) });
-                self.culprits.iter_mut().for_each(|culprits| culprits.push(variable));
+                if let Some(culprits) = &mut self.culprits {
+                    culprits.push(variable);
+                }
             }
-            let Some(frame) = self.stack.last_mut() else { return Ok(false) };
+            let Some(frame) = self.stack.last_mut() else { return Ok(Advance::Exhausted) };
             let (variable, place) = (frame.variable, frame.untried.0);
             for (changed, domain) in self.trail.drain(frame.marks.0..).rev() {
                 self.domains[changed] = domain;
             }
             self.lists.truncate(frame.marks.1);
-            self.culprits.iter_mut().for_each(Culprits::retract);
+            if let Some(culprits) = &mut self.culprits {
+                culprits.retract();
+            }
             if place == frame.untried.1 {
                 self.retreat();
                 continue;
@@ -201,10 +237,11 @@ impl<O: Observer> Textbook<O> {
             frame.untried.0 += 1;
             meter.add_nodes(1)?;
             meter.locate(|| self.fraction_done());
-            self.fresh = self.assign(network, variable, place, meter)?;
+            self.fresh = self.assign(network, arcs, variable, place, meter)?;
             meter.failures += u64::from(!self.fresh);
             self.conflicts[variable] += u64::from(!self.fresh);
         }
+        Ok(Advance::Paused)
     }
 }
 
@@ -216,7 +253,9 @@ impl<O: Observer> Search for Textbook<O> {
         self.lists.clear();
         self.domains.clear();
         self.assigned.fill(UNASSIGNED);
-        self.culprits.iter_mut().for_each(|culprits| *culprits = Culprits::new(self.assigned.len()));
+        if let Some(culprits) = &mut self.culprits {
+            *culprits = Culprits::new(self.assigned.len());
+        }
         self.fresh = self.network.allowed.is_some();
         let Some(mut live) = self.network.allowed.clone() else {
             self.observer.fail(Cause::default(), None);
@@ -224,10 +263,7 @@ impl<O: Observer> Search for Textbook<O> {
         };
         let pairs = &self.network.pairs;
         for decision in path {
-            pairs
-                .of(decision.index())
-                .filter(|&pair| !decision.allows(pairs.value(pair)))
-                .for_each(|pair| live.remove(pair));
+            pairs.restrict(&mut live, *decision);
         }
         for variable in 0..pairs.variable_count() {
             let start = self.lists.len();
@@ -238,14 +274,23 @@ impl<O: Observer> Search for Textbook<O> {
         if let Some(emptied) = (0..self.domains.len()).find(|&variable| self.size(variable) == 0) {
             self.observer.fail(Cause::default(), Some(emptied));
         }
-        self.fresh = self.fresh && self.may_improve();
+        if self.fresh {
+            self.put_clues_first();
+            let settled = self.settle_root(meter);
+            *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
+            self.fresh = settled? && self.may_improve();
+        }
         Ok(self.fresh)
     }
 
-    fn next(&mut self, meter: &mut Meter) -> Result<Option<&[i64]>, Stop> {
-        let found = self.advance(&Arc::clone(&self.network), meter);
+    fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
+        let advance = self.search(&Arc::clone(&self.network), &Arc::clone(&self.arcs), meter);
         *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
-        Ok(found?.then_some(&self.values))
+        advance
+    }
+
+    fn solution(&self) -> &[i64] {
+        &self.values
     }
 
     fn domain(&self, variable: usize) -> Domain {

@@ -4,19 +4,20 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
 
+use crate::compile::Pairs;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Constraint, Model, Pairs};
-use crate::run::{Meter, Stop};
+use crate::model::{Constraint, Model};
+use crate::run::{Meter, Origin, Stop};
 
 /// The textbook strategies keep every value and every pairwise part, so both are limited.
 const MAX_SIZE: usize = 1 << 22;
 /// The most bytes spent on tables of relations. Relations beyond that are evaluated at each check.
 const MAX_TABLE_SIZE: usize = 1 << 22;
 
-/// A piece of the decomposition, and the position in the model of the constraint that it came from.
+/// A piece of the decomposition, and the constraint that it came from.
 pub(crate) struct Part {
     pub constraint: Constraint,
-    pub origin: usize,
+    pub origin: Origin,
 }
 
 /// All the parts between two variables, which count as one relation, seen from one of the two.
@@ -29,6 +30,8 @@ pub(crate) struct Arc {
     width: usize,
 }
 
+pub(crate) type Arcs = Vec<Vec<Arc>>;
+
 /// A part over more than two variables.
 pub(crate) struct Wide {
     pub part: Part,
@@ -37,13 +40,11 @@ pub(crate) struct Wide {
 
 pub(crate) struct Network {
     pub pairs: Pairs,
-    /// How many constraints the model has.
-    pub constraints: usize,
     /// The pairs that the unary constraints allow, or `None` if a constraint over no variable is false.
     pub allowed: Option<FixedBitSet>,
     pub relations: Vec<Vec<Part>>,
     /// Each variable's arcs, in order of the other variable.
-    pub arcs: Vec<Vec<Arc>>,
+    pub arcs: std::sync::Arc<Arcs>,
     pub wide: Vec<Wide>,
     /// For each variable, the indices of its wide parts.
     pub wide_of: Vec<Vec<usize>>,
@@ -69,46 +70,49 @@ impl Network {
         let mut possible = true;
         let mut between = BTreeMap::<(usize, usize), Vec<Part>>::new();
         let (mut wide, mut wide_of) = (Vec::new(), vec![Vec::new(); pairs.variable_count()]);
-        for (origin, constraint) in model.constraints.iter().enumerate() {
+        for (constraint, position) in model.constraints.iter().zip(0..) {
             meter.work(constraint.part_count())?;
             constraint.visit_parts(&mut |part| {
-                let owned = || Part { constraint: part.clone(), origin };
+                let owned = || Part { constraint: part.clone(), origin: Origin::Constraint(position) };
                 match part.scope()[..] {
                     [] => possible &= part.holds(&|_| 0),
-                    [x] => pairs
-                        .of(x)
-                        .filter(|&a| !part.holds(&|_| pairs.value(a)))
-                        .for_each(|a| allowed.remove(a)),
+                    [x] => {
+                        for a in pairs.of(x).filter(|&a| !part.holds(&|_| pairs.value(a))) {
+                            allowed.remove(a);
+                        }
+                    }
                     [x, y] => between.entry((x, y)).or_default().push(owned()),
                     ref scope => {
-                        scope.iter().for_each(|&variable| wide_of[variable].push(wide.len()));
+                        for &variable in scope.iter() {
+                            wide_of[variable].push(wide.len());
+                        }
                         wide.push(Wide { part: owned(), scope: scope.to_vec() });
                     }
                 }
             });
         }
-        let arcs = vec![Vec::new(); pairs.variable_count()];
+        let mut arcs = vec![Vec::new(); pairs.variable_count()];
         let allowed = possible.then_some(allowed);
         let mut network = Self {
             pairs,
-            constraints: model.constraints.len(),
             allowed,
             relations: Vec::new(),
-            arcs,
+            arcs: Default::default(),
             wide,
             wide_of,
             table: Vec::new(),
         };
         for ((x, y), parts) in between {
             network.relations.push(parts);
-            network.add_arc(x, y, meter)?;
-            network.add_arc(y, x, meter)?;
+            arcs[x].push(network.new_arc(x, y, meter)?);
+            arcs[y].push(network.new_arc(y, x, meter)?);
         }
+        network.arcs = arcs.into();
         Ok(network)
     }
 
-    /// Adds an arc for the newest relation.
-    fn add_arc(&mut self, own: usize, other: usize, meter: &mut Meter) -> Result<(), Stop> {
+    /// An arc for the newest relation.
+    fn new_arc(&mut self, own: usize, other: usize, meter: &mut Meter) -> Result<Arc, Stop> {
         let (rows, columns) = (self.pairs.of(own), self.pairs.of(other));
         let mut arc = Arc { other, relation: self.relations.len() - 1, table: None, width: columns.len() };
         if self.table.len() + rows.len() * columns.len() <= MAX_TABLE_SIZE {
@@ -121,8 +125,7 @@ impl Network {
             }
             arc.table = Some(origin);
         }
-        self.arcs[own].push(arc);
-        Ok(())
+        Ok(arc)
     }
 
     /// One check: whether the arc's own variable's pair `a` can go with the other's pair `b`.

@@ -1,0 +1,222 @@
+//! Takes from each line what is not cells: comments, typography, the brackets of pasted lists and a table's columns.
+
+use std::borrow::Cow;
+
+use super::super::puzzle::SIZES;
+use super::cell::Cell;
+use super::error::ReadError;
+use super::grids::Grids;
+use super::row::{BLANK_LINE, BORDER, Label, TEXT};
+use super::split::{Content, characters, classify, fields, words};
+
+const OPENING: [char; 3] = ['[', '{', '('];
+const BRACKETS: [char; 6] = ['[', '{', '(', ']', '}', ')'];
+/// Ample for the 625 cells of the largest puzzle, and a bound on what an unclosed bracket can gather.
+const MAX_LIST_BYTES: usize = 16 << 10;
+const PUZZLE_HEADINGS: [&str; 6] = ["puzzle", "puzzles", "quiz", "quizzes", "sudoku", "question"];
+
+#[derive(Default)]
+pub(super) struct Scanner {
+    /// A list of single cells that is not yet closed: the line of its first cell, and its text.
+    open_list: Option<(usize, String)>,
+    after_closing: bool,
+    /// In a table with a puzzle in each line: how many columns it has, and which is the puzzle's.
+    table: Option<(usize, usize)>,
+    /// The latest lines of text with equally many characters, or words: that width, the first line, and how many.
+    square: (usize, usize, usize),
+}
+
+impl Scanner {
+    pub fn is_idle(&self) -> bool {
+        self.open_list.is_none()
+    }
+
+    pub fn scan(&mut self, line: usize, text: &str, grids: &mut Grids) {
+        let plain = plain_typography(text);
+        let text = without_comment(&plain);
+        if text.trim_matches(' ').is_empty() {
+            return grids.separate(BLANK_LINE);
+        }
+        if let Some(reason) = self.lost_puzzle(text) {
+            self.close_list(grids);
+            return grids.push_item(Err(ReadError::malformed(line, reason)));
+        }
+        if let Some(cells) = slipped_puzzle(text) {
+            self.close_list(grids);
+            return grids.push_puzzle(line, &cells);
+        }
+        if self.is_idle() && !text.contains(BRACKETS) {
+            return self.emit(line, text, grids);
+        }
+        for piece in text.split_inclusive(BRACKETS) {
+            let inside = piece.strip_suffix(BRACKETS).unwrap_or(piece);
+            self.gather(line, inside, grids);
+            if inside.len() < piece.len() {
+                let (closes, was_cells) = (!piece.ends_with(OPENING), self.open_list.is_some());
+                self.close_list(grids);
+                // Anything but the end of a list of cells is the end of a list of rows.
+                if closes && (self.after_closing || !was_cells) {
+                    grids.separate(BLANK_LINE);
+                }
+                self.after_closing = closes;
+                self.open_list = (!closes).then(|| (line, String::new()));
+            }
+        }
+    }
+
+    pub fn close_list(&mut self, grids: &mut Grids) {
+        if let Some((line, text)) = self.open_list.take() {
+            self.emit(line, without_list_commas(&text), grids);
+        }
+    }
+
+    fn gather(&mut self, line: usize, text: &str, grids: &mut Grids) {
+        if let Some((first_line, list)) = &mut self.open_list {
+            let is_single = |word| !matches!(Cell::from_word(word), Cell::Word(_) | Cell::Number(100..));
+            if list.len() < MAX_LIST_BYTES && words(text).all(is_single) {
+                if list.trim().is_empty() {
+                    *first_line = line;
+                }
+                return list.extend([" ", text.trim()]);
+            }
+            self.close_list(grids);
+            self.after_closing = true;
+        }
+        self.emit(line, without_list_commas(text), grids);
+    }
+
+    /// Why a line that should hold a puzzle does not, if so.
+    fn lost_puzzle(&mut self, text: &str) -> Option<String> {
+        if words(text)
+            .any(|word| word.contains('+') && word.parse::<f64>().is_ok_and(|number| number >= 1e30))
+        {
+            return Some(
+                "a spreadsheet has rounded this puzzle to a number; format its column as text".into(),
+            );
+        }
+        let fields = fields(text);
+        self.table.take_if(|table| table.0 != fields.len());
+        let is_heading = |field: &&str| PUZZLE_HEADINGS.iter().any(|name| field.eq_ignore_ascii_case(name));
+        let is_puzzle = |field: &&str| {
+            field.len() == 81 && field.contains(['0', '.']) && characters(field).iter().all(Cell::is_plain)
+        };
+        let named = fields.iter().position(is_heading).filter(|_| !fields[1..].contains(&""));
+        if let Some(column) = named.or(fields.iter().position(is_puzzle)) {
+            self.table = (fields.len() > 1).then_some((fields.len(), column));
+            return None;
+        }
+        let (_, column) = self.table?;
+        // A note below the table has spaces, or no number beside it.
+        let is_record = fields
+            .iter()
+            .enumerate()
+            .any(|(at, field)| at != column && field.contains(char::is_numeric) && !field.contains(' '));
+        (is_record && fields[column].len() < 16).then(|| format!("column {} holds no puzzle", column + 1))
+    }
+
+    fn emit(&mut self, line: usize, text: &str, grids: &mut Grids) {
+        if text.trim_matches([' ', '"', '\'']).is_empty() {
+            return;
+        }
+        let content = classify(text);
+        let label =
+            words(text).filter(|word| word.starts_with(char::is_alphabetic)).last().and_then(Label::named);
+        if label.is_some() || matches!(content, Content::Text) {
+            grids.label = label;
+        }
+        if !matches!(content, Content::Text | Content::Border) {
+            self.square = Default::default();
+        }
+        match content {
+            Content::Border => grids.separate(BORDER),
+            Content::Text => self.skip_text(line, text, grids),
+            Content::Row(cells, beside_text) => grids.push_row(line, cells, beside_text),
+            Content::Puzzles(puzzles) => {
+                for cells in puzzles.iter() {
+                    grids.push_puzzle(line, cells);
+                }
+            }
+        }
+    }
+
+    /// Text is skipped, unless its lines make a square of a puzzle's size.
+    fn skip_text(&mut self, line: usize, text: &str, grids: &mut Grids) {
+        grids.separate(TEXT);
+        let width = match words(text).count() {
+            count @ 9.. if text.contains(char::is_numeric) => count,
+            _ => words(text).map(|word| word.chars().count()).sum(),
+        };
+        let (_, first, count) = if width == self.square.0 { self.square } else { (width, line, 0) };
+        self.square = (width, first, count + 1);
+        if count + 1 == width && SIZES.contains(&width) {
+            let reason = format!(
+                "these {width} lines look like a grid, but most of their cells are neither values nor blanks"
+            );
+            grids.push_item(Err(ReadError::malformed(first, reason)));
+            self.square = Default::default();
+        }
+    }
+}
+
+/// A one-line 9x9 puzzle that one stray character, such as a comma or a bracket, would cut in two.
+fn slipped_puzzle(text: &str) -> Option<Vec<Cell>> {
+    let is_cell = |c: char| c.is_ascii_digit() || matches!(c, '.' | '_' | '*' | '-');
+    let (before, after) =
+        text.split_once(|c| !is_cell(c) && c != '+').filter(|_| matches!(text.len(), 81 | 82))?;
+    let is_cut = !before.is_empty()
+        && !after.is_empty()
+        && after.chars().all(is_cell)
+        && text.contains(char::is_numeric);
+    is_cut.then(|| text.chars().map(|c| if c == ' ' { Cell::Stray(c) } else { Cell::from_char(c) }).collect())
+}
+
+/// In a list, a comma at either end is punctuation and not an empty field.
+fn without_list_commas(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == ',' || c == ';')
+}
+
+fn without_comment(text: &str) -> &str {
+    let starts_comment = |&(at, mark): &(usize, &str)| {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let is_apart = before.is_empty() || before.ends_with([' ', '\t', ',', ';']);
+        match mark {
+            "/" => is_apart && after.starts_with('/'),
+            "%" => before.trim_end().is_empty(),
+            // `#12` that opens a line with a puzzle is its number.
+            _ if at == 0 && after.starts_with(char::is_numeric) => {
+                !matches!(classify(after), Content::Puzzles(_))
+            }
+            _ => is_apart,
+        }
+    };
+    text.match_indices(['#', '%', '/']).find(starts_comment).map_or(text, |(at, _)| &text[..at])
+}
+
+/// Replaces box drawing, rare blanks and what word processors substitute with plain counterparts.
+fn plain_typography(text: &str) -> Cow<'_, str> {
+    let cells = || text.bytes().filter(|byte| !b" ,|".contains(byte));
+    if text.matches('#').nth(1).is_some()
+        && text.contains(char::is_numeric)
+        && matches!(cells().count(), 9 | 81)
+        && cells().all(|byte| matches!(byte, b'#' | b'1'..=b'9'))
+    {
+        return text.replace('#', ".").into();
+    }
+    if text.is_ascii() && !text.contains('\u{c}') {
+        return text.into();
+    }
+    let plain = |c: char| match c {
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{c}' => None,
+        '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '¦' | '‖' => Some('|'),
+        '\u{2500}'..='\u{257f}' => Some('+'),
+        '·' | '•' | '∙' | '⋅' | '□' | '・' => Some('.'),
+        '‐'..='—' | '−' => Some('-'),
+        '‘' | '’' => Some('\''),
+        '“' | '”' => Some('"'),
+        '×' => Some('x'),
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0),
+        _ if c.is_whitespace() && c != '\t' => Some(' '),
+        _ => Some(c),
+    };
+    text.replace('…', "...").chars().filter_map(plain).collect()
+}

@@ -1,0 +1,17 @@
+//! The two kinds of subcommand.
+
+use clap::Args;
+
+use super::failure::Failure;
+use super::runner::Runner;
+
+/// One model's own arguments, and how they become a problem. Its doc comment is the command's help.
+pub trait Command: Args {
+    /// Builds the problem and hands it to `runner`.
+    fn run(self, runner: &Runner) -> Result<(), Failure>;
+}
+
+/// A subcommand that solves nothing, and so has none of the shared flags.
+pub(super) trait Tool: Args {
+    fn run(self) -> Result<(), Failure>;
+}

@@ -1,0 +1,129 @@
+//! The one way from a request to its solutions and to what they prove, for `ferz`, `ferz mzn` and `fzn-ferz`.
+
+use crate::run::Question;
+use crate::{MAX_VALUE, Outcome, Solution, Solutions, Solver};
+
+/// An optimum is in doubt if a variable without bounds of its own has to go beyond this.
+const SAFE_VALUE: i64 = MAX_VALUE >> 10;
+
+/// Which solutions are wanted.
+#[derive(Clone, Copy)]
+pub(super) enum Request {
+    /// At most `limit`, in lexicographic order or in any.
+    Solutions { limit: usize, in_order: bool },
+    /// Ever better ones.
+    Best,
+}
+
+impl Request {
+    pub fn question(self) -> Question {
+        match self {
+            Self::Solutions { in_order: true, .. } => Question::All,
+            Self::Solutions { limit: 1, .. } => Question::One,
+            Self::Solutions { .. } => Question::Any,
+            Self::Best => Question::Best,
+        }
+    }
+}
+
+/// What a search has shown, once it has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Unsatisfiable,
+    /// There is no other solution, or no better one.
+    Complete,
+    /// As many solutions were found as were wanted.
+    Enough,
+    /// It was stopped after some solutions.
+    Partial,
+    /// It was stopped before any.
+    Unknown,
+    /// No solution within the limit on values is better, but one beyond it may be.
+    BestWithinLimit,
+    /// Nothing but the limit on values holds the objective back.
+    Unbounded,
+}
+
+/// The solutions for a request, lazily.
+pub(super) struct Driver<'a> {
+    solver: &'a Solver,
+    solutions: Solutions,
+    wanted: usize,
+    /// The latest solution, when optimising.
+    best: Option<Solution>,
+    optimising: bool,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(solver: &'a Solver, request: Request) -> Self {
+        let (wanted, optimising) = match request {
+            Request::Solutions { limit, .. } => (limit, false),
+            Request::Best => (usize::MAX, true),
+        };
+        Self { solver, solutions: Solutions::new(solver, request.question()), wanted, best: None, optimising }
+    }
+
+    pub fn best(&self) -> Option<&Solution> {
+        self.best.as_ref()
+    }
+
+    /// What the search has shown.
+    pub fn verdict(&self) -> Outcome<Verdict> {
+        let outcome = self.solutions.outcome();
+        let verdict = match (outcome.stats.solutions, outcome.stopped, &self.best) {
+            (0, Some(_), _) => Verdict::Unknown,
+            (_, Some(_), _) => Verdict::Partial,
+            _ if self.wanted == 0 => Verdict::Enough,
+            (0, None, _) => Verdict::Unsatisfiable,
+            (_, None, Some(best)) => self.judge_optimum(best),
+            (_, None, None) => Verdict::Complete,
+        };
+        outcome.map(|()| verdict)
+    }
+
+    /// An optimum is claimed only if it can be had with every unbounded variable well inside the limit on values.
+    fn judge_optimum(&self, best: &Solution) -> Verdict {
+        let model = self.solver.model();
+        let farthest = model.unbounded.iter().map(|&variable| best.value(variable).abs()).max().unwrap_or(0);
+        let Some(goal) = model.objective.as_ref().filter(|_| farthest > SAFE_VALUE) else {
+            return Verdict::Complete;
+        };
+        let optimum = best.value(&goal.term);
+        let is_declared = |end: (i64, i64)| optimum == if goal.maximise { end.1 } else { end.0 };
+        if optimum.abs() <= MAX_VALUE - (1 << 32) && model.variables.bounds(&goal.term).is_ok_and(is_declared)
+        {
+            return Verdict::Complete;
+        }
+        let mut modest = model.clone();
+        modest.require(goal.term.eq(optimum));
+        for variable in model.unbounded.iter() {
+            modest.require(variable.is_in(-SAFE_VALUE..=SAFE_VALUE));
+        }
+        if modest
+            .solver_with(self.solver.options().clone())
+            .is_ok_and(|solver| solver.first().value.is_some())
+        {
+            Verdict::Complete
+        } else if optimum.abs() > 1 << 40 && farthest > MAX_VALUE - (1 << 32) {
+            Verdict::Unbounded
+        } else {
+            Verdict::BestWithinLimit
+        }
+    }
+}
+
+impl Iterator for Driver<'_> {
+    type Item = Solution;
+
+    fn next(&mut self) -> Option<Solution> {
+        if self.wanted == 0 {
+            return None;
+        }
+        let solution = self.solutions.next()?;
+        self.wanted -= 1;
+        if self.optimising {
+            self.best = Some(solution.clone());
+        }
+        Some(solution)
+    }
+}

@@ -1,0 +1,117 @@
+//! What every way of answering shares: the flags, the console, lists, and the closing words.
+
+use std::sync::Arc;
+
+use super::console::Console;
+use super::driver::Verdict;
+use super::failure::Failure;
+use super::flags::{Flags, Format};
+use super::terminal::{progress_bar, say};
+use crate::error::Printable;
+use crate::{Engine, Options, Outcome, Solver};
+
+#[derive(Clone)]
+pub(super) struct Session {
+    pub flags: Flags,
+    pub console: Arc<Console>,
+    /// In a study each search has the time limit to itself. Otherwise the console keeps it, for the whole run.
+    is_study: bool,
+}
+
+impl Session {
+    pub fn new(flags: Flags, is_study: bool) -> Self {
+        let console = Console::open(flags.time_limit.filter(|_| !is_study), Failure::STOPPED);
+        Self { flags, console, is_study }
+    }
+
+    pub fn options(&self) -> Options {
+        let options = self.flags.options().cancel(&self.console.cancel);
+        match self.flags.time_limit {
+            // Local search that knows of a limit goes on until then.
+            Some(limit) if self.is_study || options.engine == Engine::Local => options.time_limit(limit),
+            _ => options,
+        }
+    }
+
+    /// The options for a search that has the terminal to itself.
+    pub fn watched_options(&self) -> Options {
+        match progress_bar() {
+            Some(bar) if !self.is_study && (self.flags.count || self.flags.long_count.is_wanted()) => {
+                self.options().on_progress(bar)
+            }
+            _ => self.options(),
+        }
+    }
+
+    /// Streams a list whose items are already in `format`.
+    pub fn print_list(&self, items: impl Iterator<Item = String>, format: Format) -> Result<(), Failure> {
+        let (open, between, end, close) = format.list_marks();
+        self.console.print(open)?;
+        for (index, item) in items.enumerate() {
+            let before = if index == 0 { "" } else { between };
+            self.console.print(format_args!("{before}{}{end}", item.trim_end_matches('\n')))?;
+        }
+        self.console.print(close)
+    }
+
+    /// Ends a list. `partial` says what is missing if it was stopped after some solutions.
+    pub fn conclude_list(
+        &self,
+        solver: &Solver,
+        outcome: &Outcome<Verdict>,
+        partial: &str,
+    ) -> Result<(), Failure> {
+        match outcome.value {
+            Verdict::Unsatisfiable => {
+                say("no solution");
+                self.explanation(solver).iter().for_each(say);
+                self.conclude(outcome, partial)
+            }
+            Verdict::Unknown => {
+                self.conclude(outcome, "the search is partial: whether there is a solution is unknown")
+            }
+            Verdict::BestWithinLimit | Verdict::Unbounded => {
+                self.conclude(outcome, partial)?;
+                say(format_args!("a variable without bounds has reached the limit on values; {partial}"));
+                Err(Failure::silent(Failure::STOPPED))
+            }
+            Verdict::Complete | Verdict::Enough | Verdict::Partial => self.conclude(outcome, partial),
+        }
+    }
+
+    /// Prints the statistics, and says so with the words `partial` if the search was stopped.
+    pub fn conclude<T>(&self, outcome: &Outcome<T>, partial: &str) -> Result<(), Failure> {
+        self.console.flush()?;
+        let stats = &outcome.stats;
+        if self.flags.stats {
+            say(format_args!(
+                "engine: {}\nsolutions: {}\nnodes: {}",
+                stats.engine, stats.solutions, stats.nodes
+            ));
+            say(format_args!("failures: {}", stats.failures));
+            if let Some(checks) = stats.checks {
+                say(format_args!("consistent: {}\nchecks: {checks}", stats.consistent()));
+            }
+            say(format_args!("seconds: {:.6}", stats.time.as_secs_f64()));
+        }
+        let Some(stop) = outcome.stopped else { return Ok(()) };
+        say(format_args!("{}; {partial}", self.console.cause(stop)));
+        Err(Failure::silent(Failure::STOPPED))
+    }
+
+    /// The lines that say why there is no solution, if the flags ask for them.
+    pub fn explanation(&self, solver: &Solver) -> Vec<String> {
+        let Some(Outcome { value: Some(rules), stopped, .. }) = self.flags.explain.then(|| solver.explain())
+        else {
+            return Vec::new();
+        };
+        let heading = match stopped {
+            None => "these rules conflict, and none of them can be left out:",
+            Some(_) => "these rules conflict; the search for fewer was stopped:",
+        };
+        [heading.to_owned()]
+            .into_iter()
+            .chain(rules.iter().map(|rule| format!("  {}", Printable(rule))))
+            .collect()
+    }
+}

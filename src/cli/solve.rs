@@ -1,0 +1,98 @@
+//! Answers one problem: a solution, a list, a count or the best.
+
+use std::sync::Arc;
+
+use super::driver::{Driver, Request, Verdict};
+use super::failure::Failure;
+use super::flags::Format;
+use super::problem::Problem;
+use super::scale::long_count;
+use super::session::Session;
+use super::terminal::say;
+use crate::run::Question;
+use crate::{Model, Outcome, Solution, Solver};
+
+/// Answers a problem that has no objective.
+pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Result<(), Failure> {
+    let (flags, request) = (&session.flags, session.flags.request());
+    let solver = problem.model.solver_with(session.watched_options().for_one_question())?;
+    let wants_one = request.question() == Question::One && !flags.count;
+    solver.check(if wants_one { Question::One } else { Question::Count })?;
+    session.console.set_reading(false);
+    if flags.long_count.is_wanted() {
+        return long_count(session, &solver);
+    }
+    if flags.count {
+        let outcome = count(&solver, flags.limit);
+        session.console.print(format_args!("{}\n", outcome.value))?;
+        if outcome.value == 0 && outcome.stopped.is_none() {
+            session.explanation(&solver).iter().for_each(say);
+        }
+        return session.conclude(&outcome, "the count is partial: there are at least that many solutions");
+    }
+    let mut driver = Driver::new(&solver, request);
+    session.print_list(driver.by_ref().map(|solution| problem.print(&solution, format)), format)?;
+    session.conclude_list(&solver, &driver.verdict(), "the list is partial")
+}
+
+/// The number of solutions, up to `limit`.
+pub(super) fn count(solver: &Solver, limit: Option<usize>) -> Outcome<u128> {
+    let Some(limit) = limit else { return solver.count() };
+    let mut driver = Driver::new(solver, Request::Solutions { limit, in_order: false });
+    let found = driver.by_ref().count();
+    driver.verdict().map(|_| found as u128)
+}
+
+/// Prints the best solution of a problem that has an objective.
+pub(super) fn optimise(session: &Session, problem: Problem, format: Format) -> Result<(), Failure> {
+    let problem = Arc::new(problem);
+    let (solver, best, outcome) = improve(session, &problem.model, |solution| {
+        let (problem, (open, _, end, close)) = (Arc::clone(&problem), format.list_marks());
+        session
+            .console
+            .set_last_words(move || format!("{open}{}{end}{close}", problem.print(&solution, format)));
+    })?;
+    session.print_list(best.iter().map(|best| problem.print(best, format)), format)?;
+    session.conclude_list(
+        &solver,
+        &outcome,
+        "the search is partial: this is the best found, not proved optimal",
+    )
+}
+
+/// The optimal value, or `None` if there is no solution.
+pub(super) fn optimum(session: &Session, model: &Model) -> Result<Option<i64>, Failure> {
+    let (solver, best, outcome) = improve(session, model, drop)?;
+    let partial = "the search is partial: the optimum is not known";
+    match outcome.value {
+        Verdict::Complete | Verdict::Unsatisfiable => {}
+        Verdict::Unknown => session.conclude(&outcome, partial)?,
+        _ => session.conclude_list(&solver, &outcome, partial)?,
+    }
+    Ok(best.and_then(|best| model.objective_value(&best)))
+}
+
+/// Optimises, reporting each improvement on standard error and to `improved`.
+fn improve(
+    session: &Session,
+    model: &Model,
+    mut improved: impl FnMut(Solution),
+) -> Result<(Solver, Option<Solution>, Outcome<Verdict>), Failure> {
+    let solver = model.solver_with(session.options().up_to_symmetry(false).for_one_question())?;
+    session.console.set_reading(false);
+    let mut driver = Driver::new(&solver, Request::Best);
+    for solution in driver.by_ref() {
+        if let Some(value) = model.objective_value(&solution) {
+            say(format_args!("best so far: {value}"));
+        }
+        improved(solution);
+    }
+    let (outcome, best) = (driver.verdict(), driver.best().cloned());
+    if let (Verdict::Complete, Some(value)) =
+        (outcome.value, best.as_ref().and_then(|best| model.objective_value(best)))
+    {
+        say(format_args!("proved optimal: {value}"));
+    }
+    drop(driver);
+    Ok((solver, best, outcome))
+}

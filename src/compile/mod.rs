@@ -1,0 +1,15 @@
+//! From a model to what the engines run: normal forms, shapes, tables and propagators.
+
+mod conflicts;
+mod group;
+mod linear;
+mod pairs;
+mod parts;
+mod post;
+mod shape;
+
+pub(crate) use conflicts::ConflictGraph;
+pub(crate) use group::{Group, Permutation};
+pub(crate) use pairs::Pairs;
+pub(crate) use post::{Posted, post};
+pub(crate) use shape::{Census, Comparison, Shape};

@@ -1,0 +1,115 @@
+//! Comparisons, as a weighted sum against zero. The shape of the sum picks the propagator.
+
+use super::{Guards, Poster, Reification};
+use crate::compile::linear::LinearForm;
+use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
+use crate::model::{Expr, Operation, Relation};
+use crate::propagation::Strength;
+use crate::propagators::compare::{AtMost, Equal};
+use crate::propagators::linear::{Linear, LinearSupports, Plus};
+
+fn gcd(a: i128, b: i128) -> i128 {
+    if b == 0 {
+        a.abs()
+    } else if a == 1 {
+        1
+    } else {
+        gcd(b, a % b)
+    }
+}
+
+impl Poster<'_> {
+    /// Adds `weight × term` to `sum`.
+    pub(super) fn gather(&mut self, sum: &mut LinearForm, weight: i128, term: &Expr, guards: &mut Guards) {
+        sum.add(weight, term, &mut |sum, weight, operand| match (operand.as_view(), operand.operation()) {
+            // A compared view may pass the limit on values, which its variable never does.
+            (Some(view), _) if self.variables.view_bounds(view).is_err() => {
+                sum.constant += weight * i128::from(view.offset);
+                sum.terms.push((weight, IntVar { offset: 0, ..view }));
+            }
+            (_, Some(Operation::Truth(condition))) => {
+                let flag = self.flag(condition);
+                sum.constant += if flag.negated { weight } else { 0 };
+                sum.terms.push((if flag.negated { -weight } else { weight }, flag.variable()));
+            }
+            _ => sum.terms.push((weight, self.view(operand, guards))),
+        });
+    }
+
+    pub(super) fn reify_linear(&mut self, mut sum: LinearForm, relation: Relation, mode: Reification) {
+        sum.normalise(|view| self.builder.store().value(view));
+        // From here on the condition is `terms = bound`, or else `terms ≤ bound`.
+        let equality = matches!(relation, Relation::Equal | Relation::NotEqual);
+        let mode = if relation == Relation::NotEqual { mode.negated() } else { mode };
+        let bound = -sum.constant - i128::from(relation == Relation::Less);
+        let mut terms = sum.terms;
+        let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.0));
+        if divisor == 0 || (equality && bound % divisor != 0) {
+            return self.reify_truth(divisor == 0 && if equality { bound == 0 } else { bound >= 0 }, mode);
+        }
+        for term in terms.iter_mut() {
+            term.0 /= divisor;
+        }
+        let bound = bound.div_euclid(divisor);
+
+        match (&terms[..], mode) {
+            (&[(weight, view)], _) => {
+                let value = saturate(bound * weight);
+                let set = match (equality, weight) {
+                    (true, _) => value..=value,
+                    (false, 1) => i64::MIN..=value,
+                    (false, _) => value..=i64::MAX,
+                };
+                return self.reify_member(view, &Domain::from(set), mode);
+            }
+            (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], _) => match self.shifted(y, bound) {
+                Some(y) if equality => return self.add(Equal(x, y), mode),
+                Some(y) => {
+                    if let Reification::Is(true) = mode {
+                        self.orders.push((x, y));
+                    }
+                    return self.add(AtMost(x, y), mode);
+                }
+                None => {}
+            },
+            _ => {}
+        }
+        let required = equality && matches!(mode, Reification::Is(true));
+        if required && self.builder.strength() == Some(Strength::Domain) {
+            LinearSupports::post(&mut self.builder, &terms, bound);
+        }
+        if required && let Some(plus) = self.as_plus(&terms, bound) {
+            return self.builder.add(plus);
+        }
+        match Linear::<i64>::new(&mut self.builder, &terms, bound, equality) {
+            Some(linear) => self.add(linear, mode),
+            None => {
+                let wide = Linear::<i128>::new(&mut self.builder, &terms, bound, equality);
+                self.add(wide.expect("validation keeps sums within 128 bits"), mode);
+            }
+        }
+    }
+
+    /// `view + amount`, if that stays within the limit on values.
+    fn shifted(&self, view: IntVar, amount: i128) -> Option<IntVar> {
+        let (min, max) = self.builder.store().bounds(view);
+        [min, max]
+            .iter()
+            .all(|&end| (i128::from(end) + amount).abs() <= MAX_VALUE.into())
+            .then(|| view.shifted(amount))
+    }
+
+    /// The equation as `x + y = z`, if it has that shape.
+    fn as_plus(&self, terms: &[(i128, IntVar)], bound: i128) -> Option<Plus> {
+        let sign: i128 = terms.iter().map(|term| term.0).sum();
+        if terms.len() != 3 || sign.abs() != 1 || terms.iter().any(|term| term.0.abs() != 1) {
+            return None;
+        }
+        let lone = terms.iter().position(|term| term.0 != sign)?;
+        Some(Plus(
+            terms[(lone + 1) % 3].1,
+            terms[(lone + 2) % 3].1,
+            self.shifted(terms[lone].1, sign * bound)?,
+        ))
+    }
+}

@@ -1,0 +1,137 @@
+//! Turns constraints into propagators.
+//!
+//! The inner nodes of expressions and conditions become variables of the store that the model never sees. Each is
+//! a function of the model's variables, so they change no count and need no search.
+
+mod compare;
+mod globals;
+mod orders;
+mod reification;
+mod terms;
+
+use rustc_hash::FxHashMap;
+
+use crate::domain::{BoolVar, Domain, IntVar};
+use crate::model::{Constraint, Global, Model, Node, Rule, Variables};
+use crate::propagation::{Builder, Space, Strength};
+use crate::run::Origin;
+
+/// A compiled model.
+#[derive(Clone)]
+pub(crate) struct Posted {
+    pub space: Space,
+    /// The objective's view, if one was asked for.
+    pub objective: Option<IntVar>,
+}
+
+/// A space for the constraints at `positions`, or `None` if they plainly have no solution.
+pub(crate) fn post(
+    model: &Model,
+    positions: impl Iterator<Item = usize>,
+    strongest: bool,
+    objective: bool,
+) -> Option<Posted> {
+    let mut builder = Builder::default();
+    for domain in model.variables.domains() {
+        builder.variable(domain);
+    }
+    let zero = builder.variable(&Domain::from([0]));
+    let mut poster = Poster {
+        builder,
+        variables: &model.variables,
+        zero,
+        shared: FxHashMap::default(),
+        flags: FxHashMap::default(),
+        value_flags: Vec::new(),
+        orders: Vec::new(),
+    };
+    // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
+    let (unary, others): (Vec<_>, Vec<_>) =
+        positions.partition(|&position| model.constraints[position].is_restriction());
+    for position in unary.into_iter().chain(others) {
+        poster.builder.origin = Origin::Constraint(position as u32);
+        poster.builder.strength = strongest.then_some(Strength::Domain);
+        poster.require(&model.constraints[position]);
+    }
+    poster.builder.origin = Origin::Objective;
+    let objective = model
+        .objective
+        .as_ref()
+        .filter(|_| objective)
+        .map(|goal| poster.view(&goal.term, &mut Guards::Required));
+    poster.post_value_flags(!strongest);
+    poster.builder.restrict(|store| orders::sweep(store, poster.orders));
+    Some(Posted { space: poster.builder.finish()?, objective })
+}
+
+impl Constraint {
+    fn is_restriction(&self) -> bool {
+        match &self.rule {
+            Rule::Compare(_, left, right) => {
+                [left, right].map(|side| side.as_constant().is_some()) != [false; 2]
+                    && [left, right].iter().all(|side| side.operation().is_none())
+            }
+            Rule::Member(term, _) => term.operation().is_none(),
+            _ => false,
+        }
+    }
+}
+
+/// What becomes of the conditions under which an expression has a value.
+enum Guards {
+    /// The expression stands in a constraint that must hold, so they must hold too.
+    Required,
+    /// The expression stands in a condition, which is false unless all these flags are true.
+    Collected(Vec<BoolVar>),
+}
+
+/// How a condition is reified.
+#[derive(Clone, Copy)]
+enum Reification {
+    /// It has this truth.
+    Is(bool),
+    /// It is true exactly when the flag is.
+    Equals(BoolVar),
+    /// It has this truth whenever the flag is true.
+    When(BoolVar, bool),
+}
+
+impl Reification {
+    /// The same for the opposite condition.
+    fn negated(self) -> Self {
+        match self {
+            Self::Is(truth) => Self::Is(!truth),
+            Self::Equals(flag) => Self::Equals(!flag),
+            Self::When(flag, truth) => Self::When(flag, !truth),
+        }
+    }
+}
+
+struct Poster<'a> {
+    builder: Builder,
+    variables: &'a Variables,
+    /// Fixed at 0. Every constant is a view of it.
+    zero: IntVar,
+    /// The variable of each expression that is used in several places.
+    shared: FxHashMap<*const Node, IntVar>,
+    /// The flag for each variable's taking a value.
+    flags: FxHashMap<(u32, i64), BoolVar>,
+    /// Each variable, value and flag that are still to be reified, with the origin of that.
+    value_flags: Vec<(u32, i64, BoolVar, Origin)>,
+    /// The pairs of views of which the first must be at most the second.
+    orders: Vec<(IntVar, IntVar)>,
+}
+
+impl Poster<'_> {
+    fn require(&mut self, constraint: &Constraint) {
+        self.reify(constraint, Reification::Is(true));
+    }
+
+    fn require_global(&mut self, rule: &dyn Global, terms: &[IntVar]) {
+        rule.post(terms, &mut self.builder);
+    }
+
+    fn new_flag(&mut self) -> BoolVar {
+        BoolVar::new(self.builder.variable(&Domain::from(0..=1)))
+    }
+}

@@ -1,0 +1,211 @@
+//! Orders and permutations.
+
+use crate::domain::IntVar;
+use crate::model::{Constraint, Expr, Global, global};
+use crate::propagation::Builder;
+use crate::propagators;
+
+/// Going from each node to its successor visits every node once and returns. Nodes count from 0.
+///
+/// A node is its own successor only if there is no other. The strength applies to the successors being different.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let next = model.int_vars("next", 5, 0..5);
+/// model.require(ferz::circuit(&next));
+/// assert_eq!(model.solver()?.count().value, 24);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn circuit(successors: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    global(successors, Circuit)
+}
+
+#[derive(Debug)]
+struct Circuit;
+
+impl Global for Circuit {
+    fn name(&self) -> &str {
+        "circuit"
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let tour = std::iter::successors(values.first().copied(), |&node| look_up(values, node));
+        values.is_empty() || tour.take(values.len()).position(|node| node == 0) == Some(values.len() - 1)
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        propagators::circuit::post(builder, terms);
+    }
+}
+
+fn look_up(values: &[i64], index: i64) -> Option<i64> {
+    values.get(usize::try_from(index).ok()?).copied()
+}
+
+/// Both lists end to end, and the length of the first.
+fn join(
+    first: impl IntoIterator<Item = impl Into<Expr>>,
+    second: impl IntoIterator<Item = impl Into<Expr>>,
+) -> (Vec<Expr>, usize) {
+    let mut terms: Vec<Expr> = first.into_iter().map(Into::into).collect();
+    let split = terms.len();
+    terms.extend(second.into_iter().map(Into::into));
+    (terms, split)
+}
+
+/// The lists are permutations that undo each other: `forward[i] = j` exactly when `backward[j] = i`, counting from 0.
+///
+/// They must be equally long. The strength applies to each list's terms being different.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let guest_at = model.int_vars("guest_at", 3, 0..3);
+/// model.require(ferz::inverse([1, 2, 0], &guest_at));
+/// assert_eq!(model.solver()?.solutions().next().unwrap().values(&guest_at), [2, 0, 1]);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn inverse(
+    forward: impl IntoIterator<Item = impl Into<Expr>>,
+    backward: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    let (terms, split) = join(forward, backward);
+    global(terms, Inverse { split })
+}
+
+#[derive(Debug)]
+struct Inverse {
+    split: usize,
+}
+
+impl Global for Inverse {
+    fn name(&self) -> &str {
+        "inverse"
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let (forward, backward) = values.split_at(self.split);
+        forward.iter().zip(0..).all(|(&image, index)| look_up(backward, image) == Some(index))
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        propagators::inverse::post(builder, terms);
+    }
+
+    fn parameters(&self) -> Vec<i64> {
+        vec![self.split as i64]
+    }
+
+    fn validate(&self, bounds: &[(i64, i64)]) -> Result<(), String> {
+        match (self.split, bounds.len() - self.split) {
+            (forward, backward) if forward == backward => Ok(()),
+            (forward, backward) => {
+                Err(format!("the lists must be equally long, not {forward} and {backward}"))
+            }
+        }
+    }
+}
+
+/// `left` comes before `right` in dictionary order. A list comes before any longer one that begins with it.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let digits = model.int_vars("digit", 2, 0..10);
+/// model.require(ferz::lex_less(&digits, [4, 2]));
+/// assert_eq!(model.solver()?.count().value, 42);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn lex_less(
+    left: impl IntoIterator<Item = impl Into<Expr>>,
+    right: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    let (terms, split) = join(left, right);
+    global(terms, Lex { split, strict: true })
+}
+
+/// `left` equals `right`, or comes before it as in [`lex_less`].
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let digits = model.int_vars("digit", 2, 0..10);
+/// model.require(ferz::lex_at_most(&digits, [4, 2]));
+/// assert_eq!(model.solver()?.count().value, 43);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn lex_at_most(
+    left: impl IntoIterator<Item = impl Into<Expr>>,
+    right: impl IntoIterator<Item = impl Into<Expr>>,
+) -> Constraint {
+    let (terms, split) = join(left, right);
+    global(terms, Lex { split, strict: false })
+}
+
+#[derive(Debug)]
+struct Lex {
+    split: usize,
+    strict: bool,
+}
+
+impl Global for Lex {
+    fn name(&self) -> &str {
+        if self.strict { "lex_less" } else { "lex_at_most" }
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let (left, right) = values.split_at(self.split);
+        if self.strict { left < right } else { left <= right }
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        let (left, right) = terms.split_at(self.split);
+        propagators::lex::post(builder, left, right, self.strict);
+    }
+
+    fn parameters(&self) -> Vec<i64> {
+        vec![self.split as i64]
+    }
+}
+
+/// Each of `terms` is at least the one before it.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let dice = model.int_vars("die", 2, 1..=6);
+/// model.require(ferz::increasing(&dice));
+/// assert_eq!(model.solver()?.count().value, 21);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn increasing(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    global(terms, Increasing { strict: false })
+}
+
+/// Each of `terms` is greater than the one before it.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let dice = model.int_vars("die", 2, 1..=6);
+/// model.require(ferz::strictly_increasing(&dice));
+/// assert_eq!(model.solver()?.count().value, 15);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn strictly_increasing(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
+    global(terms, Increasing { strict: true })
+}
+
+#[derive(Debug)]
+struct Increasing {
+    strict: bool,
+}
+
+impl Global for Increasing {
+    fn name(&self) -> &str {
+        if self.strict { "strictly_increasing" } else { "increasing" }
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        values.is_sorted_by(|earlier, later| if self.strict { earlier < later } else { earlier <= later })
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        propagators::increasing::post(builder, terms, self.strict.into());
+    }
+}

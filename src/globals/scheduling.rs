@@ -1,0 +1,112 @@
+//! Tasks that share a resource.
+
+use crate::domain::IntVar;
+use crate::model::{Constraint, Expr, Global, global};
+use crate::propagation::Builder;
+use crate::propagators;
+use crate::propagators::cumulative::Task;
+
+/// At no time do the running tasks, each `(start, duration, demand)`, demand more than `capacity` in all.
+///
+/// A task runs from its start until just before `start + duration`, so one of zero duration uses nothing.
+/// Durations and demands cannot be negative, nor can the capacity if there is any task.
+///
+/// It propagates by time-tabling and, for up to 256 tasks, edge finding. [`Strength::Value`](crate::Strength) turns
+/// edge finding off, and a greater [strength](Constraint::strength) turns it on for any number of tasks.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let starts = model.int_vars("start", 3, 0..=2);
+/// model.require(ferz::cumulative([(starts[0], 2, 2), (starts[1], 2, 1), (starts[2], 2, 1)], 2));
+/// assert_eq!(model.solver()?.count().value, 2);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn cumulative(
+    tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>, impl Into<Expr>)>,
+    capacity: impl Into<Expr>,
+) -> Constraint {
+    let terms = tasks
+        .into_iter()
+        .flat_map(|(start, duration, demand)| [start.into(), duration.into(), demand.into()]);
+    global([capacity.into()].into_iter().chain(terms), Cumulative)
+}
+
+/// Over the capacity, and then each task's start, duration and demand.
+#[derive(Debug)]
+struct Cumulative;
+
+impl Global for Cumulative {
+    fn name(&self) -> &str {
+        "cumulative"
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let (capacity, tasks) = (values[0], values[1..].as_chunks().0);
+        let use_at = |time: i64| -> i128 {
+            let running = tasks
+                .iter()
+                .filter(|&&[start, duration, _]| runs_past(start, duration, time) && start <= time);
+            running.map(|&[_, _, demand]| i128::from(demand)).sum()
+        };
+        // The use rises only where a task starts.
+        tasks.iter().all(|&[start, duration, demand]| {
+            duration >= 0 && demand >= 0 && use_at(start) <= capacity.into()
+        })
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        let tasks = terms[1..].as_chunks().0.iter().map(|&[start, duration, demand]| Task {
+            start,
+            duration,
+            demand,
+        });
+        propagators::cumulative::post(builder, tasks.collect(), terms[0]);
+    }
+}
+
+/// Of each two tasks, each `(start, duration)`, one ends before or when the other starts.
+///
+/// Durations cannot be negative. A task of zero duration may touch another, but not lie inside it.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let starts = model.int_vars("start", 3, 0..=3);
+/// model.require(ferz::disjunctive(starts.iter().zip([1, 2, 3])));
+/// assert_eq!(model.solver()?.count().value, 2);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn disjunctive(tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>)>) -> Constraint {
+    global(
+        tasks.into_iter().flat_map(|(start, duration)| -> [Expr; 2] { [start.into(), duration.into()] }),
+        Disjunctive,
+    )
+}
+
+/// Over each task's start and duration.
+#[derive(Debug)]
+struct Disjunctive;
+
+impl Global for Disjunctive {
+    fn name(&self) -> &str {
+        "disjunctive"
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let tasks = values.as_chunks().0;
+        tasks.iter().enumerate().all(|(position, &[start, duration])| {
+            let overlaps = |&[other, length]: &[i64; 2]| {
+                runs_past(start, duration, other) && runs_past(other, length, start)
+            };
+            duration >= 0 && !tasks[..position].iter().any(overlaps)
+        })
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        let tasks: Vec<_> = terms.as_chunks().0.iter().map(|&[start, duration]| (start, duration)).collect();
+        propagators::disjunctive::post(builder, &tasks);
+    }
+}
+
+fn runs_past(start: i64, duration: i64, time: i64) -> bool {
+    i128::from(start) + i128::from(duration) > time.into()
+}

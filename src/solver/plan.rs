@@ -1,0 +1,259 @@
+//! Chooses the engines for a model and a question, from the model's shape alone.
+
+use std::fmt;
+
+use super::{Engine, Options, Propagation};
+use crate::compile::{Census, ConflictGraph, Pairs};
+use crate::error::{Error, ErrorKind};
+use crate::local::Patience;
+use crate::model::{Model, Phase};
+use crate::packed::Tables;
+use crate::run::{Question, ValueOrder, VariableOrder};
+use crate::search::{Heuristics, Lookahead, Orders};
+
+/// Rows beyond this many bytes leave the caches, and the general engine is faster.
+const MAX_CACHED_TABLES: usize = 4 << 20;
+/// The limit when the packed engine is asked for by name.
+const MAX_TABLES: usize = 256 << 20;
+/// A complete search remembers each value that it removes, in some tens of bytes.
+const MAX_REMOVABLE_VALUES: u64 = 100_000_000;
+/// A model with fewer variables is left to complete search.
+const MIN_LOCAL_VARIABLES: usize = 32;
+/// The steps of an ordinary turn: some milliseconds.
+const TURN: u64 = 1 << 18;
+
+/// One way to search.
+#[derive(Clone, Copy)]
+pub(crate) enum Method {
+    General,
+    Packed(VariableOrder),
+    Textbook(Lookahead),
+    Local(Patience),
+    /// Propagation with no search, where that fits in memory. It counts the variables that have one value.
+    RootOnly {
+        fixed: usize,
+    },
+}
+
+impl Method {
+    /// What the statistics call its engine.
+    pub fn engine(self) -> &'static str {
+        match self {
+            Self::General | Self::Textbook(_) | Self::RootOnly { .. } => "general",
+            Self::Packed(_) => "packed",
+            Self::Local(_) => "local",
+        }
+    }
+}
+
+/// A method with the steps of its turns. A long first turn spares easy problems the building of the later members.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub method: Method,
+    pub first_turn: u64,
+    pub turn: u64,
+}
+
+impl From<Method> for Member {
+    fn from(method: Method) -> Self {
+        Self { method, first_turn: TURN, turn: TURN }
+    }
+}
+
+/// The methods that take turns at a question, and why.
+pub(super) struct Plan {
+    pub members: Vec<Member>,
+    reason: String,
+}
+
+/// What every plan for one model goes by.
+pub(super) struct Facts {
+    /// Why the packed engine is not used, if it is not.
+    unpacked: Option<String>,
+    removable_values: u64,
+}
+
+fn unsupported(reason: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Unsupported, reason)
+}
+
+impl Facts {
+    /// It is an error if the options name an engine that cannot take the model.
+    pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
+        let unpacked = match (options.engine, packed_size(model, options)) {
+            (Engine::Packed, Err(reason)) => {
+                return Err(unsupported(format!("the packed engine cannot take this model: {reason}")));
+            }
+            (Engine::Packed, Ok(_)) => None,
+            (_, Err(reason)) => Some(reason),
+            (_, Ok(size)) if size > MAX_CACHED_TABLES => Some("its tables would not fit the caches".into()),
+            _ if !model.is_mostly_pairwise() => {
+                Some("most constraints are on more than two variables".into())
+            }
+            _ => None,
+        };
+        if options.engine == Engine::Local
+            && let Some(reason) = local_obstacle(model, options)
+        {
+            return Err(unsupported(format!("the local engine cannot take this model: {reason}")));
+        }
+        Ok(Self { unpacked, removable_values: model.removable_values() })
+    }
+
+    /// Refuses a model whose complete search would not fit in memory.
+    pub fn check_size(&self) -> Result<(), Error> {
+        if self.removable_values <= MAX_REMOVABLE_VALUES {
+            return Ok(());
+        }
+        let reason = format!(
+            "a complete search of this model may have to remember {} removed values, and the limit is \
+             {MAX_REMOVABLE_VALUES}; local search can look for one solution",
+            self.removable_values
+        );
+        Err(Error::new(ErrorKind::TooLarge, reason))
+    }
+}
+
+impl Plan {
+    /// It is an error if no engine that the options allow can answer the question.
+    pub fn new(model: &Model, options: &Options, facts: &Facts, question: Question) -> Result<Self, Error> {
+        let plan =
+            |members: &[Member], reason: &str| Ok(Self { members: members.into(), reason: reason.into() });
+        let general = Member::from(Method::General);
+        if options.engine == Engine::Local {
+            return match question {
+                Question::One | Question::Any | Question::Random => {
+                    plan(&[Method::Local(options.patience()).into()], "the options name it")
+                }
+                _ => Err(unsupported(
+                    "the local engine only finds one solution: it cannot count, list or prove uniqueness",
+                )),
+            };
+        }
+
+        let packed = packed_order(model, options, facts, question);
+        if question == Question::One && packed.is_err() && leaves_search_open(model, options) {
+            let census = Census::of(model);
+            let first_turn = Patience::BRIEF.steps(census.size);
+            let local = |patience| Member { method: Method::Local(patience), first_turn, turn: TURN / 4 };
+            if facts.check_size().is_err() {
+                let members = [local(options.patience()), Method::RootOnly { fixed: census.fixed }.into()];
+                return plan(&members, "a complete search would not fit in memory");
+            }
+            if census.is_incremental {
+                let reason = "the model is large, and a move changes each of its constraints cheaply";
+                return plan(&[local(Patience::ENDLESS), general], reason);
+            }
+        }
+
+        facts.check_size()?;
+        if let Some(lookahead) = options.propagation.lookahead() {
+            return plan(&[Method::Textbook(lookahead).into()], "the options name a textbook strategy");
+        }
+        match packed {
+            _ if options.engine == Engine::General => plan(&[general], "the options name it"),
+            Err(reason) => plan(&[general], &format!("the packed engine does not apply, as {reason}")),
+            Ok(order) if options.engine == Engine::Packed => {
+                plan(&[Method::Packed(order).into()], "the options name it")
+            }
+            Ok(order @ VariableOrder::Auto) if matches!(question, Question::One | Question::Any) => plan(
+                &[Member { method: Method::Packed(order), first_turn: 16 * TURN, turn: TURN }, general],
+                "the domains are small and most constraints pairwise, but packed search cannot undo a bad early choice",
+            ),
+            Ok(order) => {
+                plan(&[Method::Packed(order).into()], "the domains are small and most constraints pairwise")
+            }
+        }
+    }
+
+    /// The method that goes first.
+    pub fn leader(&self) -> Method {
+        self.members[0].method
+    }
+}
+
+impl fmt::Display for Plan {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let engines: Vec<_> = self.members.iter().map(|member| member.method.engine()).collect();
+        write!(formatter, "{}: {}", engines.join(" in turns with "), self.reason)
+    }
+}
+
+/// Whether nothing that the user has said bears on how a solution is found.
+fn leaves_search_open(model: &Model, options: &Options) -> bool {
+    (options.engine, options.propagation, options.orders)
+        == (Engine::Auto, Propagation::Auto, Orders::default())
+        && model.variables.len() >= MIN_LOCAL_VARIABLES
+        && model.phases.is_empty()
+        && !options.up_to_symmetry
+}
+
+/// The packed engine's order for `question`, or why it does not answer it. A model's own phases say how to find
+/// solutions, though not how to count them, so it must then be able to follow them.
+fn packed_order<'a>(
+    model: &Model,
+    options: &Options,
+    facts: &'a Facts,
+    question: Question,
+) -> Result<VariableOrder, &'a str> {
+    if let Some(reason) = &facts.unpacked {
+        return Err(reason);
+    }
+    let is_steered =
+        options.engine == Engine::Auto && Heuristics::follows_phases(model, options.orders, question);
+    match (question, &model.phases[..]) {
+        (Question::Best, _) => Err("it does not optimise"),
+        (Question::Random, _) => Err("it makes no random choice"),
+        (
+            Question::One | Question::Any,
+            [
+                Phase::Ordered(
+                    views,
+                    order @ (VariableOrder::Input | VariableOrder::Smallest),
+                    ValueOrder::Min,
+                ),
+            ],
+        ) if is_steered && views.iter().map(|view| view.index()).eq(0..model.variables.len()) => Ok(*order),
+        (Question::One | Question::Any, _) if is_steered => Err("it cannot follow the model's own search"),
+        _ => Ok(options.orders.for_question(question).variable),
+    }
+}
+
+/// Why the local engine cannot run, if so.
+fn local_obstacle(model: &Model, options: &Options) -> Option<&'static str> {
+    if model.objective.is_some() {
+        Some("it does not optimise")
+    } else if options.up_to_symmetry {
+        Some("it only finds one solution, not one of each class")
+    } else if options.propagation != Propagation::Auto || options.orders != Orders::default() {
+        Some("it neither propagates nor follows an order, so leave those on auto")
+    } else {
+        None
+    }
+}
+
+/// The bytes that the packed engine's tables would take, or why it cannot run.
+fn packed_size(model: &Model, options: &Options) -> Result<usize, String> {
+    if options.propagation != Propagation::Auto {
+        return Err("it has its own propagation, so leave that on auto".into());
+    }
+    let Orders { variable, value } = options.orders;
+    if !matches!(variable, VariableOrder::Auto | VariableOrder::Input | VariableOrder::Smallest)
+        || !matches!(value, ValueOrder::Auto | ValueOrder::Min)
+    {
+        return Err("it takes variables in input order or smallest first, and the lowest value first".into());
+    }
+    if model.objective.is_some() && options.engine == Engine::Packed {
+        return Err("it does not optimise".into());
+    }
+    if model.is_projected() {
+        return Err("it does not project solutions on some of the variables".into());
+    }
+    let pairs: Pairs = ConflictGraph::pairs_of(model)?;
+    match Tables::size(&pairs, &model.places(&pairs).unwrap_or_default()) {
+        size if size > MAX_TABLES => {
+            Err(format!("its tables would take {} MB, and the limit is {}", size >> 20, MAX_TABLES >> 20))
+        }
+        size => Ok(size),
+    }
+}
