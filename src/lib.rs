@@ -45,6 +45,7 @@ mod compile;
 mod domain;
 mod error;
 mod globals;
+mod learning;
 mod local;
 mod model;
 mod packed;
@@ -80,7 +81,9 @@ pub use propagation::Strength;
 /// What it takes to write a propagator, a global constraint or a branching of your own.
 pub mod extend {
     pub use crate::model::{Global, global};
-    pub use crate::propagation::{Builder, Conflict, Cost, Event, Propagator, Slot, Status, Store, Watches};
+    pub use crate::propagation::{
+        Builder, Conflict, Cost, Event, Explanation, Propagator, Slot, Status, Store, Watches,
+    };
     pub use crate::run::Decision;
 }
 

@@ -95,6 +95,31 @@ impl Draw {
     }
 }
 
+/// Lists, probes and optimises by learning alone.
+fn learning_agrees(model: &Model, expected: &[Solution], draw: &mut Draw, seed: u64) {
+    let options = Options::new().engine(Engine::Learning).seed(seed).threads(1);
+    let solver = model.solver_with(options.clone()).unwrap();
+    let mut found: Vec<_> = solver.any_solutions().collect();
+    found.sort_by_key(|solution| solution.values(&draw.distant));
+    assert_eq!(found, expected, "seed {seed}");
+
+    let forced = expected.first().map(|first| {
+        let values = draw.distant.iter().map(|&variable| (variable, first.value(variable)));
+        values
+            .filter(|&(variable, value)| expected.iter().all(|other| other.value(variable) == value))
+            .collect()
+    });
+    assert_eq!(solver.forced().finished(), Ok(forced), "seed {seed}");
+
+    let objective = weighted_sum(draw.variables.iter().map(|&variable| (draw.random.i64(-3..=3), variable)));
+    let mut model = model.clone();
+    model.maximise(objective.clone());
+    let best = model.solver_with(options).unwrap().best().finished().unwrap();
+    let optimum = expected.iter().map(|solution| solution.value(&objective)).max();
+    assert!(best.iter().all(|best| expected.contains(best)), "seed {seed}");
+    assert_eq!(best.map(|best| best.value(&objective)), optimum, "seed {seed}");
+}
+
 #[test]
 fn every_engine_agrees_with_brute_force_on_every_constraint() {
     let mut satisfiable = 0;
@@ -134,6 +159,7 @@ fn every_engine_agrees_with_brute_force_on_every_constraint() {
             assert_eq!(solver.solutions().collect::<Vec<_>>(), expected, "seed {seed}, {options:?}");
             assert_eq!(solver.count().value, expected.len() as u128, "seed {seed}, {options:?}");
         }
+        learning_agrees(&model, &expected, &mut draw, seed);
         let local = model
             .solver_with(Options::new().engine(Engine::Local).seed(seed).node_limit(20))
             .unwrap()

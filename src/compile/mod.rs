@@ -11,5 +11,5 @@ mod shape;
 pub(crate) use conflicts::ConflictGraph;
 pub(crate) use group::{Group, Permutation};
 pub(crate) use pairs::Pairs;
-pub(crate) use post::{Posted, post};
+pub(crate) use post::{Posted, post, state};
 pub(crate) use shape::{Census, Comparison, Shape};

@@ -40,6 +40,12 @@ fn follow(annotation: &Value, model: &mut Model) -> Result<(), String> {
                 value_order(value),
             );
         }
+        (b"warm_start", [variables, values]) => {
+            let (variables, values) = (variables.terms()?, values.terms()?);
+            let known = variables.iter().zip(values.iter());
+            let known = known.filter_map(|(variable, value)| variable.as_view().zip(value.as_constant()));
+            model.start = model.start.iter().copied().chain(known).collect();
+        }
         (b"restart_none", []) => model.restart(Restarts::Never),
         (b"restart_luby", [scale]) => model.restart(Restarts::Luby(failures(scale)?)),
         (b"restart_geometric", [Value::Float(factor), scale]) => {

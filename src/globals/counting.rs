@@ -40,8 +40,7 @@ impl Global for Occurrences {
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
-        let count = Count::new(builder, &terms[2..], terms[0], terms[1]);
-        builder.add(count);
+        Count::post(builder, &terms[2..], terms[0], terms[1]);
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Each case draws small random domains, and wanders through them with random decisions and backtracks. At every
 //! step no solution may be lost, no violation accepted, the claimed consistency must hold, and backtracking must
-//! restore the domains.
+//! restore the domains. The learning search's explanations must have held, and must imply what they explain.
 
 mod case;
 #[cfg(test)]
@@ -14,6 +14,7 @@ pub use case::Case;
 
 use crate::compile::{Posted, post};
 use crate::domain::{Domain, IntVar};
+use crate::learning::audit;
 use crate::model::{Constraint, Model};
 use crate::propagation::Space;
 use crate::run::{Atom, Control, Decision, Limits, Meter};
@@ -96,7 +97,13 @@ impl Trial {
     fn run(&mut self) -> Result<(), String> {
         self.model.validate().map_err(|error| error.to_string())?;
         self.domains = self.model.variables.domains().cloned().collect();
-        let mut solutions = self.solutions_in(&self.domains);
+        let solutions = self.solutions_in(&self.domains);
+        self.wander(solutions.clone())?;
+        self.domains = self.model.variables.domains().cloned().collect();
+        audit(&self.model, &solutions, &mut self.random)
+    }
+
+    fn wander(&mut self, mut solutions: Vec<Vec<i64>>) -> Result<(), String> {
         let Some(Posted { mut space, .. }) = post(&self.model, 0..1, false, false) else {
             return self.judge(None, &solutions);
         };

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::expr::Operation;
-use super::{Expr, Model, Solution, Variable};
-use crate::domain::IntVar;
+use super::{Clue, Expr, Model, Solution, Variable};
+use crate::domain::{IntVar, saturate};
 use crate::propagation::Store;
 use crate::run::{Decision, Restarts, ValueOrder, VariableOrder};
 
@@ -43,14 +43,77 @@ fn integers(variables: impl IntoIterator<Item = impl Variable>) -> Arc<[IntVar]>
 }
 
 impl Model {
-    /// Makes a smaller `term` better, for [`Solver::best`](crate::Solver::best). It replaces any earlier objective.
+    /// Makes a smaller `term` better, for [`Solver::best`](crate::Solver::best). It replaces all earlier objectives.
     pub fn minimise(&mut self, term: impl Into<Expr>) {
-        self.objective = Some(Objective { term: term.into(), maximise: false });
+        (self.objective, self.tie_breakers) = (None, Vec::new());
+        self.then_minimise(term);
     }
 
     /// Makes a larger `term` better.
     pub fn maximise(&mut self, term: impl Into<Expr>) {
-        self.objective = Some(Objective { term: term.into(), maximise: true });
+        (self.objective, self.tie_breakers) = (None, Vec::new());
+        self.then_maximise(term);
+    }
+
+    /// Adds an objective of lower priority: of two solutions that tie on the earlier ones, a smaller `term` is better.
+    ///
+    /// ```
+    /// let mut model = ferz::Model::new();
+    /// let (small, large) = (model.int_var("small", 0..=20), model.int_var("large", 0..=20));
+    /// model.require((2 * small + 5 * large).ge(21));
+    /// model.minimise(small + large);
+    /// model.then_minimise(2 * small + 5 * large);
+    /// assert_eq!(model.solver()?.best().finished()?.unwrap().values([small, large]), [1, 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn then_minimise(&mut self, term: impl Into<Expr>) {
+        self.add_objective(Objective { term: term.into(), maximise: false });
+    }
+
+    /// Adds an objective of lower priority, by which a larger `term` is better.
+    pub fn then_maximise(&mut self, term: impl Into<Expr>) {
+        self.add_objective(Objective { term: term.into(), maximise: true });
+    }
+
+    fn add_objective(&mut self, objective: Objective) {
+        match self.objective {
+            None => self.objective = Some(objective),
+            Some(_) => self.tie_breakers.push(objective),
+        }
+    }
+
+    /// The model of the solutions that tie with `best` on the objective with the next objective, if there is one.
+    pub(crate) fn next_stage(&self, best: &[i64]) -> Option<Self> {
+        let (goal, next) = (self.objective.as_ref()?, self.tie_breakers.first()?);
+        let mut stage = Self {
+            objective: Some(next.clone()),
+            tie_breakers: self.tie_breakers[1..].into(),
+            ..self.clone()
+        };
+        stage.require(goal.term.eq(goal.value_in(best)?));
+        stage.start =
+            best.iter().enumerate().map(|(index, &value)| (self.variables.handle(index), value)).collect();
+        Some(stage)
+    }
+
+    /// Gives values to try first, such as a known solution, when one solution or the best is wanted.
+    ///
+    /// They may leave variables out and may break rules: they never change which solutions there are.
+    ///
+    /// ```
+    /// let mut model = ferz::Model::new();
+    /// let seats = model.int_vars("seat", 3, 1..=3);
+    /// model.require(ferz::all_different(&seats));
+    /// model.start_from([(seats[0], 3), (seats[1], 1)]);
+    /// assert_eq!(model.solver()?.first().finished()?.unwrap().values(&seats), [3, 1, 2]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn start_from(&mut self, values: impl IntoIterator<Item = impl Clue>) {
+        self.start = values
+            .into_iter()
+            .map(|clue| clue.parts())
+            .map(|(view, value)| (view, saturate(value)))
+            .collect();
     }
 
     /// Adds a phase of the search, which fixes `variables` in this order before any later phase begins.
@@ -124,6 +187,14 @@ impl Model {
 }
 
 impl Objective {
+    pub fn value_in(&self, values: &[i64]) -> Option<i64> {
+        self.term.evaluate(&|index| values[index]).map(saturate)
+    }
+
+    pub fn prefers(&self, value: i64, other: i64) -> bool {
+        if self.maximise { value > other } else { value < other }
+    }
+
     /// For each variable, whether raising it plainly improves the objective, or plainly harms it.
     pub fn wants_high(&self, variables: usize) -> Vec<Option<bool>> {
         let mut wants_high = vec![None; variables];

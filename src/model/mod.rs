@@ -60,6 +60,10 @@ pub struct Model {
     pub(crate) constraints: Arc<Vec<Constraint>>,
     pub(crate) symmetries: Vec<Symmetry>,
     pub(crate) objective: Option<Objective>,
+    /// The objectives that break its ties, in order.
+    pub(crate) tie_breakers: Vec<Objective>,
+    /// Values to try first.
+    pub(crate) start: Arc<[(IntVar, i64)]>,
     pub(crate) phases: Vec<Phase>,
     pub(crate) restarts: Restarts,
     pub(crate) key: String,

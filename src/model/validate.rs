@@ -30,7 +30,7 @@ impl Model {
                 error.within(format_args!("constraint `{}`", variables.describe(constraint)))
             })?;
         }
-        if let Some(objective) = &self.objective {
+        for objective in self.objective.iter().chain(&self.tie_breakers) {
             variables.bounds(&objective.term).map_err(|error| error.within("the objective"))?;
         }
         let symmetric = self
@@ -42,7 +42,8 @@ impl Model {
             self.phases.iter().flat_map(|phase| phase.variables()).map(|view| (view, "a search phase"));
         let projected =
             self.projection.iter().flat_map(|views| views.iter()).map(|view| (view, "the projection"));
-        for (&view, place) in symmetric.chain(phased).chain(projected) {
+        let started = self.start.iter().map(|(view, _)| (view, "the starting solution"));
+        for (&view, place) in symmetric.chain(phased).chain(projected).chain(started) {
             variables.view_bounds(view).map_err(|error| error.within(place))?;
         }
         Ok(())

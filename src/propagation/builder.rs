@@ -1,7 +1,7 @@
 //! Collects variables and propagators into a space.
 
 use super::space::Wiring;
-use super::{Conflict, Event, Propagator, Slot, Space, Store, Strength, Watches};
+use super::{Conflict, Event, Form, Propagator, Slot, Space, Statement, Store, Strength, Watches};
 use crate::domain::{Domain, IntVar};
 use crate::run::Origin;
 
@@ -16,6 +16,8 @@ pub struct Builder {
     /// What is being compiled.
     pub(crate) origin: Origin,
     pub(crate) strength: Option<Strength>,
+    /// There is one when compiling for the learning search.
+    pub(crate) statement: Option<Statement>,
     failed: bool,
 }
 
@@ -40,9 +42,35 @@ impl Builder {
         let watched = open.len();
         open.dedup_by_key(|watch| watch.0.id);
         let id = self.propagators.len() as u32;
+        if let Some(statement) = &mut self.statement {
+            statement.scopes.push(open.iter().map(|watch| watch.0).collect());
+        }
         self.watchers.extend(open.iter().map(|&(variable, event)| (variable.id, event, id)));
         self.wiring.describe(propagator.cost(), open.len(), open.len() < watched, self.origin);
         self.propagators.push(Box::new(propagator));
+    }
+
+    /// Whether the model is being compiled for the learning search.
+    pub(crate) fn is_learning(&self) -> bool {
+        self.statement.is_some()
+    }
+
+    /// Hands the learning search a constraint whose clauses have about `size` literals beyond the constraint's own
+    /// length. `false` means that it is too large, or that there is no learning, and so it needs its propagators.
+    pub(crate) fn state(&mut self, size: u64, form: impl FnOnce() -> Form) -> bool {
+        let Some(statement) = &mut self.statement else { return false };
+        statement.reserve(size).then(|| statement.forms.push(form())).is_some()
+    }
+
+    /// Runs `post`, whose propagators may read any of `terms` without watching them.
+    pub(crate) fn over(&mut self, terms: &[IntVar], post: impl FnOnce(&mut Self)) {
+        let first = self.propagators.len();
+        post(self);
+        for scope in self.statement.iter_mut().flat_map(|statement| &mut statement.scopes[first..]) {
+            scope.extend(terms);
+            scope.sort_unstable_by_key(|view| view.id);
+            scope.dedup_by_key(|view| view.id);
+        }
     }
 
     /// Makes a word of state that is restored on backtracking.

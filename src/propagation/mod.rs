@@ -2,6 +2,8 @@
 
 mod builder;
 mod changes;
+mod explanation;
+mod form;
 mod holes;
 mod propagator;
 mod queue;
@@ -9,6 +11,9 @@ mod space;
 mod store;
 
 pub use builder::Builder;
+pub use explanation::Explanation;
+pub(crate) use explanation::{Past, Removal};
+pub(crate) use form::{Form, Moves, Reification, Statement};
 pub use propagator::{Conflict, Cost, Event, Propagator, Status, Strength, Watches};
 pub(crate) use space::{Halt, Space};
 pub(crate) use store::TrailMark;

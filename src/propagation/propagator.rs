@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Store;
+use super::{Explanation, Store};
 use crate::domain::{BoolVar, IntVar};
 
 /// A domain became empty, or a constraint cannot hold.
@@ -77,6 +77,14 @@ pub trait Propagator: CloneBoxed + Send + Sync + 'static {
     /// Its place in the queue.
     fn cost(&self) -> Cost {
         Cost::Linear
+    }
+
+    /// Tells the learning search why it removed values or failed: it blames facts of the domains shown, with which
+    /// the constraint cannot hold. If it blames nothing, as by default, the whole domains of its variables are blamed.
+    ///
+    /// It may be asked long after the call, so it must not rely on what its fields held then.
+    fn explain(&self, explanation: &mut Explanation) {
+        let _ = explanation;
     }
 }
 

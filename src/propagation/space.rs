@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::queue::Queue;
-use super::{Cost, Event, Propagator, Status, Store, TrailMark};
+use super::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, TrailMark};
 use crate::run::{Meter, Origin, Stop};
 
 const EVENTS: usize = 3;
@@ -12,6 +12,13 @@ const EVENTS: usize = 3;
 pub(crate) enum Halt {
     Conflict(Origin),
     Stopped(Stop),
+}
+
+/// One call of one propagator.
+pub(crate) struct Call {
+    pub propagator: u32,
+    pub failed: bool,
+    pub steps: u64,
 }
 
 /// What never changes about a space, shared by its clones.
@@ -112,35 +119,54 @@ impl Space {
         self.propagate_with::<false>(meter, |_, _, _| {})
     }
 
-    /// The same and, if `WATCHED`, shows `after_call` each propagator's origin and the variables that it changed.
+    /// Calls the next propagator, if one is waiting. The store's log then holds what it removed.
+    pub fn call_next(&mut self) -> Option<Call> {
+        self.wiring.pass_on(&mut self.store, &mut self.queue);
+        let propagator = self.queue.pop()?;
+        self.store.keep_log();
+        let (failed, steps) = self.call(propagator, |_, _| {}).map_or((true, 1), |steps| (false, steps));
+        Some(Call { propagator, failed, steps })
+    }
+
+    pub fn explain(&self, propagator: u32, explanation: &mut Explanation) {
+        self.propagators[propagator as usize].explain(explanation);
+    }
+
+    /// Calls a propagator that has been taken from the queue, and gives the steps that this counts for.
+    #[inline(always)]
+    fn call(&mut self, id: u32, after_call: impl FnOnce(&Store, &Wiring)) -> Result<u64, Conflict> {
+        let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
+        let result = self.propagators[id as usize].propagate(store);
+        after_call(store, wiring);
+        let status = result.inspect_err(|_| queue.release(id, false, false))?;
+        let Profile { steps, aliased } = wiring.profiles[id as usize];
+        let again = !store.changes.is_empty() & ((status == Status::Active) | aliased);
+        // Its own changes must not wake it, so they are passed on while it is still deaf.
+        wiring.pass_on(store, queue);
+        let entailed = (status == Status::Entailed) & !again;
+        queue.release(id, again, entailed);
+        if entailed {
+            self.entailed.push(id);
+        }
+        Ok(steps.into())
+    }
+
+    /// The same as `propagate` and, if `WATCHED`, shows `after_call` each propagator's origin and the variables that it changed.
     #[inline(always)]
     pub fn propagate_with<const WATCHED: bool>(
         &mut self,
         meter: &mut Meter,
         mut after_call: impl FnMut(&Store, Origin, &[u32]),
     ) -> Result<(), Halt> {
-        let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
-        wiring.pass_on(store, queue);
-        while let Some(id) = queue.pop() {
-            let index = id as usize;
-            let result = self.propagators[index].propagate(store);
-            if WATCHED {
-                after_call(store, wiring.origins[index], store.changes.variables());
-            }
-            let Ok(status) = result else {
-                queue.release(id, false, false);
-                return Err(Halt::Conflict(wiring.origins[index]));
-            };
-            let Profile { steps, aliased } = wiring.profiles[index];
-            let again = !store.changes.is_empty() & ((status == Status::Active) | aliased);
-            // Its own changes must not wake it, so they are passed on while it is still deaf.
-            wiring.pass_on(store, queue);
-            let entailed = (status == Status::Entailed) & !again;
-            queue.release(id, again, entailed);
-            if entailed {
-                self.entailed.push(id);
-            }
-            meter.work(steps.into()).map_err(Halt::Stopped)?;
+        self.wiring.pass_on(&mut self.store, &mut self.queue);
+        while let Some(id) = self.queue.pop() {
+            let steps = self.call(id, |store, wiring| {
+                if WATCHED {
+                    after_call(store, wiring.origins[id as usize], store.changes.variables());
+                }
+            });
+            let steps = steps.map_err(|_| Halt::Conflict(self.wiring.origins[id as usize]))?;
+            meter.work(steps).map_err(Halt::Stopped)?;
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::domain::interval::{
     HUGE, Interval, capped_power, corners, hull, magnitude, power_limit, product_bounds,
 };
 use crate::domain::{IntVar, saturate};
-use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, Watches};
 
 /// The smallest absolute value in an interval.
 fn least_magnitude((min, max): Interval) -> i128 {
@@ -69,9 +69,7 @@ fn times(store: &mut Store, x: IntVar, y: IntVar, z: IntVar) -> Result<(), Confl
 
 fn divide(store: &mut Store, x: IntVar, y: IntVar, q: IntVar) -> Result<(), Conflict> {
     let divisors = interval(store, y);
-    let quotients =
-        signed_parts(divisors).map(|part| corners(interval(store, x), part, |x, y| (x / y, x / y)));
-    confine(store, q, hull(quotients))?;
+    confine(store, q, quotients(interval(store, x), divisors))?;
     let dividends = |q: i128, y: i128| {
         let (exact, slack) = (q * y, y.abs() - 1);
         (if exact > 0 { exact } else { exact - slack }, if exact < 0 { exact } else { exact + slack })
@@ -123,8 +121,41 @@ fn absolute(store: &mut Store, x: IntVar, z: IntVar) -> Result<(), Conflict> {
     confine_magnitude(store, x, least, most)
 }
 
+/// Blames the bounds by which the results of an operation miss `result`, leaving out each that is not needed.
+fn explain_miss(
+    explanation: &mut Explanation,
+    [x, y, result]: [IntVar; 3],
+    results: fn(Interval, Interval) -> Interval,
+) {
+    let widen = |(min, max): (i64, i64)| (i128::from(min), i128::from(max));
+    let mut operands = [x, y].map(|operand| widen(explanation.bounds(operand)));
+    let wanted = widen(explanation.bounds(result));
+    let misses = |[x, y]: [Interval; 2]| results(x, y).0 > wanted.1 || results(x, y).1 < wanted.0;
+    if !misses(operands) {
+        return;
+    }
+    for (position, operand) in [x, y].into_iter().enumerate() {
+        let (min, max) = widen(explanation.root_bounds(operand));
+        for loosen in [(min, i128::MIN), (i128::MAX, max)] {
+            let mut looser = operands;
+            looser[position] = (looser[position].0.min(loosen.0), looser[position].1.max(loosen.1));
+            operands = if misses(looser) { looser } else { operands };
+        }
+        explanation.blame_at_least(operand, saturate(operands[position].0));
+        explanation.blame_at_most(operand, saturate(operands[position].1));
+    }
+    match results(operands[0], operands[1]) {
+        (least, _) if least > wanted.1 => explanation.blame_at_most(result, saturate(least - 1)),
+        (_, most) => explanation.blame_at_least(result, saturate(most + 1)),
+    }
+}
+
+fn quotients(x: Interval, y: Interval) -> Interval {
+    hull(signed_parts(y).map(|part| corners(x, part, |x, y| (x / y, x / y))))
+}
+
 macro_rules! operation {
-    ($name:ident, $filter:ident, $($field:tt: $type:ty),*) => {
+    ($name:ident, $filter:ident, $($field:tt: $type:ty),* $(; $results:ident)?) => {
         #[derive(Clone)]
         pub(crate) struct $name($(pub $type),*);
 
@@ -137,14 +168,18 @@ macro_rules! operation {
                 $filter(store, $(self.$field),*).map(|()| Status::Active)
             }
 
+            $(fn explain(&self, explanation: &mut Explanation) {
+                explain_miss(explanation, [self.0, self.1, self.2], $results);
+            })?
+
             fn cost(&self) -> Cost {
                 Cost::Constant
             }
         }
     };
 }
-operation!(Times, times, 0: IntVar, 1: IntVar, 2: IntVar);
-operation!(Divide, divide, 0: IntVar, 1: IntVar, 2: IntVar);
+operation!(Times, times, 0: IntVar, 1: IntVar, 2: IntVar; product_bounds);
+operation!(Divide, divide, 0: IntVar, 1: IntVar, 2: IntVar; quotients);
 operation!(Remainder, remainder, 0: IntVar, 1: IntVar, 2: IntVar);
 operation!(Power, power, 0: IntVar, 1: IntVar, 2: IntVar);
 operation!(Abs, absolute, 0: IntVar, 1: IntVar);

@@ -4,7 +4,7 @@
 //! Before that, each of its candidates is tested against `times` in O(n), unless there are very many of them.
 
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Form, Propagator, Slot, Status, Store, Watches};
 
 /// With more candidates than this for the value, they are not tested one by one.
 const MAX_CANDIDATES: u64 = 256;
@@ -20,8 +20,12 @@ pub(crate) struct Count {
 }
 
 impl Count {
-    pub fn new(builder: &mut Builder, terms: &[IntVar], value: IntVar, times: IntVar) -> Self {
-        Self { terms: terms.to_vec(), value, times, decided: builder.slot(0), equal: builder.slot(0) }
+    pub fn post(builder: &mut Builder, terms: &[IntVar], value: IntVar, times: IntVar) {
+        let size = 8 * terms.len() as u64 * builder.store().size(value).min(64);
+        if !builder.state(size, || Form::Count { terms: terms.to_vec(), value, times }) {
+            let (decided, equal) = (builder.slot(0), builder.slot(0));
+            builder.add(Self { terms: terms.to_vec(), value, times, decided, equal });
+        }
     }
 
     fn with_value(&mut self, store: &mut Store, value: i64) -> Result<Status, Conflict> {

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 use super::compare::equalise;
 use crate::domain::{Domain, IntVar};
-use crate::propagation::{Builder, Conflict, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Form, Propagator, Status, Store, Watches};
 
 const WINDOWS: usize = 16;
 
@@ -27,6 +27,10 @@ impl ConstantElement {
     pub fn post(builder: &mut Builder, list: &[i64], index: IntVar, result: IntVar) {
         let values = Domain::from(list);
         builder.restrict(|store| store.intersect(result, &values));
+        let size = 4 * builder.store().encoded_size(&[index]);
+        if builder.state(size, || Form::Lookup { list: list.to_vec(), index, result }) {
+            return;
+        }
         let distinct: Arc<[i64]> = values.values().collect();
         let entries =
             list.iter().map(|&value| (value, distinct.partition_point(|&other| other < value))).collect();

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Conflict, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Form, Propagator, Reification, Status, Store, Watches};
 
 const LINKS_PER_PIECE: usize = 32;
 
@@ -15,6 +15,13 @@ const LINKS_PER_PIECE: usize = 32;
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], gap: i64) {
     // Left to the pieces, the largest values would take a round of the queue to cross each one.
     builder.restrict(|store| check_repeats(variables, gap).and_then(|()| sweep(store, variables, gap)));
+    if builder.is_learning() {
+        for link in variables.windows(2) {
+            let (terms, bound) = (vec![(1, link[0]), (-1, link[1])], (-gap).into());
+            builder.state(0, || Form::Linear { terms, bound, equality: false, mode: Reification::Is(true) });
+        }
+        return;
+    }
     for start in (0..variables.len().saturating_sub(1)).step_by(LINKS_PER_PIECE) {
         let end = variables.len().min(start + LINKS_PER_PIECE + 1);
         builder.add(Chain { variables: variables[start..end].into(), gap });

@@ -7,13 +7,18 @@ use std::sync::Arc;
 
 use super::all_different;
 use crate::domain::{IntVar, low_bits, ones};
-use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Strength, Watches};
+use crate::propagation::{
+    Builder, Conflict, Event, Form, Propagator, Slot, Status, Store, Strength, Watches,
+};
 
 /// Adds the channel, and all-different if the builder asks for more than that gives. `variables` holds `forward`
 /// and then `backward`.
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
     let count = variables.len() / 2;
     builder.restrict(|store| variables.iter().try_for_each(|&x| store.set_bounds(x, 0, count as i64 - 1)));
+    if builder.state(builder.store().encoded_size(variables), || Form::Inverse(variables.to_vec())) {
+        return;
+    }
     let everything = (0..count).step_by(64).map(|base| low_bits((count - base).min(64) as u32));
     let channel = Channel {
         variables: variables.into(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::compare::order;
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Form, Propagator, Slot, Status, Store, Watches};
 
 /// Adds the propagator for `left < right`, or `left ≤ right` if not `strict`. A list comes before any that extends it.
 pub(crate) fn post(builder: &mut Builder, left: &[IntVar], right: &[IntVar], strict: bool) {
@@ -24,6 +24,9 @@ pub(crate) fn post(builder: &mut Builder, left: &[IntVar], right: &[IntVar], str
         }
     }
     let strict = if tie.is_eq() { strict } else { tie.is_gt() };
+    if builder.state(0, || Form::Lex { pairs: pairs.clone(), strict }) {
+        return;
+    }
     let alpha = builder.slot(0);
     builder.add(Lex { pairs: pairs.into(), strict, alpha });
 }

@@ -2,7 +2,7 @@
 //!
 //! Another propagator must enforce the constraint, since this one may be skipped at any node.
 
-use crate::propagation::{Conflict, Cost, Propagator, Status, Store, Watches};
+use crate::propagation::{Conflict, Cost, Explanation, Propagator, Status, Store, Watches};
 
 /// After this many fruitless calls one call is skipped each time, after twice as many two, and so on.
 const PATIENCE: u32 = 32;
@@ -39,6 +39,10 @@ impl<P: Propagator + Clone> Propagator for Sparing<P> {
         };
         self.to_skip = self.fruitless / PATIENCE;
         result
+    }
+
+    fn explain(&self, explanation: &mut Explanation) {
+        self.inner.explain(explanation);
     }
 
     fn cost(&self) -> Cost {

@@ -124,6 +124,7 @@ pub(crate) struct Meter {
     steps: u64,
     next_poll: u64,
     turn_end: u64,
+    patience_end: u64,
     /// The nodes and failures that `control` has been told of.
     shared: (u64, u64),
     control: Arc<Control>,
@@ -141,6 +142,7 @@ impl Meter {
             steps: 0,
             next_poll: 0,
             turn_end: u64::MAX,
+            patience_end: u64::MAX,
             shared: (0, 0),
             control: Arc::clone(control),
         }
@@ -168,6 +170,16 @@ impl Meter {
         self.turn_end = outer.min(self.steps.saturating_add(steps));
         let result = work(self);
         self.turn_end = outer;
+        result
+    }
+
+    /// Runs `work`, which meets [`Stop::GaveUp`] after `steps`. That also ends a propagation, which cannot pause.
+    pub fn with_patience<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.patience_end;
+        self.patience_end = outer.min(self.steps.saturating_add(steps));
+        self.next_poll = self.next_poll.min(self.patience_end);
+        let result = work(self);
+        self.patience_end = outer;
         result
     }
 
@@ -200,8 +212,8 @@ impl Meter {
     fn poll(&mut self) -> Result<(), Stop> {
         self.share();
         self.control.check()?;
-        self.next_poll = self.steps + POLL_INTERVAL;
-        Ok(())
+        self.next_poll = self.patience_end.min(self.steps + POLL_INTERVAL);
+        if self.steps < self.patience_end { Ok(()) } else { Err(Stop::GaveUp) }
     }
 
     /// Adds this thread's new counts to the run's.
@@ -219,6 +231,7 @@ impl Meter {
             nodes: self.control.nodes.load(Relaxed) + self.nodes - self.shared.0,
             failures: self.control.failures.load(Relaxed) + self.failures - self.shared.1,
             checks: self.checks,
+            bound: None,
             time: self.control.started.elapsed(),
         }
     }

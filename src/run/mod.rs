@@ -14,4 +14,4 @@ pub(crate) use meter::{Control, Limits, Meter};
 pub(crate) use observer::{Cause, Observer, Origin};
 pub use order::{Restarts, ValueOrder, VariableOrder};
 pub use outcome::{Outcome, Stats, Stop};
-pub(crate) use search::{Advance, Question, Search};
+pub(crate) use search::{Advance, Incumbent, Question, Search, SharedClause};

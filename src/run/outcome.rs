@@ -37,7 +37,7 @@ impl std::error::Error for Stop {}
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The engine that ran: `general`, `packed` or `local`.
+    /// The engine that ran: `general`, `packed`, `learning` or `local`. Where several took turns, it is the last.
     pub engine: &'static str,
     /// Solutions found, or counted.
     pub solutions: u128,
@@ -47,6 +47,8 @@ pub struct Stats {
     pub failures: u64,
     /// Tests of one pair of values, or of one tuple. Only the textbook strategies count them.
     pub checks: Option<u64>,
+    /// When optimising, a value of the objective that no solution beats. Once the best reaches it, that is optimal.
+    pub bound: Option<i64>,
     /// Wall time.
     pub time: Duration,
 }

@@ -15,6 +15,8 @@ pub(crate) enum Question {
     Count,
     /// Ever better solutions.
     Best,
+    /// Whether there is a solution, as one of many such questions. Which one is found may depend on the earlier ones.
+    Probe,
     /// A solution picked by the seed.
     Random,
 }
@@ -33,6 +35,15 @@ pub(crate) enum Advance {
     Paused,
 }
 
+/// The best solution that any search has found.
+pub(crate) struct Incumbent {
+    pub objective: i64,
+    pub values: Box<[i64]>,
+}
+
+/// Bounds on the learning search's own variables, of which one holds in every solution that beats the incumbent.
+pub(crate) type SharedClause = Vec<Decision>;
+
 /// One engine's search, which can be pointed at one subproblem after another.
 pub(crate) trait Search: Send {
     /// Begins the subproblem in which all of `path` holds. `false` means that it has no solution.
@@ -46,6 +57,21 @@ pub(crate) trait Search: Send {
 
     /// A variable's values just after a successful `start`.
     fn domain(&self, variable: usize) -> Domain;
+
+    /// A value of the objective that no solution beats, if it is optimising.
+    fn bound(&self) -> Option<i64> {
+        None
+    }
+
+    /// The short clauses that it has learned since it was last asked.
+    fn offer(&mut self) -> Vec<SharedClause> {
+        Vec::new()
+    }
+
+    /// Takes in what other searches have found.
+    fn consult(&mut self, best: Option<&Incumbent>, clauses: &mut dyn Iterator<Item = &SharedClause>) {
+        let _ = (best, clauses);
+    }
 
     /// Adds the remaining solutions to `total`, which holds those found so far if the search pauses or stops.
     fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<Advance, Stop> {

@@ -122,9 +122,9 @@ impl<O: Observer> General<O> {
             (free && restarts != Restarts::Never && decision.index() < variables).then_some(decision);
     }
 
-    /// Tries the values of the latest solution first from now on.
-    pub(super) fn follow_solution(&mut self) {
-        self.branching.guide.clone_from(&self.values);
+    /// Tries the values of `solution` first from now on.
+    pub(super) fn follow(&mut self, solution: &[i64]) {
+        solution.clone_into(&mut self.branching.guide);
     }
 
     #[inline]

@@ -2,12 +2,14 @@
 
 use super::General;
 use crate::domain::{Domain, IntVar};
-use crate::run::{Advance, Decision, Meter, Observer, Origin, Search, Stop};
+use crate::run::{Advance, Decision, Incumbent, Meter, Observer, Origin, Search, SharedClause, Stop};
 
 pub(crate) struct BranchAndBound<O> {
     search: General<O>,
     objective: IntVar,
     maximise: bool,
+    /// What propagation at the root says that no solution beats.
+    bound: i64,
     reached: Option<i64>,
     /// By how much the search first tries to beat the last solution. It doubles with each success, so that an
     /// objective with a wide range is not walked one value at a time.
@@ -16,7 +18,15 @@ pub(crate) struct BranchAndBound<O> {
 
 impl<O: Observer> BranchAndBound<O> {
     pub fn new(search: General<O>, objective: IntVar, maximise: bool) -> Self {
-        Self { search, objective, maximise, reached: None, stride: 1 }
+        let (min, max) = search.store().bounds(objective);
+        Self {
+            search,
+            objective,
+            maximise,
+            bound: if maximise { max } else { min },
+            reached: None,
+            stride: 1,
+        }
     }
 
     /// The decision that the objective beats `reached` by at least `margin`.
@@ -28,12 +38,20 @@ impl<O: Observer> BranchAndBound<O> {
         }
     }
 
+    fn is_better(&self, value: i64) -> bool {
+        self.reached.is_none_or(|reached| self.beats(reached, 1).allows(self.objective.unshift(value)))
+    }
+
     fn tighten(&mut self) {
         let reached = self.search.store().min(self.objective);
+        // The node may be from before another search's better solution came.
+        if !self.is_better(reached) {
+            return;
+        }
         let gained = self.reached.replace(reached).map_or(0, |before| (before - reached).abs());
         self.stride = if gained >= self.stride { gained.saturating_mul(2) } else { (self.stride / 4).max(1) };
         self.search.impose(self.beats(reached, 1), Origin::Objective);
-        self.search.follow_solution();
+        self.search.follow(&self.search.solution().to_vec());
         if self.stride > 1 {
             self.search.suggest(self.beats(reached, self.stride));
         }
@@ -59,5 +77,17 @@ impl<O: Observer> Search for BranchAndBound<O> {
 
     fn domain(&self, variable: usize) -> Domain {
         self.search.domain(variable)
+    }
+
+    fn bound(&self) -> Option<i64> {
+        Some(self.bound)
+    }
+
+    fn consult(&mut self, best: Option<&Incumbent>, _: &mut dyn Iterator<Item = &SharedClause>) {
+        if let Some(best) = best.filter(|best| self.is_better(best.objective)) {
+            self.reached = Some(best.objective);
+            self.search.impose(self.beats(best.objective, 1), Origin::Objective);
+            self.search.follow(&best.values);
+        }
     }
 }

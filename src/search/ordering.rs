@@ -3,7 +3,7 @@
 use crate::run::VariableOrder;
 
 /// What an order may ask about an open variable.
-pub(super) trait Candidate {
+pub(crate) trait Candidate {
     fn size(&self) -> u64;
     fn min(&self) -> i64;
     fn max(&self) -> i64;
@@ -16,7 +16,7 @@ pub(super) trait Candidate {
 
 /// The first of `candidates` that is best under `order`.
 #[inline(always)]
-pub(super) fn best<C: Candidate>(order: VariableOrder, mut candidates: impl Iterator<Item = C>) -> Option<C> {
+pub(crate) fn best<C: Candidate>(order: VariableOrder, mut candidates: impl Iterator<Item = C>) -> Option<C> {
     match order {
         VariableOrder::Input => candidates.next(),
         VariableOrder::Smallest => least(candidates, C::size),

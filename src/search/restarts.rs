@@ -30,7 +30,7 @@ pub(super) struct Restarter {
 }
 
 /// The `index`th term of Luby's sequence, from 1.
-fn luby(mut index: u64) -> u64 {
+pub(crate) fn luby(mut index: u64) -> u64 {
     while !(index + 1).is_power_of_two() {
         index -= (1 << index.ilog2()) - 1;
     }

@@ -1,21 +1,26 @@
 //! A checked model with its plans, and what the engines build from it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
+use super::entrant::Entrant;
 use super::plan::{Facts, Method, Plan};
 use super::{Options, Propagation};
 use crate::compile::{ConflictGraph, Group, Pairs, Posted, post};
+use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
+use crate::learning::{Encoded, Learner, Role};
 use crate::local::MinConflicts;
 use crate::model::Model;
 use crate::packed::{self, Tables};
-use crate::run::{Cause, Decision, Meter, Observer, Question, Search, Stop};
+use crate::run::{Advance, Cause, Control, Decision, Limits, Meter, Observer, Question, Search, Stop};
 use crate::search::{
     BranchAndBound, General, Heuristics, Hopeless, Network, RootOnly, Textbook, propagate_watched,
 };
 
 /// Propagation with no search is tried if the variables, times one more than the fixed ones, are at most this many.
 const MAX_PROPAGATED: usize = 4_000_000;
+
+const WITNESS_STEPS: u64 = 1 << 14;
 
 /// The parts are built at the first question that needs them, so that its limits cover that work too.
 pub(super) struct Compiled {
@@ -37,6 +42,10 @@ pub(super) struct Compiled {
     residual: Root,
     /// The general engine's, without the objective and with it.
     roots: [Root; 2],
+    /// The same for the learning search.
+    encodings: [OnceLock<Option<Arc<Encoded>>>; 2],
+    /// The learning search of the latest probe, whose clauses serve the next.
+    prober: Mutex<Option<Box<dyn Search>>>,
 }
 
 /// A propagated space, or `None` if that found a conflict.
@@ -83,6 +92,8 @@ impl Compiled {
             network: OnceLock::new(),
             residual: Root::new(),
             roots: Default::default(),
+            encodings: Default::default(),
+            prober: Mutex::new(None),
         })
     }
 
@@ -102,7 +113,7 @@ impl Compiled {
                 && self.model.branches_on_hidden()
         };
         self.is_projected
-            && !matches!(question, Question::One | Question::Best)
+            && !matches!(question, Question::One | Question::Probe | Question::Best)
             && (self.options.propagation.lookahead().is_some() || hidden_first())
     }
 
@@ -176,6 +187,27 @@ impl Compiled {
                     observer,
                 ))
             }
+            Method::Learning(role) => {
+                if let Some(kept) = self
+                    .prober
+                    .lock()
+                    .ok()
+                    .filter(|_| role == Role::Assuming)
+                    .and_then(|mut kept| kept.take())
+                {
+                    return Ok(kept);
+                }
+                let Some(encoded) = self.encoded(objective.is_some(), meter)? else {
+                    return Ok(Box::new(Hopeless));
+                };
+                let mut learner = Learner::new(encoded, model, role, seed)?;
+                if cfg!(debug_assertions)
+                    && let Some(solution) = self.witness(question)
+                {
+                    learner.check_against(&solution);
+                }
+                Box::new(learner)
+            }
             Method::Local(patience) => Box::new(MinConflicts::new(model, seed, patience)),
             Method::RootOnly { fixed } => {
                 let affordable = (MAX_PROPAGATED / model.variables.len()).checked_sub(fixed + 1);
@@ -184,6 +216,49 @@ impl Compiled {
                 Box::new(RootOnly { search, max_decisions })
             }
         })
+    }
+
+    fn encoded(&self, optimising: bool, meter: &mut Meter) -> Result<Option<&Arc<Encoded>>, Stop> {
+        let build = || Ok(Encoded::new(&self.model, optimising, meter)?.map(Arc::new));
+        build_once(&self.encodings[usize::from(optimising)], build).map(Option::as_ref)
+    }
+
+    /// The last solution that the general engine finds in a short while, to check learned clauses against.
+    fn witness(&self, question: Question) -> Option<Vec<i64>> {
+        let (mut meter, mut last) = (Meter::new(&Control::new(&Limits::default())), None);
+        _ = meter.with_patience(WITNESS_STEPS, |meter| {
+            let mut search = self.search(Method::General, question, 0, (), meter)?;
+            search.start(&[], meter)?;
+            while (last.is_none() || question == Question::Best)
+                && search.advance(meter)? == Advance::Solution
+            {
+                last = Some(search.solution().to_vec());
+            }
+            Ok::<_, Stop>(())
+        });
+        last
+    }
+
+    /// Takes back a member's search, if a later question can use it.
+    pub fn keep(&self, entrant: Entrant) {
+        if let (Method::Learning(Role::Assuming), Some(search), Ok(mut kept)) =
+            (entrant.member.method, entrant.search, self.prober.lock())
+        {
+            *kept = Some(search);
+        }
+    }
+
+    /// Gives a space whose bounds are creeping those that the learning search's root reaches. `false` is a conflict.
+    fn leap(&self, posted: &mut Posted, meter: &mut Meter) -> Result<bool, Stop> {
+        let encoded = match self.encoded(posted.objective.is_some(), meter) {
+            Err(Stop::TooLarge) => return Ok(true),
+            encoded => encoded?,
+        };
+        let store = &mut posted.space.store;
+        let mut variables = 0..self.model.variables.len();
+        Ok(encoded.is_some_and(|encoded| {
+            variables.all(|index| store.intersect(IntVar::at(index), &encoded.domain(index)).is_ok())
+        }))
     }
 
     /// The constraints at `positions`, propagated. Under an observer that is done afresh, so that it is seen.
@@ -201,8 +276,18 @@ impl Compiled {
                 observer.fail(Cause::default(), None);
                 return Ok(None);
             };
-            let settled = propagate_watched(&mut posted.space, self.model.variables.len(), observer, meter)?;
-            Ok(settled.is_ok().then_some(posted))
+            let variables = self.model.variables.len();
+            let patience = if O::ACTIVE { u64::MAX } else { self.facts.patience() };
+            let mut settled = meter.with_patience(patience, |meter| {
+                propagate_watched(&mut posted.space, variables, observer, meter)
+            });
+            if settled == Err(Stop::GaveUp) {
+                if !self.leap(&mut posted, meter)? {
+                    return Ok(None);
+                }
+                settled = propagate_watched(&mut posted.space, variables, observer, meter);
+            }
+            Ok(settled?.is_ok().then_some(posted))
         };
         if O::ACTIVE || self.options.one_question { build() } else { build_once(cell, build).cloned() }
     }

@@ -3,12 +3,15 @@
 mod author;
 mod compiled;
 mod count;
+mod entrant;
 mod filter;
 mod in_order;
 mod options;
 mod orbits;
 mod plan;
 mod portfolio;
+mod priorities;
+mod rules;
 mod solutions;
 mod split;
 #[cfg(test)]
@@ -25,6 +28,7 @@ pub use options::{Engine, Options, Propagation};
 pub(crate) use orbits::symmetric_pieces;
 use plan::Method;
 use portfolio::Portfolio;
+use priorities::Priorities;
 pub use solutions::Solutions;
 pub(crate) use split::{Piece, split};
 
@@ -141,7 +145,7 @@ impl Solver {
         self.count_all()
     }
 
-    /// Ever better solutions under the model's objective, lazily, by branch and bound. If the search finishes, the
+    /// Ever better solutions under the model's objectives, lazily. If the search finishes, the
     /// last is optimal. Without an objective there is at most one.
     pub fn improvements(&self) -> Solutions {
         Solutions::new(self, Question::Best)
@@ -207,13 +211,15 @@ impl Solver {
     }
 
     pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        Ok(self.filtered(self.unfiltered(question, self.compiled.options.seed, meter)?, question))
+        let search = self.filtered(self.unfiltered(question, self.compiled.options.seed, meter)?, question);
+        let has_priorities = question == Question::Best && !self.model().tie_breakers.is_empty();
+        Ok(if has_priorities { Box::new(Priorities::new(self, search)) } else { search })
     }
 
     /// The search that the plan for `question` describes.
     fn unfiltered(&self, question: Question, seed: u64, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
         match self.compiled.plan(question) {
-            Ok(plan) if plan.members.len() == 1 => {
+            Ok(plan) if plan.members.len() == 1 && !matches!(plan.leader(), Method::Learning(_)) => {
                 self.compiled.search(plan.leader(), question, seed, (), meter)
             }
             Ok(plan) => Ok(Box::new(Portfolio::new(&self.compiled, plan, question, seed))),

@@ -25,6 +25,8 @@ pub enum Engine {
     Packed,
     /// Min-conflicts, for one solution of a very large model; it cannot prove that there is none
     Local,
+    /// Learns a clause from each conflict, for one solution or the best of a hard model; the general engine counts
+    Learning,
 }
 
 /// How much the search deduces at each node.
@@ -81,6 +83,8 @@ pub struct Options {
     pub(crate) up_to_symmetry: bool,
     pub(crate) portable: bool,
     pub(crate) one_question: bool,
+    pub(crate) free_search: bool,
+    pub(crate) unpacked: bool,
     pub(crate) limits: Limits,
 }
 
@@ -123,7 +127,7 @@ impl Options {
         Self { seed, ..self }
     }
 
-    /// Sets the threads for counting and listing; 0, the default, means every core. Answers do not depend on it.
+    /// Sets the threads; 0, the default, means every core. The answers of a search that finishes do not depend on it.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: threads.min(MAX_THREADS), ..self }
     }
@@ -171,6 +175,17 @@ impl Options {
     #[cfg(feature = "cli")]
     pub(crate) fn for_one_question(self) -> Self {
         Self { one_question: true, ..self }
+    }
+
+    /// Makes the model's own search one way among others, so that a solution need not be the one that it leads to.
+    #[cfg(feature = "cli")]
+    pub(crate) fn free_search(self, free_search: bool) -> Self {
+        Self { free_search, ..self }
+    }
+
+    /// Keeps the automatic choice off the packed engine.
+    pub(crate) fn unpacked(self) -> Self {
+        Self { unpacked: true, ..self }
     }
 
     /// How long local search tries when it is the only hope. A limit of the user's takes the place of its own.

@@ -5,6 +5,7 @@ use std::fmt;
 use super::{Engine, Options, Propagation};
 use crate::compile::{Census, ConflictGraph, Pairs};
 use crate::error::{Error, ErrorKind};
+use crate::learning::Role;
 use crate::local::Patience;
 use crate::model::{Model, Phase};
 use crate::packed::Tables;
@@ -29,6 +30,7 @@ pub(crate) enum Method {
     Packed(VariableOrder),
     Textbook(Lookahead),
     Local(Patience),
+    Learning(Role),
     /// Propagation with no search, where that fits in memory. It counts the variables that have one value.
     RootOnly {
         fixed: usize,
@@ -42,6 +44,7 @@ impl Method {
             Self::General | Self::Textbook(_) | Self::RootOnly { .. } => "general",
             Self::Packed(_) => "packed",
             Self::Local(_) => "local",
+            Self::Learning(_) => "learning",
         }
     }
 }
@@ -52,11 +55,13 @@ pub(super) struct Member {
     pub method: Method,
     pub first_turn: u64,
     pub turn: u64,
+    /// Whether its turns grow while it improves the solution or the bound, and shrink while it does not.
+    pub adapts: bool,
 }
 
 impl From<Method> for Member {
     fn from(method: Method) -> Self {
-        Self { method, first_turn: TURN, turn: TURN }
+        Self { method, first_turn: TURN, turn: TURN, adapts: false }
     }
 }
 
@@ -71,6 +76,8 @@ pub(super) struct Facts {
     /// Why the packed engine is not used, if it is not.
     unpacked: Option<String>,
     removable_values: u64,
+    /// The variables and the constraints.
+    items: u64,
 }
 
 fn unsupported(reason: impl Into<String>) -> Error {
@@ -92,12 +99,25 @@ impl Facts {
             }
             _ => None,
         };
+        if options.engine == Engine::Learning
+            && (options.propagation, options.orders) != (Propagation::Auto, Orders::default())
+        {
+            return Err(unsupported(
+                "the learning search has its own propagation and order, so leave those on auto",
+            ));
+        }
         if options.engine == Engine::Local
             && let Some(reason) = local_obstacle(model, options)
         {
             return Err(unsupported(format!("the local engine cannot take this model: {reason}")));
         }
-        Ok(Self { unpacked, removable_values: model.removable_values() })
+        let items = (model.variables.len() + model.constraints.len()) as u64;
+        Ok(Self { unpacked, removable_values: model.removable_values(), items })
+    }
+
+    /// The steps after which a single propagation is suspected of creeping.
+    pub fn patience(&self) -> u64 {
+        TURN + 256 * self.items
     }
 
     /// Refuses a model whose complete search would not fit in memory.
@@ -122,7 +142,7 @@ impl Plan {
         let general = Member::from(Method::General);
         if options.engine == Engine::Local {
             return match question {
-                Question::One | Question::Any | Question::Random => {
+                Question::One | Question::Any | Question::Probe | Question::Random => {
                     plan(&[Method::Local(options.patience()).into()], "the options name it")
                 }
                 _ => Err(unsupported(
@@ -135,14 +155,15 @@ impl Plan {
         if question == Question::One && packed.is_err() && leaves_search_open(model, options) {
             let census = Census::of(model);
             let first_turn = Patience::BRIEF.steps(census.size);
-            let local = |patience| Member { method: Method::Local(patience), first_turn, turn: TURN / 4 };
+            let local = |patience| Member { first_turn, turn: TURN / 4, ..Method::Local(patience).into() };
             if facts.check_size().is_err() {
                 let members = [local(options.patience()), Method::RootOnly { fixed: census.fixed }.into()];
                 return plan(&members, "a complete search would not fit in memory");
             }
             if census.is_incremental {
                 let reason = "the model is large, and a move changes each of its constraints cheaply";
-                return plan(&[local(Patience::ENDLESS), general], reason);
+                let complete = with_learning(model, options, question, None);
+                return plan(&[&[local(Patience::ENDLESS)], &complete[..]].concat(), reason);
             }
         }
 
@@ -152,14 +173,34 @@ impl Plan {
         }
         match packed {
             _ if options.engine == Engine::General => plan(&[general], "the options name it"),
-            Err(reason) => plan(&[general], &format!("the packed engine does not apply, as {reason}")),
+            _ if options.engine == Engine::Learning => {
+                let mut members = with_learning(model, options, question, None);
+                members.retain(|member| matches!(member.method, Method::Learning(_)));
+                match members.is_empty() {
+                    true => plan(
+                        &[general],
+                        "the learning search does not count, list in order or draw at random",
+                    ),
+                    false => plan(&members, "the options name it"),
+                }
+            }
+            Err(reason) => plan(
+                &with_learning(model, options, question, None),
+                &format!("the packed engine does not apply, as {reason}"),
+            ),
             Ok(order) if options.engine == Engine::Packed => {
                 plan(&[Method::Packed(order).into()], "the options name it")
             }
-            Ok(order @ VariableOrder::Auto) if matches!(question, Question::One | Question::Any) => plan(
-                &[Member { method: Method::Packed(order), first_turn: 16 * TURN, turn: TURN }, general],
-                "the domains are small and most constraints pairwise, but packed search cannot undo a bad early choice",
-            ),
+            Ok(order @ VariableOrder::Auto)
+                if matches!(question, Question::One | Question::Any | Question::Probe) =>
+            {
+                let first_turn = if question == Question::Probe { TURN } else { 4 * TURN };
+                let packed = Member { first_turn, turn: TURN / 4, ..Method::Packed(order).into() };
+                plan(
+                    &with_learning(model, options, question, Some(packed)),
+                    "the domains are small and most constraints pairwise, but packed search cannot undo a bad early choice",
+                )
+            }
             Ok(order) => {
                 plan(&[Method::Packed(order).into()], "the domains are small and most constraints pairwise")
             }
@@ -174,9 +215,52 @@ impl Plan {
 
 impl fmt::Display for Plan {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let engines: Vec<_> = self.members.iter().map(|member| member.method.engine()).collect();
+        let mut engines: Vec<_> = self.members.iter().map(|member| member.method.engine()).collect();
+        engines.dedup();
         write!(formatter, "{}: {}", engines.join(" in turns with "), self.reason)
     }
+}
+
+/// The complete searches for a question: any `leader`, the general engine, and learning where that can help.
+///
+/// The general engine comes first, as it answers an easy question before the clauses could be built. From then on
+/// learning gets most of the time, and when optimising its main search gets as much as its helpers together.
+fn with_learning(
+    model: &Model,
+    options: &Options,
+    question: Question,
+    leader: Option<Member>,
+) -> Vec<Member> {
+    let is_optimising = question == Question::Best && model.objective.is_some();
+    let is_steered = !model.phases.is_empty() && !options.free_search;
+    let role = match question {
+        Question::All | Question::Count | Question::Random => None,
+        _ if options.propagation != Propagation::Auto || options.orders != Orders::default() => None,
+        Question::Probe => Some(Role::Assuming),
+        _ if is_optimising || !is_steered => Some(Role::Free),
+        // The solution must be the one that the model's own search leads to, and only the general engine can ask it.
+        _ if model.phases.iter().any(|phase| matches!(phase, Phase::Custom(_)))
+            && options.engine == Engine::Auto =>
+        {
+            None
+        }
+        _ => Some(Role::Steered),
+    };
+    let general = Member::from(Method::General);
+    let Some(role) = role else { return leader.into_iter().chain([general]).collect() };
+    let helper = |method, turn| Member { method, first_turn: turn, turn, adapts: is_optimising };
+    let general = Member {
+        first_turn: if leader.is_some() { TURN / 4 } else { TURN },
+        ..helper(Method::General, TURN / 4)
+    };
+    let learning = Member { first_turn: 2 * TURN, turn: 2 * TURN, ..Method::Learning(role).into() };
+    let mut members: Vec<Member> = leader.into_iter().chain([general]).collect();
+    members.insert(usize::from(model.start.is_empty()), learning);
+    if is_optimising {
+        members
+            .extend([Role::Neighbourhoods, Role::Cores].map(|role| helper(Method::Learning(role), TURN / 2)));
+    }
+    members
 }
 
 /// Whether nothing that the user has said bears on how a solution is found.
@@ -184,7 +268,8 @@ fn leaves_search_open(model: &Model, options: &Options) -> bool {
     (options.engine, options.propagation, options.orders)
         == (Engine::Auto, Propagation::Auto, Orders::default())
         && model.variables.len() >= MIN_LOCAL_VARIABLES
-        && model.phases.is_empty()
+        && (model.phases.is_empty() || options.free_search)
+        && model.start.is_empty()
         && !options.up_to_symmetry
 }
 
@@ -199,13 +284,14 @@ fn packed_order<'a>(
     if let Some(reason) = &facts.unpacked {
         return Err(reason);
     }
-    let is_steered =
-        options.engine == Engine::Auto && Heuristics::follows_phases(model, options.orders, question);
+    let is_steered = options.engine == Engine::Auto
+        && !options.free_search
+        && Heuristics::follows_phases(model, options.orders, question);
     match (question, &model.phases[..]) {
         (Question::Best, _) => Err("it does not optimise"),
         (Question::Random, _) => Err("it makes no random choice"),
         (
-            Question::One | Question::Any,
+            Question::One | Question::Any | Question::Probe,
             [
                 Phase::Ordered(
                     views,
@@ -214,7 +300,9 @@ fn packed_order<'a>(
                 ),
             ],
         ) if is_steered && views.iter().map(|view| view.index()).eq(0..model.variables.len()) => Ok(*order),
-        (Question::One | Question::Any, _) if is_steered => Err("it cannot follow the model's own search"),
+        (Question::One | Question::Any | Question::Probe, _) if is_steered => {
+            Err("it cannot follow the model's own search")
+        }
         _ => Ok(options.orders.for_question(question).variable),
     }
 }
@@ -234,6 +322,9 @@ fn local_obstacle(model: &Model, options: &Options) -> Option<&'static str> {
 
 /// The bytes that the packed engine's tables would take, or why it cannot run.
 fn packed_size(model: &Model, options: &Options) -> Result<usize, String> {
+    if options.unpacked {
+        return Err("its tables would serve only one short search".into());
+    }
     if options.propagation != Propagation::Auto {
         return Err("it has its own propagation, so leave that on auto".into());
     }

@@ -1,101 +1,283 @@
-//! Lets the members of a plan take turns until one has a first solution, or proves that there is none.
+//! Lets the members of a plan take turns, in rounds, until one of them has finished.
 //!
 //! Each goes on from where it paused, so the portfolio costs at most its best member's time over that member's share.
+//! Turns are counted in steps, members hear of each other only between rounds, and their results are taken in the
+//! plan's order. So the answers are the same whether a round's turns run one after another or on several threads.
 
-use std::sync::Arc;
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex};
 
 use smallvec::SmallVec;
 
 use super::compiled::Compiled;
-use super::plan::{Member, Plan};
+use super::entrant::{Entrant, Task};
+use super::plan::{Method, Plan};
 use crate::domain::Domain;
-use crate::run::{Advance, Decision, Meter, Question, Search, Stop};
+use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, Stop};
 
-/// A member that is still in the running. Its search is built at its first turn.
-struct Entrant {
-    member: Member,
-    search: Option<Box<dyn Search>>,
-    steps_left: u64,
-}
+/// With this many solutions listed, a member that lists without remembering takes over if it found most of them. It
+/// does so in any case once they hold the second number of values.
+const MANY_SOLUTIONS: usize = 256;
+const MAX_REMEMBERED_VALUES: usize = 1 << 22;
 
 pub(super) struct Portfolio {
     compiled: Arc<Compiled>,
     plan: Arc<Plan>,
-    question: Question,
-    seed: u64,
-    path: Vec<Decision>,
-    /// The first has the turn.
-    entrants: SmallVec<[Entrant; 2]>,
+    task: Task,
+    /// The members that are still in the running.
+    entrants: SmallVec<[Entrant; 1]>,
+    /// How many members of the plan have become entrants. The others do when the leader's first turn is over.
+    entered: usize,
+    /// The entrant whose results are taken next.
+    turn: usize,
+    round: u64,
+    /// The best solution so far, if it is from this round, and the best bound of the earlier rounds.
+    improved: Option<Incumbent>,
+    bound: Option<i64>,
+    /// The projections of the solutions so far, while several members may find them.
+    listed: HashSet<Box<[i64]>, rustc_hash::FxBuildHasher>,
 }
 
 impl Portfolio {
     pub fn new(compiled: &Arc<Compiled>, plan: &Arc<Plan>, question: Question, seed: u64) -> Self {
-        let (compiled, plan) = (Arc::clone(compiled), Arc::clone(plan));
-        Self { compiled, plan, question, seed, path: Vec::new(), entrants: SmallVec::new() }
+        Self {
+            compiled: Arc::clone(compiled),
+            plan: Arc::clone(plan),
+            task: Task { question, seed, path: Vec::new(), incumbent: None, clauses: Vec::new() },
+            entrants: SmallVec::new(),
+            entered: 0,
+            turn: 0,
+            round: 0,
+            improved: None,
+            bound: None,
+            listed: HashSet::default(),
+        }
     }
 
     fn current(&self) -> &dyn Search {
-        self.entrants[0].search.as_deref().expect("the member that has the turn has been built")
+        self.entrants[self.turn].search.as_deref().expect("the member that has the turn has been built")
     }
 
-    /// Builds and starts the search that has the turn, if it is new. `false` means that there is no solution.
-    fn prepare(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        let Entrant { member, search, .. } = &mut self.entrants[0];
-        meter.engine = member.method.engine();
-        if search.is_some() {
-            return Ok(true);
-        }
-        let built = self.compiled.search(member.method, self.question, self.seed, (), meter)?;
-        let is_open = search.insert(built).start(&self.path, meter)?;
-        if !is_open {
-            self.entrants.clear();
-        }
-        Ok(is_open)
+    fn is_alone(&self) -> bool {
+        self.entrants.len() == 1 && self.entered == self.plan.members.len()
     }
 
-    fn take_turn(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
-        if self.entrants.is_empty() || !self.prepare(meter)? {
-            return Ok(Advance::Exhausted);
+    fn enter(&mut self, count: usize) {
+        let can_learn = self.plan.members.iter().any(|member| matches!(member.method, Method::Learning(_)));
+        for (place, &member) in self.plan.members.iter().enumerate().take(count).skip(self.entered) {
+            let mut entrant = Entrant::new(place, member);
+            entrant.is_dispensable = can_learn && matches!(member.method, Method::General);
+            self.entrants.push(entrant);
         }
-        let Entrant { search, steps_left, .. } = &mut self.entrants[0];
-        let (search, before) = (search.as_mut().expect("it has been prepared"), meter.steps());
-        let advance = meter.with_turn(*steps_left, |meter| search.advance(meter));
-        *steps_left = steps_left.saturating_sub(meter.steps() - before);
-        advance
+        self.entered = count;
+    }
+
+    /// Lets only the entrant that has the turn go on.
+    fn single_out(&mut self) {
+        self.entrants.swap(0, self.turn);
+        for entrant in self.entrants.drain(1..) {
+            self.compiled.keep(entrant);
+        }
+        (self.turn, self.entered, self.entrants[0].is_dispensable) = (0, self.plan.members.len(), false);
+    }
+
+    /// Goes on without the entrant that has the turn. If it was a learning search, the general engine must persevere.
+    fn drop_current(&mut self) {
+        self.entrants.remove(self.turn);
+        let is_complete =
+            |entrant: &Entrant| matches!(entrant.member.method, Method::Learning(role) if role.is_complete());
+        if self.entered == self.plan.members.len() && !self.entrants.iter().any(is_complete) {
+            self.entrants.iter_mut().for_each(|entrant| entrant.is_dispensable = false);
+        }
+    }
+
+    fn dismiss_all(&mut self) {
+        for entrant in self.entrants.drain(..) {
+            self.compiled.keep(entrant);
+        }
+        self.entered = self.plan.members.len();
+    }
+
+    /// Whether the first value of the objective is better than the second.
+    fn beats(&self, value: i64, other: i64) -> bool {
+        self.compiled.model.objective.as_ref().is_some_and(|goal| goal.prefers(value, other))
+    }
+
+    fn best(&self) -> Option<&Incumbent> {
+        self.improved.as_ref().or(self.task.incumbent.as_ref())
+    }
+
+    fn improve(&mut self, values: Box<[i64]>) -> bool {
+        let goal = self.compiled.model.objective.as_ref().expect("it is optimising");
+        let objective = goal.value_in(&values).expect("a solution has a value");
+        let is_better = self.best().is_none_or(|best| self.beats(objective, best.objective));
+        if is_better {
+            self.improved = Some(Incumbent { objective, values });
+            self.entrants[self.turn].was_fruitful = true;
+        }
+        is_better
+    }
+
+    fn is_optimising(&self) -> bool {
+        self.task.question == Question::Best && self.compiled.model.objective.is_some()
+    }
+
+    /// Whether the solution that the current member holds is news.
+    fn take_solution(&mut self) -> bool {
+        if self.is_optimising() {
+            return self.improve(self.current().solution().into());
+        }
+        if self.task.question != Question::Any {
+            self.single_out();
+            return true;
+        }
+        if self.is_alone() && self.listed.is_empty() {
+            return true;
+        }
+        let values = self.current().solution();
+        let projection: Box<[i64]> = match self.compiled.is_projected {
+            true => self.compiled.model.projected().ones().map(|index| values[index]).collect(),
+            false => values.into(),
+        };
+        if self.is_alone() {
+            return !self.listed.contains(&projection);
+        }
+        let is_full = self.listed.len() * (8 + projection.len()) > MAX_REMEMBERED_VALUES;
+        if !self.listed.insert(projection) {
+            return false;
+        }
+        let entrant = &mut self.entrants[self.turn];
+        entrant.found += 1;
+        let is_prolific = self.listed.len() >= MANY_SOLUTIONS && 2 * entrant.found >= self.listed.len();
+        if (is_prolific || is_full) && !matches!(entrant.member.method, Method::Learning(_)) {
+            if entrant.found == self.listed.len() {
+                self.listed = HashSet::default();
+            }
+            self.single_out();
+        }
+        true
+    }
+
+    /// Passes on what the last round found, and on several threads runs the next one's turns.
+    fn begin_round(&mut self, meter: &mut Meter) {
+        self.task.incumbent = self.improved.take().or(self.task.incumbent.take());
+        self.task.clauses.clear();
+        for position in 0..self.entrants.len() {
+            let Entrant { search: Some(search), place, .. } = &mut self.entrants[position] else { continue };
+            self.task.clauses.extend(search.offer().into_iter().map(|clause| (*place, clause)));
+            if let Some(bound) =
+                search.bound().filter(|&bound| self.bound.is_none_or(|old| self.beats(old, bound)))
+            {
+                self.entrants[position].was_fruitful |= self.bound.replace(bound).is_some();
+            }
+        }
+        self.entrants.iter_mut().for_each(Entrant::begin_round);
+        (self.turn, self.round) = (0, self.round + 1);
+        if self.round == 1 {
+            // The leader has just had a turn, so the others come first.
+            let leaders = self.entrants.len();
+            self.enter(self.plan.members.len());
+            self.entrants.rotate_left(leaders);
+        }
+        let threads = self.compiled.options.thread_count().min(self.entrants.len());
+        if threads > 1 && self.round > 1 {
+            self.run_round(threads, meter);
+        }
+    }
+
+    fn run_round(&mut self, threads: usize, meter: &mut Meter) {
+        let (compiled, task, control) = (&*self.compiled, &self.task, meter.control());
+        let mut waiting: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
+        waiting.sort_by_key(|entrant| entrant.steps_left());
+        let waiting = Mutex::new(waiting);
+        let work = || {
+            let (mut meter, next) = (Meter::new(control), || waiting.lock().ok()?.pop());
+            while let Some(entrant) = next() {
+                entrant.run_ahead(compiled, task, &mut meter);
+            }
+            meter.share();
+            meter.steps()
+        };
+        let steps = std::thread::scope(|scope| {
+            // If the system refuses a thread, the others do its share.
+            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+            let own = work();
+            let join = |helper: std::thread::ScopedJoinHandle<u64>| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            own + helpers.into_iter().map(join).sum::<u64>()
+        });
+        // A stop has reached the members too, and comes after what they found.
+        _ = meter.work(steps);
     }
 }
 
 impl Search for Portfolio {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        path.clone_into(&mut self.path);
-        let enter = |&member: &Member| Entrant { member, search: None, steps_left: member.first_turn };
-        self.entrants = self.plan.members.iter().map(enter).collect();
-        self.prepare(meter)
+        assert_eq!(self.entered, 0, "a portfolio starts only once");
+        path.clone_into(&mut self.task.path);
+        self.enter(1);
+        match self.entrants[0].prepare(&self.compiled, &self.task, meter) {
+            Ok(true) => {}
+            Ok(false) => self.dismiss_all(),
+            Err(stop) => self.entrants[0].end = Some(Err(stop)),
+        }
+        Ok(!self.entrants.is_empty())
     }
 
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         loop {
-            match self.take_turn(meter) {
-                Ok(Advance::Solution) => {
-                    // Any further solutions come from the same member, so that none comes twice.
-                    self.entrants.truncate(1);
+            if self.entrants.is_empty() && self.entered == self.plan.members.len() {
+                return Ok(Advance::Exhausted);
+            }
+            let Some(entrant) = self.entrants.get_mut(self.turn) else {
+                self.begin_round(meter);
+                continue;
+            };
+            meter.engine = entrant.member.method.engine();
+            if let Some(values) = entrant.gathered.pop_front() {
+                if self.improve(values) {
                     return Ok(Advance::Solution);
                 }
-                Ok(Advance::Paused) if self.entrants[0].steps_left == 0 => {
-                    self.entrants[0].steps_left = self.entrants[0].member.turn;
-                    self.entrants.rotate_left(1);
+                continue;
+            }
+            match entrant.end.take().unwrap_or_else(|| entrant.advance(&self.compiled, &self.task, meter)) {
+                Ok(Advance::Solution) if self.take_solution() => return Ok(Advance::Solution),
+                Ok(Advance::Solution) => {}
+                Ok(Advance::Paused) if self.entrants[self.turn].steps_left() > 0 => {
+                    return Ok(Advance::Paused);
                 }
-                Err(Stop::GaveUp) if self.entrants.len() > 1 => _ = self.entrants.remove(0),
-                result => return result,
+                Ok(Advance::Paused) => self.turn += 1,
+                Ok(Advance::Exhausted) => self.dismiss_all(),
+                Err(Stop::GaveUp | Stop::TooLarge) if !self.is_alone() => self.drop_current(),
+                // What later members found before the stop is still given.
+                Err(_) if self.entrants[self.turn..].iter().any(|later| !later.gathered.is_empty()) => {
+                    self.turn += 1
+                }
+                Err(stop) => return Err(stop),
             }
         }
     }
 
     fn solution(&self) -> &[i64] {
-        self.current().solution()
+        self.best().map_or_else(|| self.current().solution(), |best| &best.values)
     }
 
     fn domain(&self, variable: usize) -> Domain {
         self.current().domain(variable)
+    }
+
+    fn bound(&self) -> Option<i64> {
+        let bound = self.bound.or_else(|| self.entrants.first()?.search.as_ref()?.bound())?;
+        Some(self.best().map(|best| best.objective).filter(|&best| self.beats(best, bound)).unwrap_or(bound))
+    }
+}
+
+impl Drop for Portfolio {
+    fn drop(&mut self) {
+        if !std::thread::panicking() {
+            self.dismiss_all();
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::Solver;
 use super::in_order::InOrder;
 use super::split::{Piece, split};
 use crate::model::Solution;
-use crate::run::{Advance, Meter, Outcome, Question, Search, Stop};
+use crate::run::{Advance, Meter, Outcome, Question, Search, Stats, Stop};
 use crate::search::Orders;
 
 /// Small pieces, so that a thread can usually finish one without waiting for the consumer.
@@ -24,6 +24,9 @@ pub struct Solutions {
     source: Source,
     found: u128,
     stopped: Option<Stop>,
+    /// When optimising, what no solution beats, and the latest solution's objective.
+    bound: Option<i64>,
+    reached: Option<i64>,
 }
 
 enum Source {
@@ -62,12 +65,25 @@ fn gather(
 impl Solutions {
     pub(crate) fn new(solver: &Solver, question: Question) -> Self {
         let meter = solver.meter(question);
-        Self { solver: solver.clone(), question, meter, source: Source::Unstarted, found: 0, stopped: None }
+        Self {
+            solver: solver.clone(),
+            question,
+            meter,
+            source: Source::Unstarted,
+            found: 0,
+            stopped: None,
+            bound: None,
+            reached: None,
+        }
     }
 
     /// Whether a limit has stopped the search, and its statistics so far.
     pub fn outcome(&self) -> Outcome<()> {
-        Outcome { value: (), stopped: self.stopped, stats: self.meter.stats(self.found) }
+        Outcome {
+            value: (),
+            stopped: self.stopped,
+            stats: Stats { bound: self.bound, ..self.meter.stats(self.found) },
+        }
     }
 
     fn start(&mut self) -> Result<Source, Stop> {
@@ -129,7 +145,16 @@ impl Solutions {
                     return Ok(None);
                 }
                 Source::Alone(search) => {
-                    return Ok(search.next(&mut self.meter)?.map(Box::from));
+                    let next = search.next(&mut self.meter).map(|values| values.map(Box::<[i64]>::from));
+                    if let Some(goal) =
+                        self.solver.model().objective.as_ref().filter(|_| self.question == Question::Best)
+                    {
+                        if let Ok(Some(values)) = &next {
+                            self.reached = goal.value_in(values);
+                        }
+                        self.bound = if next == Ok(None) { self.reached } else { search.bound() };
+                    }
+                    return next;
                 }
                 Source::Threads(chunks, chunk) => {
                     // What was found before a stop is given first. Each worker meets the stop by itself.

@@ -14,7 +14,7 @@ use crate::cli::flags::number_in;
 use crate::cli::input::open;
 use crate::cli::terminal::start_logging;
 use crate::flatzinc::{Program, Purpose};
-use crate::{Model, Options, Restarts, Solution, Stats};
+use crate::{Model, Options, Solution, Stats};
 
 const UNKNOWN: &str = "=====UNKNOWN=====\n";
 const SOLUTION_END: &str = "----------\n";
@@ -34,10 +34,10 @@ struct Arguments {
     /// Stop after N solutions; 0 is all of them
     #[arg(short = 'n', long = "num-solutions", value_name = "N")]
     limit: Option<usize>,
-    /// Ignore the search annotations
+    /// Treat the search annotations as one way among others
     #[arg(short, long = "free-search")]
     free: bool,
-    /// Threads; they serve -a together with -f, which then lists in lexicographic order
+    /// Threads; with -a and -f, several list in lexicographic order
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = number_in(0..=1024))]
     parallel: usize,
     /// The seed for random choices
@@ -75,15 +75,13 @@ impl Arguments {
             1
         });
         let read = Program::read(open(&self.file)?, if limit > 1 { Purpose::Distinct } else { Purpose::One });
-        let Program { mut model, outputs } =
+        let Program { model, outputs } =
             read.map_err(|error| Failure::input(format_args!("{}: {error}", self.file.display())))?;
-        if self.free {
-            (model.phases, model.restarts) = (Vec::new(), Restarts::Auto);
-        }
         let options = Options::new()
             .threads(self.parallel)
             .seed(self.random_seed as u64)
             .cancel(&console.cancel)
+            .free_search(self.free)
             .for_one_question();
         let solver = model.solver_with(options)?;
         console.set_reading(false);
@@ -141,5 +139,6 @@ fn statistics(model: &Model, stats: &Stats, last: Option<&Solution>, loaded: Dur
     ];
     entries
         .extend(last.and_then(|last| model.objective_value(last)).map(|value| format!("objective={value}")));
+    entries.extend(stats.bound.map(|bound| format!("objectiveBound={bound}")));
     entries.iter().map(|entry| format!("%%%mzn-stat: {entry}\n")).collect::<String>() + "%%%mzn-stat-end\n"
 }

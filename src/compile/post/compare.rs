@@ -4,9 +4,12 @@ use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
 use crate::model::{Expr, Operation, Relation};
-use crate::propagation::Strength;
+use crate::propagation::{Form, Strength};
 use crate::propagators::compare::{AtMost, Equal};
 use crate::propagators::linear::{Linear, LinearSupports, Plus};
+
+/// An equation with more combinations of values than this is learned from by its bounds alone.
+const MAX_SUPPORTS: u64 = 1 << 12;
 
 fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 {
@@ -62,6 +65,7 @@ impl Poster<'_> {
                 };
                 return self.reify_member(view, &Domain::from(set), mode);
             }
+            _ if self.state_linear(&terms, bound, equality, mode) => return,
             (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], _) => match self.shifted(y, bound) {
                 Some(y) if equality => return self.add(Equal(x, y), mode),
                 Some(y) => {
@@ -88,6 +92,66 @@ impl Poster<'_> {
                 self.add(wide.expect("validation keeps sums within 128 bits"), mode);
             }
         }
+    }
+
+    /// Reifies `x = y`.
+    pub(super) fn equate(&mut self, x: IntVar, y: IntVar, mode: Reification) {
+        if !self.builder.is_learning() {
+            return self.add(Equal(x, y), mode);
+        }
+        let terms = [(1, x), (-1, y)].into_iter().collect();
+        self.reify_linear(LinearForm { terms, constant: 0 }, Relation::Equal, mode);
+    }
+
+    /// Hands a sum to the learning search, if there is one and the weights are not huge.
+    fn state_linear(
+        &mut self,
+        terms: &[(i128, IntVar)],
+        bound: i128,
+        equality: bool,
+        mode: Reification,
+    ) -> bool {
+        if !self.builder.is_learning() || terms.iter().any(|term| term.0.abs() > MAX_VALUE.into()) {
+            return false;
+        }
+        if let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], false, Reification::Is(true)) =
+            (terms, equality, mode)
+        {
+            self.orders.extend(self.shifted(y, bound).map(|y| (x, y)));
+        }
+        if equality
+            && matches!(mode, Reification::Is(true))
+            && self.builder.strength() == Some(Strength::Domain)
+        {
+            self.state_supports(terms, bound);
+        }
+        let terms = terms.iter().map(|&(weight, view)| (weight as i64, view)).collect();
+        self.builder.state(0, || Form::Linear { terms, bound, equality, mode })
+    }
+
+    /// States a small equation over three variables as a table too, which is domain consistent.
+    fn state_supports(&mut self, terms: &[(i128, IntVar)], bound: i128) {
+        let store = self.builder.store();
+        let Ok(mut terms) = <[_; 3]>::try_from(terms) else { return };
+        terms.sort_by_key(|term| store.size(term.1));
+        let [(a, x), (b, y), (c, z)] = terms;
+        if store.size(x).saturating_mul(store.size(y)) > MAX_SUPPORTS {
+            return;
+        }
+        let mut cells = Vec::new();
+        for (first, second) in
+            store.values(x).flat_map(|first| store.values(y).map(move |second| (first, second)))
+        {
+            let rest = bound - a * i128::from(first) - b * i128::from(second);
+            if rest % c == 0 && store.contains(z, saturate(rest / c)) {
+                cells.extend([first, second, saturate(rest / c)]);
+            }
+        }
+        self.builder.state(4 * cells.len() as u64, || Form::Table {
+            variables: vec![x, y, z],
+            cells,
+            allowed: true,
+        });
     }
 
     /// `view + amount`, if that stays within the limit on values.

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Constraint, Global, Model, Node, Rule, Variables};
-use crate::propagation::{Builder, Space, Strength};
+use crate::propagation::{Builder, Reification, Space, Statement, Strength};
 use crate::run::Origin;
 
 /// A compiled model.
@@ -31,7 +31,26 @@ pub(crate) fn post(
     strongest: bool,
     objective: bool,
 ) -> Option<Posted> {
+    let (builder, objective) = build(Builder::default(), model, positions, strongest, objective);
+    Some(Posted { space: builder.finish()?, objective })
+}
+
+/// The model for the learning search: forms where there are any, and a space of propagators for the rest.
+pub(crate) fn state(model: &Model, objective: bool) -> Option<(Posted, Statement)> {
     let mut builder = Builder::default();
+    builder.statement = Some(Statement::default());
+    let (mut builder, objective) = build(builder, model, 0..model.constraints.len(), false, objective);
+    let statement = builder.statement.take()?;
+    Some((Posted { space: builder.finish()?, objective }, statement))
+}
+
+fn build(
+    mut builder: Builder,
+    model: &Model,
+    positions: impl Iterator<Item = usize>,
+    strongest: bool,
+    objective: bool,
+) -> (Builder, Option<IntVar>) {
     for domain in model.variables.domains() {
         builder.variable(domain);
     }
@@ -61,7 +80,7 @@ pub(crate) fn post(
         .map(|goal| poster.view(&goal.term, &mut Guards::Required));
     poster.post_value_flags(!strongest);
     poster.builder.restrict(|store| orders::sweep(store, poster.orders));
-    Some(Posted { space: poster.builder.finish()?, objective })
+    (poster.builder, objective)
 }
 
 impl Constraint {
@@ -85,28 +104,6 @@ enum Guards {
     Collected(Vec<BoolVar>),
 }
 
-/// How a condition is reified.
-#[derive(Clone, Copy)]
-enum Reification {
-    /// It has this truth.
-    Is(bool),
-    /// It is true exactly when the flag is.
-    Equals(BoolVar),
-    /// It has this truth whenever the flag is true.
-    When(BoolVar, bool),
-}
-
-impl Reification {
-    /// The same for the opposite condition.
-    fn negated(self) -> Self {
-        match self {
-            Self::Is(truth) => Self::Is(!truth),
-            Self::Equals(flag) => Self::Equals(!flag),
-            Self::When(flag, truth) => Self::When(flag, !truth),
-        }
-    }
-}
-
 struct Poster<'a> {
     builder: Builder,
     variables: &'a Variables,
@@ -128,7 +125,7 @@ impl Poster<'_> {
     }
 
     fn require_global(&mut self, rule: &dyn Global, terms: &[IntVar]) {
-        rule.post(terms, &mut self.builder);
+        self.builder.over(terms, |builder| rule.post(terms, builder));
     }
 
     fn new_flag(&mut self) -> BoolVar {

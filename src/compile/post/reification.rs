@@ -4,8 +4,9 @@ use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Connective, Constraint, Logic, Relation, Rule};
+use crate::propagation::Form;
 use crate::propagators::clause::Clause;
-use crate::propagators::compare::{AtMost, Equal};
+use crate::propagators::compare::AtMost;
 use crate::propagators::member::{Is, Member};
 use crate::propagators::reified::{Condition, Reified, Required};
 use crate::propagators::value_flags::ValueFlags;
@@ -106,8 +107,9 @@ impl Poster<'_> {
             }
             (Connective::Same, _) => {
                 let (first, second) = (self.flag(&parts[0]), self.flag(&parts[1]));
-                self.add(
-                    Equal(first.variable(), second.variable()),
+                self.equate(
+                    first.variable(),
+                    second.variable(),
                     if first.negated == second.negated { mode } else { mode.negated() },
                 );
             }
@@ -135,7 +137,9 @@ impl Poster<'_> {
             flags.push(!flag);
             return self.reify_clause(flags, Reification::Is(true));
         }
-        self.add(Clause::new(&flags), mode);
+        if !self.builder.state(0, || Form::Clause(flags.clone(), mode)) {
+            self.add(Clause::new(&flags), mode);
+        }
     }
 
     /// Reifies a condition whose truth is known.
@@ -224,6 +228,7 @@ impl Poster<'_> {
         match *inside.ranges() {
             [] => self.reify_truth(false, mode),
             [range] if range == (min, max) => self.reify_truth(true, mode),
+            _ if self.builder.state(0, || Form::Member(view, inside.clone(), mode)) => {}
             [(low, high)] if low == high => match mode {
                 Reification::Equals(flag) => {
                     self.value_flags.push((view.id, view.unshift(low), flag, self.builder.origin))

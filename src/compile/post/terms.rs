@@ -7,9 +7,8 @@ use crate::compile::linear::LinearForm;
 use crate::domain::interval::magnitude;
 use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
 use crate::model::{Expr, Operation, Operator, Relation, Term};
-use crate::propagation::Strength;
+use crate::propagation::{Form, Strength};
 use crate::propagators::arithmetic::{Abs, Divide, Power, Remainder, Times};
-use crate::propagators::compare::Equal;
 use crate::propagators::element::{ConstantElement, Element};
 use crate::propagators::extremum::Extremum;
 use crate::propagators::predicate::Predicate;
@@ -71,8 +70,8 @@ impl Poster<'_> {
         );
         let safe = self.builder.variable(&safe);
         self.reify_member(view, valid, Reification::Equals(flag));
-        self.add(Equal(safe, view), Reification::When(flag, true));
-        self.add(Equal(safe, self.zero + fallback), Reification::When(!flag, true));
+        self.equate(safe, view, Reification::When(flag, true));
+        self.equate(safe, self.zero + fallback, Reification::When(!flag, true));
         flags.push(flag);
         safe
     }
@@ -87,27 +86,39 @@ impl Poster<'_> {
             Operation::Abs(operand) => {
                 let operand = self.view(operand, guards);
                 let strongest = self.builder.strength() == Some(Strength::Domain);
-                if !(strongest && self.tabulate(operand, result, |value| Some(value.abs()))) {
+                if !(strongest && self.tabulate(operand, result, |value| Some(value.abs())))
+                    && !self.builder.state(0, || Form::Abs { operand, result })
+                {
                     self.builder.add(Abs(operand, result));
                 }
             }
             Operation::Min(terms) | Operation::Max(terms) if terms.is_empty() => {
                 self.undefined(result, guards)
             }
-            Operation::Min(terms) => {
-                let views = self.views(terms, guards);
-                self.builder.add(Extremum::<false>::new(&views, result));
-            }
-            Operation::Max(terms) => {
-                let views = self.views(terms, guards);
-                self.builder.add(Extremum::<true>::new(&views, result));
+            Operation::Min(terms) | Operation::Max(terms) => {
+                let (views, greatest) = (self.views(terms, guards), matches!(operation, Operation::Max(_)));
+                match greatest {
+                    _ if self.builder.state(0, || Form::Extremum {
+                        operands: views.clone(),
+                        result,
+                        greatest,
+                    }) => {}
+                    true => self.builder.add(Extremum::<true>::new(&views, result)),
+                    false => self.builder.add(Extremum::<false>::new(&views, result)),
+                }
             }
             Operation::Element(list, _) if list.is_empty() => self.undefined(result, guards),
             Operation::Element(list, index) => {
                 let (views, index) = (self.views(list, guards), self.view(index, guards));
                 let index = self.within(index, &Domain::from(0..list.len()), 0, guards);
+                let size = 4 * self.builder.store().encoded_size(&[index]);
                 match views.iter().map(|&view| self.builder.store().value(view)).collect::<Option<Vec<_>>>() {
                     Some(values) => ConstantElement::post(&mut self.builder, &values, index, result),
+                    None if self.builder.state(size, || Form::Element {
+                        list: views.clone(),
+                        index,
+                        result,
+                    }) => {}
                     None => self.builder.add(Element::new(views, index, result)),
                 }
             }
@@ -117,7 +128,7 @@ impl Poster<'_> {
 
     fn undefined(&mut self, result: IntVar, guards: &mut Guards) {
         let nothing = self.within(self.zero, &Domain::default(), 0, guards);
-        self.add(Equal(result, nothing), Reification::Is(true));
+        self.equate(result, nothing, Reification::Is(true));
     }
 
     fn define_binary(
@@ -144,6 +155,7 @@ impl Poster<'_> {
         };
         match operator {
             _ if tabulated => {}
+            Operator::Times if self.state_switch(left, right, result) => return,
             Operator::Times if left == right => self.builder.add(Power(left, self.zero + 2, result)),
             Operator::Times => self.builder.add(Times(left, right, result)),
             Operator::Divide => self.builder.add(Divide(left, right, result)),
@@ -166,6 +178,16 @@ impl Poster<'_> {
         }
     }
 
+    /// Hands the learning search a product with a factor of 0 or 1, as a choice between 0 and the other factor.
+    fn state_switch(&mut self, left: IntVar, right: IntVar, result: IntVar) -> bool {
+        let mut factors = [(left, right), (right, left)].into_iter();
+        let Some((index, other)) = factors.find(|factors| self.builder.store().bounds(factors.0) == (0, 1))
+        else {
+            return false;
+        };
+        self.builder.state(0, || Form::Element { list: vec![self.zero, other], index, result })
+    }
+
     /// The exponent, or 0 where a negative one meets a base of 0, which then makes the condition false.
     fn safe_exponent(&mut self, base: IntVar, exponent: IntVar, guards: &mut Guards) -> IntVar {
         let (min, max) = self.builder.store().bounds(exponent);
@@ -175,8 +197,8 @@ impl Poster<'_> {
         }
         let (defined, safe) = (self.new_flag(), self.variable_between((min, max.max(0))));
         self.reify(&base.ne(0).or(exponent.ge(0)), Reification::Equals(defined));
-        self.add(Equal(safe, exponent), Reification::When(defined, true));
-        self.add(Equal(safe, self.zero), Reification::When(!defined, true));
+        self.equate(safe, exponent, Reification::When(defined, true));
+        self.equate(safe, self.zero, Reification::When(!defined, true));
         flags.push(defined);
         safe
     }

@@ -1,10 +1,12 @@
 //! Every variable's current domain, with a trail to undo changes.
 
+mod log;
 mod read;
 mod shrink;
 #[cfg(test)]
 mod tests;
 
+use super::Removal;
 use super::changes::Changes;
 use super::holes::Holes;
 use crate::domain::{Domain, IntVar, low_bits};
@@ -65,6 +67,8 @@ pub struct Store {
     slot_trail: Vec<(Slot, u64)>,
     epoch: u64,
     pub(super) changes: Changes,
+    /// The removals that were asked for, if the learning search wants them.
+    log: Option<Vec<Removal>>,
     /// The variable that the latest refused change would have emptied. Only an observer reads and resets it.
     pub(crate) emptied: Option<usize>,
 }

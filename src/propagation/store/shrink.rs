@@ -10,6 +10,9 @@ impl Store {
     /// Removes every value but `value`.
     #[inline]
     pub fn fix(&mut self, variable: IntVar, value: i64) -> Result<(), Conflict> {
+        if self.log.is_some() {
+            return self.set_bounds(variable, value, value);
+        }
         if !self.contains(variable, value) {
             return self.wipe_out(variable.index());
         }
@@ -77,8 +80,10 @@ impl Store {
     pub fn remove_range(&mut self, variable: IntVar, low: i64, high: i64) -> Result<(), Conflict> {
         let (min, max) = self.bounds(variable);
         if low > high || low > max || high < min {
-            Ok(())
-        } else if low <= min {
+            return Ok(());
+        }
+        self.note(variable.index(), variable.unshift(low), variable.unshift(high));
+        if low <= min {
             self.set_min(variable, high.saturating_add(1))
         } else if high >= max {
             self.set_max(variable, low - 1)
@@ -125,7 +130,7 @@ impl Store {
             return ones(mask).try_for_each(|bit| self.remove(variable, base + bit as i64));
         }
         let removed = cell.bits & shift(mask, base - cell.min - variable.offset);
-        if removed == 0 { Ok(()) } else { self.narrow(variable.index(), cell.bits ^ removed) }
+        if removed == 0 { Ok(()) } else { self.drop_bits(variable.index(), removed) }
     }
 
     /// Keeps only `base + i` for each set bit `i` of `mask`.
@@ -137,7 +142,13 @@ impl Store {
             return self.remove_mask(variable, base, !mask);
         }
         let kept = cell.bits & shift(mask, base - cell.min - variable.offset);
-        if kept == cell.bits { Ok(()) } else { self.narrow(variable.index(), kept) }
+        if kept == cell.bits { Ok(()) } else { self.drop_bits(variable.index(), cell.bits ^ kept) }
+    }
+
+    #[inline(always)]
+    fn drop_bits(&mut self, index: usize, bits: u64) -> Result<(), Conflict> {
+        self.note_bits(index, bits);
+        self.narrow(index, self.cells[index].bits ^ bits)
     }
 
     #[inline]
@@ -153,6 +164,7 @@ impl Store {
 
     #[inline]
     fn remove_present(&mut self, index: usize, value: i64) -> Result<(), Conflict> {
+        self.note(index, value, value);
         let cell = &self.cells[index];
         if cell.wide == NARROW {
             self.narrow(index, cell.bits ^ 1 << (value - cell.min))
@@ -174,6 +186,7 @@ impl Store {
     }
 
     fn raise(&mut self, index: usize, min: i64) -> Result<(), Conflict> {
+        self.note(index, i64::MIN, min - 1);
         let cell = self.cells[index];
         if min > cell.max {
             return self.wipe_out(index);
@@ -190,6 +203,7 @@ impl Store {
     }
 
     fn lower(&mut self, index: usize, max: i64) -> Result<(), Conflict> {
+        self.note(index, max + 1, i64::MAX);
         let cell = self.cells[index];
         if max < cell.min {
             return self.wipe_out(index);

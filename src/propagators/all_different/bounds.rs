@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::propagation::{Conflict, Cost, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, Watches};
 use crate::propagators::sorted::Sorted;
 
 #[derive(Clone)]
@@ -158,6 +158,22 @@ impl Propagator for ByBounds {
             })?;
         }
         Ok(if skipped_hole { Status::Active } else { Status::Fixpoint })
+    }
+
+    /// An interval holds more variables than values. The one with the fewest is blamed.
+    fn explain(&self, explanation: &mut Explanation) {
+        let mut spans: Vec<_> = self.variables.iter().map(|&view| (explanation.bounds(view), view)).collect();
+        spans.sort_unstable_by_key(|&((min, max), view)| (max, min, view.id));
+        let inside = |low: i64| spans.iter().filter(move |((min, _), _)| *min >= low);
+        let overfull = |&((low, _), _): &((i64, i64), IntVar)| {
+            let ends = inside(low).map(|&((_, max), _)| max);
+            (1..).zip(ends).find(|&(count, high)| high - low + 1 < count).map(|(count, _)| (count, low))
+        };
+        let Some((count, low)) = spans.iter().filter_map(overfull).min() else { return };
+        for &(_, view) in inside(low).take(count as usize) {
+            explanation.blame_at_least(view, low);
+            explanation.blame_at_most(view, low + count - 2);
+        }
     }
 
     fn cost(&self) -> Cost {

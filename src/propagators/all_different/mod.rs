@@ -7,7 +7,7 @@ mod word_matching;
 
 use super::sparing::Sparing;
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Store, Strength};
+use crate::propagation::{Builder, Form, Store, Strength};
 
 /// Adds the propagators for the strength that the builder asks for. The default is value strength and, where
 /// domains are wider than the list is long, bounds for as long as they pay.
@@ -20,10 +20,11 @@ pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
 }
 
 pub(crate) fn post_at(builder: &mut Builder, variables: &[IntVar], strength: Strength) {
-    let by_value = value::ByValue::new(builder, variables, None);
-    builder.add(by_value);
+    post_by_value(builder, variables, None);
     match strength {
         Strength::Value => {}
+        // Clauses soon learn what a matching finds, and its reasons are long.
+        _ if builder.is_learning() => builder.add(Sparing::new(bounds::ByBounds::new(variables))),
         Strength::Bounds => builder.add(bounds::ByBounds::new(variables)),
         Strength::Domain => match word_base(builder.store(), variables) {
             Some(base) => builder.add(word_matching::WordMatching::new(variables, base)),
@@ -34,10 +35,17 @@ pub(crate) fn post_at(builder: &mut Builder, variables: &[IntVar], strength: Str
 
 /// The same where any number of variables may take `exempt`. Anything above value strength is domain strength.
 pub(crate) fn post_except(builder: &mut Builder, variables: &[IntVar], exempt: i64) {
-    let by_value = value::ByValue::new(builder, variables, Some(exempt));
-    builder.add(by_value);
-    if builder.strength() > Some(Strength::Value) {
+    post_by_value(builder, variables, Some(exempt));
+    if builder.strength() > Some(Strength::Value) && !builder.is_learning() {
         builder.add(matching::Matching::new(variables, Some(exempt)));
+    }
+}
+
+fn post_by_value(builder: &mut Builder, variables: &[IntVar], exempt: Option<i64>) {
+    let size = builder.store().encoded_size(variables);
+    if !builder.state(size, || Form::Distinct(variables.to_vec(), exempt)) {
+        let by_value = value::ByValue::new(builder, variables, exempt);
+        builder.add(by_value);
     }
 }
 

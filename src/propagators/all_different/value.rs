@@ -4,7 +4,7 @@
 //! that became fixed.
 
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Explanation, Propagator, Slot, Status, Store, Watches};
 
 #[derive(Clone)]
 pub(super) struct ByValue {
@@ -38,5 +38,16 @@ impl Propagator for ByValue {
         }
         store.save(self.done, done as u64);
         Ok(if done + 1 >= self.variables.len() { Status::Entailed } else { Status::Fixpoint })
+    }
+
+    /// Two variables have one value.
+    fn explain(&self, explanation: &mut Explanation) {
+        let fixed =
+            self.variables.iter().filter_map(|&variable| Some((explanation.value(variable)?, variable)));
+        let mut fixed: Vec<_> = fixed.filter(|&(value, _)| Some(value) != self.exempt).collect();
+        fixed.sort_unstable_by_key(|&(value, variable)| (value, variable.id));
+        for &(value, variable) in fixed.windows(2).find(|pair| pair[0].0 == pair[1].0).unwrap_or_default() {
+            explanation.blame_equal(variable, value);
+        }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::compare::Equal;
 use super::reified::Required;
 use crate::domain::{Domain, IntVar, MAX_VALUE, ones};
-use crate::propagation::{Builder, Store, Strength};
+use crate::propagation::{Builder, Form, Store, Strength};
 
 /// Adds the value propagator, and the flow one too if the builder asks for more than that.
 pub(crate) fn post(builder: &mut Builder, terms: &[IntVar], values: &[i64], counts: &[IntVar]) {
@@ -20,6 +20,10 @@ pub(crate) fn post(builder: &mut Builder, terms: &[IntVar], values: &[i64], coun
         } else if let Some(other) = distinct.insert(value, count) {
             builder.add(Required::<_, true>(Equal(other, count)));
         }
+    }
+    let form = || Form::Cardinality(terms.to_vec(), distinct.clone().into_iter().collect());
+    if builder.state((4 * terms.len() * distinct.len()) as u64, form) {
+        return;
     }
     let cover = Arc::new(Cover::new(&distinct));
     let by_value = value::ByValue::new(builder, terms, Arc::clone(&cover));

@@ -19,5 +19,8 @@ pub(crate) fn post(builder: &mut Builder, successors: &[IntVar]) {
     all_different::post(builder, successors);
     let paths = paths::Paths::new(builder, successors);
     builder.add(paths);
-    builder.add(connected::Connected::new(successors));
+    // Its reasons would name most of the graph.
+    if !builder.is_learning() {
+        builder.add(connected::Connected::new(successors));
+    }
 }

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Conflict, Event, Propagator, Slot, Status, Store, Watches};
+use crate::propagation::{Builder, Conflict, Event, Explanation, Propagator, Slot, Status, Store, Watches};
 
 /// In place of a path's last node, at a node that is no longer a path's first.
 const ENTERED: u64 = u64::MAX;
@@ -67,5 +67,26 @@ impl Propagator for Paths {
         }
         store.save(self.joined, joined as u64);
         Ok(if joined + 1 == count { Status::Entailed } else { Status::Active })
+    }
+
+    /// Fixed successors form a cycle that is too short.
+    fn explain(&self, explanation: &mut Explanation) {
+        let next: Vec<_> = self.successors.iter().map(|&view| explanation.value(view)).collect();
+        let mut walk_of = vec![None; next.len()];
+        for start in 0..next.len() {
+            let mut node = Some(start);
+            while let Some(at) = node.filter(|&at| walk_of[at].is_none()) {
+                (walk_of[at], node) = (Some(start), next[at].map(|next| next as usize));
+            }
+            let Some(first) = node.filter(|&at| walk_of[at] == Some(start)) else { continue };
+            let onward = |&at: &usize| next[at].map(|next| next as usize).filter(|&next| next != first);
+            let cycle: Vec<usize> = std::iter::successors(Some(first), onward).collect();
+            if cycle.len() < next.len() {
+                for (&node, &successor) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+                    explanation.blame_equal(self.successors[node], successor as i64);
+                }
+                return;
+            }
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! At no time do the running tasks demand more than the capacity.
 
 mod edge_finding;
+mod overload;
 mod profile;
 mod time_table;
 
@@ -10,7 +11,7 @@ use super::compare::AtMost;
 use super::disjunctive;
 use super::reified::Required;
 use crate::domain::IntVar;
-use crate::propagation::{Builder, Event, Store, Strength, Watches};
+use crate::propagation::{Builder, Event, Form, Store, Strength, Watches};
 
 /// With more tasks than this, edge finding costs too much to run unless it is asked for.
 const MAX_EDGE_FINDING_TASKS: usize = 256;
@@ -49,6 +50,9 @@ pub(crate) fn post(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar
     {
         return;
     }
+    if builder.is_learning() {
+        return post_for_learning(builder, Resource { tasks, capacity });
+    }
     if is_disjunctive(store, &tasks, capacity) {
         for task in tasks.iter() {
             builder.add(Required::<_, true>(AtMost(task.demand, capacity)));
@@ -62,6 +66,26 @@ pub(crate) fn post(builder: &mut Builder, mut tasks: Vec<Task>, capacity: IntVar
     builder.add(time_table::TimeTable::new(Arc::clone(&resource)));
     if find_edges {
         builder.add(edge_finding::EdgeFinding::new(resource));
+    }
+}
+
+/// Time-tabling alone learns best (Schutt et al., 2011). Two tasks that cannot run together also get an order.
+fn post_for_learning(builder: &mut Builder, resource: Resource) {
+    let (store, tasks, capacity) = (builder.store(), &resource.tasks, resource.capacity);
+    let lasting: Vec<_> = tasks.iter().filter(|task| store.min(task.duration) > 0).collect();
+    let clash = |first: &Task, second: &Task| {
+        store.min(first.demand) + store.min(second.demand) > store.max(capacity)
+    };
+    let mut pairs = Vec::new();
+    for (position, &first) in lasting.iter().enumerate().filter(|_| lasting.len() <= disjunctive::MAX_ORDERED)
+    {
+        let rivals = lasting[..position].iter().filter(|second| clash(first, second));
+        pairs.extend(rivals.map(|second| [first, second].map(|task| (task.start, task.duration))));
+    }
+    let says_all = pairs.len() == tasks.len() * (tasks.len() - 1) / 2
+        && tasks.iter().all(|task| store.max(task.demand) <= store.min(capacity));
+    if !(builder.state(16 * pairs.len() as u64, || Form::Apart(pairs)) && says_all) {
+        builder.add(time_table::TimeTable::new(Arc::new(resource)));
     }
 }
 

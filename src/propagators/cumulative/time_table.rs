@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::profile::{Profile, Span, Step};
-use super::{Resource, Task};
-use crate::propagation::{Conflict, Propagator, Status, Store, Watches};
+use super::{Resource, Task, overload};
+use crate::propagation::{Conflict, Explanation, Propagator, Status, Store, Watches};
 
 #[derive(Clone)]
 pub(super) struct TimeTable {
@@ -27,18 +27,20 @@ impl TimeTable {
         while est <= span.lst && steps[index].time < est + span.duration {
             if blocks(&steps[index], span, capacity) {
                 est = steps[index + 1].time;
+                // A step at a time, so that each move has a short reason.
+                store.set_min(task.start, est)?;
             }
             index += 1;
         }
-        store.set_min(task.start, est)?;
         let (mut lct, mut index) = (span.lct(), self.profile.step_at(span.lct() - 1) + 1);
         while lct >= span.ect() && steps[index].time > lct - span.duration {
             index -= 1;
             if blocks(&steps[index], span, capacity) {
                 lct = steps[index].time;
+                store.set_max(task.start, lct - span.duration)?;
             }
         }
-        store.set_max(task.start, lct - span.duration)
+        Ok(())
     }
 
     /// Lowers the duration and the demand to what fits from the latest start on.
@@ -87,5 +89,9 @@ impl Propagator for TimeTable {
         }
         store.set_min(self.resource.capacity, self.profile.peak)?;
         Ok(if settled { Status::Entailed } else { Status::Active })
+    }
+
+    fn explain(&self, explanation: &mut Explanation) {
+        overload::explain(&self.resource, explanation);
     }
 }

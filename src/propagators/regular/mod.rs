@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::windows;
-use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::propagation::{Builder, Conflict};
+use crate::domain::{Domain, IntVar, MAX_VALUE, ones};
+use crate::propagation::{Builder, Conflict, Form, Moves};
 use edges::{Edge, EdgeLists};
 use layers::Layers;
 use shifts::Shifts;
@@ -63,6 +63,14 @@ impl Graph {
             edges,
         }
     }
+
+    fn moves(&self) -> Moves {
+        let values = |&Edge { to, window, values }: &Edge| {
+            ones(values).map(move |bit| (to as usize, self.bases[window as usize] + bit as i64))
+        };
+        let leaving = self.edges.iter().map(|edges| edges.iter().flat_map(values).collect()).collect();
+        Moves { start: self.start, accepting: self.accepting.clone(), leaving }
+    }
 }
 
 /// Adds the propagator that suits the automaton's shape.
@@ -71,6 +79,10 @@ pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], graph: &Graph) {
         return builder.restrict(|_| graph.accepting.contains(&graph.start).then_some(()).ok_or(Conflict));
     }
     builder.restrict(|store| variables.iter().try_for_each(|&x| store.intersect(x, &graph.alphabet)));
+    let size = 4 * variables.len() * graph.edges.iter().map(|edges| edges.len()).sum::<usize>();
+    if builder.state(size as u64, || Form::Regular(variables.to_vec(), graph.moves())) {
+        return;
+    }
     match &graph.shifts {
         Some(shifts) => Layers::post(builder, variables, graph, shifts.clone()),
         None => Layers::post(builder, variables, graph, EdgeLists::new(graph)),

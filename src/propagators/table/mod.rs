@@ -7,7 +7,7 @@ mod live_rows;
 mod sparse_bit_set;
 
 use crate::domain::{Domain, IntVar};
-use crate::propagation::{Builder, Conflict};
+use crate::propagation::{Builder, Conflict, Form};
 use binary::Binary;
 
 /// Adds the propagator that suits the table's shape. The rows are distinct, and as long as `variables`.
@@ -29,6 +29,10 @@ pub(crate) fn post<'a>(
             let values: Domain = rows.iter().map(|row| row[column]).collect();
             builder.restrict(|store| store.intersect(variable, &values));
         }
+    }
+    let form = || Form::Table { variables: variables.to_vec(), cells: rows.concat(), allowed };
+    if builder.state((3 * rows.len() * variables.len()) as u64, form) {
+        return;
     }
     if let Some(binary) = Binary::new(builder.store(), variables, &rows, allowed) {
         builder.add(binary);

@@ -1,0 +1,138 @@
+//! Checks the clauses and the explanations for a small model against the list of its solutions.
+
+use super::encode::Encoded;
+use super::kernel::{Kernel, Lit, Term};
+use super::search::Cdcl;
+use crate::model::Model;
+use crate::run::{Atom, Control, Decision, Limits, Meter};
+
+/// How many solutions are followed through the clauses, and how many random descents are made.
+const MAX_EXTENDED: usize = 24;
+const DESCENTS: usize = 6;
+
+struct Audit<'a> {
+    model: &'a Model,
+    solutions: &'a [Vec<i64>],
+    /// Some solutions, with values for the inner variables too.
+    extended: Vec<Vec<i64>>,
+    meter: Meter,
+}
+
+/// No solution may be lost and no violation accepted. Each reason must have held, and must imply what it explains.
+pub(crate) fn audit(model: &Model, solutions: &[Vec<i64>], random: &mut fastrand::Rng) -> Result<(), String> {
+    let mut meter = Meter::new(&Control::new(&Limits::default()));
+    let Some(encoded) = Encoded::new(model, false, &mut meter).map_err(|stop| stop.to_string())? else {
+        return solutions.first().map_or(Ok(()), |lost| Err(format!("learning lost the solution {lost:?}")));
+    };
+    let mut audit = Audit { model, solutions, extended: Vec::new(), meter };
+    let mut cdcl = Cdcl::new(&encoded, 0);
+    for solution in random.choose_multiple(solutions, MAX_EXTENDED) {
+        cdcl.assume(cdcl.kernel.equalities(solution));
+        if cdcl.solve(&mut audit.meter) != Ok(true) {
+            // A wrong reason is the likelier cause, and says more.
+            (0..DESCENTS).try_for_each(|_| audit.descend(&mut encoded.kernel.clone(), random))?;
+            return Err(format!("learning lost the solution {solution:?}"));
+        }
+        audit
+            .extended
+            .push((0..cdcl.kernel.shared_variables).map(|variable| cdcl.kernel.value(variable)).collect());
+    }
+    let mut kernel = encoded.kernel;
+    for _ in 0..DESCENTS {
+        audit.descend(&mut kernel, random)?;
+        kernel.backtrack(0);
+    }
+    Ok(())
+}
+
+fn draw_decision(kernel: &Kernel, random: &mut fastrand::Rng) -> Option<Lit> {
+    let trail = &kernel.trail;
+    let is_open = |term: &Term| kernel.is_ordered(term.variable()) && trail.min(*term) < trail.max(*term);
+    let open: Vec<Term> = (0..trail.variables()).map(Term::of_variable).filter(is_open).collect();
+    let term = random.choice(open)?;
+    let is_low = term.at_most(random.i64(trail.min(term)..trail.max(term)));
+    Some(if random.bool() { is_low } else { !is_low })
+}
+
+impl Audit<'_> {
+    fn descend(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng) -> Result<(), String> {
+        while let Some(decision) = draw_decision(kernel, random) {
+            let first = kernel.trail.entries.len() + 1;
+            kernel.decide(decision);
+            let is_consistent = kernel.propagate(&mut self.meter).map_err(|stop| stop.to_string())?;
+            // Creeping bounds repeat the same few reasons.
+            for (place, entry) in kernel.trail.entries.iter().enumerate().skip(first).take(200) {
+                let lit = Lit::new(entry.side, random.i64(entry.old + 1..=entry.new));
+                let mut because = Vec::new();
+                let blamed = kernel.explain(lit, entry.reason, place as u32, &mut because);
+                self.judge(kernel, blamed, &because, place, !lit)?;
+            }
+            if !is_consistent {
+                let mut because = Vec::new();
+                let blamed = kernel.explain_conflict(&mut because);
+                return self.judge(kernel, blamed, &because, kernel.trail.entries.len(), Lit::TRUE);
+            }
+        }
+        let values: Vec<i64> =
+            (1..=self.model.variables.len()).map(|variable| kernel.value(variable)).collect();
+        if self.solutions.contains(&values) { Ok(()) } else { Err(format!("learning accepted {values:?}")) }
+    }
+
+    /// Checks that `because` held before the entry at `end`, and that no solution has it together with `denied`.
+    fn judge(
+        &self,
+        kernel: &Kernel,
+        blamed: Result<(), Decision>,
+        because: &[Lit],
+        end: usize,
+        denied: Lit,
+    ) -> Result<(), String> {
+        if let Err(Decision { variable, atom, value }) = blamed {
+            let relation =
+                [(Atom::Equal, "="), (Atom::NotEqual, "≠"), (Atom::AtMost, "≤"), (Atom::AtLeast, "≥")];
+            let relation = relation.iter().find(|entry| entry.0 == atom).map_or("", |entry| entry.1);
+            return Err(format!("an explanation blamed x{variable} {relation} {value}, which did not hold"));
+        }
+        if let Some(lit) = because.iter().find(|&&lit| !kernel.trail.held_before(lit, end as u32)) {
+            return Err(format!("an explanation has {lit:?}, which did not hold"));
+        }
+        let nogood: Vec<Lit> = because.iter().copied().chain([denied]).collect();
+        let count = self.model.variables.len();
+        let mut witnesses = self
+            .solutions
+            .iter()
+            .map(|own| (&own[..], &[][..]))
+            .chain(self.extended.iter().map(|all| (&all[1..=count], &all[..])));
+        // A literal is known to hold by the inner variables, or as a bound or a range of one of the model's.
+        let meanings: Vec<_> = nogood.iter().map(|&lit| meaning(kernel, lit, count)).collect();
+        let is_excluded = |&(own, all): &(&[i64], &[i64])| {
+            nogood.iter().zip(&meanings).all(|(&lit, meaning)| match *meaning {
+                _ if kernel.trail.holds_at_root(lit) => true,
+                Some((variable, low, high, inside)) => (low..=high).contains(&own[variable]) == inside,
+                None => lit.variable() < all.len() && lit.holds_in(all),
+            })
+        };
+        match witnesses.find(is_excluded) {
+            Some((solution, _)) => Err(format!("an explanation rules out the solution {solution:?}")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The model's variable, and the range that a literal says it is inside or outside of.
+fn meaning(kernel: &Kernel, lit: Lit, count: usize) -> Option<(usize, i64, i64, bool)> {
+    if (1..=count).contains(&lit.variable()) {
+        let is_lower = lit.side & 1 == 0;
+        return Some((
+            lit.variable() - 1,
+            if is_lower { lit.bound } else { 1 - lit.bound },
+            i64::MAX,
+            is_lower,
+        ));
+    }
+    (0..count).find_map(|variable| {
+        let within =
+            kernel.values[variable + 1].ranges.iter().find(|within| [lit, !lit].contains(&within.lit))?;
+        Some((variable, within.low, within.high, within.lit == lit))
+    })
+}

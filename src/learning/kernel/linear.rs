@@ -1,0 +1,254 @@
+//! `condition → Σ weight × side ≤ bound`, with positive weights.
+//!
+//! Bounds consistent. The slack is kept up to date, so a long sum costs nothing until it is tight. A sum of two
+//! sides, as in a precedence, is an edge that is followed at once. Reasons are lifted: they use up the slack.
+
+use std::collections::VecDeque;
+
+use super::{Lit, Reason, Side, Trail};
+use crate::propagation::Conflict;
+
+#[derive(Clone, Copy)]
+pub(super) struct Summand {
+    pub weight: i64,
+    pub side: Side,
+    /// How much it could vary when it was added.
+    reach: i128,
+}
+
+#[derive(Clone)]
+pub(super) struct Inequality {
+    pub condition: Lit,
+    /// Those that can vary most come first.
+    pub summands: Box<[Summand]>,
+    pub bound: i128,
+    is_edge: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Slack {
+    now: i128,
+    /// With at least this much, nothing follows.
+    ample: i128,
+}
+
+/// `condition → this side + other ≤ bound`.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge {
+    pub condition: Lit,
+    pub other: Side,
+    bound: i64,
+    id: u32,
+}
+
+/// What is to be told when a side rises.
+#[derive(Clone, Default)]
+pub(super) struct Listeners {
+    pub edges: Vec<Edge>,
+    /// Each longer inequality, with the side's weight in it.
+    pub sums: Vec<(u32, i64)>,
+    pub hulls: Vec<u32>,
+}
+
+/// A first-in first-out queue that holds nothing twice.
+#[derive(Clone, Default)]
+pub(super) struct Agenda {
+    waiting: VecDeque<u32>,
+    is_waiting: Vec<bool>,
+}
+
+impl Agenda {
+    pub fn add_member(&mut self) {
+        self.is_waiting.push(false);
+    }
+
+    #[inline]
+    pub fn push(&mut self, id: u32) {
+        if !std::mem::replace(&mut self.is_waiting[id as usize], true) {
+            self.waiting.push_back(id);
+        }
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<u32> {
+        self.waiting.pop_front().inspect(|&id| self.is_waiting[id as usize] = false)
+    }
+
+    pub fn clear(&mut self) {
+        while self.pop().is_some() {}
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Inequalities {
+    pub all: Vec<Inequality>,
+    slacks: Vec<Slack>,
+    pub agenda: Agenda,
+}
+
+/// `amount / weight` for an amount that is not negative. Division is much faster in 64 bits.
+#[inline]
+fn divide(amount: i128, weight: i64) -> i128 {
+    match i64::try_from(amount) {
+        _ if weight == 1 => amount,
+        Ok(amount) => (amount / weight).into(),
+        Err(_) => amount / i128::from(weight),
+    }
+}
+
+#[inline(always)]
+fn times(weight: i64, value: i64) -> i128 {
+    i128::from(weight) * i128::from(value)
+}
+
+impl Edge {
+    /// Passes on that this edge's own side is at least `lower`.
+    #[inline(always)]
+    pub(super) fn follow(&self, lower: i64, trail: &mut Trail) -> Result<(), Conflict> {
+        let most = self.bound - lower;
+        if trail.upper(self.other) <= most {
+            Ok(())
+        } else if trail.lower(self.other) > most {
+            trail.set(!self.condition, Reason::Overrun(self.id))
+        } else if trail.is_true(self.condition) {
+            trail.raise(Lit::new(self.other ^ 1, -most), Reason::Inequality(self.id))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Inequalities {
+    /// Adds an inequality over different variables, at the root. The entries from `head` on are yet to be passed on.
+    pub fn add(
+        &mut self,
+        condition: Lit,
+        (terms, bound): (&[(i64, Side)], i128),
+        (trail, head): (&Trail, u32),
+        listeners: &mut [Option<Box<Listeners>>],
+    ) -> u32 {
+        let id = self.all.len() as u32;
+        let summand = |&(weight, side): &(i64, Side)| {
+            let reach = times(weight, trail.upper(side) - trail.before(side, head).0);
+            Summand { weight, side, reach }
+        };
+        let mut summands: Box<[Summand]> = terms.iter().map(summand).collect();
+        summands.sort_by_key(|summand| -summand.reach);
+        let is_edge = matches!(terms, [(1, _), (1, _)]) && bound.abs() < 1 << 62;
+        let mut now = bound;
+        for (position, &(weight, side)) in terms.iter().enumerate() {
+            now -= times(weight, trail.before(side, head).0);
+            let listeners = listeners[side as usize].get_or_insert_default();
+            if is_edge {
+                listeners.edges.push(Edge {
+                    condition,
+                    other: terms[1 - position].1,
+                    bound: bound as i64,
+                    id,
+                });
+            } else {
+                listeners.sums.push((id, weight));
+            }
+        }
+        self.slacks.push(Slack { now, ample: summands[0].reach });
+        self.all.push(Inequality { condition, summands, bound, is_edge });
+        self.agenda.add_member();
+        self.agenda.push(id);
+        id
+    }
+
+    #[inline(always)]
+    pub fn rise(&mut self, sums: &[(u32, i64)], amount: i64) {
+        for &(id, weight) in sums {
+            let slack = &mut self.slacks[id as usize];
+            slack.now -= times(weight, amount);
+            if slack.now < slack.ample {
+                self.agenda.push(id);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn undo_rise(&mut self, sums: &[(u32, i64)], amount: i64) {
+        for &(id, weight) in sums {
+            self.slacks[id as usize].now += times(weight, amount);
+        }
+    }
+
+    /// Acts on a condition that has become true: at once for an edge, and otherwise when the slack is up to date.
+    #[inline]
+    pub fn enforce(&mut self, id: u32, trail: &mut Trail) -> Result<(), Conflict> {
+        let inequality = &self.all[id as usize];
+        if !inequality.is_edge {
+            self.agenda.push(id);
+            return Ok(());
+        }
+        let (first, second) = (inequality.summands[0].side, inequality.summands[1].side);
+        let edge =
+            |other| Edge { condition: inequality.condition, other, bound: inequality.bound as i64, id };
+        edge(second).follow(trail.lower(first), trail)?;
+        edge(first).follow(trail.lower(second), trail)
+    }
+
+    /// Every entry of the trail must have been passed on.
+    #[inline]
+    pub fn propagate(&mut self, id: u32, trail: &mut Trail, ticks: &mut u64) -> Result<(), Conflict> {
+        let (inequality, slack) = (&self.all[id as usize], self.slacks[id as usize].now);
+        if inequality.is_edge {
+            return self.enforce(id, trail);
+        }
+        if slack < 0 {
+            return trail.set(!inequality.condition, Reason::Overrun(id));
+        }
+        if !trail.is_true(inequality.condition) {
+            return Ok(());
+        }
+        for &Summand { weight, side, .. } in inequality.summands.iter().take_while(|term| term.reach > slack)
+        {
+            *ticks += 1;
+            let lower = trail.lower(side);
+            if times(weight, trail.upper(side) - lower) > slack {
+                let most = lower + divide(slack, weight) as i64;
+                trail.raise(Lit::new(side ^ 1, -most), Reason::Inequality(id))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds bounds from before the entry at `end` that rule the sum out, together with the opposite of `bounded`.
+    pub fn explain(&self, id: u32, bounded: Option<Lit>, trail: &Trail, end: u32, because: &mut Vec<Lit>) {
+        let Inequality { condition, summands, bound, .. } = &self.all[id as usize];
+        let opposite = bounded.map(|lit| !lit);
+        let (start, mut excess) = (because.len(), -bound - 1);
+        for &Summand { weight, side, .. } in summands {
+            let lit = opposite.filter(|lit| lit.side == side);
+            excess += times(weight, lit.map_or_else(|| trail.before(side, end).0, |lit| lit.bound));
+            because.push(if lit.is_some() { Lit::TRUE } else { Lit::new(side, trail.before(side, end).0) });
+        }
+        debug_assert!(excess >= 0);
+        // The excess first pays for dropping whole terms, the least weighty first, and then for weakening the rest.
+        for (lit, summand) in because[start..].iter_mut().zip(summands).rev() {
+            let gain = times(summand.weight, lit.bound - trail.root_lower(lit.side)).max(0);
+            if gain <= excess {
+                (*lit, excess) = (Lit::TRUE, excess - gain);
+            }
+        }
+        let mut kept = start;
+        for (place, summand) in (start..).zip(summands) {
+            let mut lit = because[place];
+            if lit != Lit::TRUE {
+                if excess >= summand.weight.into() {
+                    let weakening = divide(excess, summand.weight) as i64;
+                    lit.bound -= weakening;
+                    excess -= times(summand.weight, weakening);
+                }
+                because[kept] = lit;
+                kept += 1;
+            }
+        }
+        because.truncate(kept);
+        if bounded.is_some() {
+            because.push(*condition);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Lazy clause generation: a search that learns a clause from each conflict (Ohrimenko, Stuckey and Codish, 2009).
+//!
+//! `encode` turns a model into the `kernel`'s clauses and inequalities, and `search` decides on its literals.
+
+mod audit;
+mod encode;
+mod kernel;
+mod search;
+
+pub(crate) use audit::audit;
+pub(crate) use encode::Encoded;
+pub(crate) use search::{Learner, Role};

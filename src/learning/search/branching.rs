@@ -1,0 +1,207 @@
+//! Chooses the next literal: one that was asked for, else the model's own choice, else the most active one.
+
+use super::activity::Activity;
+use super::steering::{Place, Steering};
+use crate::learning::encode::Encoded;
+use crate::learning::kernel::{Kernel, Lit, Term, Trail};
+
+/// A wider variable that conflicts have pushed off its preferred value is halved.
+const MAX_STEPPED: i64 = 64;
+
+/// How far the search has come through each list. Whatever lies before is decided.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    preferred: usize,
+    steering: Place,
+    rest: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Branching {
+    pub activity: Activity,
+    pub steering: Steering,
+    /// Whether the model's own phases come before activity.
+    pub is_steered: bool,
+    /// Whether values come from `guide`, and not from where each variable was last.
+    pub is_guided: bool,
+    /// Whether integers that no conflict speaks of go to their preferred end, whatever their values were.
+    pub is_greedy: bool,
+    /// The best solution, or before there is one the longest trail without a conflict.
+    pub guide: Vec<i64>,
+    pub random: fastrand::Rng,
+    /// Decided first wherever they are open.
+    preferred: Vec<Lit>,
+    saved: Vec<i64>,
+    /// The value that each variable takes when nothing else speaks for one.
+    ideal: Vec<i64>,
+    /// Whether each variable has been in a conflict.
+    is_troubled: Vec<bool>,
+    /// The order in which whatever is left gets its value.
+    rest: Vec<u32>,
+    cursor: Cursor,
+    /// The cursor at the end of each level.
+    cursors: Vec<Cursor>,
+}
+
+/// Moves each variable's value into the bounds that `entries` set.
+fn clamp(values: &mut [i64], trail: &Trail, entries: std::ops::Range<usize>) {
+    for entry in &trail.entries[entries] {
+        let value = &mut values[entry.side as usize / 2];
+        *value = if entry.side & 1 == 0 { entry.new.max(*value) } else { (-entry.new).min(*value) };
+    }
+}
+
+impl Branching {
+    pub fn new(encoded: &Encoded, steering: Steering, seed: u64) -> Self {
+        let mut branching = Self {
+            activity: Activity::new(),
+            steering,
+            is_steered: false,
+            is_guided: false,
+            is_greedy: false,
+            guide: Vec::new(),
+            random: fastrand::Rng::with_seed(seed),
+            preferred: Vec::new(),
+            saved: Vec::new(),
+            ideal: Vec::new(),
+            is_troubled: Vec::new(),
+            rest: Vec::new(),
+            cursor: Cursor::default(),
+            cursors: Vec::new(),
+        };
+        let trail = &encoded.kernel.trail;
+        branching.grow(trail);
+        if let Some(cost) = &encoded.cost {
+            for term in cost.penalties.iter().map(|penalty| penalty.1).chain([cost.term]) {
+                let least = trail.lower(term.side);
+                branching.ideal[term.variable()] = if term.side & 1 == 0 { least } else { -least };
+            }
+            branching.rest.sort_by_key(|&variable| variable as usize == cost.term.variable());
+            branching.saved.clone_from(&branching.ideal);
+            branching.guide.clone_from(&branching.ideal);
+        }
+        branching
+    }
+
+    /// Takes in the variables that have been added.
+    fn grow(&mut self, trail: &Trail) {
+        for variable in self.saved.len()..trail.variables() {
+            let side = Term::of_variable(variable).side;
+            let (min, max) = (trail.root_lower(side), -trail.root_lower(side ^ 1));
+            // A variable with no real bounds starts from the values that people expect.
+            let ideal = if max - min > 1 << 32 { 0.clamp(min, max) } else { min };
+            for values in [&mut self.saved, &mut self.ideal, &mut self.guide] {
+                values.push(ideal);
+            }
+            self.is_troubled.push(false);
+            self.rest.push(variable as u32);
+        }
+    }
+
+    /// Only at the root.
+    pub fn prefer(&mut self, lits: Vec<Lit>) {
+        (self.preferred, self.cursor.preferred) = (lits, 0);
+    }
+
+    /// Makes the solution that the kernel holds the guide. From then on flags come before integers, which so settle
+    /// at the best values that the flags allow.
+    pub fn follow(&mut self, kernel: &Kernel) {
+        self.grow(&kernel.trail);
+        for (variable, value) in self.guide.iter_mut().enumerate() {
+            *value = kernel.value(variable);
+        }
+        let span = |variable: u32| {
+            -kernel.trail.root_lower(2 * variable + 1) - kernel.trail.root_lower(2 * variable)
+        };
+        self.rest.sort_by_key(|&variable| span(variable) > 1);
+        for cursor in self.cursors.iter_mut().chain([&mut self.cursor]) {
+            cursor.rest = 0;
+        }
+    }
+
+    /// Makes the first `length` entries of the trail part of the guide.
+    pub fn aim_at(&mut self, trail: &Trail, length: usize) {
+        self.grow(trail);
+        clamp(&mut self.guide, trail, 0..length);
+    }
+
+    pub fn bump(&mut self, lits: &[Lit], trail: &Trail) {
+        self.grow(trail);
+        self.activity.bump(lits, trail);
+        for lit in lits {
+            self.is_troubled[lit.variable()] = true;
+        }
+    }
+
+    pub fn open_level(&mut self) {
+        self.cursors.push(self.cursor);
+    }
+
+    /// Comes just before the kernel's own backtracking.
+    pub fn backtrack(&mut self, level: u32, trail: &Trail) {
+        self.grow(trail);
+        clamp(&mut self.saved, trail, trail.end_of(level)..trail.entries.len());
+        self.activity.backtrack(level);
+        self.cursor = self.cursors[level as usize];
+        self.cursors.truncate(level as usize);
+    }
+
+    fn wanted(&self, variable: usize) -> i64 {
+        if self.is_guided { self.guide[variable] } else { self.saved[variable] }
+    }
+
+    /// An open literal, or `None` if everything is fixed.
+    pub fn decide(&mut self, kernel: &mut Kernel) -> Option<Lit> {
+        self.grow(&kernel.trail);
+        while let Some(&lit) = self.preferred.get(self.cursor.preferred) {
+            if kernel.trail.is_open(lit) {
+                return Some(lit);
+            }
+            self.cursor.preferred += 1;
+        }
+        if self.is_steered
+            && let Some(lit) = self.steering.decide(&mut self.cursor.steering, kernel, &mut self.random)
+        {
+            return Some(lit);
+        }
+        if let Some(lit) = self.activity.most_active(&kernel.trail, &mut kernel.ticks) {
+            return Some(if self.wanted(lit.variable()) >= lit.bound { lit } else { !lit });
+        }
+        while let Some(&variable) = self.rest.get(self.cursor.rest) {
+            kernel.ticks += 1;
+            if let Some(lit) = self.settle(variable as usize, kernel) {
+                return Some(lit);
+            }
+            self.cursor.rest += 1;
+        }
+        None
+    }
+
+    /// A step towards a variable's wanted value, unless it is fixed.
+    #[inline]
+    fn settle(&self, variable: usize, kernel: &Kernel) -> Option<Lit> {
+        let (term, trail) = (Term::of_variable(variable), &kernel.trail);
+        let (min, max) = (trail.min(term), trail.max(term));
+        if min == max {
+            return None;
+        }
+        if let Some(values) = kernel.values.get(variable).filter(|values| values.is_listed) {
+            let mut open = values.ranges.iter().map(|within| within.lit).filter(|&lit| trail.is_open(lit));
+            let wanted =
+                open.clone().find(|lit| lit.holds_in(if self.is_guided { &self.guide } else { &self.saved }));
+            if wanted.is_some() || !values.is_ordered {
+                return wanted.or_else(|| open.next());
+            }
+        }
+        let wanted =
+            if self.is_greedy && max - min > 1 { self.ideal[variable] } else { self.wanted(variable) };
+        let (middle, is_halved) =
+            (min + (max - min) / 2, max - min > MAX_STEPPED && self.is_troubled[variable]);
+        Some(match wanted {
+            _ if wanted < min && is_halved => term.at_most(middle),
+            _ if wanted > max && is_halved => !term.at_most(middle),
+            _ if wanted <= min => term.at_most(min),
+            _ => term.at_least(wanted.min(max)),
+        })
+    }
+}

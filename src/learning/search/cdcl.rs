@@ -1,0 +1,211 @@
+//! The loop of conflict-driven search: propagate, and then decide, or learn a clause and jump back.
+
+use std::sync::Arc;
+
+use super::branching::Branching;
+use super::restarts::Restarts;
+use super::steering::Steering;
+use crate::learning::encode::Encoded;
+use crate::learning::kernel::{Analysis, Kernel, Lit, Reason};
+use crate::run::{Meter, Stop};
+
+/// The conflicts before the first reduction of the learned clauses, and the most between two.
+const FIRST_REDUCTION: u64 = 2000;
+const MAX_REDUCTION_INTERVAL: u64 = 20_000;
+const REDUCTION_GROWTH: u64 = 200;
+/// No run goes on for more conflicts than this, so that a strategy gets its say.
+const MAX_RUN: u64 = 4000;
+/// Learned clauses of at most this length are offered to other searches.
+const MAX_SHARED_LENGTH: usize = 2;
+const MAX_OFFERED: usize = 1000;
+
+/// Why the loop has handed control back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::learning) enum End {
+    Solution,
+    /// The assumptions cannot all hold. If the kernel is not refuted, the analysis's clause says which.
+    Refuted,
+    Restart,
+    Paused,
+}
+
+#[derive(Clone)]
+pub(in crate::learning) struct Cdcl {
+    pub kernel: Kernel,
+    pub(super) analysis: Analysis,
+    pub(super) branching: Branching,
+    pub(super) restarts: Restarts,
+    /// Short learned clauses that other searches have not been offered yet.
+    pub(super) offered: Vec<Vec<Lit>>,
+    /// A known solution, against which each learned clause is checked.
+    pub(super) witness: Option<Arc<[i64]>>,
+    /// The count of conflicts at which the run ends at the latest.
+    pub(super) deadline: u64,
+    /// The longest trail without a conflict, if that is to be the guide.
+    pub(super) record: Option<usize>,
+    /// They all make up level 1.
+    assumptions: Vec<Lit>,
+    next_reduction: u64,
+    reduction_interval: u64,
+}
+
+impl Cdcl {
+    pub fn new(encoded: &Encoded, seed: u64) -> Self {
+        Self {
+            kernel: encoded.kernel.clone(),
+            analysis: Analysis::default(),
+            branching: Branching::new(encoded, Steering::default(), seed),
+            restarts: Restarts::new(),
+            offered: Vec::new(),
+            witness: None,
+            deadline: MAX_RUN,
+            record: None,
+            assumptions: Vec::new(),
+            next_reduction: FIRST_REDUCTION,
+            reduction_interval: FIRST_REDUCTION,
+        }
+    }
+
+    pub fn backtrack(&mut self, level: u32) {
+        if level < self.kernel.trail.level() {
+            self.kernel.ticks += (self.kernel.trail.entries.len() - self.kernel.trail.end_of(level)) as u64;
+            self.branching.backtrack(level, &self.kernel.trail);
+            self.kernel.backtrack(level);
+        }
+    }
+
+    pub fn decide(&mut self, lit: Lit) {
+        self.branching.open_level();
+        self.kernel.decide(lit);
+    }
+
+    /// Goes back to the root, and searches under these assumptions from now on.
+    pub fn assume(&mut self, lits: Vec<Lit>) {
+        self.backtrack(0);
+        self.assumptions = lits;
+    }
+
+    /// Goes back to the root, and adds a clause that need not follow from the model.
+    pub fn restrict(&mut self, clause: &[Lit], glue: u32) {
+        self.backtrack(0);
+        self.witness.take_if(|witness| excludes(clause, witness));
+        self.kernel.add_with_glue(clause, glue);
+    }
+
+    /// Goes back to the root, and adds a literal that follows from what has been added so far.
+    pub fn conclude(&mut self, lit: Lit) {
+        self.check(&[lit]);
+        self.restrict(&[lit], 0);
+    }
+
+    fn check(&self, clause: &[Lit]) {
+        let is_lost = self.witness.as_ref().is_some_and(|witness| excludes(clause, witness));
+        assert!(!is_lost, "the learned clause {clause:?} excludes a solution");
+    }
+
+    pub fn run(&mut self, meter: &mut Meter) -> Result<End, Stop> {
+        loop {
+            let mut is_consistent = self.kernel.propagate(meter)?;
+            if is_consistent && self.kernel.trail.level() == 0 {
+                self.reduce_if_due();
+                if !self.assumptions.is_empty() {
+                    self.branching.open_level();
+                    self.kernel.open_level();
+                    self.kernel.ticks += self.assumptions.len() as u64;
+                    if self.assumptions.iter().all(|&lit| self.kernel.trail.set(lit, Reason::Chosen).is_ok())
+                    {
+                        continue;
+                    }
+                    is_consistent = false;
+                }
+            }
+            if !is_consistent {
+                meter.failures += 1;
+                if !self.learn() {
+                    return Ok(End::Refuted);
+                }
+            } else if meter.is_turn_over() {
+                return Ok(End::Paused);
+            } else if self.restarts.is_due()
+                || self.kernel.conflicts >= self.deadline
+                || self.is_reduction_due()
+            {
+                self.restarts.begin_run();
+                self.deadline = self.kernel.conflicts + MAX_RUN;
+                self.backtrack(u32::from(!self.assumptions.is_empty() && !self.is_reduction_due()));
+                return Ok(End::Restart);
+            } else if let Some(lit) = self.branching.decide(&mut self.kernel) {
+                meter.add_nodes(1)?;
+                self.decide(lit);
+            } else {
+                return Ok(End::Solution);
+            }
+        }
+    }
+
+    /// Runs until there is a verdict, and tells whether that is a solution. The meter must have no turn.
+    pub fn solve(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+        loop {
+            if let end @ (End::Solution | End::Refuted) = self.run(meter)? {
+                return Ok(end == End::Solution);
+            }
+        }
+    }
+
+    fn is_reduction_due(&self) -> bool {
+        self.kernel.conflicts >= self.next_reduction || self.kernel.needs_reduction()
+    }
+
+    fn reduce_if_due(&mut self) {
+        if self.is_reduction_due() {
+            self.kernel.reduce();
+            self.reduction_interval = MAX_REDUCTION_INTERVAL.min(self.reduction_interval + REDUCTION_GROWTH);
+            self.next_reduction = self.kernel.conflicts + self.reduction_interval;
+        }
+    }
+
+    /// Learns from a conflict and jumps back. `false` means that it rests on the assumptions alone.
+    fn learn(&mut self) -> bool {
+        self.kernel.conflicts += 1;
+        let level = if self.kernel.is_refuted { 0 } else { self.analysis.begin(&self.kernel) };
+        if level == 0 && (self.kernel.is_refuted || self.kernel.trail.refused.1 != Reason::Chosen) {
+            self.check(&[]);
+            self.kernel.is_refuted = true;
+            return false;
+        }
+        if level <= u32::from(!self.assumptions.is_empty()) {
+            self.analysis.trace_to_choices(&mut self.kernel);
+            if let (lit, Reason::Chosen) = self.kernel.trail.refused {
+                self.analysis.clause.push(!lit);
+            }
+            self.check(&self.analysis.clause);
+            self.backtrack(0);
+            return false;
+        }
+        let consistent = self.kernel.trail.end_of(level - 1);
+        if self.record.is_some_and(|record| consistent > record) {
+            self.record = Some(consistent);
+            self.branching.aim_at(&self.kernel.trail, consistent);
+        }
+        self.analysis.resolve(&mut self.kernel, level);
+        self.check(&self.analysis.clause);
+        self.kernel.ticks += 4 * self.analysis.involved.len() as u64;
+        self.branching.bump(&self.analysis.involved, &self.kernel.trail);
+        self.restarts.note_conflict(self.analysis.glue);
+        self.backtrack(self.analysis.jump_level);
+        let (clause, shared) = (&self.analysis.clause, self.kernel.shared_variables);
+        self.kernel.learn(clause, self.analysis.glue);
+        if clause.len() <= MAX_SHARED_LENGTH
+            && self.offered.len() < MAX_OFFERED
+            && clause.iter().all(|lit| lit.variable() < shared)
+        {
+            self.offered.push(clause.clone());
+        }
+        true
+    }
+}
+
+/// A literal of a variable that was made after the solution was found counts as true.
+fn excludes(clause: &[Lit], solution: &[i64]) -> bool {
+    clause.iter().all(|lit| lit.variable() < solution.len() && !lit.holds_in(solution))
+}

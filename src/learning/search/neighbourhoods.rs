@@ -1,0 +1,227 @@
+//! Large neighbourhood search: keeps most of the best solution, and searches the rest briefly (Shaw, 1998).
+//!
+//! Each kind of neighbourhood has its own size, which grows when it holds nothing better and shrinks when that takes
+//! too long to find out. Of a variable such as a start time, what is kept is its order among the others.
+
+use fixedbitset::FixedBitSet;
+
+use super::cdcl::Cdcl;
+use super::restarts::Pace;
+use super::strategy::{Occasion, Strategy};
+use crate::learning::kernel::{Kernel, Lit, Term};
+use crate::model::Model;
+use crate::run::{Meter, Stop};
+
+/// The conflicts that a neighbourhood gets at first. They grow while nothing better is found.
+const PATIENCE: u64 = 50;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Scattered,
+    /// Variables that are declared one after another.
+    Stretch,
+    /// Variables that are near in the constraint graph.
+    Connected,
+    /// Variables whose values are close, such as the tasks of one period.
+    Similar,
+    /// Variables that have one of a few values, such as the items of some bins.
+    Sharing,
+}
+
+const KINDS: [Kind; 5] = [Kind::Scattered, Kind::Stretch, Kind::Connected, Kind::Similar, Kind::Sharing];
+
+/// A model's variables and constraints, each with those of the other sort that it touches.
+struct Graph {
+    /// The variables that the others follow from, as far as the model tells.
+    choices: Vec<usize>,
+    scopes: Vec<Vec<usize>>,
+    constraints: Vec<Vec<usize>>,
+}
+
+impl Graph {
+    fn of(model: &Model) -> Self {
+        let scopes: Vec<Vec<usize>> = model.constraints.iter().map(|rule| rule.scope().to_vec()).collect();
+        let mut constraints = vec![Vec::new(); model.variables.len()];
+        for (position, scope) in scopes.iter().enumerate() {
+            for &variable in scope {
+                constraints[variable].push(position);
+            }
+        }
+        let mut is_listed = FixedBitSet::with_capacity(model.variables.len());
+        let named = model.phases.iter().flat_map(|phase| phase.variables()).map(|view| view.index());
+        let mut choices: Vec<usize> = named.filter(|&variable| !is_listed.put(variable)).collect();
+        if choices.len() < 2 {
+            choices = (0..model.variables.len()).collect();
+        }
+        Self { choices, scopes, constraints }
+    }
+}
+
+pub(super) struct Neighbourhoods {
+    graph: Graph,
+    /// The graph's choices, without the cost and what is constant.
+    choices: Vec<usize>,
+    /// For each kind, the share of the choices that it frees, and how often it has paid lately.
+    shares: [f64; KINDS.len()],
+    rewards: [f64; KINDS.len()],
+    /// The kind being searched, and the conflict at which that ends.
+    current: Option<(usize, u64)>,
+    fruitless: u64,
+}
+
+impl Neighbourhoods {
+    pub fn new(model: &Model, cost: Term, kernel: &Kernel) -> Self {
+        let is_free = |&choice: &usize| choice + 1 != cost.variable() && kernel.domain(choice + 1).size() > 1;
+        let graph = Graph::of(model);
+        Self {
+            choices: graph.choices.iter().copied().filter(is_free).collect(),
+            graph,
+            shares: [0.2; KINDS.len()],
+            rewards: [1.0; KINDS.len()],
+            current: None,
+            fruitless: 0,
+        }
+    }
+
+    /// The choices, with those that `kind` would free first.
+    fn ranked(&self, kind: Kind, wanted: usize, cdcl: &mut Cdcl) -> Vec<usize> {
+        let (guide, random) = (&cdcl.branching.guide, &mut cdcl.branching.random);
+        let mut ranked = self.choices.clone();
+        let start = random.usize(..=ranked.len() - wanted);
+        match kind {
+            Kind::Scattered => random.shuffle(&mut ranked),
+            Kind::Stretch => ranked.rotate_left(start),
+            Kind::Similar => {
+                random.shuffle(&mut ranked);
+                ranked.sort_by_key(|&choice| guide[choice + 1]);
+                ranked.rotate_left(start);
+            }
+            Kind::Sharing => {
+                let salt = random.u64(..);
+                random.shuffle(&mut ranked);
+                ranked.sort_by_cached_key(|&choice| {
+                    fastrand::Rng::with_seed(salt ^ guide[choice + 1] as u64).u64(..)
+                });
+            }
+            Kind::Connected => {
+                let distances =
+                    self.distances(ranked[random.usize(..ranked.len())], random, &mut cdcl.kernel.ticks);
+                random.shuffle(&mut ranked);
+                ranked.sort_by_key(|&choice| distances[choice]);
+            }
+        }
+        cdcl.kernel.ticks += 16 * ranked.len() as u64;
+        ranked
+    }
+
+    /// When each variable is reached from `start`, in a walk that takes short constraints sooner than long ones.
+    fn distances(&self, start: usize, random: &mut fastrand::Rng, ticks: &mut u64) -> Vec<usize> {
+        let Graph { scopes, constraints, .. } = &self.graph;
+        let (mut distances, mut is_seen) =
+            (vec![usize::MAX; constraints.len()], FixedBitSet::with_capacity(scopes.len()));
+        let (mut reached, mut frontier) = (vec![start], std::collections::BinaryHeap::new());
+        let mut distance = 0;
+        loop {
+            for variable in reached.drain(..) {
+                if distances[variable] == usize::MAX {
+                    distances[variable] = distance;
+                    for &rule in constraints[variable].iter().filter(|&&rule| !is_seen.put(rule)) {
+                        *ticks += 16 + scopes[rule].len() as u64;
+                        frontier.push(std::cmp::Reverse((
+                            distance + random.usize(1..=16 * scopes[rule].len()),
+                            rule,
+                        )));
+                    }
+                }
+            }
+            let Some(std::cmp::Reverse((next, rule))) = frontier.pop() else { return distances };
+            distance = next;
+            reached.extend(&scopes[rule]);
+        }
+    }
+
+    /// The literals that keep the choices after the first `freed` as they are in the guide.
+    fn keeping(ranked: &[usize], freed: usize, cdcl: &mut Cdcl) -> Vec<Lit> {
+        let (kernel, guide) = (&mut cdcl.kernel, &cdcl.branching.guide);
+        let mut is_freed = FixedBitSet::with_capacity(kernel.trail.variables());
+        is_freed.extend(ranked[..freed].iter().map(|choice| choice + 1));
+        let (mut lits, by_order) = (Vec::new(), cdcl.branching.random.u8(..8) > 0);
+        // Those nearest to the freed ones come last, so that they are the ones to give way.
+        for variable in ranked[freed..].iter().rev().map(|choice| choice + 1) {
+            let side = Term::of_variable(variable).side;
+            let optional =
+                kernel.edges(side).iter().filter(|edge| !kernel.trail.holds_at_root(edge.condition));
+            if by_order && !kernel.values[variable].is_listed && optional.clone().next().is_some() {
+                let kept = optional
+                    .filter(|edge| !is_freed[edge.other as usize / 2] && edge.condition.holds_in(guide));
+                lits.extend(kept.map(|edge| edge.condition));
+            } else {
+                kernel.push_equality(variable, guide[variable], &mut lits);
+            }
+        }
+        lits
+    }
+
+    fn next(&mut self, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
+        cdcl.assume(Vec::new());
+        if !cdcl.kernel.propagate(meter)? {
+            return Ok(());
+        }
+        let mut draw = cdcl.branching.random.f64() * self.rewards.iter().sum::<f64>();
+        let is_drawn = |reward: &f64| {
+            draw -= reward;
+            draw <= 0.0
+        };
+        let kind = self.rewards.iter().position(is_drawn).unwrap_or(0);
+        let freed = ((self.shares[kind] * self.choices.len() as f64).ceil() as usize).min(self.choices.len());
+        let ranked = self.ranked(KINDS[kind], freed, cdcl);
+        // What cannot be kept in a better solution is left out.
+        let mut kept = Vec::new();
+        for lit in Self::keeping(&ranked, freed, cdcl) {
+            if cdcl.kernel.trail.is_open(lit) {
+                cdcl.decide(lit);
+                if cdcl.kernel.propagate(meter)? {
+                    kept.push(lit);
+                } else {
+                    cdcl.backtrack(kept.len() as u32);
+                }
+            }
+        }
+        cdcl.assume(kept);
+        let end = cdcl.kernel.conflicts + PATIENCE + self.fruitless / 2;
+        (self.current, cdcl.deadline) = (Some((kind, end)), end);
+        cdcl.branching.is_guided = cdcl.branching.random.u8(..4) > 0;
+        cdcl.branching.is_greedy = cdcl.branching.random.bool();
+        cdcl.restarts.pace = Pace::Luby(PATIENCE);
+        Ok(())
+    }
+}
+
+impl Strategy for Neighbourhoods {
+    fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
+        if self.choices.len() < 2 {
+            return Err(Stop::GaveUp);
+        }
+        match (occasion, self.current) {
+            (Occasion::Improved { is_own, .. }, current) => {
+                if let Some((kind, _)) = current.filter(|_| is_own) {
+                    self.rewards[kind] += 1.0;
+                }
+                self.fruitless /= 2;
+            }
+            // Until there is a solution, it searches like any other.
+            (_, None) => return Ok(()),
+            (Occasion::Restart, Some((_, end))) if cdcl.kernel.conflicts < end => {
+                cdcl.deadline = cdcl.deadline.min(end);
+                return Ok(());
+            }
+            (_, Some((kind, _))) => {
+                let factor = if occasion == Occasion::Refuted { 1.1 } else { 1.0 / 1.15 };
+                self.shares[kind] = (self.shares[kind] * factor).clamp(0.001, 0.95);
+                self.rewards[kind] = 0.1 + (self.rewards[kind] - 0.1) * 0.95;
+                self.fruitless += 1;
+            }
+        }
+        self.next(cdcl, meter)
+    }
+}

@@ -1,0 +1,23 @@
+//! What steers the conflict-driven loop between its runs.
+
+use super::cdcl::Cdcl;
+use crate::run::{Meter, Stop};
+
+/// Why a strategy is asked what to do next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Start,
+    Restart,
+    /// Its assumptions cannot all hold.
+    Refuted,
+    /// A solution of this cost is the guide, and must be beaten. The assumptions have been dropped.
+    Improved {
+        cost: i64,
+        is_own: bool,
+    },
+}
+
+pub(super) trait Strategy: Send {
+    /// Sets up the next run. [`Stop::GaveUp`] means that it has no more to give.
+    fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop>;
+}
