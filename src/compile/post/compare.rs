@@ -147,6 +147,8 @@ impl Poster<'_> {
                 cells.extend([first, second, saturate(rest / c)]);
             }
         }
+        let totals: Domain = cells.iter().copied().skip(2).step_by(3).collect();
+        self.builder.restrict(|store| store.intersect(z, &totals));
         self.builder.state(4 * cells.len() as u64, || Form::Table {
             variables: vec![x, y, z],
             cells,
