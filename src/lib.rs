@@ -68,9 +68,10 @@ pub mod text;
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
 pub use error::{Error, ErrorKind, ReadError};
 pub use globals::{
-    Automaton, all_different, all_different_except, circuit, count, cumulative, disjunctive, forbidden_table,
-    global_cardinality, increasing, inverse, lex_at_most, lex_less, predicate, regular, strictly_increasing,
-    table,
+    Automaton, all_different, all_different_except, bin_packing, bin_packing_load, circuit, count,
+    cumulative, diffn, disjunctive, forbidden_table, global_cardinality, increasing, inverse, lex_at_most,
+    lex_less, nvalue, predicate, regular, strictly_increasing, subcircuit, table, value_precede,
+    value_precede_chain,
 };
 pub use model::{
     Choice, Clue, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution, Variable,

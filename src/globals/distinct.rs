@@ -2,14 +2,48 @@
 
 use std::collections::HashSet;
 
-use crate::domain::{IntVar, Integer, saturate};
-use crate::model::{Constraint, Expr, Global, Rule, global};
-use crate::propagation::Builder;
-use crate::propagators::all_different::post_except;
+use crate::domain::{IntVar, Integer, MAX_VALUE, saturate};
+use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, Rule, all, global, pair_count, pairs};
+use crate::propagation::{Builder, Store};
+use crate::propagators::all_different::{post, post_except};
 
 /// No two of `terms` are equal.
 pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
     Rule::AllDifferent(terms.into_iter().map(Into::into).collect()).into()
+}
+
+/// The rule of [`all_different`] where it is a condition. The engines know a required one by its own form.
+#[derive(Debug)]
+pub(crate) struct Distinct;
+
+impl Global for Distinct {
+    fn name(&self) -> &str {
+        "all_different"
+    }
+
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
+    fn check(&self, values: &[i64]) -> bool {
+        let mut seen = HashSet::new();
+        values.iter().all(|value| seen.insert(value))
+    }
+
+    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
+        post(builder, terms);
+    }
+}
+
+impl Decompose for Distinct {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        into.has_room_for(pair_count(terms.len())).then(|| all(pairs(terms).map(|(x, y)| x.ne(y))))
+    }
+
+    fn witness(&self, terms: &[IntVar], store: &Store) -> Option<Vec<Option<i64>>> {
+        let lowest = terms.iter().map(|&term| store.min(term)).min()?.min(MAX_VALUE - terms.len() as i64);
+        (terms.len() > 2).then(|| (lowest..).take(terms.len()).map(Some).collect())
+    }
 }
 
 /// No two of `terms` are equal, unless they equal `value`.
@@ -38,6 +72,10 @@ impl Global for DifferentExcept {
         "all_different_except"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let mut seen = HashSet::new();
         values.iter().all(|&value| value == self.0 || seen.insert(value))
@@ -49,5 +87,21 @@ impl Global for DifferentExcept {
 
     fn parameters(&self) -> Vec<i64> {
         vec![self.0]
+    }
+}
+
+impl Decompose for DifferentExcept {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        if !into.has_room_for(2 * pair_count(terms.len())) {
+            return None;
+        }
+        let exempt: Vec<_> = terms.iter().map(|&term| (term, into.is(term, self.0))).collect();
+        // Either exemption would do, but with both a repeat is seen to be harmless from each side.
+        Some(all(pairs(&exempt).map(|((x, x_exempt), (y, y_exempt))| x.ne(y).or(x_exempt).or(y_exempt))))
+    }
+
+    fn witness(&self, terms: &[IntVar], _: &Store) -> Option<Vec<Option<i64>>> {
+        let is_value = (-MAX_VALUE..=MAX_VALUE).contains(&self.0);
+        (terms.len() > 2 && is_value).then(|| vec![Some(self.0); terms.len()])
     }
 }

@@ -1,12 +1,13 @@
 //! Constraints given by a list of tuples or by an automaton.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use crate::domain::IntVar;
-use crate::model::{Constraint, Expr, Global, global};
-use crate::propagation::Builder;
+use super::decider::Decider;
+use crate::domain::{BoolVar, IntVar};
+use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global};
+use crate::propagation::{Builder, Store};
 use crate::propagators::regular::Graph;
 use crate::propagators::{regular as layered, table as compact};
 
@@ -42,7 +43,7 @@ pub fn forbidden_table(
     global(terms, Table::new(rows, false))
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Table {
     allowed: bool,
     /// The length of the first row.
@@ -80,11 +81,19 @@ impl Table {
     fn rows(&self) -> impl Iterator<Item = &[i64]> {
         self.starts.iter().map(|&start| self.row(start))
     }
+
+    fn possible_rows(&self, terms: &[IntVar], store: &Store) -> impl Iterator<Item = &[i64]> {
+        self.rows().filter(|row| terms.iter().zip(*row).all(|(&term, &value)| store.contains(term, value)))
+    }
 }
 
 impl Global for Table {
     fn name(&self) -> &str {
         if self.allowed { "table" } else { "forbidden_table" }
+    }
+
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
     }
 
     fn check(&self, values: &[i64]) -> bool {
@@ -108,6 +117,30 @@ impl Global for Table {
     }
 }
 
+impl Decompose for Table {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let rows: Vec<_> = self.possible_rows(terms, into.store()).collect();
+        if !into.has_room_for(rows.len() as u128 * terms.len() as u128) {
+            return None;
+        }
+        let is_row = |row: &[i64]| {
+            let cells: Vec<_> = terms.iter().zip(row).map(|(&term, &value)| into.is(term, value)).collect();
+            into.all_of(cells)
+        };
+        let listed = any(rows.into_iter().map(is_row));
+        Some(if self.allowed { listed } else { !listed })
+    }
+
+    fn opposite(&self) -> Option<Arc<dyn Global>> {
+        Some(Arc::new(Self { allowed: !self.allowed, ..self.clone() }))
+    }
+
+    fn witness(&self, terms: &[IntVar], store: &Store) -> Option<Vec<Option<i64>>> {
+        let row = self.possible_rows(terms, store).next().filter(|_| self.allowed)?;
+        Some(row.iter().copied().map(Some).collect())
+    }
+}
+
 /// A finite automaton, for [`regular`]. States are any numbers, and a state may have several transitions on one
 /// value, or none.
 ///
@@ -122,6 +155,8 @@ struct Definition {
     accepting: BTreeSet<usize>,
     /// Made when a constraint is first compiled.
     graph: OnceLock<Arc<Graph>>,
+    /// Made when a constraint is first a condition, unless it would be too large.
+    decider: OnceLock<Option<Decider>>,
 }
 
 impl Automaton {
@@ -145,6 +180,7 @@ impl Automaton {
     fn edit(&mut self) -> &mut Definition {
         let definition = Arc::make_mut(&mut self.0);
         definition.graph.take();
+        definition.decider.take();
         definition
     }
 }
@@ -185,6 +221,10 @@ impl Global for Regular {
         "regular"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let Definition { start, transitions, accepting, .. } = &*self.0.0;
         let last = values.iter().fold(BTreeSet::from([*start]), |states, &value| {
@@ -195,7 +235,7 @@ impl Global for Regular {
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
-        let Definition { start, transitions, accepting, graph } = &*self.0.0;
+        let Definition { start, transitions, accepting, graph, .. } = &*self.0.0;
         let compile = || Arc::new(Graph::new(*start, transitions.iter().copied(), accepting.iter().copied()));
         layered::post(builder, terms, graph.get_or_init(compile));
     }
@@ -205,5 +245,34 @@ impl Global for Regular {
         let states = [*start, accepting.len()].into_iter().chain(accepting.iter().copied());
         let moves = transitions.iter().flat_map(|&(from, value, to)| [from as i64, value, to as i64]);
         states.map(|state| state as i64).chain(moves).collect()
+    }
+}
+
+impl Decompose for Regular {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let Definition { start, transitions, accepting, decider, .. } = &*self.0.0;
+        if let Some(decider) = decider.get_or_init(|| Decider::new(*start, transitions, accepting)) {
+            return Some(decider.accepts(terms, into));
+        }
+        let mut edges = BTreeMap::<(usize, usize), Vec<i64>>::new();
+        for &(from, value, to) in transitions {
+            edges.entry((from, to)).or_default().push(value);
+        }
+        if !into.has_room_for(terms.len() as u128 * (transitions.len() + edges.len()) as u128) {
+            return None;
+        }
+        // For each state, whether the terms so far can lead to it.
+        let mut reached = BTreeMap::from([(*start, into.truth(true))]);
+        for term in terms {
+            let mut ways = BTreeMap::<usize, Vec<BoolVar>>::new();
+            for (&(from, to), values) in &edges {
+                if let Some(&is_reached) = reached.get(&from) {
+                    let reads = into.flag(term.is_in(&values[..]));
+                    ways.entry(to).or_default().push(into.all_of([is_reached, reads]));
+                }
+            }
+            reached = ways.into_iter().map(|(state, ways)| (state, into.any_of(ways))).collect();
+        }
+        Some(any(accepting.iter().filter_map(|state| reached.get(state))))
     }
 }

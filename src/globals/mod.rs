@@ -1,15 +1,27 @@
-//! The bundled global constraints. Each states its meaning in `check`, and picks its propagators in `post`.
+//! The bundled global constraints. Each states its meaning in `check`, picks its propagators in `post`, and
+//! restates itself as a condition in `decompose`.
 
 mod counting;
+mod decider;
 mod distinct;
 mod extensional;
+mod nvalue;
 mod ordering;
+mod packing;
+mod precedence;
 mod predicate;
+mod rectangles;
 mod scheduling;
+mod tours;
 
 pub use counting::*;
 pub use distinct::*;
 pub use extensional::*;
+pub use nvalue::*;
 pub use ordering::*;
+pub use packing::*;
+pub use precedence::*;
 pub use predicate::*;
+pub use rectangles::*;
 pub use scheduling::*;
+pub use tours::*;

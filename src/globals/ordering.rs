@@ -1,8 +1,9 @@
 //! Orders and permutations.
 
+use super::tours::is_circuit;
 use crate::domain::IntVar;
-use crate::model::{Constraint, Expr, Global, global};
-use crate::propagation::Builder;
+use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global};
+use crate::propagation::{Builder, Store};
 use crate::propagators;
 
 /// Going from each node to its successor visits every node once and returns. Nodes count from 0.
@@ -28,6 +29,10 @@ impl Global for Circuit {
         "circuit"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let tour = std::iter::successors(values.first().copied(), |&node| look_up(values, node));
         values.is_empty() || tour.take(values.len()).position(|node| node == 0) == Some(values.len() - 1)
@@ -35,6 +40,17 @@ impl Global for Circuit {
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         propagators::circuit::post(builder, terms);
+    }
+}
+
+impl Decompose for Circuit {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        is_circuit(terms, into)
+    }
+
+    fn witness(&self, terms: &[IntVar], _: &Store) -> Option<Vec<Option<i64>>> {
+        let count = terms.len() as i64;
+        Some((1..=count).map(|next| Some(next % count)).collect())
     }
 }
 
@@ -82,6 +98,10 @@ impl Global for Inverse {
         "inverse"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let (forward, backward) = values.split_at(self.split);
         forward.iter().zip(0..).all(|(&image, index)| look_up(backward, image) == Some(index))
@@ -102,6 +122,27 @@ impl Global for Inverse {
                 Err(format!("the lists must be equally long, not {forward} and {backward}"))
             }
         }
+    }
+}
+
+impl Decompose for Inverse {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        if !into.has_room_for(3 * (self.split as u128).pow(2)) {
+            return None;
+        }
+        let (forward, backward) = terms.split_at(self.split);
+        let mut parts: Vec<_> = terms.iter().map(|term| term.is_in(0..self.split)).collect();
+        for (&image, i) in forward.iter().zip(0..) {
+            parts.extend(
+                backward.iter().zip(0..).map(|(&source, j)| into.is(image, j).iff(into.is(source, i))),
+            );
+        }
+        Some(all(parts))
+    }
+
+    fn witness(&self, _: &[IntVar], _: &Store) -> Option<Vec<Option<i64>>> {
+        let identity = (0..self.split as i64).map(Some);
+        Some(identity.clone().chain(identity).collect())
     }
 }
 
@@ -150,6 +191,10 @@ impl Global for Lex {
         if self.strict { "lex_less" } else { "lex_at_most" }
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let (left, right) = values.split_at(self.split);
         if self.strict { left < right } else { left <= right }
@@ -162,6 +207,25 @@ impl Global for Lex {
 
     fn parameters(&self) -> Vec<i64> {
         vec![self.split as i64]
+    }
+}
+
+impl Decompose for Lex {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let (left, right) = terms.split_at(self.split);
+        if !into.has_room_for(4 * left.len().min(right.len()) as u128) {
+            return None;
+        }
+        // Whether the lists are in order from some place on, starting where the shorter one has ended.
+        let mut ordered = into.truth(left.len() + usize::from(self.strict) <= right.len());
+        for (a, b) in left.iter().zip(right).rev() {
+            let (less, at_most) = (into.flag(a.lt(b)), into.flag(a.le(b)));
+            let settled = into.any_of([less, ordered]);
+            ordered = into.all_of([at_most, settled]);
+            // Redundant: it is what keeps `a` at least `b` when the lists must be out of order.
+            into.require(less.implies(ordered));
+        }
+        Some(ordered.into())
     }
 }
 
@@ -201,11 +265,22 @@ impl Global for Increasing {
         if self.strict { "strictly_increasing" } else { "increasing" }
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         values.is_sorted_by(|earlier, later| if self.strict { earlier < later } else { earlier <= later })
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         propagators::increasing::post(builder, terms, self.strict.into());
+    }
+}
+
+impl Decompose for Increasing {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let rises = |link: &[IntVar]| if self.strict { link[0].lt(link[1]) } else { link[0].le(link[1]) };
+        into.has_room_for(terms.len() as u128).then(|| all(terms.windows(2).map(rises)))
     }
 }

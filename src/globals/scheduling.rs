@@ -1,8 +1,8 @@
 //! Tasks that share a resource.
 
-use crate::domain::IntVar;
-use crate::model::{Constraint, Expr, Global, global};
-use crate::propagation::Builder;
+use crate::domain::{Domain, IntVar, MAX_VALUE};
+use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global, pair_count, pairs, sum};
+use crate::propagation::{Builder, Store};
 use crate::propagators;
 use crate::propagators::cumulative::Task;
 
@@ -40,6 +40,10 @@ impl Global for Cumulative {
         "cumulative"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let (capacity, tasks) = (values[0], values[1..].as_chunks().0);
         let use_at = |time: i64| -> i128 {
@@ -61,6 +65,39 @@ impl Global for Cumulative {
             demand,
         });
         propagators::cumulative::post(builder, tasks.collect(), terms[0]);
+    }
+}
+
+impl Decompose for Cumulative {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let (capacity, tasks): (_, &[[IntVar; 3]]) = (terms[0], terms[1..].as_chunks().0);
+        if !into.has_room_for(4 * (tasks.len() as u128).pow(2)) {
+            return None;
+        }
+        let amounts = Domain::from(0..=MAX_VALUE);
+        let proper: Vec<_> =
+            tasks.iter().map(|&[_, duration, demand]| into.flag(duration.ge(0).and(demand.ge(0)))).collect();
+        let mut parts: Vec<_> = proper.iter().map(Constraint::from).collect();
+        // The use rises only where a task starts.
+        for &[time, _, _] in tasks {
+            let use_of = |(&[start, duration, demand], &is_proper): (&[IntVar; 3], _)| {
+                let (begun, unfinished) = (into.flag(start.le(time)), into.flag((start + duration).gt(time)));
+                let runs = into.all_of([is_proper, begun, unfinished]);
+                match into.store().value(demand) {
+                    Some(demand) => Constraint::from(runs) * demand,
+                    None => into.either_within(runs, demand, &amounts, 0).into(),
+                }
+            };
+            parts.push(sum(tasks.iter().zip(&proper).map(use_of)).le(capacity));
+        }
+        Some(all(parts))
+    }
+
+    fn witness(&self, terms: &[IntVar], store: &Store) -> Option<Vec<Option<i64>>> {
+        let not_negative = |amount| (store.min(amount) < 0).then_some(0);
+        let idle =
+            terms[1..].as_chunks().0.iter().flat_map(|&[_, _, demand]| [None, Some(0), not_negative(demand)]);
+        Some([not_negative(terms[0])].into_iter().chain(idle).collect())
     }
 }
 
@@ -91,6 +128,10 @@ impl Global for Disjunctive {
         "disjunctive"
     }
 
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        Some(self)
+    }
+
     fn check(&self, values: &[i64]) -> bool {
         let tasks = values.as_chunks().0;
         tasks.iter().enumerate().all(|(position, &[start, duration])| {
@@ -104,6 +145,21 @@ impl Global for Disjunctive {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         let tasks: Vec<_> = terms.as_chunks().0.iter().map(|&[start, duration]| (start, duration)).collect();
         propagators::disjunctive::post(builder, &tasks);
+    }
+}
+
+impl Decompose for Disjunctive {
+    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
+        let tasks: &[[IntVar; 2]] = terms.as_chunks().0;
+        let before = |[start, duration]: [IntVar; 2], [next, _]: [IntVar; 2]| (start + duration).le(next);
+        let apart = pairs(tasks).map(|(a, b)| before(a, b).or(before(b, a)));
+        into.has_room_for(3 * pair_count(tasks.len()))
+            .then(|| all(tasks.iter().map(|[_, duration]| duration.ge(0)).chain(apart)))
+    }
+
+    fn witness(&self, terms: &[IntVar], _: &Store) -> Option<Vec<Option<i64>>> {
+        let count = terms.len() / 2;
+        (count > 2).then(|| [None, Some(0)].repeat(count))
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::constraint::Rule;
-use super::{Constraint, Expr};
+use super::{Constraint, Decompose, Expr};
 use crate::domain::IntVar;
 use crate::propagation::Builder;
 
@@ -30,9 +30,16 @@ pub trait Global: Debug + Send + Sync + 'static {
         let _ = bounds;
         Ok(())
     }
+
+    /// How a bundled constraint is restated in simpler ones. This is not for other crates.
+    #[doc(hidden)]
+    fn decomposition(&self) -> Option<&dyn Decompose> {
+        None
+    }
 }
 
-/// A constraint of your own kind over `terms`.
+/// A constraint of your own kind over `terms`. Negated, or as a condition, it propagates like a
+/// [`predicate`](crate::predicate).
 pub fn global(terms: impl IntoIterator<Item = impl Into<Expr>>, rule: impl Global) -> Constraint {
     Rule::Global(terms.into_iter().map(Into::into).collect(), Arc::new(rule)).into()
 }

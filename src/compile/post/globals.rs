@@ -3,20 +3,25 @@
 use std::sync::Arc;
 
 use super::{Guards, Poster, Reification};
-use crate::model::{Expr, Global};
+use crate::domain::{BoolVar, Domain, IntVar};
+use crate::globals::Distinct;
+use crate::model::{Constraint, Decomposer, Expr, Global};
+use crate::propagation::Store;
 use crate::propagators::all_different;
-use crate::propagators::predicate::{Predicate, Test};
+use crate::propagators::predicate::Predicate;
+
+/// The most parts in one decomposition, which then takes some tens of megabytes.
+const MAX_PARTS: u128 = 200_000;
+/// Once this many variables have been added to a model's own, only small constraints are decomposed.
+const MAX_ADDED_VARIABLES: usize = 2_000_000;
+const SMALL_PARTS: u128 = 100;
 
 impl Poster<'_> {
     pub(super) fn reify_distinct(&mut self, terms: &[Expr], mode: Reification, mut guards: Guards) {
         let views = self.views(terms, &mut guards);
         match self.guarded(mode, guards) {
             Reification::Is(true) => all_different::post(&mut self.builder, &views),
-            mode => {
-                let differ: Test =
-                    Arc::new(|values| (1..values.len()).all(|i| !values[..i].contains(&values[i])));
-                self.add(Predicate::new(&views, differ), mode);
-            }
+            mode => self.reify_rule(&(Arc::new(Distinct) as Arc<dyn Global>), &views, mode),
         }
     }
 
@@ -29,11 +34,88 @@ impl Poster<'_> {
     ) {
         let views = self.views(terms, &mut guards);
         match self.guarded(mode, guards) {
-            Reification::Is(true) => self.require_global(&**rule, &views),
-            mode => {
+            Reification::Is(true) => self.require_rule(&**rule, &views),
+            mode => self.reify_rule(rule, &views, mode),
+        }
+    }
+
+    fn require_rule(&mut self, rule: &dyn Global, terms: &[IntVar]) {
+        if !rule.decomposition().is_some_and(|parts| parts.require_parts(terms, self)) {
+            self.require_global(rule, terms);
+        }
+    }
+
+    /// Reifies a rule that need not hold. One without a decomposition is only tested.
+    fn reify_rule(&mut self, rule: &Arc<dyn Global>, terms: &[IntVar], mode: Reification) {
+        let decomposition = rule.decomposition();
+        let opposite = decomposition.and_then(|parts| parts.opposite());
+        if let (Reification::Is(false), Some(opposite)) = (mode, &opposite) {
+            return self.require_rule(&**opposite, terms);
+        }
+        if let Some(flag) = mode.flag_demanding(true) {
+            self.require_when(flag, &**rule, terms);
+        }
+        if let (Some(flag), Some(opposite)) = (mode.flag_demanding(false), &opposite) {
+            self.require_when(flag, &**opposite, terms);
+        }
+        match decomposition.and_then(|parts| parts.decompose(terms, self)) {
+            Some(condition) => self.reify(&condition, mode),
+            None => {
                 let rule = Arc::clone(rule);
-                self.add(Predicate::new(&views, Arc::new(move |values| rule.check(values))), mode);
+                self.add(Predicate::new(terms, Arc::new(move |values| rule.check(values))), mode);
             }
         }
+    }
+
+    /// Lets the rule's own propagators act once `flag` is true, if it has a witness. They are stronger than a
+    /// decomposition, but cannot decide the flag.
+    fn require_when(&mut self, flag: BoolVar, rule: &dyn Global, terms: &[IntVar]) {
+        let Some(witness) = rule.decomposition().and_then(|parts| parts.witness(terms, self.store())) else {
+            return;
+        };
+        let into: &mut dyn Decomposer = self;
+        let copy = |(&term, value): (&IntVar, Option<i64>)| {
+            value.map_or(term, |value| into.either(flag, term, value))
+        };
+        let copies: Vec<_> = terms.iter().zip(witness).map(copy).collect();
+        self.require_rule(rule, &copies);
+    }
+}
+
+impl Reification {
+    /// The flag that, when true, demands `truth` of the condition.
+    fn flag_demanding(self, truth: bool) -> Option<BoolVar> {
+        match self {
+            Self::Equals(flag) => Some(if truth { flag } else { !flag }),
+            Self::When(flag, wanted) => (wanted == truth).then_some(flag),
+            Self::Is(_) => None,
+        }
+    }
+}
+
+impl Decomposer for Poster<'_> {
+    fn store(&self) -> &Store {
+        self.builder.store()
+    }
+
+    fn has_room_for(&self, parts: u128) -> bool {
+        let added = self.store().variable_count() - self.variables.len();
+        parts <= if added < MAX_ADDED_VARIABLES { MAX_PARTS } else { SMALL_PARTS }
+    }
+
+    fn constant(&self, value: i64) -> IntVar {
+        self.zero + value
+    }
+
+    fn variable(&mut self, domain: Domain) -> IntVar {
+        self.builder.variable(&domain)
+    }
+
+    fn flag(&mut self, condition: Constraint) -> BoolVar {
+        Poster::flag(self, &condition)
+    }
+
+    fn require(&mut self, constraint: Constraint) {
+        Poster::require(self, &constraint);
     }
 }

@@ -1,4 +1,6 @@
+mod conditions;
 mod counting;
+mod decomposed;
 mod expressions;
 mod extensional;
 mod ordering;
