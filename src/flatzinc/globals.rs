@@ -1,4 +1,4 @@
-//! The global constraints that `library.mzn` passes straight through.
+//! The global constraints that `library.mzn` and `additions.mzn` pass straight through.
 
 use super::builtins::counted_from;
 use super::parser::Value;
@@ -59,6 +59,7 @@ pub(super) fn global(name: &str, arguments: &[Value], model: &Model) -> Result<C
             regular(terms.terms()?.iter(), &automaton(symbols, next, start, accepting)?)
         }
         ("ferz_circuit", [successors, first]) => circuit(positions(successors, first)?),
+        ("ferz_subcircuit", [successors, first]) => subcircuit(positions(successors, first)?),
         ("ferz_inverse", [forward, forward_first, backward, backward_first]) => {
             inverse(positions(forward, backward_first)?, positions(backward, forward_first)?)
         }
@@ -72,6 +73,20 @@ pub(super) fn global(name: &str, arguments: &[Value], model: &Model) -> Result<C
         }
         ("disjunctive_strict", [starts, durations]) => {
             disjunctive(parallel([starts, durations])?.map(<(_, _)>::from))
+        }
+        ("ferz_diffn", [x, y, widths, heights]) => {
+            diffn(parallel([x, y, widths, heights])?.map(<(_, _, _, _)>::from))
+        }
+        ("ferz_bin_packing", [capacities, first, bins, weights]) => {
+            let (bins, weights) = (positions(bins, first)?, weights.numbers()?);
+            if bins.len() != weights.len() {
+                return Err(format!("there are {} weights for {} items", weights.len(), bins.len()));
+            }
+            bin_packing(bins.into_iter().zip(weights), capacities.terms()?.iter())
+        }
+        ("ferz_nvalue", [distinct, terms]) => nvalue(terms.terms()?.iter(), distinct.term()?),
+        ("ferz_value_precede_chain", [values, terms]) => {
+            value_precede_chain(terms.terms()?.iter(), values.numbers()?)
         }
         ("lex_less_int" | "lex_less_bool", [a, b]) => lex_less(a.terms()?.iter(), b.terms()?.iter()),
         ("lex_lesseq_int" | "lex_lesseq_bool", [a, b]) => lex_at_most(a.terms()?.iter(), b.terms()?.iter()),
