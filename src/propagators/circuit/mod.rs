@@ -1,6 +1,7 @@
 //! Each node's successor leads through all the nodes and back.
 
 mod connected;
+pub(super) mod cycles;
 mod paths;
 
 use super::all_different;

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::cycles;
 use crate::domain::IntVar;
 use crate::propagation::{Builder, Conflict, Event, Explanation, Propagator, Slot, Status, Store, Watches};
 
@@ -71,22 +72,9 @@ impl Propagator for Paths {
 
     /// Fixed successors form a cycle that is too short.
     fn explain(&self, explanation: &mut Explanation) {
-        let next: Vec<_> = self.successors.iter().map(|&view| explanation.value(view)).collect();
-        let mut walk_of = vec![None; next.len()];
-        for start in 0..next.len() {
-            let mut node = Some(start);
-            while let Some(at) = node.filter(|&at| walk_of[at].is_none()) {
-                (walk_of[at], node) = (Some(start), next[at].map(|next| next as usize));
-            }
-            let Some(first) = node.filter(|&at| walk_of[at] == Some(start)) else { continue };
-            let onward = |&at: &usize| next[at].map(|next| next as usize).filter(|&next| next != first);
-            let cycle: Vec<usize> = std::iter::successors(Some(first), onward).collect();
-            if cycle.len() < next.len() {
-                for (&node, &successor) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
-                    explanation.blame_equal(self.successors[node], successor as i64);
-                }
-                return;
-            }
+        let closed = cycles::closed(&self.successors, explanation);
+        if let Some(cycle) = closed.iter().find(|cycle| cycle.len() < self.successors.len()) {
+            cycles::blame(cycle, &self.successors, explanation);
         }
     }
 }

@@ -20,7 +20,8 @@ pub(crate) fn post(builder: &mut Builder, successors: &[IntVar]) {
     // Two tours take four nodes.
     if successors.len() >= 4 {
         builder.add(paths::Paths::new(successors));
-        if successors.len() <= MAX_REACHABLE_NODES {
+        // Its reasons would name most of the graph.
+        if successors.len() <= MAX_REACHABLE_NODES && !builder.is_learning() {
             builder.add(reachable::Reachable::new(successors));
         }
     }

@@ -6,7 +6,8 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::propagation::{Conflict, Event, Propagator, Status, Store, Watches};
+use crate::propagation::{Conflict, Event, Explanation, Propagator, Status, Store, Watches};
+use crate::propagators::circuit::cycles;
 
 /// What was known of a node when the call began.
 #[derive(Clone, Copy, Default)]
@@ -87,6 +88,22 @@ impl Propagator for Paths {
         match self.nodes.iter().position(is_on_tour) {
             Some(first) => self.skip_the_rest(store, first).map(|()| Status::Entailed),
             None => Ok(Status::Active),
+        }
+    }
+
+    /// A tour has closed, and a node outside it is mandatory. One that always is costs nothing to blame.
+    fn explain(&self, explanation: &mut Explanation) {
+        let closed = cycles::closed(&self.successors, explanation);
+        let Some(tour) = closed.iter().find(|cycle| cycle.len() > 1) else { return };
+        let outside = (0..).zip(self.successors.iter()).filter(|&(node, _)| !tour.contains(&(node as usize)));
+        let mandatory = outside.filter(|&(node, &next)| !explanation.contains(next, node));
+        let cost = |&(node, &next): &(i64, &IntVar)| {
+            let (min, max) = explanation.root_bounds(next);
+            ((min..=max).contains(&node), !explanation.is_supposed(next))
+        };
+        if let Some((node, &next)) = mandatory.min_by_key(cost) {
+            explanation.blame_not_equal(next, node);
+            cycles::blame(tour, &self.successors, explanation);
         }
     }
 }
