@@ -248,17 +248,22 @@ impl Compiled {
         }
     }
 
-    /// Gives a space whose bounds are creeping those that the learning search's root reaches. `false` is a conflict.
+    /// Gives a space whose bounds are creeping those that a short learning search reaches. `false` is a conflict.
     fn leap(&self, posted: &mut Posted, meter: &mut Meter) -> Result<bool, Stop> {
-        let encoded = match self.encoded(posted.objective.is_some(), meter) {
+        let encoded = match self.encoded(false, meter) {
+            Ok(Some(encoded)) => encoded,
             Err(Stop::TooLarge) => return Ok(true),
-            encoded => encoded?,
+            other => return other.map(|_| false),
         };
+        let mut learner = Learner::new(encoded, &self.model, Role::Free, 0)?;
+        match meter.with_patience(self.facts.patience(), |meter| learner.advance(meter)) {
+            Ok(Advance::Exhausted) => return Ok(false),
+            Ok(_) | Err(Stop::GaveUp | Stop::TooLarge) => {}
+            Err(stop) => return Err(stop),
+        }
         let store = &mut posted.space.store;
-        let mut variables = 0..self.model.variables.len();
-        Ok(encoded.is_some_and(|encoded| {
-            variables.all(|index| store.intersect(IntVar::at(index), &encoded.domain(index)).is_ok())
-        }))
+        Ok((0..self.model.variables.len())
+            .all(|index| store.intersect(IntVar::at(index), &encoded.domain(index)).is_ok()))
     }
 
     /// The constraints at `positions`, propagated. Under an observer that is done afresh, so that it is seen.

@@ -70,9 +70,10 @@ impl Entrant {
         } else {
             0
         });
-        let search = compiled.search(self.member.method, task.question, seed, (), meter)?;
-        let patience = self.patience(compiled);
-        meter.with_patience(patience, |meter| self.search.insert(search).start(&task.path, meter))
+        meter.with_patience(self.patience(compiled), |meter| {
+            let search = compiled.search(self.member.method, task.question, seed, (), meter)?;
+            self.search.insert(search).start(&task.path, meter)
+        })
     }
 
     fn patience(&self, compiled: &Compiled) -> u64 {

@@ -25,6 +25,9 @@ impl Encoder {
                 self.add(lits);
             }
         }
+        if !may_repeat {
+            self.sums.note_distinct(variables);
+        }
         if is_permutation {
             self.sums.note_permutation(variables, takers.keys().map(|&value| i128::from(value)).sum());
         }

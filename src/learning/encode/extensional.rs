@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Encoder;
+use super::combinations::sets_of;
 use crate::domain::IntVar;
 use crate::learning::kernel::Lit;
 use crate::propagation::Moves;
@@ -71,8 +72,21 @@ impl Encoder {
     }
 
     pub(super) fn regular(&mut self, variables: &[IntVar], moves: &Moves) {
+        if let Some(sets) = sets_of(moves, variables.len()).filter(|_| variables.len() > 1) {
+            self.distinct(variables, None);
+            self.combination(variables, &sets);
+            let mut totals = sets.iter().map(|set| set.iter().map(|&value| i128::from(value)).sum::<i128>());
+            if let Some(total) = totals.next().filter(|&first| totals.all(|total| total == first)) {
+                self.add_equation(
+                    Lit::TRUE,
+                    &variables.iter().map(|&view| (1, view.into())).collect::<Vec<_>>(),
+                    total,
+                );
+                self.sums.note_part(variables, total);
+            }
+            return;
+        }
         let layers = self.unfold(variables, moves);
-        self.sums.note_words(variables, &layers);
         let mut sources = BTreeMap::from([(moves.start, Lit::TRUE)]);
         for (position, (&view, layer)) in variables.iter().zip(&layers).enumerate() {
             // The edges that enter each state, and those that read each value.
@@ -103,7 +117,7 @@ impl Encoder {
     }
 
     /// A literal that is true exactly when one of `lits` is.
-    fn either(&mut self, lits: Vec<Lit>) -> Lit {
+    pub(super) fn either(&mut self, lits: Vec<Lit>) -> Lit {
         if let [only] = lits[..] {
             return only;
         }

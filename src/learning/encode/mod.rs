@@ -1,5 +1,6 @@
 //! Turns a model's forms into the kernel's clauses and inequalities.
 
+mod combinations;
 mod conditions;
 mod counting;
 mod extensional;
@@ -177,12 +178,8 @@ impl Encoder {
 
     /// A term that is 1 where `lit` holds, and otherwise 0.
     fn indicator(&mut self, lit: Lit) -> Term {
-        let trail = &self.kernel.trail;
-        if !trail.is_open(lit) {
-            return Term::constant(trail.is_true(lit).into());
-        }
-        if trail.upper(lit.side) - trail.lower(lit.side) == 1 {
-            return Term { side: lit.side, offset: 1 - lit.bound };
+        if let Some(term) = self.kernel.indicator(lit) {
+            return term;
         }
         let flag = self.kernel.new_flag();
         self.add(&[!flag, lit]);

@@ -6,11 +6,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Encoder;
+use super::combinations::sets_with_sum;
 use crate::domain::IntVar;
-use crate::learning::kernel::{Lit, Term};
+use crate::learning::kernel::Lit;
 
 /// The regions that are looked at, times the length of all the known sums, are no more than this.
 const MAX_WORK: usize = 1 << 19;
+
+/// A sum of more variables than this is not listed as sets.
+const MAX_COMBINED: usize = 9;
 
 /// Variables, by their places in the store, whose values add up to a total.
 #[derive(Clone)]
@@ -40,6 +44,11 @@ impl Sum {
 pub(super) struct Sums {
     permutations: Vec<Sum>,
     parts: Vec<Sum>,
+    /// Those of them that were stated as equations.
+    equations: Vec<Sum>,
+    /// The all-different groups that each variable is in.
+    groups: BTreeMap<u32, Vec<usize>>,
+    group_count: usize,
 }
 
 impl Sums {
@@ -50,26 +59,29 @@ impl Sums {
     pub fn note_equation(&mut self, terms: &[(i64, IntVar)], total: i128) {
         for sign in [1, -1] {
             if terms.iter().all(|term| term.0 == sign) {
-                self.parts.extend(Sum::new(terms.iter().map(|term| term.1), i128::from(sign) * total));
+                let sum = Sum::new(terms.iter().map(|term| term.1), i128::from(sign) * total);
+                self.equations.extend(sum.clone());
+                self.parts.extend(sum);
             }
         }
     }
 
-    /// Notes an automaton, unfolded into layers of `(from, to, value)`, if all its words have one sum.
-    pub fn note_words(&mut self, views: &[IntVar], layers: &[Vec<(usize, usize, i64)>]) {
-        let mut reached: BTreeMap<usize, i128> = layers[0].iter().map(|step| (step.0, 0)).collect();
-        for layer in layers {
-            let before = std::mem::take(&mut reached);
-            for &(from, to, value) in layer {
-                let sum = before[&from] + i128::from(value);
-                if *reached.entry(to).or_insert(sum) != sum {
-                    return;
-                }
-            }
+    pub fn note_part(&mut self, views: &[IntVar], total: i128) {
+        self.parts.extend(Sum::new(views.iter().copied(), total));
+    }
+
+    pub fn note_distinct(&mut self, views: &[IntVar]) {
+        for view in views.iter().filter(|view| view.offset == 0) {
+            self.groups.entry(view.id).or_default().push(self.group_count);
         }
-        if let [total] = Vec::from_iter(reached.into_values().collect::<BTreeSet<_>>())[..] {
-            self.parts.extend(Sum::new(views.iter().copied(), total));
-        }
+        self.group_count += 1;
+    }
+
+    fn all_differ(&self, variables: &[u32]) -> bool {
+        let groups = |variable: &u32| self.groups.get(variable).map_or(&[][..], Vec::as_slice);
+        let differ =
+            |first: &u32, second: &u32| groups(first).iter().any(|group| groups(second).contains(group));
+        (1..variables.len()).all(|at| variables[..at].iter().all(|other| differ(other, &variables[at])))
     }
 
     /// What is left of a region's sum when each part that lies mostly inside it is taken away.
@@ -91,7 +103,7 @@ impl Sums {
     }
 
     /// Regions grow by one permutation at a time, and only by one that some part reaches into.
-    fn equations(&self) -> BTreeSet<(BTreeMap<u32, i64>, i128)> {
+    fn remainders(&self) -> BTreeSet<(BTreeMap<u32, i64>, i128)> {
         let (mut equations, mut seen) = (BTreeSet::new(), BTreeSet::new());
         if self.parts.is_empty() {
             return equations;
@@ -124,9 +136,27 @@ impl Sums {
 
 impl Encoder {
     pub(super) fn derive_sums(&mut self) {
-        for (weights, total) in self.sums.equations() {
-            let term = |(variable, weight): (u32, i64)| (weight, Term::from(IntVar::at(variable as usize)));
-            self.add_equation(Lit::TRUE, &weights.into_iter().map(term).collect::<Vec<_>>(), total);
+        for (weights, total) in self.sums.remainders() {
+            let terms: Vec<_> = weights
+                .into_iter()
+                .map(|(variable, weight)| (weight, IntVar::at(variable as usize)))
+                .collect();
+            self.sums.note_equation(&terms, total);
+            self.equation(Lit::TRUE, &terms, total, true, true);
+        }
+        for Sum { variables, total } in std::mem::take(&mut self.sums.equations) {
+            let views: Vec<IntVar> =
+                variables.iter().map(|&variable| IntVar::at(variable as usize)).collect();
+            if (3..=MAX_COMBINED).contains(&views.len())
+                && views.iter().all(|&view| self.is_small(view))
+                && self.sums.all_differ(&variables)
+            {
+                let values: BTreeSet<i64> =
+                    views.iter().flat_map(|&view| self.domain(view).values()).collect();
+                if let Some(sets) = sets_with_sum(&Vec::from_iter(values), views.len(), total) {
+                    self.combination(&views, &sets);
+                }
+            }
         }
     }
 }

@@ -110,6 +110,22 @@ impl Clauses {
         &self.arena[clause as usize + 1..][..self.arena[clause as usize].side as usize]
     }
 
+    /// The model's own clauses of more than two literals.
+    pub fn of_model(&self) -> impl Iterator<Item = &[Lit]> {
+        let starts = std::iter::successors(Some(0), |&start: &u32| {
+            Some(start + 1 + self.arena.get(start as usize)?.side)
+        });
+        starts.take_while(|&start| Some(start) < self.sealed).map(|start| self.literals(start))
+    }
+
+    /// What happens when exactly this bound is reached. It must be open at the root.
+    pub fn triggers(&self, lit: Lit) -> impl Iterator<Item = Action> {
+        let buckets = Some(self.sides[lit.side as usize]).filter(|buckets| !buckets.is_unused());
+        let triggers =
+            buckets.into_iter().flat_map(move |buckets| &self.buckets[buckets.place(lit.bound)].triggers);
+        triggers.filter(move |trigger| trigger.0 == lit.bound).map(|trigger| trigger.1)
+    }
+
     /// Notes that a clause took part in a conflict.
     #[inline]
     pub fn touch(&mut self, clause: u32, now: u64) {

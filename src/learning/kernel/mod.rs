@@ -9,6 +9,7 @@ mod hull;
 mod linear;
 mod literal;
 mod posting;
+mod rows;
 mod trail;
 mod values;
 
@@ -19,6 +20,7 @@ use clauses::{Action, Clauses};
 use hull::Hull;
 use linear::{Agenda, Edge, Inequalities, Listeners};
 pub(super) use literal::{Lit, Side, Term};
+pub(super) use rows::Row;
 pub(super) use trail::{Entry, Reason, Trail};
 pub(super) use values::Values;
 
@@ -59,6 +61,8 @@ pub(super) struct Kernel {
     cycle: Vec<Lit>,
     /// Work that the meter has not been told of.
     pub ticks: u64,
+    /// Work that it has.
+    pub steps: u64,
 }
 
 impl Kernel {
@@ -83,6 +87,7 @@ impl Kernel {
             head: 0,
             cycle: Vec::new(),
             ticks: 0,
+            steps: 0,
         };
         for (variable, domain) in domains.into_iter().enumerate() {
             let (min, max) = domain.bounds().expect("no domain is empty");
@@ -102,6 +107,7 @@ impl Kernel {
     pub fn seal(&mut self) {
         self.shared_variables = self.trail.variables();
         self.clauses.seal();
+        self.steps = 0;
     }
 
     /// Begins a level. Propagation must be at its fixpoint.
@@ -136,6 +142,7 @@ impl Kernel {
     pub fn report_work(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let steps = self.ticks / TICKS_PER_STEP;
         self.ticks %= TICKS_PER_STEP;
+        self.steps += steps;
         meter.work(steps)
     }
 

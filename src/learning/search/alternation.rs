@@ -4,9 +4,11 @@
 //! easily, the cost is probed by ever longer strides, so that a wide range is not walked a value at a time.
 
 use super::cdcl::Cdcl;
+use super::relaxation::Relaxation;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
-use crate::learning::kernel::{Lit, Term};
+use crate::learning::encode::Cost;
+use crate::learning::kernel::Lit;
 use crate::run::{Meter, Stop};
 
 /// The conflicts of the first spells. Later ones grow with the square root of all the conflicts so far.
@@ -14,6 +16,8 @@ const FIRST_SPELL: u64 = 100;
 /// The conflicts after which a probe, or a starting solution, is given up.
 const PROBE_PATIENCE: u64 = 100;
 const START_PATIENCE: u64 = 1000;
+/// An easy problem is over in fewer conflicts than this, and needs no relaxation.
+const RELAXATION_DELAY: u64 = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Spell {
@@ -27,7 +31,8 @@ pub(super) struct Alternation {
     is_obedient: bool,
     spell: Spell,
     spell_end: u64,
-    cost: Option<Term>,
+    cost: Option<Cost>,
+    relaxation: Option<Relaxation>,
     best: Option<i64>,
     /// By how much the next probe tries to beat the best.
     stride: i64,
@@ -36,12 +41,13 @@ pub(super) struct Alternation {
 }
 
 impl Alternation {
-    pub fn new(is_obedient: bool, cost: Option<Term>) -> Self {
+    pub fn new(is_obedient: bool, cost: Option<Cost>) -> Self {
         Self {
             is_obedient,
             spell: Spell::Stable,
             spell_end: 0,
             cost,
+            relaxation: None,
             best: None,
             stride: 1,
             preference_end: START_PATIENCE,
@@ -62,9 +68,26 @@ impl Alternation {
         cdcl.record = (self.spell == Spell::Stable && self.best.is_none()).then_some(0);
     }
 
+    /// Works on the linear relaxation, when the search has earned that.
+    fn relax(&mut self, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
+        let steps = cdcl.kernel.steps;
+        if !self.relaxation.as_ref().map_or(cdcl.kernel.conflicts >= RELAXATION_DELAY, |lp| lp.is_due(steps))
+        {
+            return Ok(());
+        }
+        cdcl.backtrack(0);
+        let (kernel, cost) = (&mut cdcl.kernel, self.cost.as_ref());
+        match &mut self.relaxation {
+            _ if !kernel.propagate(meter)? => {}
+            Some(relaxation) => relaxation.attempt(kernel, cost, meter)?,
+            None => self.relaxation = Some(Relaxation::new(kernel, cost)),
+        }
+        Ok(())
+    }
+
     fn probe(&mut self, cdcl: &mut Cdcl) {
         let mut probe: Vec<Lit> = Vec::new();
-        if let Some((cost, best)) = self.cost.zip(self.best) {
+        if let Some((cost, best)) = self.cost.as_ref().map(|cost| cost.term).zip(self.best) {
             self.stride = self.stride.min((best - cdcl.kernel.trail.min(cost)) / 2).max(1);
             probe.extend((self.stride > 1).then(|| cost.at_most(best - self.stride)));
         }
@@ -75,7 +98,7 @@ impl Alternation {
 }
 
 impl Strategy for Alternation {
-    fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, _: &mut Meter) -> Result<(), Stop> {
+    fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
         if let Occasion::Improved { cost, is_own } = occasion {
             let gain = self.best.replace(cost).map_or(0, |before| before - cost);
             if is_own {
@@ -88,6 +111,7 @@ impl Strategy for Alternation {
             self.stride /= 4;
             self.probe(cdcl);
         }
+        self.relax(cdcl, meter)?;
         if cdcl.kernel.conflicts >= self.spell_end {
             self.next_spell(cdcl);
         }

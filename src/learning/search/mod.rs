@@ -6,6 +6,8 @@ mod branching;
 mod cdcl;
 mod cores;
 mod neighbourhoods;
+mod primal_dual;
+mod relaxation;
 mod restarts;
 mod steering;
 mod strategy;
@@ -82,7 +84,7 @@ impl Learner {
                     cdcl.kernel.push_equality(view.index() + 1, view.unshift(value), &mut start);
                 }
                 cdcl.branching.prefer(start);
-                Box::new(Alternation::new(role == Role::Steered, cost.as_ref().map(|cost| cost.term)))
+                Box::new(Alternation::new(role == Role::Steered, cost.clone()))
             }
         };
         Ok(Self {

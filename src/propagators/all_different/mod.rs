@@ -13,8 +13,7 @@ use crate::propagation::{Builder, Form, Store, Strength};
 /// domains are wider than the list is long, bounds for as long as they pay.
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
     post_at(builder, variables, builder.strength().unwrap_or(Strength::Value));
-    let roomy = variables.iter().any(|&variable| builder.store().size(variable) > variables.len() as u64);
-    if builder.strength().is_none() && roomy && variables.len() > 2 {
+    if builder.strength().is_none() && is_roomy(builder.store(), variables) && variables.len() > 2 {
         builder.add(Sparing::new(bounds::ByBounds::new(variables)));
     }
 }
@@ -24,6 +23,7 @@ pub(crate) fn post_at(builder: &mut Builder, variables: &[IntVar], strength: Str
     match strength {
         Strength::Value => {}
         // Clauses soon learn what a matching finds, and its reasons are long.
+        Strength::Domain if builder.is_learning() && !is_roomy(builder.store(), variables) => {}
         _ if builder.is_learning() => builder.add(Sparing::new(bounds::ByBounds::new(variables))),
         Strength::Bounds => builder.add(bounds::ByBounds::new(variables)),
         Strength::Domain => match word_base(builder.store(), variables) {
@@ -39,6 +39,10 @@ pub(crate) fn post_except(builder: &mut Builder, variables: &[IntVar], exempt: i
     if builder.strength() > Some(Strength::Value) && !builder.is_learning() {
         builder.add(matching::Matching::new(variables, Some(exempt)));
     }
+}
+
+fn is_roomy(store: &Store, variables: &[IntVar]) -> bool {
+    variables.iter().any(|&variable| store.size(variable) > variables.len() as u64)
 }
 
 fn post_by_value(builder: &mut Builder, variables: &[IntVar], exempt: Option<i64>) {

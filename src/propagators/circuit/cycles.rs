@@ -5,7 +5,8 @@ use crate::propagation::Explanation;
 
 /// Each cycle's nodes, in order. Every successor is within the nodes.
 pub(crate) fn closed(successors: &[IntVar], explanation: &Explanation) -> Vec<Vec<usize>> {
-    let next: Vec<_> = successors.iter().map(|&view| explanation.value(view).map(|next| next as usize)).collect();
+    let next: Vec<_> =
+        successors.iter().map(|&view| explanation.value(view).map(|next| next as usize)).collect();
     let (mut walk_of, mut cycles) = (vec![None; next.len()], Vec::new());
     for start in 0..next.len() {
         let mut node = Some(start);
@@ -13,7 +14,9 @@ pub(crate) fn closed(successors: &[IntVar], explanation: &Explanation) -> Vec<Ve
             (walk_of[at], node) = (Some(start), next[at]);
         }
         if let Some(first) = node.filter(|&at| walk_of[at] == Some(start)) {
-            cycles.push(std::iter::successors(Some(first), |&at| next[at].filter(|&next| next != first)).collect());
+            cycles.push(
+                std::iter::successors(Some(first), |&at| next[at].filter(|&next| next != first)).collect(),
+            );
         }
     }
     cycles

@@ -1,0 +1,144 @@
+//! Adds up the model's inequalities into one that bounds the cost, or that cannot hold at all.
+//!
+//! Resolution cannot count: it takes exponentially long to see that eight nurses cannot work seventy shifts. The
+//! duals of the linear relaxation say which multiples to add. They are rounded, and the sum is worked out exactly, so
+//! an inexact solution only makes it weaker.
+
+use std::collections::BTreeMap;
+
+use super::primal_dual::PrimalDual;
+use crate::learning::encode::Cost;
+use crate::learning::kernel::{Kernel, Lit, Row, Term};
+use crate::run::{Meter, Stop};
+
+/// The relaxation has no more coefficients than this, and no variable wider than the next.
+const MAX_COEFFICIENTS: usize = 1 << 18;
+const MAX_WIDTH: i64 = 1 << 40;
+/// The iterations of the first attempt. They double until the last.
+const FIRST_ITERATIONS: u64 = 128;
+const LAST_ITERATIONS: u64 = 1 << 14;
+/// The search does this many times as much work as the attempts, and more after each that shows nothing.
+const FIRST_RESTRAINT: u64 = 4;
+/// Duals are often simple fractions, which these denominators make exact.
+const DENOMINATORS: [f64; 5] = [1.0, 12.0, 2520.0, 1_048_576.0, 1_073_741_824.0];
+
+pub(super) struct Relaxation {
+    rows: Vec<Row>,
+    program: PrimalDual,
+    iterations: u64,
+    restraint: u64,
+    /// The steps of the search that the attempts so far have been paid for with.
+    paid: u64,
+}
+
+/// A sum of rows and, `scale` times, of the cost's definition.
+struct Combination {
+    weights: BTreeMap<usize, i128>,
+    bound: i128,
+    scale: i128,
+}
+
+impl Combination {
+    fn add(&mut self, factor: i128, terms: &[(i64, Term)], bound: i128) -> Option<()> {
+        self.bound = self.bound.checked_add(factor.checked_mul(bound)?)?;
+        for &(weight, term) in terms {
+            let weight = factor.checked_mul(weight.into())?;
+            self.bound = self.bound.checked_sub(weight.checked_mul(term.offset.into())?)?;
+            let sum = self.weights.entry(term.variable()).or_default();
+            *sum = sum.checked_add(if term.side & 1 == 0 { weight } else { -weight })?;
+        }
+        Some(())
+    }
+
+    /// By how much its least value exceeds its bound, unless that could overflow.
+    fn excess(&self, kernel: &Kernel) -> Option<i128> {
+        let (mut least, mut size) = (0, self.bound.checked_abs()?);
+        for (&variable, &weight) in &self.weights {
+            let term = Term::of_variable(variable);
+            let ends = [kernel.trail.min(term), kernel.trail.max(term)].map(i128::from);
+            let ends = (weight.abs() < 1 << 60).then(|| ends.map(|end| end * weight))?;
+            size = size.checked_add(ends[0].abs().max(ends[1].abs())).filter(|&size| size < 1 << 120)?;
+            least += ends[0].min(ends[1]);
+        }
+        Some(least - self.bound)
+    }
+}
+
+impl Relaxation {
+    /// Only at the root.
+    pub fn new(kernel: &mut Kernel, cost: Option<&Cost>) -> Self {
+        let width = |&(_, term): &(i64, Term)| kernel.trail.max(term) - kernel.trail.min(term);
+        let (mut size, cost_variable) =
+            (0, cost.filter(|cost| cost.penalties.len() > 1).map(|cost| cost.term.variable()));
+        let is_usable =
+            |term: &(i64, Term)| width(term) <= MAX_WIDTH && Some(term.1.variable()) != cost_variable;
+        let has_room = |row: &Row| {
+            size += row.terms.len();
+            size <= MAX_COEFFICIENTS
+        };
+        let rows: Vec<Row> =
+            kernel.rows().filter(|row| row.terms.iter().all(is_usable)).take_while(has_room).collect();
+        let program = PrimalDual::new(&rows, cost.map_or(&[], |cost| &cost.penalties), &kernel.trail);
+        kernel.ticks += 32 * size as u64;
+        Self { rows, program, iterations: FIRST_ITERATIONS, restraint: FIRST_RESTRAINT, paid: 0 }
+    }
+
+    /// Whether a search that has taken `steps` can afford the next attempt.
+    pub fn is_due(&self, steps: u64) -> bool {
+        self.iterations <= LAST_ITERATIONS && steps >= self.paid + self.price()
+    }
+
+    fn price(&self) -> u64 {
+        self.restraint * self.iterations * self.program.steps_per_iteration()
+    }
+
+    /// Goes on solving, and adds the sum if it says more than the root does. Only at the root.
+    pub fn attempt(
+        &mut self,
+        kernel: &mut Kernel,
+        cost: Option<&Cost>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.paid += self.price();
+        let is_solved = self.program.iterate(self.iterations, meter)?;
+        self.iterations = if is_solved { u64::MAX } else { 2 * self.iterations };
+        let duals = self.program.duals();
+        // Without a cost only the direction counts.
+        let unit = if cost.is_some() { 1.0 } else { duals.iter().copied().fold(f64::MIN_POSITIVE, f64::max) };
+        let mut best: Option<(f64, Combination)> = None;
+        for denominator in DENOMINATORS {
+            kernel.ticks += 64 * self.program.steps_per_iteration();
+            let Some(sum) = self.combine(&duals, denominator / unit, cost) else { continue };
+            let Some(excess) = sum.excess(kernel) else { continue };
+            // What it proves beyond the root, in units of the cost.
+            let gain = excess as f64 / sum.scale as f64
+                + cost.map_or(0.0, |cost| (kernel.trail.max(cost.term) - kernel.trail.min(cost.term)) as f64);
+            if gain > best.as_ref().map_or(0.0, |best| best.0) {
+                best = Some((gain, sum));
+            }
+        }
+        let Some((_, sum)) = best else {
+            self.restraint += self.restraint / 2;
+            return Ok(());
+        };
+        let term = |(variable, weight): (usize, i128)| (weight as i64, Term::of_variable(variable));
+        kernel.add_inequality(Lit::TRUE, &sum.weights.into_iter().map(term).collect::<Vec<_>>(), sum.bound);
+        Ok(())
+    }
+
+    fn combine(&self, duals: &[f64], scale: f64, cost: Option<&Cost>) -> Option<Combination> {
+        let mut sum = Combination { weights: BTreeMap::new(), bound: 0, scale: 1 };
+        if let Some(cost) = cost {
+            sum.scale = scale as i128;
+            sum.add(sum.scale, &cost.penalties, -cost.constant)?;
+            sum.add(sum.scale, &[(-1, cost.term)], 0)?;
+        }
+        for (row, dual) in self.rows.iter().zip(duals) {
+            let factor = (dual * scale).round() as i128;
+            if factor > 0 {
+                sum.add(factor, &row.terms, row.bound)?;
+            }
+        }
+        Some(sum)
+    }
+}
