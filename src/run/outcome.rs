@@ -17,6 +17,8 @@ pub enum Stop {
     GaveUp,
     /// The question needs a complete search, which would not fit in memory.
     TooLarge,
+    /// A count does not fit in 128 bits.
+    Overflow,
 }
 
 impl fmt::Display for Stop {
@@ -27,6 +29,7 @@ impl fmt::Display for Stop {
             Self::Cancelled => "stopped on request",
             Self::GaveUp => "local search gave up",
             Self::TooLarge => "the model is too large for a complete search",
+            Self::Overflow => "the count does not fit in 128 bits",
         })
     }
 }
