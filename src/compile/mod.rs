@@ -1,5 +1,6 @@
 //! From a model to what the engines run: normal forms, shapes, tables and propagators.
 
+mod components;
 mod conflicts;
 mod group;
 mod linear;
@@ -8,6 +9,7 @@ mod parts;
 mod post;
 mod shape;
 
+pub(crate) use components::{Component, Components};
 pub(crate) use conflicts::ConflictGraph;
 pub(crate) use group::{Group, Permutation};
 pub(crate) use pairs::Pairs;

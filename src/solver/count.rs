@@ -43,20 +43,20 @@ impl Drop for AbandonOnPanic<'_> {
 type OnFinished<'a> = &'a (dyn Fn(usize, u128) -> bool + Sync);
 
 impl Solver {
-    pub(super) fn count_all(&self) -> Outcome<u128> {
-        let (compiled, mut meter) = (&self.compiled, self.meter(Question::Count));
+    pub(super) fn count_whole(&self, meter: &mut Meter) -> Outcome<u128> {
+        let compiled = &self.compiled;
         let threads = compiled.options.thread_count();
         // The batch counter cannot tell how far it is, so its progress is measured in pieces.
         let watched = meter.engine == "packed" && compiled.options.limits.on_progress.is_some();
-        let tally = self.search(Question::Count, &mut meter).and_then(|mut search| {
+        let tally = self.search(Question::Count, meter).and_then(|mut search| {
             let mut pieces = self.pieces(
                 if threads > 1 || watched { threads * PIECES_PER_THREAD } else { 0 },
                 &mut *search,
-                &mut meter,
+                meter,
             )?;
             // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
             fastrand::Rng::with_seed(0).shuffle(&mut pieces);
-            Ok(self.share_out(pieces, &mut *search, &mut meter, None))
+            Ok(self.share_out(pieces, &mut *search, meter, None))
         });
         conclude(tally, meter)
     }
@@ -70,7 +70,7 @@ impl Solver {
         let tally = self
             .search(Question::Count, &mut meter)
             .map(|mut search| self.share_out(pieces, &mut *search, &mut meter, Some(on_finished)));
-        conclude(tally, meter)
+        conclude(tally, &mut meter)
     }
 
     pub(crate) fn may_use_symmetry(&self) -> bool {
@@ -127,7 +127,7 @@ impl Solver {
     }
 }
 
-fn conclude(tally: Result<Tally, Stop>, mut meter: Meter) -> Outcome<u128> {
+fn conclude(tally: Result<Tally, Stop>, meter: &mut Meter) -> Outcome<u128> {
     let tally = tally.unwrap_or_else(|stop| Tally { stopped: Some(stop), ..Tally::default() });
     meter.checks = meter.checks.map(|own| own + tally.checks);
     Outcome { value: tally.total, stopped: tally.stopped, stats: meter.stats(tally.total) }

@@ -12,6 +12,7 @@ mod plan;
 mod portfolio;
 mod priorities;
 mod rules;
+mod product;
 mod solutions;
 mod split;
 #[cfg(test)]
@@ -141,8 +142,14 @@ impl Solver {
     }
 
     /// The number of solutions. After a stop, the value is a lower bound.
+    ///
+    /// Parts of the model that no constraint joins are counted apart. If their product does not fit, the count stops
+    /// with [`Stop::Overflow`].
     pub fn count(&self) -> Outcome<u128> {
-        self.count_all()
+        match self.components() {
+            Some(components) => self.count_apart(&components),
+            None => self.count_whole(&mut self.meter(Question::Count)),
+        }
     }
 
     /// Ever better solutions under the model's objectives, lazily. If the search finishes, the
