@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::entrant::Entrant;
 use super::plan::{Facts, Method, Plan};
 use super::{Options, Propagation};
-use crate::compile::{ConflictGraph, Group, Pairs, Posted, post};
 use crate::domain::IntVar;
+use crate::compile::{Components, ConflictGraph, Group, Pairs, Posted, post};
 use crate::error::{Error, ErrorKind};
 use crate::learning::{Encoded, Learner, Role};
 use crate::local::MinConflicts;
@@ -31,6 +31,7 @@ pub(super) struct Compiled {
     pub group: Option<Group>,
     /// Whether some variables are left out of the projection.
     pub is_projected: bool,
+    pub components: OnceLock<Option<Components>>,
     plans: [OnceLock<Result<Arc<Plan>, Error>>; Question::KINDS],
     heuristics: [OnceLock<Arc<Heuristics>>; Question::KINDS],
     graph: OnceLock<Option<Arc<ConflictGraph>>>,
@@ -85,6 +86,7 @@ impl Compiled {
             group: options.up_to_symmetry.then(|| Group::new(model)).transpose()?,
             options,
             is_projected,
+            components: OnceLock::new(),
             plans: Default::default(),
             heuristics: Default::default(),
             graph: OnceLock::new(),

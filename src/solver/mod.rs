@@ -146,8 +146,8 @@ impl Solver {
     /// Parts of the model that no constraint joins are counted apart. If their product does not fit, the count stops
     /// with [`Stop::Overflow`].
     pub fn count(&self) -> Outcome<u128> {
-        match self.components() {
-            Some(components) => self.count_apart(&components),
+        match self.compiled.components.get_or_init(|| self.components()) {
+            Some(components) => self.count_apart(components),
             None => self.count_whole(&mut self.meter(Question::Count)),
         }
     }

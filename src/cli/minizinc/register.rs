@@ -35,8 +35,7 @@ pub(super) fn write_solver(folder: &Path, backend: &Path, is_stored: bool) -> io
         fs::write(library.join(name.trim()), text)?;
     }
     let configuration = serde_json::json!({
-        // Given a configuration file, MiniZinc prefers a registered solver with the same id, and its library.
-        "id": if is_stored { "org.ferz.stored" } else { "org.ferz.ferz" },
+        "id": "org.ferz.ferz",
         "name": "Ferz",
         "description": env!("CARGO_PKG_DESCRIPTION"),
         "version": env!("CARGO_PKG_VERSION"),
