@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use fixedbitset::FixedBitSet;
 
 use super::Pairs;
+use crate::domain::{Domain, IntVar};
 use crate::model::{Constraint, Model};
+use crate::propagation::Strength;
 use crate::run::{Meter, Stop};
 
 /// The most pairs in a graph, which then takes 32 MB.
@@ -149,8 +151,12 @@ impl Model {
     pub(crate) fn is_mostly_pairwise(&self) -> bool {
         let (mut narrow, mut wide) = (0, 0);
         for constraint in self.constraints.iter() {
-            if constraint.as_distinct_views().is_some() {
-                narrow += constraint.part_count();
+            if let Some(views) = constraint.as_distinct_views() {
+                if constraint.strength > Some(Strength::Value) && self.hides_hall_sets(&views) {
+                    wide += constraint.part_count();
+                } else {
+                    narrow += constraint.part_count();
+                }
                 continue;
             }
             constraint.visit_parts(&mut |part| match part.scope().len() as u64 {
@@ -159,5 +165,14 @@ impl Model {
             });
         }
         narrow >= 4 * wide
+    }
+
+    /// Whether a few of these differing views may use up their values among them, while the values to spare leave
+    /// the whole without places that would show it.
+    fn hides_hall_sets(&self, views: &[IntVar]) -> bool {
+        let domain = |view: &IntVar| self.variables.domain(view.index());
+        let values = views.iter().flat_map(|view| domain(view).values().map(|value| value + view.offset));
+        views.iter().any(|view| domain(view).size() < views.len() as u64)
+            && values.collect::<Domain>().size() > views.len() as u64
     }
 }

@@ -9,6 +9,7 @@
 mod avx2;
 mod batch;
 mod depth_first;
+mod pigeonhole;
 mod portable;
 mod residual;
 mod tables;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::pigeonhole;
 use super::vector::Block;
 use crate::compile::{ConflictGraph, Pairs};
 use crate::model::Model;
@@ -66,6 +67,7 @@ impl Tables {
         let lanes: Vec<Vec<usize>> = own_lanes.chain(graph.places.iter().cloned()).collect();
         let open_bit = |lane: usize| lane_blocks * 512 + lane;
 
+        let is_refuted = pigeonhole::refutes(model, graph);
         let mut root = vec![Block::default(); stride];
         let mut meaning = vec![(0, 0); lane_blocks * 512];
         let mut bits_of = vec![SmallVec::new(); pairs.len()];
@@ -74,7 +76,7 @@ impl Tables {
             for (bit, &pair) in (lane * lane_bits..).zip(members) {
                 meaning[bit] = (pair as u16, pairs.variable(pair) as u16);
                 bits_of[pair].push(bit as u32);
-                if graph.allowed[pair] {
+                if graph.allowed[pair] && !is_refuted {
                     set_bit(&mut root, bit);
                 }
             }
