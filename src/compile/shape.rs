@@ -11,6 +11,8 @@ pub(crate) enum Shape<'a> {
     Differ(IntVar, IntVar),
     /// These terms, each a view, all differ.
     Distinct(&'a [Expr]),
+    /// The same, but for those that have this value. It is known by its name, so it must prove nothing.
+    DistinctExcept(&'a [Expr], i64),
     Linear(Comparison),
     Other,
 }
@@ -32,6 +34,10 @@ impl Comparison {
         sum.add(-1, right, &mut add_view);
         sum.normalise(|_| None);
         is_linear.then_some(Self { sum, relation })
+    }
+
+    pub fn is_equation(&self) -> bool {
+        self.relation == Relation::Equal
     }
 
     /// How far a total, which includes the constant, is from one that obeys the comparison.
@@ -59,6 +65,7 @@ impl Constraint {
         if let Some((x, y)) = self.as_difference().filter(|(x, y)| x.id != y.id) {
             return Shape::Differ(x, y);
         }
+        let are_views = |terms: &[Expr]| terms.iter().all(|term| term.as_view().is_some());
         match &self.rule {
             Rule::Compare(relation, left, right) => Comparison::new(*relation, left, right)
                 .map_or(Shape::Other, |linear| linear.as_restriction().unwrap_or(Shape::Linear(linear))),
@@ -66,8 +73,9 @@ impl Constraint {
                 let ranges = set.ranges().iter().map(|&(low, high)| (view.unshift(low), view.unshift(high)));
                 Shape::Within(view.index(), Domain::from_ranges(ranges))
             }),
-            Rule::AllDifferent(terms) if terms.iter().all(|term| term.as_view().is_some()) => {
-                Shape::Distinct(terms)
+            Rule::AllDifferent(terms) if are_views(terms) => Shape::Distinct(terms),
+            Rule::Global(terms, rule) if rule.name() == "all_different_except" && are_views(terms) => {
+                rule.parameters().first().map_or(Shape::Other, |&exempt| Shape::DistinctExcept(terms, exempt))
             }
             _ => Shape::Other,
         }
@@ -105,7 +113,7 @@ impl Census {
             constraint.visit_shapes(&mut |part, shape| match shape {
                 Shape::Within(_, allowed) => census.fixed += usize::from(allowed.size() == 1),
                 Shape::Differ(..) => census.size += 2,
-                Shape::Distinct(terms) => census.size += terms.len() as u64,
+                Shape::Distinct(terms) | Shape::DistinctExcept(terms, _) => census.size += terms.len() as u64,
                 Shape::Linear(linear) => census.size += linear.sum.terms.len() as u64,
                 Shape::Other => {
                     let arity = part.scope().len() as u64;

@@ -65,6 +65,8 @@ pub(super) struct Rules {
     /// For each all-different, what to add to the variable's value, wrapping, to get the cell that it occupies.
     pub cells: Incidence<u32>,
     pub cell_count: usize,
+    /// The cells of values that may repeat. They are never occupied.
+    pub exempt: FixedBitSet,
     /// Another variable, and what to add to its value to get the one that it forbids.
     pub differences: Incidence<(u32, i32)>,
     pub sums: Vec<Comparison>,
@@ -89,6 +91,9 @@ struct Sorted<'a> {
     /// Each all-different, with what to add to a term's value to get its cell.
     groups: Vec<(&'a [Expr], u32)>,
     cell_count: u32,
+    exempt: FixedBitSet,
+    /// Whether some group has a value that may repeat.
+    has_exceptions: bool,
     differences: Vec<(u32, u32, i32)>,
     sums: Vec<Comparison>,
     others: Vec<&'a Constraint>,
@@ -120,7 +125,7 @@ impl<'a> Sorted<'a> {
         true
     }
 
-    fn add_group(&mut self, model: &Model, terms: &'a [Expr]) -> Option<()> {
+    fn add_group(&mut self, model: &Model, terms: &'a [Expr], exempt: Option<i64>) -> Option<()> {
         let (low, high) = views(terms).try_fold((i64::MAX, i64::MIN), |(low, high), view| {
             let (min, max) = model.variables.domain(view.index()).bounds()?;
             Some((low.min(min + view.offset), high.max(max + view.offset)))
@@ -129,6 +134,10 @@ impl<'a> Sorted<'a> {
         let first = self.cell_count;
         self.cell_count = u32::try_from(u64::from(first) + span + 1).ok()?;
         self.groups.push((terms, first.wrapping_sub(low as u32)));
+        self.has_exceptions |= exempt.is_some();
+        if let Some(exempt) = exempt.filter(|exempt| (low..=high).contains(exempt)) {
+            self.exempt.grow_and_insert(first as usize + (exempt - low) as usize);
+        }
         Some(())
     }
 
@@ -141,7 +150,8 @@ impl<'a> Sorted<'a> {
                 self.differences.push((x.id, y.id, gap));
             }
             Shape::Distinct(terms) if self.add_permutation(model, terms) => {}
-            Shape::Distinct(terms) => self.add_group(model, terms)?,
+            Shape::Distinct(terms) => self.add_group(model, terms, None)?,
+            Shape::DistinctExcept(terms, exempt) => self.add_group(model, terms, Some(exempt))?,
             Shape::Linear(linear) if linear.sum.terms.len() > 1 => self.sums.push(linear),
             _ => return None,
         }
@@ -204,6 +214,7 @@ impl Rules {
                 })
             }),
             cell_count: sorted.cell_count as usize,
+            exempt: sorted.exempt,
             differences: Incidence::new(variables, || {
                 differences.iter().flat_map(|&(x, y, gap)| [(x as usize, (y, gap)), (y as usize, (x, -gap))])
             }),
@@ -226,7 +237,7 @@ impl Rules {
                 .collect(),
             contradictory,
         };
-        rules.contradictory = contradictory || rules.fixed_variables_clash();
+        rules.contradictory = contradictory || rules.fixed_variables_clash(!sorted.has_exceptions);
         rules
     }
 
@@ -235,12 +246,13 @@ impl Rules {
         self.fixed.ones().filter_map(|variable| Some((variable, self.domains.of(variable).bounds()?.0)))
     }
 
-    fn fixed_variables_clash(&self) -> bool {
+    /// Whether two variables with one value share it in a permutation or, if that counts, `in_cells`.
+    fn fixed_variables_clash(&self, in_cells: bool) -> bool {
         let mut taken = FixedBitSet::with_capacity(self.cell_count + self.slot_count());
         self.fixed_values().any(|(variable, value)| {
             let slot =
                 self.permutation(variable).map(|permutation| self.cell_count + permutation.slot(value));
-            self.cells_of(variable, value).chain(slot).any(|place| taken.put(place))
+            self.cells_of(variable, value).filter(|_| in_cells).chain(slot).any(|place| taken.put(place))
         })
     }
 

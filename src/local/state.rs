@@ -113,7 +113,7 @@ impl State {
         self.set(variable, value);
         self.placed.insert(variable);
         for cell in self.rules.cells_of(variable, value) {
-            if self.occupied.put(cell) {
+            if !self.rules.exempt.contains(cell) && self.occupied.put(cell) {
                 *self.crowded.entry(cell).or_insert(0) += 1;
             }
         }
