@@ -6,6 +6,7 @@ mod group;
 mod linear;
 mod pairs;
 mod parts;
+mod polarity;
 mod post;
 mod shape;
 

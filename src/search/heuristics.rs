@@ -133,7 +133,7 @@ impl Heuristics {
         };
         let scopes = if phases.iter().any(weighs) { Scopes::of(model) } else { Scopes::default() };
         let variables = model.variables.len();
-        let wants_high = objective.map_or_else(Vec::new, |goal| goal.wants_high(variables));
+        let wants_high = objective.map_or_else(Vec::new, |goal| model.polarities(goal));
         Self {
             variables,
             phases,
