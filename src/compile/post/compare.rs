@@ -4,12 +4,13 @@ use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
 use crate::model::{Expr, Operation, Relation};
-use crate::propagation::{Form, Strength};
+use crate::propagation::Strength;
 use crate::propagators::compare::{AtMost, Equal};
 use crate::propagators::linear::{Linear, LinearSupports, Plus};
 
-/// An equation with more combinations of values than this is learned from by its bounds alone.
-const MAX_SUPPORTS: u64 = 1 << 12;
+/// A sum looks at all its terms when one changes, so one of more than `LONG_SUM` is cut into parts of `PART`.
+const LONG_SUM: usize = 1024;
+const PART: usize = 128;
 
 fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 {
@@ -85,6 +86,11 @@ impl Poster<'_> {
         if required && let Some(plus) = self.as_plus(&terms, bound) {
             return self.builder.add(plus);
         }
+        while terms.len() > LONG_SUM
+            && let Some(totals) = terms.chunks(PART).map(|part| self.total(part)).collect()
+        {
+            terms = totals;
+        }
         match Linear::<i64>::new(&mut self.builder, &terms, bound, equality) {
             Some(linear) => self.add(linear, mode),
             None => {
@@ -103,61 +109,22 @@ impl Poster<'_> {
         self.reify_linear(LinearForm { terms, constant: 0 }, Relation::Equal, mode);
     }
 
-    /// Hands a sum to the learning search, if there is one and the weights are not huge.
-    fn state_linear(
-        &mut self,
-        terms: &[(i128, IntVar)],
-        bound: i128,
-        equality: bool,
-        mode: Reification,
-    ) -> bool {
-        if !self.builder.is_learning() || terms.iter().any(|term| term.0.abs() > MAX_VALUE.into()) {
-            return false;
-        }
-        if let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], false, Reification::Is(true)) =
-            (terms, equality, mode)
-        {
-            self.orders.extend(self.shifted(y, bound).map(|y| (x, y)));
-        }
-        if equality
-            && matches!(mode, Reification::Is(true))
-            && self.builder.strength() == Some(Strength::Domain)
-        {
-            self.state_supports(terms, bound);
-        }
-        let terms = terms.iter().map(|&(weight, view)| (weight as i64, view)).collect();
-        self.builder.state(0, || Form::Linear { terms, bound, equality, mode })
-    }
-
-    /// States a small equation over three variables as a table too, which is domain consistent.
-    fn state_supports(&mut self, terms: &[(i128, IntVar)], bound: i128) {
+    /// A new term that equals the sum of `terms`, unless that may pass the limit on values.
+    fn total(&mut self, terms: &[(i128, IntVar)]) -> Option<(i128, IntVar)> {
         let store = self.builder.store();
-        let Ok(mut terms) = <[_; 3]>::try_from(terms) else { return };
-        terms.sort_by_key(|term| store.size(term.1));
-        let [(a, x), (b, y), (c, z)] = terms;
-        if store.size(x).saturating_mul(store.size(y)) > MAX_SUPPORTS {
-            return;
-        }
-        let mut cells = Vec::new();
-        for (first, second) in
-            store.values(x).flat_map(|first| store.values(y).map(move |second| (first, second)))
-        {
-            let rest = bound - a * i128::from(first) - b * i128::from(second);
-            if rest % c == 0 && store.contains(z, saturate(rest / c)) {
-                cells.extend([first, second, saturate(rest / c)]);
-            }
-        }
-        let totals: Domain = cells.iter().copied().skip(2).step_by(3).collect();
-        self.builder.restrict(|store| store.intersect(z, &totals));
-        self.builder.state(4 * cells.len() as u64, || Form::Table {
-            variables: vec![x, y, z],
-            cells,
-            allowed: true,
-        });
+        let size = |&(weight, view): &(i128, IntVar)| {
+            weight.abs() * i128::from(store.min(view).abs().max(store.max(view).abs()))
+        };
+        let limit =
+            i64::try_from(terms.iter().map(size).sum::<i128>()).ok().filter(|&limit| limit <= MAX_VALUE)?;
+        let total = self.builder.variable(&Domain::from(-limit..=limit));
+        let terms = terms.iter().copied().chain([(-1, total)]).collect();
+        self.reify_linear(LinearForm { terms, constant: 0 }, Relation::Equal, Reification::Is(true));
+        Some((1, total))
     }
 
     /// `view + amount`, if that stays within the limit on values.
-    fn shifted(&self, view: IntVar, amount: i128) -> Option<IntVar> {
+    pub(super) fn shifted(&self, view: IntVar, amount: i128) -> Option<IntVar> {
         let (min, max) = self.builder.store().bounds(view);
         [min, max]
             .iter()

@@ -7,6 +7,7 @@ mod compare;
 mod globals;
 mod orders;
 mod reification;
+mod sum_forms;
 mod terms;
 
 use rustc_hash::FxHashMap;
