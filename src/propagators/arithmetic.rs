@@ -1,13 +1,14 @@
 //! Products, quotients, remainders, powers and absolute values. The last operand of each is the result.
 //!
-//! Each narrows bounds by interval arithmetic in 128 bits, in constant time. Only the absolute value is bounds
-//! consistent. A divisor has already lost the value 0.
+//! Each narrows bounds by interval arithmetic in 128 bits, in constant time. Only the absolute value, and a power whose
+//! exponent is not negative, are bounds consistent. A divisor has already lost the value 0.
 
-use crate::domain::interval::{
-    HUGE, Interval, capped_power, corners, hull, magnitude, power_limit, product_bounds,
-};
+use crate::domain::interval::{HUGE, Interval, capped_power, corners, hull, magnitude, product_bounds};
 use crate::domain::{IntVar, saturate};
 use crate::propagation::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, Watches};
+
+/// Two to this power is more than any value.
+const VALUE_BITS: i128 = 62;
 
 /// The smallest absolute value in an interval.
 fn least_magnitude((min, max): Interval) -> i128 {
@@ -89,28 +90,56 @@ fn remainder(store: &mut Store, x: IntVar, y: IntVar, r: IntVar) -> Result<(), C
     confine_magnitude(store, y, least_magnitude((low, high)) + 1, HUGE)
 }
 
-/// With an exponent that may be negative, a check posted beside it does the rest.
-fn power(store: &mut Store, base: IntVar, exponent: IntVar, z: IntVar) -> Result<(), Conflict> {
-    let (bases, (least, most)) = (interval(store, base), interval(store, exponent));
-    let limit = power_limit(magnitude(bases), most);
-    let unsigned = bases.0 >= 0 || (least == most && least % 2 == 0);
-    let negative = bases.1 <= 0 && least == most && least % 2 != 0;
-    confine(store, z, (if unsigned { 0 } else { -limit }, if negative { 0 } else { limit }))?;
-    if least_magnitude(bases) >= 2 {
-        let largest = magnitude(interval(store, z)).checked_ilog(least_magnitude(bases));
-        store.set_max(exponent, largest.map_or(-1, i64::from))?;
+/// The least and the greatest of `bases`, which have one sign, whose power lies in `results`, and their powers.
+/// The exponent is positive.
+fn power_supports(bases: Interval, exponent: i128, results: Interval) -> Option<[Interval; 2]> {
+    let signed = |negate: bool, (min, max): Interval| if negate { (-max, -min) } else { (min, max) };
+    let (is_negative, is_odd) = (bases.0 < 0, exponent % 2 != 0);
+    let ((mut least, mut most), (low, high)) =
+        (signed(is_negative, bases), signed(is_negative && is_odd, results));
+    if high < 0 {
+        return None;
     }
-    if least >= 1 {
-        confine_magnitude(
-            store,
-            z,
-            capped_power(least_magnitude(bases), least),
-            capped_power(magnitude(bases), most),
-        )?;
-        let results = interval(store, z);
-        let smallest =
-            if least_magnitude(results) == 0 { 0 } else { root(least_magnitude(results) - 1, most) + 1 };
-        confine_magnitude(store, base, smallest, root(magnitude(results), least))?;
+    if capped_power(least, exponent) < low {
+        least = root(low - 1, exponent) + 1;
+    }
+    if capped_power(most, exponent) > high {
+        most = root(high, exponent);
+    }
+    let powers = (capped_power(least, exponent), capped_power(most, exponent));
+    (least <= most).then(|| [signed(is_negative, (least, most)), signed(is_negative && is_odd, powers)])
+}
+
+/// Takes each exponent in turn. With one that may be negative, a check posted beside it does the rest.
+fn power(store: &mut Store, base: IntVar, exponent: IntVar, z: IntVar) -> Result<(), Conflict> {
+    let (bases, (least, most), results) =
+        (interval(store, base), interval(store, exponent), interval(store, z));
+    let mut hulls = [(HUGE, -HUGE); 3];
+    let mut support = |found: [Interval; 3]| {
+        for (all, one) in hulls.iter_mut().zip(found) {
+            *all = hull([*all, one].into_iter());
+        }
+    };
+    if least < 0 && least_magnitude(results) <= 1 {
+        support([bases, (least, most.min(-1)), (-1, 1)]);
+    }
+    if least <= 0 && most >= 0 && results.0 <= 1 && results.1 >= 1 {
+        support([bases, (0, 0), (1, 1)]);
+    }
+    // Past the bits of a value only the bases -1, 0 and 1 are left, for which all exponents of one parity are alike.
+    let first_large = least.max(VALUE_BITS);
+    for each in least.max(1)..=most.min(first_large + 1) {
+        let last_alike = if each < first_large { each } else { most - (most - each) % 2 };
+        for part in [(bases.0, bases.1.min(-1)), (bases.0.max(0), bases.1)] {
+            if part.0 <= part.1
+                && let Some([bases, powers]) = power_supports(part, each, results)
+            {
+                support([bases, (each, last_alike), powers]);
+            }
+        }
+    }
+    for (variable, supported) in [base, exponent, z].into_iter().zip(hulls) {
+        confine(store, variable, supported)?;
     }
     Ok(())
 }
