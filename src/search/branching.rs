@@ -11,6 +11,10 @@ use crate::run::{Atom, Decision, Meter, Origin, Stop, ValueOrder, VariableOrder}
 
 /// A domain larger than this is halved where that keeps the order, since values would be refuted one by one.
 const MAX_ENUMERATED: u64 = 1 << 12;
+/// Finding a random value walks the runs of a domain, and refuting it adds one. So a domain that spans more than this,
+/// in more runs than this, is halved towards the value instead.
+const MAX_WALKED_SPAN: i64 = 512;
+const MAX_WALKED_RUNS: usize = 32;
 /// The most values that are probed for the least constraining.
 const MAX_PROBED: usize = 256;
 /// In a phase of more variables than this, the automatic order looks only at a few from the first open one on.
@@ -201,7 +205,13 @@ impl Branching {
                 if below - min >= max - above { below } else { above }
             }
             ValueOrder::Median => nth_in(store.ranges(variable), (store.size(variable) - 1) / 2),
-            ValueOrder::Random => nth_in(store.ranges(variable), self.random.u64(..store.size(variable))),
+            ValueOrder::Random => {
+                let value = nth_in(store.ranges(variable), self.random.u64(..store.size(variable)));
+                if max - min > MAX_WALKED_SPAN && store.ranges(variable).nth(MAX_WALKED_RUNS).is_some() {
+                    return Ok(if value <= middle { lower_half } else { lower_half.opposite() });
+                }
+                value
+            }
             ValueOrder::LeastConstraining => self.least_constraining(variable, space, meter)?,
         };
         Ok(Decision::equal(variable, value))
