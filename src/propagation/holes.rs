@@ -12,7 +12,7 @@ const MAX_BITSET_WIDTH: u64 = 1 << 16;
 pub(super) enum Holes {
     /// Bit `i` stands for `base + i`. The set is allocated at the first hole, which many domains never get.
     Bits { base: i64, width: usize, missing: FixedBitSet },
-    /// Inclusive, disjoint and ascending. Neighbours may touch, so that undoing an insertion is a removal.
+    /// Inclusive and ascending, with a value between any two, so that a growing hole is skipped in one step.
     Ranges(Vec<(i64, i64)>),
 }
 
@@ -49,7 +49,14 @@ impl Holes {
                     missing.insert_range((low - *base) as usize..(high - *base + 1) as usize);
                 }
             }
-            Self::Ranges(ranges) => ranges.insert(ranges.partition_point(|range| range.1 < low), (low, high)),
+            Self::Ranges(ranges) => {
+                let first = ranges.partition_point(|range| range.1 < low - 1);
+                let touching = first..ranges.partition_point(|range| range.0 <= high + 1);
+                let joined = ranges[touching.clone()]
+                    .iter()
+                    .fold((low, high), |all, one| (all.0.min(one.0), all.1.max(one.1)));
+                ranges.splice(touching, [joined]);
+            }
         }
     }
 
@@ -60,7 +67,11 @@ impl Holes {
             Self::Bits { base, missing, .. } => {
                 missing.remove_range((low - *base) as usize..(high - *base + 1) as usize)
             }
-            Self::Ranges(ranges) => _ = ranges.remove(ranges.partition_point(|range| range.1 < low)),
+            Self::Ranges(ranges) => {
+                let at = ranges.partition_point(|range| range.1 < low);
+                let sides = [(ranges[at].0, low - 1), (high + 1, ranges[at].1)];
+                ranges.splice(at..=at, sides.into_iter().filter(|side| side.0 <= side.1));
+            }
         }
     }
 
