@@ -194,26 +194,31 @@ fn choices_compare_by_value() {
 
 #[test]
 fn every_operation_is_exact_on_large_values() {
-    type Pair = (fn(IntVar, IntVar) -> Expr, fn(i64, i64) -> Option<i64>);
-    let operations: [Pair; 7] = [
+    type Pair = (fn(IntVar, IntVar) -> Expr, fn(i128, i128) -> Option<i128>);
+    let operations: [Pair; 9] = [
         (
             |x, y| pow(x, y),
-            |x, y| if y < 0 { 1i64.checked_div(x.pow(-y as u32)) } else { Some(x.pow(y as u32)) },
+            |x, y| if y < 0 { 1i128.checked_div(x.pow(-y as u32)) } else { Some(x.pow(y as u32)) },
         ),
         (|x, y| x * y, |x, y| Some(x * y)),
         (|x, _| x * x, |x, _| Some(x * x)),
         (|x, y| x / y, |x, y| x.checked_div(y)),
         (|x, y| y % x + x % y, |x, y| Some(y.checked_rem(x)? + x.checked_rem(y)?)),
+        // With one small operand, these are tabulated.
+        (|_, y| pow(-1_500_000, abs(y)), |_, y| Some((-1_500_000_i128).pow(y.unsigned_abs() as u32))),
+        (|_, y| -7001 / y + -7001 % y, |_, y| Some((-7001_i128).checked_div(y)? + -7001 % y)),
         (|x, y| abs(x) - max([x, y]), |x, y| Some(x.abs() - x.max(y))),
         (|x, y| element([x, y, x + 1], y), |x, y| [x, y, x + 1].get(y as usize).copied()),
     ];
-    let (xs, ys) = ([-70_001, -300, -20, -1, 0, 7, 9000], [-3, -2, 0, 1, 2, 3]);
+    let (xs, ys) = ([-1_600_001, -70_001, -300, -20, -1, 0, 7, 9000, 1_600_000], [-3, -2, 0, 1, 2, 3]);
     for (number, (expression, meaning)) in operations.into_iter().enumerate() {
-        for bound in [-1_000_000, -8000, -1, 0, 5000] {
+        for bound in [-1_000_000_000_000_000_000_i64, -1_000_000, -8000, -1, 0, 2333, 5000] {
             let mut model = Model::new();
             let (x, y) = (model.int_var("x", xs), model.int_var("y", ys));
             model.require(expression(x, y).gt(bound).or(x.eq(7)));
-            let holds = |&[x, y]: &[i64; 2]| x == 7 || meaning(x, y).is_some_and(|value| value > bound);
+            let holds = |&[x, y]: &[i64; 2]| {
+                x == 7 || meaning(x.into(), y.into()).is_some_and(|value| value > bound.into())
+            };
             let expected: Vec<_> = xs.iter().flat_map(|&x| ys.map(|y| [x, y])).filter(holds).collect();
             let solutions = model.solver_with(Options::new().engine(Engine::General)).unwrap().solutions();
             assert_eq!(
