@@ -274,6 +274,16 @@ fn errors_name_line_and_reason() {
 }
 
 #[test]
+fn a_failed_formula_is_a_bad_cell_and_no_comment() {
+    let grid = rows(&values(LINE), "", ",").join("\n").replacen("\n4,", "\n#DIV/0!,", 1);
+    let items = read(&grid);
+    assert!(
+        matches!(&items[..], [Err(error)] if error.contains("line 3: \"#DIV/0!\" at row 3")),
+        "{items:?}"
+    );
+}
+
+#[test]
 fn a_slip_in_a_one_line_puzzle_is_one_error() {
     for at in 0..81 {
         for slip in ["a", " ", "x", "é", "$", ",", ":", "|", "(", "]", "/", "\"", "=", "55", ""] {
@@ -461,6 +471,8 @@ fn nothing_that_looks_like_a_puzzle_vanishes() {
         framed(&rows(&cells, "0", " ")[..8], "", "").replace(" 0\n", "\n"),
         "2001\n0000\n0320".into(),
         "id,puzzle\n7,".into(),
+        "id,puzzle,rating\n7,#N/A,3".into(),
+        "puzzle;rating\n#REF!;3".into(),
         format!("id,puzzle,solution\n7,,{}", text("formats.solution")),
     ];
     for blank in ["e", "@", "blank", "é", "~"] {

@@ -182,6 +182,7 @@ fn without_comment(text: &str) -> &str {
         match mark {
             "/" => is_apart && after.starts_with('/'),
             "%" => before.trim_end().is_empty(),
+            _ if is_spreadsheet_error(after) => false,
             // `#12` that opens a line with a puzzle is its number.
             _ if at == 0 && after.starts_with(char::is_numeric) => {
                 !matches!(classify(after), Content::Puzzles(_))
@@ -190,6 +191,12 @@ fn without_comment(text: &str) -> &str {
         }
     };
     text.match_indices(['#', '%', '/']).find(starts_comment).map_or(text, |(at, _)| &text[..at])
+}
+
+/// Whether what follows a `#` is the rest of a failed formula, such as `#DIV/0!`, which stands for a cell.
+fn is_spreadsheet_error(after: &str) -> bool {
+    let name = after.split([',', ';', '\t']).next().unwrap_or_default();
+    ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"].contains(&name)
 }
 
 /// Replaces box drawing, rare blanks and what word processors substitute with plain counterparts.
