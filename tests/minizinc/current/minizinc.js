@@ -38,7 +38,9 @@ Object.assign(globalThis, {
   __dirname: import.meta.dirname,
   __filename: import.meta.filename,
   /** @type {(name: string, listener: typeof send) => void} */
-  addEventListener: (_, listener) => (send = listener),
+  addEventListener(_, listener) {
+    send = listener;
+  },
   /** @param {Reply} reply */
   postMessage(reply) {
     // The worker is ready again after the run.
