@@ -15,6 +15,8 @@ use crate::cli::terminal::say;
 use crate::flatzinc::OutputModel;
 
 const POLL: Duration = Duration::from_millis(2);
+/// Not the registered id: MiniZinc would then take the registered library, even when given the path of ours.
+const SOLVER_ID: &str = "org.ferz.compile";
 
 /// A run of `minizinc`, which ends with ours.
 struct Job(Child);
@@ -44,7 +46,9 @@ pub(super) fn flatten(
     let [fzn, ozn, interface, types] =
         ["fzn", "ozn", "interface", "types"].map(|file| scratch.path().join(file));
     let solver = backend_path()
-        .and_then(|backend| write_solver(scratch.path(), &backend, session.flags.long_count.is_wanted()))
+        .and_then(|backend| {
+            write_solver(SOLVER_ID, scratch.path(), &backend, session.flags.long_count.is_wanted())
+        })
         .map_err(Failure::other)?;
     let minizinc = || {
         let mut command = Command::new("minizinc");

@@ -25,7 +25,7 @@ pub(super) fn backend_path() -> io::Result<PathBuf> {
 
 /// Writes `ferz.msc` and the library into `folder`, and returns the configuration's path. A count that
 /// `is_stored` gets the library that every release has had, so that it keeps its fingerprint.
-pub(super) fn write_solver(folder: &Path, backend: &Path, is_stored: bool) -> io::Result<PathBuf> {
+pub(super) fn write_solver(id: &str, folder: &Path, backend: &Path, is_stored: bool) -> io::Result<PathBuf> {
     let library = folder.join("ferz-library");
     fs::create_dir_all(&library)?;
     let parts = [LIBRARY, if is_stored { "" } else { ADDITIONS }]
@@ -35,7 +35,7 @@ pub(super) fn write_solver(folder: &Path, backend: &Path, is_stored: bool) -> io
         fs::write(library.join(name.trim()), text)?;
     }
     let configuration = serde_json::json!({
-        "id": "org.ferz.ferz",
+        "id": id,
         "name": "Ferz",
         "description": env!("CARGO_PKG_DESCRIPTION"),
         "version": env!("CARGO_PKG_VERSION"),
@@ -67,7 +67,7 @@ impl Tool for Register {
                 backend.display()
             )));
         }
-        let written = write_solver(&folder, &backend, false)
+        let written = write_solver("org.ferz.ferz", &folder, &backend, false)
             .map_err(|error| Failure::other(format_args!("cannot write in {}: {error}", folder.display())))?;
         say(format_args!("wrote {}", written.display()));
         Ok(())
