@@ -1,4 +1,4 @@
-#!/usr/bin/env -S node --liftoff --no-wasm-tier-up
+#!/usr/bin/env -S node --liftoff --no-wasm-tier-up --no-wasm-dynamic-tiering
 // The current MiniZinc compiler as a command. It is the makers' WebAssembly build, which has no files of its own and
 // starts no solver, so the folder of each file argument is copied in, and the files of --fzn and --ozn are copied out.
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
