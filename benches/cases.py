@@ -1,7 +1,9 @@
 """What is measured: the rows of the table, by name."""
 
 import csv
+import os
 import runpy
+import shlex
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
@@ -9,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from shlex import quote
 
-from measure import Fault, Result, peak_memory, race, run, start_to_exit, time_per_node, times
+from measure import Fault, Result, cpu_times, peak_memory, race, run, start_to_exit, time_per_node, times
 
 RIVALS = "target/baselines"
 PYTHON = "target/bench-venv/bin/python"
@@ -107,6 +109,41 @@ def minizinc(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
     yield "MiniZinc geometric mean, against Gecode", mean
 
 
+def hard_puzzles(programs: Path, data: Path) -> Iterator[Row]:
+    ferz, folder = quote(str(programs / "ferz")), data / "puzzles/hard"
+    job_shop = quote(str(programs / "examples/job_shop"))
+    yield "Job shop ft10, proved optimal", partial(cpu_times, [f"{job_shop} --threads 1"])
+    for name, command, pattern in (
+        ("Killer Sudoku tarek1 to tarek4, with uniqueness", "sudoku-variant", "killer/tarek?.txt"),
+        ("Killer Sudoku tarek41, with uniqueness", "sudoku-variant", "killer/tarek41.txt"),
+        ("Killer Sudoku wecoc1 and wecoc2, with uniqueness", "sudoku-variant", "killer/wecoc?.txt"),
+        ("Four hard graphs, fewest colours proved", "colour --ignore-loops", "graphs/*"),
+        ("Nonogram dom11, with uniqueness", "nonogram --count --limit 2", "nonograms/dom11.non"),
+    ):
+        files = sorted(folder.glob(pattern))
+        yield name, partial(cpu_times, [f"{ferz} {command} {quote(str(file))} --threads 1" for file in files])
+
+
+def contest(programs: Path, data: Path, flags: str) -> Result:
+    with tempfile.TemporaryDirectory() as scratch:
+        run(f"{quote(str(programs / 'ferz'))} register-minizinc --dir {scratch}")
+        settings = shlex.join([f"PATH={programs}{os.pathsep}{os.environ['PATH']}", f"MZN_SOLVER_PATH={scratch}"])
+        tool = shlex.join([str(Path(PYTHON).absolute()), str(data / "tools/contest"), str(data / "minizinc/contest")])
+        return Result(run(f"env {settings} {tool} {flags}", timeout=None).out.splitlines()[-1])
+
+
+def contests(programs: Path, data: Path) -> Iterator[Row]:
+    yield "Contest against CP-SAT, one thread each", partial(contest, programs, data, "")
+    yield "Contest against CP-SAT, 2 threads against 8", partial(contest, programs, data, "--threads 2 --rival-threads 8")
+
+
 def rows(programs: Path, data: Path) -> list[Row]:
     ferz, fzn_ferz = (quote(str(programs / name)) for name in ("ferz", "fzn-ferz"))
-    return [*queens(ferz), *puzzles(ferz, data), *costs(ferz), *minizinc(ferz, fzn_ferz, data)]
+    return [
+        *queens(ferz),
+        *puzzles(ferz, data),
+        *costs(ferz),
+        *minizinc(ferz, fzn_ferz, data),
+        *hard_puzzles(programs, data),
+        *contests(programs, data),
+    ]

@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROUNDS = 3
@@ -97,6 +98,14 @@ def race(
     if len(nodes) == 2:
         text += f"; {nodes[0]} nodes against {nodes[1]}"
     return Result(text, theirs / mine)
+
+
+def cpu_times(commands: list[str]) -> Result:
+    """For work that has no rival here: the best time of each command."""
+    if not commands:
+        raise Fault("its files are missing")
+    best = [min(one.cpu for one in in_turns(partial(run, command))[0]) for command in commands]
+    return Result(", ".join(map(duration, best)))
 
 
 def time_per_node(command: str) -> Result:

@@ -138,8 +138,14 @@ fn each_below_the_other(top: u64) -> String {
 
 #[test]
 fn creeping_bounds_stop_at_the_time_limit() {
+    // A cycle through a product is not seen for what it is.
+    let top = 1u64 << 60;
+    let text = format!(
+        "var 1..{top}: x :: output_var; var 1..{top}: y; var 1..2: z;
+         constraint int_times(x, z, y); constraint int_lt(y, x); solve satisfy;"
+    );
     for words in ["mzn -", "mzn - --count", "mzn - --estimate", "trace mzn -"] {
-        let run = ferz_with_input(&format!("{words} --time-limit 0.1"), &each_below_the_other(1 << 60));
+        let run = ferz_with_input(&format!("{words} --time-limit 0.1"), &text);
         assert_eq!(run.status, 3, "{words}: {}", run.err);
         assert!(!run.err.contains("would take") && run.out.lines().count() < 2000, "{words}");
     }

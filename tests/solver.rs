@@ -37,7 +37,8 @@ fn a_time_limit_stops_counting_and_listing() {
 fn a_time_limit_stops_one_long_propagation() {
     let mut model = Model::new();
     let (x, y) = (model.int_var("x", 0..1i64 << 60), model.int_var("y", 0..1i64 << 60));
-    model.require(x.lt(y));
+    let factor = model.int_var("factor", 1..=2);
+    model.require((x * factor).eq(y));
     model.require(y.lt(x));
     let outcome = model.solver_with(Options::new().time_limit(Duration::from_millis(20))).unwrap().first();
     assert_eq!((outcome.value, outcome.stopped), (None, Some(Stop::TimeLimit)));

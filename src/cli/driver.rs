@@ -67,6 +67,11 @@ impl<'a> Driver<'a> {
         self.best.as_ref()
     }
 
+    /// A value of the objective that no solution beats.
+    pub fn bound(&self) -> Option<i64> {
+        self.solutions.outcome().stats.bound
+    }
+
     /// What the search has shown.
     pub fn verdict(&self) -> Outcome<Verdict> {
         let outcome = self.solutions.outcome();

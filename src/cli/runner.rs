@@ -52,8 +52,14 @@ impl Runner {
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
         let format = session.flags.format().unwrap_or(problem.default_format);
-        if let Some(goal) = problem.model.objective.clone().filter(|_| self.wants_several()) {
-            if let Some(optimum) = self.optimum(&problem.model)? {
+        if self.wants_several()
+            && let Some(first) = problem.model.objective.clone()
+        {
+            let best = solve::optimal_solution(session, &problem.model)?;
+            let goals = [first].into_iter().chain(std::mem::take(&mut problem.model.tie_breakers));
+            for (goal, optimum) in
+                goals.filter_map(|goal| goal.value_in(&best.as_ref()?.values).map(|value| (goal, value)))
+            {
                 problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
             }
             problem.model.objective = None;
@@ -67,7 +73,7 @@ impl Runner {
 
     /// The optimal value of a model's objective, or `None` if it has no solution. Being stopped is a failure.
     pub fn optimum(&self, model: &Model) -> Result<Option<i64>, Failure> {
-        solve::optimum(&self.session, model)
+        Ok(solve::optimal_solution(&self.session, model)?.and_then(|best| model.objective_value(&best)))
     }
 
     /// Answers each case in turn, with whether its solution is unique, sharing the work among threads.

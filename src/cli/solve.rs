@@ -60,8 +60,8 @@ pub(super) fn optimise(session: &Session, problem: Problem, format: Format) -> R
     )
 }
 
-/// The optimal value, or `None` if there is no solution.
-pub(super) fn optimum(session: &Session, model: &Model) -> Result<Option<i64>, Failure> {
+/// A solution that is proved optimal, or `None` if there is no solution.
+pub(super) fn optimal_solution(session: &Session, model: &Model) -> Result<Option<Solution>, Failure> {
     let (solver, best, outcome) = improve(session, model, drop)?;
     let partial = "the search is partial: the optimum is not known";
     match outcome.value {
@@ -69,7 +69,7 @@ pub(super) fn optimum(session: &Session, model: &Model) -> Result<Option<i64>, F
         Verdict::Unknown => session.conclude(&outcome, partial)?,
         _ => session.conclude_list(&solver, &outcome, partial)?,
     }
-    Ok(best.and_then(|best| model.objective_value(&best)))
+    Ok(best)
 }
 
 /// Optimises, reporting each improvement on standard error and to `improved`.
@@ -81,9 +81,16 @@ fn improve(
     let solver = model.solver_with(session.options().up_to_symmetry(false).for_one_question())?;
     session.console.set_reading(false);
     let mut driver = Driver::new(&solver, Request::Best);
-    for solution in driver.by_ref() {
+    let mut said = None;
+    let mut say_bound = |bound: Option<i64>| {
+        if let Some(bound) = bound.filter(|&bound| said.replace(bound) != Some(bound)) {
+            say(format_args!("bound: {bound}"));
+        }
+    };
+    while let Some(solution) = driver.next() {
         if let Some(value) = model.objective_value(&solution) {
             say(format_args!("best so far: {value}"));
+            say_bound(driver.bound());
         }
         improved(solution);
     }
@@ -92,6 +99,8 @@ fn improve(
         (outcome.value, best.as_ref().and_then(|best| model.objective_value(best)))
     {
         say(format_args!("proved optimal: {value}"));
+    } else if outcome.stopped.is_some() {
+        say_bound(outcome.stats.bound);
     }
     drop(driver);
     Ok((solver, best, outcome))

@@ -50,6 +50,11 @@ impl Builder {
         self.propagators.push(Box::new(propagator));
     }
 
+    /// Says that a call of the propagator just added takes about this many steps more than its variables suggest.
+    pub(crate) fn add_steps(&mut self, steps: usize) {
+        self.wiring.add_steps(steps);
+    }
+
     /// Whether the model is being compiled for the learning search.
     pub(crate) fn is_learning(&self) -> bool {
         self.statement.is_some()

@@ -54,6 +54,13 @@ impl Wiring {
         self.origins.push(origin);
     }
 
+    /// Makes each call of the latest propagator count for more.
+    pub fn add_steps(&mut self, steps: usize) {
+        if let Some(profile) = self.profiles.last_mut() {
+            profile.steps = profile.steps.saturating_add(steps.try_into().unwrap_or(u16::MAX));
+        }
+    }
+
     /// Sorts the watchers into their lists, by counting.
     pub fn connect(&mut self, variables: usize, watchers: &[(u32, Event, u32)]) {
         let list = |variable: u32, event: Event| variable as usize * EVENTS + event as usize;

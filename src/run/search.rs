@@ -63,6 +63,11 @@ pub(crate) trait Search: Send {
         None
     }
 
+    /// A hopeful guess at the share of its tree that it has finished, if it walks one.
+    fn progress(&self) -> f64 {
+        0.0
+    }
+
     /// The short clauses that it has learned since it was last asked.
     fn offer(&mut self) -> Vec<SharedClause> {
         Vec::new()

@@ -123,8 +123,8 @@ impl<O: Observer> General<O> {
     }
 
     /// Tries the values of `solution` first from now on.
-    pub(super) fn follow(&mut self, solution: &[i64]) {
-        solution.clone_into(&mut self.branching.guide);
+    pub(super) fn follow(&mut self, solution: Vec<i64>) {
+        self.branching.guide = solution;
     }
 
     #[inline]
@@ -268,5 +268,11 @@ impl<O: Observer> Search for General<O> {
 
     fn domain(&self, variable: usize) -> Domain {
         self.space.store.domain(IntVar::at(variable))
+    }
+
+    /// As if each decision cut the tree in half.
+    fn progress(&self) -> f64 {
+        let open = self.stack.iter().map(|frame| frame.depth + 1).chain([self.depth]);
+        1.0 - open.take_while(|&depth| depth < 60).map(|depth| 1.0 / (1u64 << depth) as f64).sum::<f64>()
     }
 }

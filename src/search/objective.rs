@@ -51,7 +51,8 @@ impl<O: Observer> BranchAndBound<O> {
         let gained = self.reached.replace(reached).map_or(0, |before| (before - reached).abs());
         self.stride = if gained >= self.stride { gained.saturating_mul(2) } else { (self.stride / 4).max(1) };
         self.search.impose(self.beats(reached, 1), Origin::Objective);
-        self.search.follow(&self.search.solution().to_vec());
+        let solution = self.search.solution().to_vec();
+        self.search.follow(solution);
         if self.stride > 1 {
             self.search.suggest(self.beats(reached, self.stride));
         }
@@ -79,6 +80,10 @@ impl<O: Observer> Search for BranchAndBound<O> {
         self.search.domain(variable)
     }
 
+    fn progress(&self) -> f64 {
+        self.search.progress()
+    }
+
     fn bound(&self) -> Option<i64> {
         Some(self.bound)
     }
@@ -87,7 +92,7 @@ impl<O: Observer> Search for BranchAndBound<O> {
         if let Some(best) = best.filter(|best| self.is_better(best.objective)) {
             self.reached = Some(best.objective);
             self.search.impose(self.beats(best.objective, 1), Origin::Objective);
-            self.search.follow(&best.values);
+            self.search.follow(best.values.to_vec());
         }
     }
 }

@@ -3,12 +3,21 @@
 use std::collections::VecDeque;
 
 use super::compiled::Compiled;
-use super::plan::{Member, Method};
+use super::members::{Member, Trend};
+use super::plan::Method;
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedClause, Stop};
 
-/// A helper's turn varies between its plain length divided, and multiplied, by these.
+/// An earned turn varies between its plain length divided, and multiplied, by these.
 const MAX_SHRINKING: u64 = 4;
-const MAX_GROWTH: u64 = 4;
+const MAX_GROWTH: u64 = 8;
+/// A rising turn grows by this part of itself in each round, up to the next multiple of its plain length.
+const RISE: u64 = 24;
+const MAX_RISE: u64 = 64;
+/// A search that seems to have walked this share of its tree is worth letting finish.
+const PROMISING_PROGRESS: f64 = 1.0 / 32.0;
+/// At its latest pace it must also finish within this many rounds. A proof needs all the tree, and a solution less.
+const ROUNDS_TO_PROVE: f64 = 64.0;
+const ROUNDS_TO_FIND: f64 = 512.0;
 
 /// What the members of one portfolio work on, and what they had found when the round began.
 pub(super) struct Task {
@@ -38,6 +47,7 @@ pub(super) struct Entrant {
     pub was_fruitful: bool,
     steps_left: u64,
     turn: u64,
+    progress: f64,
     is_briefed: bool,
 }
 
@@ -54,6 +64,7 @@ impl Entrant {
             was_fruitful: false,
             steps_left: member.first_turn,
             turn: member.turn,
+            progress: 0.0,
             is_briefed: false,
         }
     }
@@ -80,16 +91,29 @@ impl Entrant {
         if self.is_dispensable { self.steps_left + 8 * compiled.facts.patience() } else { u64::MAX }
     }
 
-    pub fn begin_round(&mut self) {
-        if self.member.adapts {
-            let turn = if std::mem::take(&mut self.was_fruitful) {
-                2 * self.turn
-            } else {
-                self.turn - self.turn / 16
-            };
-            self.turn = turn.clamp(self.member.turn / MAX_SHRINKING, self.member.turn * MAX_GROWTH);
-        }
+    pub fn begin_round(&mut self, has_incumbent: bool) {
+        let (plain, was_fruitful) = (self.member.turn, std::mem::take(&mut self.was_fruitful));
+        self.turn = match self.member.trend {
+            Trend::Steady => plain,
+            Trend::Rising => {
+                (self.turn + self.turn / if was_fruitful { 4 } else { RISE }).min(plain * MAX_RISE)
+            }
+            Trend::Earned if self.is_promising(has_incumbent) || was_fruitful => {
+                (2 * self.turn).min(plain * MAX_GROWTH)
+            }
+            // Until there is a solution, nothing tells which search is nearer to one.
+            Trend::Earned => {
+                (self.turn - self.turn / 6).max(plain / if has_incumbent { MAX_SHRINKING } else { 1 })
+            }
+        };
         (self.steps_left, self.end, self.is_briefed) = (self.turn, None, false);
+    }
+
+    fn is_promising(&mut self, has_incumbent: bool) -> bool {
+        let progress = self.search.as_ref().map_or(0.0, |search| search.progress());
+        let gain = progress - std::mem::replace(&mut self.progress, progress);
+        let rounds = if has_incumbent { ROUNDS_TO_PROVE } else { ROUNDS_TO_FIND };
+        progress > PROMISING_PROGRESS && gain * rounds > 1.0 - progress
     }
 
     pub fn steps_left(&self) -> u64 {

@@ -6,13 +6,14 @@ mod count;
 mod entrant;
 mod filter;
 mod in_order;
+mod members;
 mod options;
 mod orbits;
 mod plan;
 mod portfolio;
 mod priorities;
-mod rules;
 mod product;
+mod rules;
 mod solutions;
 mod split;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::members::{Member, TURN, with_learning};
 use super::{Engine, Options, Propagation};
 use crate::compile::{Census, ConflictGraph, Pairs};
 use crate::error::{Error, ErrorKind};
@@ -20,8 +21,6 @@ const MAX_TABLES: usize = 256 << 20;
 const MAX_REMOVABLE_VALUES: u64 = 100_000_000;
 /// A model with fewer variables is left to complete search.
 const MIN_LOCAL_VARIABLES: usize = 32;
-/// The steps of an ordinary turn: some milliseconds.
-const TURN: u64 = 1 << 18;
 
 /// One way to search.
 #[derive(Clone, Copy)]
@@ -46,22 +45,6 @@ impl Method {
             Self::Local(_) => "local",
             Self::Learning(_) => "learning",
         }
-    }
-}
-
-/// A method with the steps of its turns. A long first turn spares easy problems the building of the later members.
-#[derive(Clone, Copy)]
-pub(super) struct Member {
-    pub method: Method,
-    pub first_turn: u64,
-    pub turn: u64,
-    /// Whether its turns grow while it improves the solution or the bound, and shrink while it does not.
-    pub adapts: bool,
-}
-
-impl From<Method> for Member {
-    fn from(method: Method) -> Self {
-        Self { method, first_turn: TURN, turn: TURN, adapts: false }
     }
 }
 
@@ -194,7 +177,7 @@ impl Plan {
             Ok(order @ VariableOrder::Auto)
                 if matches!(question, Question::One | Question::Any | Question::Probe) =>
             {
-                let first_turn = if question == Question::Probe { TURN } else { 4 * TURN };
+                let first_turn = if question == Question::Probe { TURN } else { 2 * TURN };
                 let packed = Member { first_turn, turn: TURN / 4, ..Method::Packed(order).into() };
                 plan(
                     &with_learning(model, options, question, Some(packed)),
@@ -219,48 +202,6 @@ impl fmt::Display for Plan {
         engines.dedup();
         write!(formatter, "{}: {}", engines.join(" in turns with "), self.reason)
     }
-}
-
-/// The complete searches for a question: any `leader`, the general engine, and learning where that can help.
-///
-/// The general engine comes first, as it answers an easy question before the clauses could be built. From then on
-/// learning gets most of the time, and when optimising its main search gets as much as its helpers together.
-fn with_learning(
-    model: &Model,
-    options: &Options,
-    question: Question,
-    leader: Option<Member>,
-) -> Vec<Member> {
-    let is_optimising = question == Question::Best && model.objective.is_some();
-    let is_steered = !model.phases.is_empty() && !options.free_search;
-    let role = match question {
-        Question::All | Question::Count | Question::Random => None,
-        _ if options.propagation != Propagation::Auto || options.orders != Orders::default() => None,
-        Question::Probe => Some(Role::Assuming),
-        _ if is_optimising || !is_steered => Some(Role::Free),
-        // The solution must be the one that the model's own search leads to, and only the general engine can ask it.
-        _ if model.phases.iter().any(|phase| matches!(phase, Phase::Custom(_)))
-            && options.engine == Engine::Auto =>
-        {
-            None
-        }
-        _ => Some(Role::Steered),
-    };
-    let general = Member::from(Method::General);
-    let Some(role) = role else { return leader.into_iter().chain([general]).collect() };
-    let helper = |method, turn| Member { method, first_turn: turn, turn, adapts: is_optimising };
-    let general = Member {
-        first_turn: if leader.is_some() { TURN / 4 } else { TURN },
-        ..helper(Method::General, TURN / 4)
-    };
-    let learning = Member { first_turn: 2 * TURN, turn: 2 * TURN, ..Method::Learning(role).into() };
-    let mut members: Vec<Member> = leader.into_iter().chain([general]).collect();
-    members.insert(usize::from(model.start.is_empty()), learning);
-    if is_optimising {
-        members
-            .extend([Role::Neighbourhoods, Role::Cores].map(|role| helper(Method::Learning(role), TURN / 2)));
-    }
-    members
 }
 
 /// Whether nothing that the user has said bears on how a solution is found.

@@ -31,6 +31,10 @@ pub(super) struct Portfolio {
     /// The entrant whose results are taken next.
     turn: usize,
     round: u64,
+    /// Whether one member has been left to go on alone.
+    is_settled: bool,
+    /// Whether the general engine has given up a propagation that was creeping.
+    was_general_spared: bool,
     /// The best solution so far, if it is from this round, and the best bound of the earlier rounds.
     improved: Option<Incumbent>,
     bound: Option<i64>,
@@ -48,6 +52,8 @@ impl Portfolio {
             entered: 0,
             turn: 0,
             round: 0,
+            is_settled: false,
+            was_general_spared: false,
             improved: None,
             bound: None,
             listed: HashSet::default(),
@@ -56,10 +62,6 @@ impl Portfolio {
 
     fn current(&self) -> &dyn Search {
         self.entrants[self.turn].search.as_deref().expect("the member that has the turn has been built")
-    }
-
-    fn is_alone(&self) -> bool {
-        self.entrants.len() == 1 && self.entered == self.plan.members.len()
     }
 
     fn enter(&mut self, count: usize) {
@@ -79,16 +81,25 @@ impl Portfolio {
             self.compiled.keep(entrant);
         }
         (self.turn, self.entered, self.entrants[0].is_dispensable) = (0, self.plan.members.len(), false);
+        self.is_settled = true;
     }
 
-    /// Goes on without the entrant that has the turn. If it was a learning search, the general engine must persevere.
-    fn drop_current(&mut self) {
-        self.entrants.remove(self.turn);
-        let is_complete =
-            |entrant: &Entrant| matches!(entrant.member.method, Method::Learning(role) if role.is_complete());
-        if self.entered == self.plan.members.len() && !self.entrants.iter().any(is_complete) {
-            self.entrants.iter_mut().for_each(|entrant| entrant.is_dispensable = false);
+    /// Goes on without the entrant that has the turn, if any other can. When no search that is sure to finish is left,
+    /// the general engine comes back, and then perseveres.
+    fn drop_current(&mut self) -> bool {
+        let dropped = self.entrants.remove(self.turn);
+        self.was_general_spared |= dropped.is_dispensable;
+        let is_complete = |entrant: &Entrant| match entrant.member.method {
+            Method::Learning(role) => role.is_complete(),
+            method => matches!(method, Method::General),
+        };
+        if self.entered == self.plan.members.len()
+            && !self.entrants.iter().any(is_complete)
+            && std::mem::take(&mut self.was_general_spared)
+        {
+            self.entrants.push(Entrant::new(self.entered, Method::General.into()));
         }
+        !self.entrants.is_empty() || self.entered < self.plan.members.len()
     }
 
     fn dismiss_all(&mut self) {
@@ -131,7 +142,7 @@ impl Portfolio {
             self.single_out();
             return true;
         }
-        if self.is_alone() && self.listed.is_empty() {
+        if self.is_settled && self.listed.is_empty() {
             return true;
         }
         let values = self.current().solution();
@@ -139,7 +150,7 @@ impl Portfolio {
             true => self.compiled.model.projected().ones().map(|index| values[index]).collect(),
             false => values.into(),
         };
-        if self.is_alone() {
+        if self.is_settled {
             return !self.listed.contains(&projection);
         }
         let is_full = self.listed.len() * (8 + projection.len()) > MAX_REMEMBERED_VALUES;
@@ -168,10 +179,15 @@ impl Portfolio {
             if let Some(bound) =
                 search.bound().filter(|&bound| self.bound.is_none_or(|old| self.beats(old, bound)))
             {
-                self.entrants[position].was_fruitful |= self.bound.replace(bound).is_some();
+                // A bound that creeps up a wide gap is no reason for more time.
+                let gap = self.best().map_or(0, |best| best.objective.abs_diff(bound));
+                self.entrants[position].was_fruitful |=
+                    self.bound.replace(bound).is_some_and(|old| old.abs_diff(bound) > gap / 32);
             }
         }
-        self.entrants.iter_mut().for_each(Entrant::begin_round);
+        for entrant in &mut self.entrants {
+            entrant.begin_round(self.task.incumbent.is_some());
+        }
         (self.turn, self.round) = (0, self.round + 1);
         if self.round == 1 {
             // The leader has just had a turn, so the others come first.
@@ -250,7 +266,11 @@ impl Search for Portfolio {
                 }
                 Ok(Advance::Paused) => self.turn += 1,
                 Ok(Advance::Exhausted) => self.dismiss_all(),
-                Err(Stop::GaveUp | Stop::TooLarge) if !self.is_alone() => self.drop_current(),
+                Err(stop @ (Stop::GaveUp | Stop::TooLarge)) => {
+                    if self.is_settled || !self.drop_current() {
+                        return Err(stop);
+                    }
+                }
                 // What later members found before the stop is still given.
                 Err(_) if self.entrants[self.turn..].iter().any(|later| !later.gathered.is_empty()) => {
                     self.turn += 1

@@ -86,9 +86,8 @@ impl Poster<'_> {
             Operation::Abs(operand) => {
                 let operand = self.view(operand, guards);
                 let strongest = self.builder.strength() == Some(Strength::Domain);
-                if !(strongest && self.tabulate(operand, result, |value| Some(value.abs())))
-                    && !self.builder.state(0, || Form::Abs { operand, result })
-                {
+                let is_tabulated = strongest && self.tabulate(operand, result, |value| Some(value.abs()));
+                if !is_tabulated && !self.builder.state(0, || Form::Abs { operand, result }) {
                     self.builder.add(Abs(operand, result));
                 }
             }

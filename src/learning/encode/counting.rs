@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Encoder;
-use crate::domain::{Domain, IntVar};
+use crate::domain::IntVar;
 use crate::learning::kernel::{Lit, Term};
 
 impl Encoder {
@@ -34,16 +34,14 @@ impl Encoder {
     }
 
     pub(super) fn count(&mut self, terms: &[IntVar], value: IntVar, times: IntVar) {
+        if self.size(value) == 1 {
+            return self.cardinality(terms, &[(self.kernel.trail.min(value.into()), times)]);
+        }
         let mut sum = vec![(-1, times.into())];
         for &term in terms {
-            let is_equal = if self.size(value) == 1 {
-                self.equals(term, self.kernel.trail.min(value.into()))
-            } else {
-                let flag = self.kernel.new_flag();
-                self.equation(flag, &[(1, term), (-1, value)], 0, true, false);
-                self.equation(!flag, &[(1, term), (-1, value)], 0, false, false);
-                flag
-            };
+            let is_equal = self.kernel.new_flag();
+            self.equation(is_equal, &[(1, term), (-1, value)], 0, true, false);
+            self.equation(!is_equal, &[(1, term), (-1, value)], 0, false, false);
             sum.push((1, self.indicator(is_equal)));
         }
         self.add_equation(Lit::TRUE, &sum, 0);
@@ -58,17 +56,28 @@ impl Encoder {
             }
             self.add_equation(Lit::TRUE, &sum, 0);
         }
-        let counted: Domain = counts.iter().map(|&(value, _)| value).collect();
-        let is_surely_counted = |term: &&IntVar| {
-            let domain = self.domain(**term);
-            domain.size() <= counted.size()
-                && domain.values().all(|value| counted.contains(value + term.offset))
-        };
-        let fewest = terms.iter().filter(is_surely_counted).count() as i128;
-        let total =
-            |sign: i64| counts.iter().map(|&(_, times)| (sign, Term::from(times))).collect::<Vec<_>>();
-        self.kernel.add_inequality(Lit::TRUE, &total(1), terms.len() as i128);
-        self.kernel.add_inequality(Lit::TRUE, &total(-1), -fewest);
+        let place = *self.tally_places.entry(terms.to_vec()).or_insert(self.tallies.len());
+        if place == self.tallies.len() {
+            self.tallies.push((terms.to_vec(), BTreeMap::new()));
+        }
+        self.tallies[place].1.extend(counts.iter().copied());
+    }
+
+    /// The counts of different values in one list add up to its length, or less if it can have other values.
+    pub(super) fn total_tallies(&mut self) {
+        for (terms, counts) in std::mem::take(&mut self.tallies).into_iter().filter(|tally| tally.1.len() > 1)
+        {
+            let is_surely_counted = |term: &&IntVar| {
+                let domain = self.domain(**term);
+                domain.size() <= counts.len() as u64
+                    && domain.values().all(|value| counts.contains_key(&(value + term.offset)))
+            };
+            let fewest = terms.iter().filter(is_surely_counted).count() as i128;
+            let total =
+                |sign: i64| counts.values().map(|&times| (sign, Term::from(times))).collect::<Vec<_>>();
+            self.kernel.add_inequality(Lit::TRUE, &total(1), terms.len() as i128);
+            self.kernel.add_inequality(Lit::TRUE, &total(-1), -fewest);
+        }
     }
 
     pub(super) fn inverse(&mut self, variables: &[IntVar]) {

@@ -9,8 +9,11 @@ mod objective;
 mod ordering;
 mod sums;
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 pub(super) use objective::Cost;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kernel::{Kernel, Lit, Term};
 use crate::compile::{Posted, state};
@@ -39,6 +42,11 @@ struct Encoder {
     by_value: FixedBitSet,
     /// The sums that constraints are known to fix.
     sums: sums::Sums,
+    /// The pairs of tasks that have a flag for their order.
+    ordered_pairs: FxHashSet<[(IntVar, IntVar); 2]>,
+    /// Each list whose values are counted, with those values and their counts.
+    tallies: Vec<(Vec<IntVar>, BTreeMap<i64, IntVar>)>,
+    tally_places: FxHashMap<Vec<IntVar>, usize>,
 }
 
 impl Encoded {
@@ -49,8 +57,14 @@ impl Encoded {
             return Ok(None);
         };
         let by_value = FixedBitSet::with_capacity(space.store.variable_count());
-        let mut encoder =
-            Encoder { kernel: Kernel::new(space, scopes), by_value, sums: sums::Sums::default() };
+        let mut encoder = Encoder {
+            kernel: Kernel::new(space, scopes),
+            by_value,
+            sums: sums::Sums::default(),
+            ordered_pairs: FxHashSet::default(),
+            tallies: Vec::new(),
+            tally_places: FxHashMap::default(),
+        };
         for form in &forms {
             encoder.survey(form);
         }
@@ -58,6 +72,7 @@ impl Encoded {
             encoder.encode(form);
             encoder.kernel.report_work(meter)?;
         }
+        encoder.total_tallies();
         encoder.derive_sums();
         let maximise = model.objective.as_ref().is_some_and(|goal| goal.maximise);
         let cost = objective.map(|view| Cost::new(view, maximise, &forms, &mut encoder.kernel));
@@ -67,7 +82,11 @@ impl Encoded {
         }
         let mut kernel = encoder.kernel;
         kernel.seal();
-        Ok(kernel.propagate(meter)?.then_some(Self { kernel, variables: model.variables.len(), cost }))
+        if !kernel.propagate(meter)? {
+            return Ok(None);
+        }
+        kernel.simplify();
+        Ok(Some(Self { kernel, variables: model.variables.len(), cost }))
     }
 
     /// What is left of a model's variable at the root.

@@ -27,6 +27,9 @@ impl Encoder {
 
     pub(super) fn apart(&mut self, pairs: &[[(IntVar, IntVar); 2]]) {
         for &[first, second] in pairs {
+            if self.ordered_pairs.contains(&[second, first]) || !self.ordered_pairs.insert([first, second]) {
+                continue;
+            }
             let in_order = self.kernel.new_flag();
             for (condition, (start, duration), (next, _)) in
                 [(in_order, first, second), (!in_order, second, first)]

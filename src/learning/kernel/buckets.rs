@@ -29,6 +29,10 @@ impl Buckets {
         self.base == i64::MAX
     }
 
+    pub fn is_exact(self) -> bool {
+        self.shift == 0
+    }
+
     #[inline(always)]
     pub fn place(self, bound: i64) -> usize {
         self.first as usize + ((bound - self.base) >> self.shift) as usize

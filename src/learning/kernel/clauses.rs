@@ -1,14 +1,16 @@
 //! Clauses in an arena, with two watched literals and a blocker each, and the triggers that never move.
 
+use smallvec::SmallVec;
+
 use super::buckets::Buckets;
 use super::trail::NONE;
-use super::{Lit, Reason, Trail};
+use super::{Lit, Reason, Side, Trail};
 use crate::propagation::Conflict;
 
 const BUCKET_BITS: u32 = 6;
 /// Learned clauses of at most this glue are kept while there is room, and up to the next while they are used.
 const CORE_GLUE: u32 = 2;
-const MIDDLE_GLUE: u32 = 6;
+const MIDDLE_GLUE: u32 = 5;
 /// No more literals of learned clauses than this outlive a reduction: 24 MB.
 const MAX_KEPT_LITERALS: usize = 2 << 20;
 
@@ -62,20 +64,32 @@ pub(super) struct Clauses {
     last_reduction: u64,
 }
 
+#[inline(always)]
+fn first_not_false(lits: &[Lit], mut position: usize, trail: &Trail) -> Option<usize> {
+    while trail.is_false(*lits.get(position)?) {
+        position += 1;
+    }
+    Some(position)
+}
+
 impl Clauses {
     pub fn seal(&mut self) {
         self.sealed = Some(self.arena.len() as u32);
     }
 
-    #[inline]
+    #[inline(always)]
     fn bucket(&mut self, lit: Lit, trail: &Trail) -> &mut Bucket {
-        let buckets = &mut self.sides[lit.side as usize];
-        if buckets.is_unused() {
-            let count;
-            (*buckets, count) = Buckets::new(trail, lit.side, BUCKET_BITS, self.buckets.len());
-            self.buckets.resize_with(self.buckets.len() + count, Bucket::default);
+        if self.sides[lit.side as usize].is_unused() {
+            self.add_buckets(lit.side, trail);
         }
-        &mut self.buckets[buckets.place(lit.bound)]
+        &mut self.buckets[self.sides[lit.side as usize].place(lit.bound)]
+    }
+
+    #[cold]
+    fn add_buckets(&mut self, side: Side, trail: &Trail) {
+        let (buckets, count) = Buckets::new(trail, side, BUCKET_BITS, self.buckets.len());
+        self.sides[side as usize] = buckets;
+        self.buckets.resize_with(self.buckets.len() + count, Bucket::default);
     }
 
     /// `lit` must be open at the root.
@@ -83,7 +97,7 @@ impl Clauses {
         self.bucket(lit, trail).triggers.push((lit.bound, action));
     }
 
-    #[inline]
+    #[inline(always)]
     fn watch(&mut self, lit: Lit, blocker: Lit, clause: u32, trail: &Trail) {
         self.bucket(!lit, trail).watches.push(Watch { threshold: (!lit).bound, blocker, clause });
     }
@@ -102,6 +116,12 @@ impl Clauses {
         self.watch(lits[0], lits[1], start, trail);
         self.watch(lits[1], lits[0], start, trail);
         start
+    }
+
+    /// Adds a clause of two literals for good.
+    pub fn attach_binary(&mut self, first: Lit, second: Lit, trail: &Trail) {
+        self.on(!first, Action::Imply(second), trail);
+        self.on(!second, Action::Imply(first), trail);
     }
 
     /// A clause's literals. If it is a reason, the first is the one that it set.
@@ -169,10 +189,9 @@ impl Clauses {
             }
             // Going on from where the last search ended keeps long clauses linear (Gent, 2013).
             let resume = header.bound as u32 as usize;
-            let find = |from: usize, to: usize| {
-                lits[from..to].iter().position(|&lit| !trail.is_false(lit)).map(|found| from + found)
-            };
-            let Some(position) = find(resume, lits.len()).or_else(|| find(2, resume)) else {
+            let found =
+                first_not_false(lits, resume, trail).or_else(|| first_not_false(&lits[..resume], 2, trail));
+            let Some(position) = found else {
                 *ticks += lits.len() as u64 / 2;
                 result = trail.raise(other, Reason::Clause(watch.clause));
                 if result.is_err() {
@@ -195,6 +214,50 @@ impl Clauses {
         result
     }
 
+    /// About how many ticks it takes to simplify.
+    pub fn size(&self) -> u64 {
+        8 * (self.arena.len() + self.buckets.len() + self.sides.len()) as u64
+    }
+
+    /// The same without what the root has decided, and with buckets for the ranges that are left. The root must be the
+    /// only level, and propagated.
+    pub fn simplified(&self, trail: &Trail) -> Self {
+        let sides = vec![Buckets::UNUSED; self.sides.len()];
+        let mut simplified = Self { sides, last_reduction: self.last_reduction, ..Self::default() };
+        for (side, buckets) in
+            (0..).zip(&self.sides).filter(|&(side, _)| trail.lower(side) < trail.upper(side))
+        {
+            for bucket in buckets.between(trail.lower(side), trail.upper(side)).into_iter().flatten() {
+                for &(bound, action) in &self.buckets[bucket].triggers {
+                    let is_idle = matches!(action, Action::Imply(lit) if trail.is_true(lit));
+                    if trail.is_open(Lit::new(side, bound)) && !is_idle {
+                        simplified.on(Lit::new(side, bound), action, trail);
+                    }
+                }
+            }
+        }
+        for lits in self.of_model() {
+            simplified.reattach(lits, 0, 0, trail);
+        }
+        simplified.seal();
+        for &Late { start, glue, used } in &self.late {
+            simplified.reattach(self.literals(start), glue, used, trail);
+        }
+        simplified
+    }
+
+    /// Adds what a propagated root has left of a clause.
+    fn reattach(&mut self, lits: &[Lit], glue: u32, used: u64, trail: &Trail) {
+        if !lits.iter().any(|&lit| trail.is_true(lit)) {
+            let open: SmallVec<[Lit; 32]> =
+                lits.iter().copied().filter(|&lit| !trail.is_false(lit)).collect();
+            match open[..] {
+                [first, second] if glue == 0 => self.attach_binary(first, second, trail),
+                _ => _ = self.attach(&open, glue, used, trail),
+            }
+        }
+    }
+
     /// Whether the clauses learned since the last reduction have used up their room.
     pub fn is_full(&self) -> bool {
         self.arena.len() - self.sealed.unwrap_or(0) as usize > 2 * MAX_KEPT_LITERALS + self.permanent_literals
@@ -206,8 +269,8 @@ impl Clauses {
         let since = std::mem::replace(&mut self.last_reduction, now);
         let tier = |late: &Late| match late.glue {
             0 => 0,
-            ..=CORE_GLUE => 1,
-            ..=MIDDLE_GLUE if late.used >= since => 2,
+            1..=CORE_GLUE => 1,
+            glue if glue <= MIDDLE_GLUE && late.used >= since => 2,
             _ => 3,
         };
         let mut late = std::mem::take(&mut self.late);
@@ -223,7 +286,6 @@ impl Clauses {
             }
         }
         let old = self.arena.split_off(sealed as usize);
-        let mut open = Vec::new();
         self.permanent_literals = 0;
         for Late { start, glue, used } in late {
             let start = (start - sealed) as usize;
@@ -231,11 +293,7 @@ impl Clauses {
             if self.arena.len() - sealed as usize > MAX_KEPT_LITERALS + self.permanent_literals && glue > 0 {
                 break;
             }
-            if !lits.iter().any(|&lit| trail.is_true(lit)) {
-                open.clear();
-                open.extend(lits.iter().filter(|&&lit| !trail.is_false(lit)));
-                self.attach(&open, glue, used, trail);
-            }
+            self.reattach(lits, glue, used, trail);
         }
     }
 }

@@ -102,6 +102,11 @@ fn times(weight: i64, value: i64) -> i128 {
 }
 
 impl Edge {
+    /// Whether it could still be broken, seen from its own side.
+    pub(super) fn can_matter(&self, side: Side, trail: &Trail) -> bool {
+        !trail.is_false(self.condition) && trail.upper(self.other) > self.bound - trail.upper(side)
+    }
+
     /// Passes on that this edge's own side is at least `lower`.
     #[inline(always)]
     pub(super) fn follow(&self, lower: i64, trail: &mut Trail) -> Result<(), Conflict> {

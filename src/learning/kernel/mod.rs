@@ -63,6 +63,9 @@ pub(super) struct Kernel {
     pub ticks: u64,
     /// Work that it has.
     pub steps: u64,
+    /// The bounds that the root has gained since the last simplification, and the step from which another is affordable.
+    root_gains: usize,
+    next_simplification: u64,
 }
 
 impl Kernel {
@@ -88,6 +91,8 @@ impl Kernel {
             cycle: Vec::new(),
             ticks: 0,
             steps: 0,
+            root_gains: 0,
+            next_simplification: 0,
         };
         for (variable, domain) in domains.into_iter().enumerate() {
             let (min, max) = domain.bounds().expect("no domain is empty");
@@ -156,6 +161,7 @@ impl Kernel {
                 Ok(true) => {}
                 Ok(false) if self.trail.level() > 0 => return Ok(true),
                 Ok(false) => {
+                    self.root_gains += self.trail.entries.len();
                     self.trail.forget_root();
                     self.bridge.forget_root();
                     self.head = 0;
@@ -281,6 +287,26 @@ impl Kernel {
     /// The sums of two sides that have this one, each under its condition.
     pub fn edges(&self, side: Side) -> &[Edge] {
         self.listeners[side as usize].as_ref().map_or(&[], |listeners| &listeners.edges)
+    }
+
+    /// Drops what the root has decided, if that is worth the time. The root must be the only level, and propagated.
+    pub fn simplify(&mut self) {
+        if self.root_gains * 64 < self.trail.variables() || self.steps < self.next_simplification {
+            return;
+        }
+        let trail = &self.trail;
+        self.clauses = self.clauses.simplified(trail);
+        for group in &mut self.groups {
+            *group = group.iter().copied().filter(|&lit| trail.is_open(lit)).collect();
+        }
+        for (side, listeners) in (0..).zip(&mut self.listeners) {
+            if let Some(listeners) = listeners {
+                listeners.edges.retain(|edge| edge.can_matter(side, trail));
+            }
+        }
+        self.ticks += self.clauses.size();
+        (self.root_gains, self.next_simplification) =
+            (0, self.steps + 16 * self.clauses.size() / TICKS_PER_STEP);
     }
 
     pub fn needs_reduction(&self) -> bool {

@@ -53,10 +53,7 @@ impl Kernel {
         match open[..] {
             [] => self.is_refuted = true,
             [lit] => self.trail.raise(lit, Reason::Chosen).expect("it is open"),
-            [first, second] if glue == 0 => {
-                self.clauses.on(!first, Action::Imply(second), &self.trail);
-                self.clauses.on(!second, Action::Imply(first), &self.trail);
-            }
+            [first, second] if glue == 0 => self.clauses.attach_binary(first, second, &self.trail),
             _ => _ = self.clauses.attach(&open, glue, self.conflicts, &self.trail),
         }
     }

@@ -127,7 +127,7 @@ impl Trail {
     }
 
     /// Sets a literal that is not true yet.
-    #[inline]
+    #[inline(always)]
     pub fn raise(&mut self, lit: Lit, reason: Reason) -> Result<(), Conflict> {
         if self.is_false(lit) {
             self.refused = (lit, reason);

@@ -6,6 +6,9 @@
 use crate::learning::kernel::{Buckets, Lit, Trail};
 
 const BUCKET_BITS: u32 = 7;
+/// A stretch is in more conflicts than any one bound, and would otherwise be walked value by value.
+const STRETCH_SHARE: f64 = 0.5;
+const DECAY: f64 = 0.9;
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -25,7 +28,6 @@ pub(super) struct Activity {
     parked: Vec<Vec<u32>>,
     highest_parked: usize,
     increment: f64,
-    pub decay: f64,
 }
 
 impl Activity {
@@ -37,7 +39,6 @@ impl Activity {
             parked: Vec::new(),
             highest_parked: 0,
             increment: 1.0,
-            decay: 0.95,
         }
     }
 
@@ -55,12 +56,12 @@ impl Activity {
             }
             let id = buckets.place(lit.bound);
             let atom = &mut self.atoms[id];
-            atom.activity += self.increment;
+            atom.activity += if buckets.is_exact() { self.increment } else { STRETCH_SHARE * self.increment };
             if std::mem::replace(&mut atom.lit, lit) != lit || atom.place != ABSENT {
                 self.lift(id as u32);
             }
         }
-        self.increment /= self.decay;
+        self.increment /= DECAY;
         if self.increment > 1e100 {
             self.increment *= 1e-100;
             for atom in &mut self.atoms {

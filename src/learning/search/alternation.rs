@@ -3,6 +3,7 @@
 //! Once there is a solution it guides the choice of values (Demirović, Chu and Stuckey, 2018). While solutions come
 //! easily, the cost is probed by ever longer strides, so that a wide range is not walked a value at a time.
 
+use super::branching::{Origin, Source};
 use super::cdcl::Cdcl;
 use super::relaxation::Relaxation;
 use super::restarts::Pace;
@@ -13,6 +14,11 @@ use crate::run::{Meter, Stop};
 
 /// The conflicts of the first spells. Later ones grow with the square root of all the conflicts so far.
 const FIRST_SPELL: u64 = 100;
+/// The lengths of the other spells, beside one of eager restarts.
+const STABLE_SHARE: f64 = 0.6;
+const MIN_STEERED_SHARE: f64 = 1.0 / 16.0;
+/// The conflicts of the shortest run in a spell of long ones.
+const STABLE_RUN: u64 = 100;
 /// The conflicts after which a probe, or a starting solution, is given up.
 const PROBE_PATIENCE: u64 = 100;
 const START_PATIENCE: u64 = 1000;
@@ -31,6 +37,13 @@ pub(super) struct Alternation {
     is_obedient: bool,
     spell: Spell,
     spell_end: u64,
+    /// The conflicts and their total glue when the spell began, and the mean glue of the last spell of activity.
+    spell_start: (u64, u64),
+    free_glue: f64,
+    /// How long a spell of the model's own search is, beside the others.
+    steered_share: f64,
+    /// The spells of long runs since the last solution.
+    fruitless: usize,
     cost: Option<Cost>,
     relaxation: Option<Relaxation>,
     best: Option<i64>,
@@ -46,6 +59,10 @@ impl Alternation {
             is_obedient,
             spell: Spell::Stable,
             spell_end: 0,
+            spell_start: (0, 0),
+            free_glue: f64::INFINITY,
+            steered_share: 1.0,
+            fruitless: 0,
             cost,
             relaxation: None,
             best: None,
@@ -54,18 +71,63 @@ impl Alternation {
         }
     }
 
+    /// The model's own search gets less time while its clauses are worse than those that activity leads to.
+    fn judge_spell(&mut self, cdcl: &Cdcl) {
+        let now = (cdcl.kernel.conflicts, cdcl.restarts.total_glue());
+        let (conflicts, glue) = std::mem::replace(&mut self.spell_start, now);
+        let glue = (now.1 - glue) as f64 / (now.0 - conflicts).max(1) as f64;
+        match self.spell {
+            Spell::Steered => {
+                let factor = if glue > self.free_glue { 0.5 } else { 2.0 };
+                self.steered_share = (self.steered_share * factor).clamp(MIN_STEERED_SHARE, 1.0);
+            }
+            Spell::Eager => self.free_glue = glue,
+            Spell::Stable => {}
+        }
+    }
+
     fn next_spell(&mut self, cdcl: &mut Cdcl) {
+        self.judge_spell(cdcl);
         self.spell = match self.spell {
             Spell::Stable if !cdcl.branching.steering.is_empty() => Spell::Steered,
             Spell::Stable | Spell::Steered => Spell::Eager,
             Spell::Eager => Spell::Stable,
         };
-        let length = FIRST_SPELL + 10 * cdcl.kernel.conflicts.isqrt();
-        self.spell_end = cdcl.kernel.conflicts + length;
+        let share = match self.spell {
+            Spell::Steered => self.steered_share,
+            Spell::Eager => 1.0,
+            Spell::Stable => STABLE_SHARE,
+        };
+        let length = (FIRST_SPELL + 10 * cdcl.kernel.conflicts.isqrt()) as f64 * share;
+        self.spell_end = cdcl.kernel.conflicts + length as u64;
         cdcl.branching.is_steered = self.is_obedient || self.spell == Spell::Steered;
-        cdcl.restarts.pace =
-            if self.spell == Spell::Eager && !self.is_obedient { Pace::Eager } else { Pace::Luby(100) };
-        cdcl.record = (self.spell == Spell::Stable && self.best.is_none()).then_some(0);
+        cdcl.restarts.pace = if self.spell == Spell::Eager && !self.is_obedient {
+            Pace::Eager
+        } else {
+            Pace::Luby(STABLE_RUN)
+        };
+        cdcl.branching.source = if self.best.is_some() { Source::Guide } else { Source::Saved };
+        cdcl.record = None;
+        if self.spell == Spell::Stable {
+            self.fruitless += 1;
+            let starts_elsewhere = self.fruitless.is_multiple_of(2);
+            if starts_elsewhere {
+                self.retarget(self.fruitless / 2, cdcl);
+            }
+            if starts_elsewhere || self.best.is_none() {
+                (cdcl.branching.source, cdcl.record) = (Source::Target, Some(0));
+            }
+        }
+    }
+
+    /// Every other new target is near the relaxation's solution, if that has been of use.
+    fn retarget(&self, attempt: usize, cdcl: &mut Cdcl) {
+        let relaxation = self.relaxation.as_ref().filter(|_| attempt % 2 == 1);
+        let rounded = relaxation.and_then(|relaxation| relaxation.rounded(&mut cdcl.branching.random));
+        let origin = [Origin::Random, Origin::Opposite, Origin::Ideal]
+            [if rounded.is_some() { 2 } else { attempt % 3 }];
+        cdcl.branching.retarget(origin, &cdcl.kernel.trail);
+        cdcl.branching.set_targets(rounded.unwrap_or_default());
     }
 
     /// Works on the linear relaxation, when the search has earned that.
@@ -104,7 +166,13 @@ impl Strategy for Alternation {
             if is_own {
                 self.stride = if gain >= self.stride { gain.saturating_mul(2) } else { self.stride / 4 };
             }
-            cdcl.record = None;
+            if is_own && self.spell == Spell::Steered {
+                self.steered_share = 1.0;
+            }
+            if let Some(relaxation) = &mut self.relaxation {
+                relaxation.charge_slacks(&mut cdcl.kernel);
+            }
+            (cdcl.record, cdcl.branching.source, self.fruitless) = (None, Source::Guide, 0);
             self.probe(cdcl);
         } else if cdcl.kernel.conflicts >= self.preference_end {
             cdcl.backtrack(0);
@@ -115,8 +183,7 @@ impl Strategy for Alternation {
         if cdcl.kernel.conflicts >= self.spell_end {
             self.next_spell(cdcl);
         }
-        cdcl.branching.is_guided = self.best.is_some() || self.spell == Spell::Stable;
-        cdcl.branching.is_greedy = self.best.is_some() && cdcl.branching.random.bool();
+        cdcl.branching.is_greedy = cdcl.branching.source == Source::Guide && cdcl.branching.random.bool();
         cdcl.deadline = cdcl.deadline.min(self.spell_end).min(self.preference_end);
         Ok(())
     }

@@ -16,18 +16,36 @@ struct Cursor {
     rest: usize,
 }
 
+/// Where the values come from that decisions aim at.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    /// Where each variable was last (phase saving).
+    Saved,
+    /// The longest trail without a conflict (Biere and Fleury, 2020).
+    Target,
+    Guide,
+}
+
+/// What a new target starts from.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Ideal,
+    Opposite,
+    Random,
+}
+
 #[derive(Clone)]
 pub(super) struct Branching {
     pub activity: Activity,
     pub steering: Steering,
     /// Whether the model's own phases come before activity.
     pub is_steered: bool,
-    /// Whether values come from `guide`, and not from where each variable was last.
-    pub is_guided: bool,
+    pub source: Source,
     /// Whether integers that no conflict speaks of go to their preferred end, whatever their values were.
     pub is_greedy: bool,
-    /// The best solution, or before there is one the longest trail without a conflict.
+    /// The best solution.
     pub guide: Vec<i64>,
+    target: Vec<i64>,
     pub random: fastrand::Rng,
     /// Decided first wherever they are open.
     preferred: Vec<Lit>,
@@ -57,9 +75,10 @@ impl Branching {
             activity: Activity::new(),
             steering,
             is_steered: false,
-            is_guided: false,
+            source: Source::Saved,
             is_greedy: false,
             guide: Vec::new(),
+            target: Vec::new(),
             random: fastrand::Rng::with_seed(seed),
             preferred: Vec::new(),
             saved: Vec::new(),
@@ -78,7 +97,7 @@ impl Branching {
             }
             branching.rest.sort_by_key(|&variable| variable as usize == cost.term.variable());
             branching.saved.clone_from(&branching.ideal);
-            branching.guide.clone_from(&branching.ideal);
+            branching.target.clone_from(&branching.ideal);
         }
         branching
     }
@@ -90,7 +109,7 @@ impl Branching {
             let (min, max) = (trail.root_lower(side), -trail.root_lower(side ^ 1));
             // A variable with no real bounds starts from the values that people expect.
             let ideal = if max - min > 1 << 32 { 0.clamp(min, max) } else { min };
-            for values in [&mut self.saved, &mut self.ideal, &mut self.guide] {
+            for values in [&mut self.saved, &mut self.ideal, &mut self.guide, &mut self.target] {
                 values.push(ideal);
             }
             self.is_troubled.push(false);
@@ -119,10 +138,10 @@ impl Branching {
         }
     }
 
-    /// Makes the first `length` entries of the trail part of the guide.
+    /// Makes the first `length` entries of the trail part of the target.
     pub fn aim_at(&mut self, trail: &Trail, length: usize) {
         self.grow(trail);
-        clamp(&mut self.guide, trail, 0..length);
+        clamp(&mut self.target, trail, 0..length);
     }
 
     pub fn bump(&mut self, lits: &[Lit], trail: &Trail) {
@@ -146,8 +165,40 @@ impl Branching {
         self.cursors.truncate(level as usize);
     }
 
-    fn wanted(&self, variable: usize) -> i64 {
-        if self.is_guided { self.guide[variable] } else { self.saved[variable] }
+    /// Starts the target afresh, so that the search leaves the region that it has been in.
+    pub fn retarget(&mut self, origin: Origin, trail: &Trail) {
+        self.grow(trail);
+        for (variable, value) in self.target.iter_mut().enumerate() {
+            let (side, ideal) = (Term::of_variable(variable).side, self.ideal[variable]);
+            let (min, max) = (trail.root_lower(side), -trail.root_lower(side ^ 1));
+            *value = match origin {
+                Origin::Ideal => ideal,
+                Origin::Opposite | Origin::Random if max - min > 1 << 32 => ideal,
+                Origin::Opposite => {
+                    if ideal <= min {
+                        max
+                    } else {
+                        min
+                    }
+                }
+                Origin::Random => self.random.i64(min..=max),
+            };
+        }
+        self.saved.clone_from(&self.target);
+    }
+
+    pub fn set_targets(&mut self, values: Vec<(usize, i64)>) {
+        for (variable, value) in values {
+            (self.target[variable], self.saved[variable]) = (value, value);
+        }
+    }
+
+    fn wanted(&self) -> &[i64] {
+        match self.source {
+            Source::Saved => &self.saved,
+            Source::Target => &self.target,
+            Source::Guide => &self.guide,
+        }
     }
 
     /// An open literal, or `None` if everything is fixed.
@@ -165,7 +216,7 @@ impl Branching {
             return Some(lit);
         }
         if let Some(lit) = self.activity.most_active(&kernel.trail, &mut kernel.ticks) {
-            return Some(if self.wanted(lit.variable()) >= lit.bound { lit } else { !lit });
+            return Some(if self.wanted()[lit.variable()] >= lit.bound { lit } else { !lit });
         }
         while let Some(&variable) = self.rest.get(self.cursor.rest) {
             kernel.ticks += 1;
@@ -187,14 +238,13 @@ impl Branching {
         }
         if let Some(values) = kernel.values.get(variable).filter(|values| values.is_listed) {
             let mut open = values.ranges.iter().map(|within| within.lit).filter(|&lit| trail.is_open(lit));
-            let wanted =
-                open.clone().find(|lit| lit.holds_in(if self.is_guided { &self.guide } else { &self.saved }));
+            let wanted = open.clone().find(|lit| lit.holds_in(self.wanted()));
             if wanted.is_some() || !values.is_ordered {
                 return wanted.or_else(|| open.next());
             }
         }
         let wanted =
-            if self.is_greedy && max - min > 1 { self.ideal[variable] } else { self.wanted(variable) };
+            if self.is_greedy && max - min > 1 { self.ideal[variable] } else { self.wanted()[variable] };
         let (middle, is_halved) =
             (min + (max - min) / 2, max - min > MAX_STEPPED && self.is_troubled[variable]);
         Some(match wanted {

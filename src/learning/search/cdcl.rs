@@ -12,7 +12,7 @@ use crate::run::{Meter, Stop};
 /// The conflicts before the first reduction of the learned clauses, and the most between two.
 const FIRST_REDUCTION: u64 = 2000;
 const MAX_REDUCTION_INTERVAL: u64 = 20_000;
-const REDUCTION_GROWTH: u64 = 200;
+const REDUCTION_GROWTH: u64 = 100;
 /// No run goes on for more conflicts than this, so that a strategy gets its say.
 const MAX_RUN: u64 = 4000;
 /// Learned clauses of at most this length are offered to other searches.
@@ -41,7 +41,7 @@ pub(in crate::learning) struct Cdcl {
     pub(super) witness: Option<Arc<[i64]>>,
     /// The count of conflicts at which the run ends at the latest.
     pub(super) deadline: u64,
-    /// The longest trail without a conflict, if that is to be the guide.
+    /// The longest trail without a conflict, if that is to be the target.
     pub(super) record: Option<usize>,
     /// They all make up level 1.
     assumptions: Vec<Lit>,
@@ -88,7 +88,7 @@ impl Cdcl {
     /// Goes back to the root, and adds a clause that need not follow from the model.
     pub fn restrict(&mut self, clause: &[Lit], glue: u32) {
         self.backtrack(0);
-        self.witness.take_if(|witness| excludes(clause, witness));
+        self.witness.take_if(|witness| !clause.iter().any(|&lit| truth(lit, witness) == Some(true)));
         self.kernel.add_with_glue(clause, glue);
     }
 
@@ -99,7 +99,10 @@ impl Cdcl {
     }
 
     fn check(&self, clause: &[Lit]) {
-        let is_lost = self.witness.as_ref().is_some_and(|witness| excludes(clause, witness));
+        let is_lost = self
+            .witness
+            .as_ref()
+            .is_some_and(|witness| clause.iter().all(|&lit| truth(lit, witness) == Some(false)));
         assert!(!is_lost, "the learned clause {clause:?} excludes a solution");
     }
 
@@ -108,6 +111,7 @@ impl Cdcl {
             let mut is_consistent = self.kernel.propagate(meter)?;
             if is_consistent && self.kernel.trail.level() == 0 {
                 self.reduce_if_due();
+                self.kernel.simplify();
                 if !self.assumptions.is_empty() {
                     self.branching.open_level();
                     self.kernel.open_level();
@@ -132,7 +136,7 @@ impl Cdcl {
             {
                 self.restarts.begin_run();
                 self.deadline = self.kernel.conflicts + MAX_RUN;
-                self.backtrack(u32::from(!self.assumptions.is_empty() && !self.is_reduction_due()));
+                self.backtrack(if self.is_reduction_due() { 0 } else { self.base_level() });
                 return Ok(End::Restart);
             } else if let Some(lit) = self.branching.decide(&mut self.kernel) {
                 meter.add_nodes(1)?;
@@ -150,6 +154,11 @@ impl Cdcl {
                 return Ok(end == End::Solution);
             }
         }
+    }
+
+    /// The level that holds no decision.
+    fn base_level(&self) -> u32 {
+        (!self.assumptions.is_empty()).into()
     }
 
     fn is_reduction_due(&self) -> bool {
@@ -173,7 +182,7 @@ impl Cdcl {
             self.kernel.is_refuted = true;
             return false;
         }
-        if level <= u32::from(!self.assumptions.is_empty()) {
+        if level <= self.base_level() {
             self.analysis.trace_to_choices(&mut self.kernel);
             if let (lit, Reason::Chosen) = self.kernel.trail.refused {
                 self.analysis.clause.push(!lit);
@@ -205,7 +214,7 @@ impl Cdcl {
     }
 }
 
-/// A literal of a variable that was made after the solution was found counts as true.
-fn excludes(clause: &[Lit], solution: &[i64]) -> bool {
-    clause.iter().all(|lit| lit.variable() < solution.len() && !lit.holds_in(solution))
+/// Nothing is known of a variable that was made after the solution was found.
+fn truth(lit: Lit, solution: &[i64]) -> Option<bool> {
+    (lit.variable() < solution.len()).then(|| lit.holds_in(solution))
 }

@@ -3,6 +3,7 @@
 //! Each such core's penalties become one new penalty, their sum, so that the bound keeps what it has gained. The
 //! weightiest penalties are assumed first, and a new one only once no more cores are found (Gange et al., 2020).
 
+use super::branching::Source;
 use super::cdcl::Cdcl;
 use super::strategy::{Occasion, Strategy};
 use crate::domain::MAX_VALUE;
@@ -118,7 +119,7 @@ impl Strategy for Cores {
     fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
         match occasion {
             Occasion::Restart => return Ok(()),
-            Occasion::Start | Occasion::Improved { is_own: false, .. } => {}
+            Occasion::Start => {}
             Occasion::Refuted => {
                 let before = self.assumed.len();
                 let mut sides: Vec<_> = cdcl.analysis.clause.iter().map(|lit| lit.side).collect();
@@ -132,7 +133,12 @@ impl Strategy for Cores {
                 }
                 self.relax(cdcl)?;
             }
-            Occasion::Improved { is_own: true, .. } => self.widen(),
+            Occasion::Improved { is_own, .. } => {
+                cdcl.branching.source = Source::Guide;
+                if is_own {
+                    self.widen();
+                }
+            }
         }
         cdcl.backtrack(0);
         if cdcl.kernel.propagate(meter)? {

@@ -11,6 +11,8 @@ mod relaxation;
 mod restarts;
 mod steering;
 mod strategy;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -135,7 +137,8 @@ impl Learner {
     fn beat(&mut self, cost: i64, is_own: bool) {
         let term = self.encoded.cost.as_ref().expect("it is optimising").term;
         self.cdcl.assume(Vec::new());
-        self.cdcl.restrict(&[term.at_most(cost - 1)], 0);
+        // Neighbourhoods also move among solutions that are as good.
+        self.cdcl.restrict(&[term.at_most(cost - i64::from(self.role != Role::Neighbourhoods))], 0);
         (self.best, self.occasion) = (Some(cost), Some(Occasion::Improved { cost, is_own }));
     }
 
@@ -240,6 +243,9 @@ impl Search for Learner {
                 self.cdcl.assume(self.cdcl.kernel.equalities(values));
                 self.retracing = Some(cost);
             }
+        }
+        if self.role == Role::Neighbourhoods {
+            return;
         }
         let lit = |decision: &Decision| match (Term::of_variable(decision.index()), decision.atom) {
             (term, Atom::AtLeast) => term.at_least(decision.value),

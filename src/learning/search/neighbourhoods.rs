@@ -5,6 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::branching::{Origin, Source};
 use super::cdcl::Cdcl;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
@@ -13,7 +14,10 @@ use crate::model::Model;
 use crate::run::{Meter, Stop};
 
 /// The conflicts that a neighbourhood gets at first. They grow while nothing better is found.
-const PATIENCE: u64 = 50;
+const PATIENCE: u64 = 32;
+/// After this many fruitless neighbourhoods, some are searched for a solution that is merely different.
+const MIN_STALL: u64 = 10;
+const DRIFTING_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -67,6 +71,10 @@ pub(super) struct Neighbourhoods {
     /// The kind being searched, and the conflict at which that ends.
     current: Option<(usize, u64)>,
     fruitless: u64,
+    cost: Term,
+    best: i64,
+    /// Whether the current neighbourhood is searched for another solution that is as good.
+    is_drifting: bool,
 }
 
 impl Neighbourhoods {
@@ -80,6 +88,9 @@ impl Neighbourhoods {
             rewards: [1.0; KINDS.len()],
             current: None,
             fruitless: 0,
+            cost,
+            best: i64::MAX,
+            is_drifting: false,
         }
     }
 
@@ -167,6 +178,8 @@ impl Neighbourhoods {
         if !cdcl.kernel.propagate(meter)? {
             return Ok(());
         }
+        self.is_drifting = self.fruitless > MIN_STALL && cdcl.branching.random.f64() < DRIFTING_SHARE;
+        let goal = self.cost.at_most(self.best - i64::from(!self.is_drifting));
         let mut draw = cdcl.branching.random.f64() * self.rewards.iter().sum::<f64>();
         let is_drawn = |reward: &f64| {
             draw -= reward;
@@ -177,7 +190,7 @@ impl Neighbourhoods {
         let ranked = self.ranked(KINDS[kind], freed, cdcl);
         // What cannot be kept in a better solution is left out.
         let mut kept = Vec::new();
-        for lit in Self::keeping(&ranked, freed, cdcl) {
+        for lit in [goal].into_iter().chain(Self::keeping(&ranked, freed, cdcl)) {
             if cdcl.kernel.trail.is_open(lit) {
                 cdcl.decide(lit);
                 if cdcl.kernel.propagate(meter)? {
@@ -186,12 +199,20 @@ impl Neighbourhoods {
                     cdcl.backtrack(kept.len() as u32);
                 }
             }
+            if lit == goal && !cdcl.kernel.trail.is_true(goal) {
+                cdcl.restrict(&[goal], 0);
+                return Ok(());
+            }
         }
         cdcl.assume(kept);
-        let end = cdcl.kernel.conflicts + PATIENCE + self.fruitless / 2;
+        let end = cdcl.kernel.conflicts + PATIENCE + self.fruitless / 4;
         (self.current, cdcl.deadline) = (Some((kind, end)), end);
-        cdcl.branching.is_guided = cdcl.branching.random.u8(..4) > 0;
+        cdcl.branching.source = if cdcl.branching.random.u8(..4) > 0 { Source::Guide } else { Source::Saved };
         cdcl.branching.is_greedy = cdcl.branching.random.bool();
+        if self.is_drifting {
+            cdcl.branching.retarget(Origin::Random, &cdcl.kernel.trail);
+            cdcl.branching.source = Source::Saved;
+        }
         cdcl.restarts.pace = Pace::Luby(PATIENCE);
         Ok(())
     }
@@ -203,7 +224,9 @@ impl Strategy for Neighbourhoods {
             return Err(Stop::GaveUp);
         }
         match (occasion, self.current) {
-            (Occasion::Improved { is_own, .. }, current) => {
+            (Occasion::Improved { cost, .. }, _) if cost == self.best => {}
+            (Occasion::Improved { cost, is_own }, current) => {
+                self.best = cost;
                 if let Some((kind, _)) = current.filter(|_| is_own) {
                     self.rewards[kind] += 1.0;
                 }
@@ -215,6 +238,7 @@ impl Strategy for Neighbourhoods {
                 cdcl.deadline = cdcl.deadline.min(end);
                 return Ok(());
             }
+            _ if self.is_drifting => {}
             (_, Some((kind, _))) => {
                 let factor = if occasion == Occasion::Refuted { 1.1 } else { 1.0 / 1.15 };
                 self.shares[kind] = (self.shares[kind] * factor).clamp(0.001, 0.95);

@@ -30,6 +30,8 @@ pub(super) struct PrimalDual {
     coefficients: Vec<(u32, f64)>,
     ends: Vec<usize>,
     columns: Vec<Coordinate>,
+    /// Each column's variable, and the values at its two ends.
+    meanings: Vec<(usize, i64, i64)>,
     rows: Vec<Coordinate>,
     /// What turns each scaled dual into that of the original row.
     units: Vec<f64>,
@@ -43,6 +45,7 @@ pub(super) struct PrimalDual {
 impl PrimalDual {
     /// Minimises `cost` subject to `rows` and the trail's bounds.
     pub fn new(rows: &[Row], cost: &[(i64, Term)], trail: &Trail) -> Self {
+        let mut meanings = Vec::new();
         let (mut columns, mut places) = (Vec::<Coordinate>::new(), FxHashMap::default());
         // A sum as its coefficients, their largest size, and its value where every column is 0.
         let mut scaled = |terms: &[(i64, Term)], columns: &mut Vec<Coordinate>| {
@@ -53,7 +56,11 @@ impl PrimalDual {
                 base = base.saturating_add(i128::from(weight) * i128::from(from));
                 if min < max && weight != 0 {
                     let column = *places.entry(term.variable()).or_insert(columns.len());
-                    columns.resize(columns.len().max(column + 1), Coordinate::default());
+                    if column == columns.len() {
+                        let variable = Term::of_variable(term.variable());
+                        meanings.push((term.variable(), trail.min(variable), trail.max(variable)));
+                        columns.push(Coordinate::default());
+                    }
                     let coefficient = weight as f64 * (to - from) as f64;
                     largest = largest.max(coefficient.abs());
                     coefficients.push((column as u32, coefficient));
@@ -87,6 +94,7 @@ impl PrimalDual {
             coefficients,
             ends,
             columns,
+            meanings,
             rows: duals,
             units,
             balance: 1.0,
@@ -103,6 +111,14 @@ impl PrimalDual {
     /// The multiple of each original row.
     pub fn duals(&self) -> Vec<f64> {
         self.rows.iter().zip(&self.units).map(|(row, unit)| row.next * unit).collect()
+    }
+
+    /// Each variable with its value, rounded up or down at random by how near each is.
+    pub fn rounded(&self, random: &mut fastrand::Rng) -> Vec<(usize, i64)> {
+        let round = |(&(variable, min, max), column): (&(usize, i64, i64), &Coordinate)| {
+            (variable, min + ((max - min) as f64 * column.next + random.f64()).min((max - min) as f64) as i64)
+        };
+        self.meanings.iter().zip(&self.columns).map(round).collect()
     }
 
     /// Tells whether it has converged.

@@ -4,7 +4,7 @@
 //! duals of the linear relaxation say which multiples to add. They are rounded, and the sum is worked out exactly, so
 //! an inexact solution only makes it weaker.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::primal_dual::PrimalDual;
 use crate::learning::encode::Cost;
@@ -14,6 +14,8 @@ use crate::run::{Meter, Stop};
 /// The relaxation has no more coefficients than this, and no variable wider than the next.
 const MAX_COEFFICIENTS: usize = 1 << 18;
 const MAX_WIDTH: i64 = 1 << 40;
+/// A row's slack is charged once the gap leaves it less than this part of its range.
+const TIGHTNESS: i128 = 4;
 /// The iterations of the first attempt. They double until the last.
 const FIRST_ITERATIONS: u64 = 128;
 const LAST_ITERATIONS: u64 = 1 << 14;
@@ -24,7 +26,12 @@ const DENOMINATORS: [f64; 5] = [1.0, 12.0, 2520.0, 1_048_576.0, 1_073_741_824.0]
 
 pub(super) struct Relaxation {
     rows: Vec<Row>,
+    /// The latest sum, unless its rows' slacks have been charged.
+    uncharged: Option<Combination>,
+    /// Whether each row is long, and not half of an equation.
+    has_slack: Vec<bool>,
     program: PrimalDual,
+    has_helped: bool,
     iterations: u64,
     restraint: u64,
     /// The steps of the search that the attempts so far have been paid for with.
@@ -36,6 +43,8 @@ struct Combination {
     weights: BTreeMap<usize, i128>,
     bound: i128,
     scale: i128,
+    /// The rows that have slack, by their places, and the multiple of each.
+    multiples: Vec<(usize, i128)>,
 }
 
 impl Combination {
@@ -48,6 +57,11 @@ impl Combination {
             *sum = sum.checked_add(if term.side & 1 == 0 { weight } else { -weight })?;
         }
         Some(())
+    }
+
+    fn post(&self, kernel: &mut Kernel) {
+        let term = |(&variable, &weight): (&usize, &i128)| (weight as i64, Term::of_variable(variable));
+        kernel.add_inequality(Lit::TRUE, &self.weights.iter().map(term).collect::<Vec<_>>(), self.bound);
     }
 
     /// By how much its least value exceeds its bound, unless that could overflow.
@@ -80,12 +94,35 @@ impl Relaxation {
             kernel.rows().filter(|row| row.terms.iter().all(is_usable)).take_while(has_room).collect();
         let program = PrimalDual::new(&rows, cost.map_or(&[], |cost| &cost.penalties), &kernel.trail);
         kernel.ticks += 32 * size as u64;
-        Self { rows, program, iterations: FIRST_ITERATIONS, restraint: FIRST_RESTRAINT, paid: 0 }
+        let key = |row: &Row, sign: i64| {
+            let signed = |&(weight, term): &(i64, Term)| {
+                (term.variable(), if term.side & 1 == 0 { sign * weight } else { -sign * weight })
+            };
+            row.terms.iter().map(signed).collect::<BTreeMap<_, _>>()
+        };
+        let is_long = |row: &&Row| row.terms.len() > 3;
+        let keys: HashSet<_> = rows.iter().filter(is_long).map(|row| key(row, 1)).collect();
+        let has_slack = rows.iter().map(|row| is_long(&row) && !keys.contains(&key(row, -1))).collect();
+        Self {
+            has_helped: false,
+            has_slack,
+            uncharged: None,
+            rows,
+            program,
+            iterations: FIRST_ITERATIONS,
+            restraint: FIRST_RESTRAINT,
+            paid: 0,
+        }
     }
 
     /// Whether a search that has taken `steps` can afford the next attempt.
     pub fn is_due(&self, steps: u64) -> bool {
         self.iterations <= LAST_ITERATIONS && steps >= self.paid + self.price()
+    }
+
+    /// Values near the relaxation's solution, if that has told anything.
+    pub fn rounded(&self, random: &mut fastrand::Rng) -> Option<Vec<(usize, i64)>> {
+        self.has_helped.then(|| self.program.rounded(random))
     }
 
     fn price(&self) -> u64 {
@@ -121,22 +158,55 @@ impl Relaxation {
             self.restraint += self.restraint / 2;
             return Ok(());
         };
-        let term = |(variable, weight): (usize, i128)| (weight as i64, Term::of_variable(variable));
-        kernel.add_inequality(Lit::TRUE, &sum.weights.into_iter().map(term).collect::<Vec<_>>(), sum.bound);
+        sum.post(kernel);
+        (self.uncharged, self.has_helped) = (Some(sum), true);
+        self.charge_slacks(kernel);
         Ok(())
     }
 
+    /// Once the gap to the best is small, adds the sum again with a variable for what each row leaves of its bound.
+    /// Rows can then waste no more between them than the gap. Only at the root.
+    pub fn charge_slacks(&mut self, kernel: &mut Kernel) {
+        let Some(sum) = &mut self.uncharged else { return };
+        let Some(excess) = sum.excess(kernel) else { return };
+        let least = |&(weight, term): &(i64, Term)| {
+            i128::from(weight)
+                * i128::from(if weight > 0 { kernel.trail.min(term) } else { kernel.trail.max(term) })
+        };
+        let slacks = sum.multiples.iter().map(|&(place, factor)| {
+            let row = &self.rows[place];
+            (row, factor, row.bound - row.terms.iter().map(least).sum::<i128>())
+        });
+        let is_tight = |&(_, factor, most): &(&Row, i128, i128)| {
+            factor < 1 << 60 && (1..=MAX_WIDTH.into()).contains(&most) && factor * most > TIGHTNESS * -excess
+        };
+        let tight: Vec<_> = slacks.filter(is_tight).collect();
+        if tight.is_empty() || 2 * tight.len() < sum.multiples.len() {
+            return;
+        }
+        for (row, factor, most) in tight {
+            let slack = kernel.new_variable(0, most as i64);
+            let negated: Vec<_> =
+                row.terms.iter().map(|&(weight, term)| (-weight, term)).chain([(-1, slack)]).collect();
+            kernel.add_inequality(Lit::TRUE, &negated, -row.bound);
+            sum.weights.insert(slack.variable(), factor);
+        }
+        sum.post(kernel);
+        self.uncharged = None;
+    }
+
     fn combine(&self, duals: &[f64], scale: f64, cost: Option<&Cost>) -> Option<Combination> {
-        let mut sum = Combination { weights: BTreeMap::new(), bound: 0, scale: 1 };
+        let mut sum = Combination { weights: BTreeMap::new(), bound: 0, scale: 1, multiples: Vec::new() };
         if let Some(cost) = cost {
             sum.scale = scale as i128;
             sum.add(sum.scale, &cost.penalties, -cost.constant)?;
             sum.add(sum.scale, &[(-1, cost.term)], 0)?;
         }
-        for (row, dual) in self.rows.iter().zip(duals) {
+        for (place, (row, dual)) in self.rows.iter().zip(duals).enumerate() {
             let factor = (dual * scale).round() as i128;
             if factor > 0 {
                 sum.add(factor, &row.terms, row.bound)?;
+                sum.multiples.extend(self.has_slack[place].then_some((place, factor)));
             }
         }
         Some(sum)

@@ -10,7 +10,7 @@ pub(super) enum Occasion {
     Restart,
     /// Its assumptions cannot all hold.
     Refuted,
-    /// A solution of this cost is the guide, and must be beaten. The assumptions have been dropped.
+    /// A solution of this cost is the guide, and nothing worse is allowed. The assumptions have been dropped.
     Improved {
         cost: i64,
         is_own: bool,

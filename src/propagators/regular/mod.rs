@@ -79,12 +79,17 @@ pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], graph: &Graph) {
         return builder.restrict(|_| graph.accepting.contains(&graph.start).then_some(()).ok_or(Conflict));
     }
     builder.restrict(|store| variables.iter().try_for_each(|&x| store.intersect(x, &graph.alphabet)));
-    let size = 4 * variables.len() * graph.edges.iter().map(|edges| edges.len()).sum::<usize>();
-    if builder.state(size as u64, || Form::Regular(variables.to_vec(), graph.moves())) {
+    let edges: usize = graph.edges.iter().map(|edges| edges.len()).sum();
+    if builder
+        .state((4 * variables.len() * edges) as u64, || Form::Regular(variables.to_vec(), graph.moves()))
+    {
         return;
     }
     match &graph.shifts {
         Some(shifts) => Layers::post(builder, variables, graph, shifts.clone()),
-        None => Layers::post(builder, variables, graph, EdgeLists::new(graph)),
+        None => {
+            Layers::post(builder, variables, graph, EdgeLists::new(graph));
+            builder.add_steps(edges / 16);
+        }
     }
 }

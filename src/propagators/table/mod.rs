@@ -35,7 +35,7 @@ pub(crate) fn post<'a>(
         return;
     }
     if let Some(binary) = Binary::new(builder.store(), variables, &rows, allowed) {
-        builder.add(binary);
+        return builder.add(binary);
     } else if allowed {
         let propagator = allowed::Allowed::new(builder, variables, &rows);
         builder.add(propagator);
@@ -43,4 +43,5 @@ pub(crate) fn post<'a>(
         let propagator = forbidden::Forbidden(live_rows::LiveRows::new(builder, variables, &rows));
         builder.add(propagator);
     }
+    builder.add_steps(rows.len() * variables.len() / 256);
 }

@@ -1,0 +1,161 @@
+//! Each strategy by itself, which the portfolio would only reach on hard models, against the general engine.
+
+use fastrand::Rng;
+
+use super::relaxation::Relaxation;
+use super::*;
+use crate::*;
+
+fn meter() -> Meter {
+    Meter::new(&Control::new(&Limits::default()))
+}
+
+fn seeds(quick: u64) -> std::ops::Range<u64> {
+    0..std::env::var("FERZ_SEEDS").map_or(quick, |seeds| seeds.parse().unwrap())
+}
+
+/// Loose rules over a few variables, with an objective that pulls against them.
+fn draw(seed: u64) -> Model {
+    let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+    let (low, width) = (random.i64(-3..=1), random.i64(1..=5));
+    let mut all = model.int_vars("x", random.usize(5..=8), low..=low + width);
+    let mut penalties: Vec<Expr> = Vec::new();
+    for _ in 0..random.usize(4..=12) {
+        random.shuffle(&mut all);
+        let (x, y, z, some) = (all[0], all[1], all[2], &all[..random.usize(2..=4)]);
+        let rule = match random.u8(..12) {
+            0..3 => weighted_sum(some.iter().map(|view| (random.i64(-4..=4), view))).le(random.i64(-2..=6)),
+            3 => (x + y).eq(z + random.i64(-1..=2)),
+            4 => all_different(some),
+            5 => disjunctive(some.iter().map(|view| (view, random.i64(1..=2)))),
+            6 => cumulative(all.iter().map(|view| (view, random.i64(0..=2), random.i64(1..=3))), 6),
+            7 => max(some).ge(abs(y - z) + low),
+            8 => count(&all, x, 2),
+            9 => (x * y).ne(z),
+            10 => element([x, y, z], (all[3] - low) % 3).lt(all[4]),
+            _ => x.lt(y).or(z.eq(low)),
+        };
+        match random.u8(..3) {
+            0 => model.require(rule),
+            _ => penalties.push(Expr::from(!rule) * random.i64(1..=20)),
+        }
+    }
+    let cost = sum(penalties) + weighted_sum(all.iter().map(|view| (random.i64(-3..=3), view)));
+    if random.bool() {
+        model.minimise(cost)
+    } else {
+        model.maximise(-cost)
+    }
+    model
+}
+
+fn optimum(model: &Model) -> Option<Solution> {
+    model.solver_with(Options::new().engine(Engine::General)).unwrap().best().finished().unwrap()
+}
+
+#[test]
+fn every_strategy_reaches_the_optimum_and_never_bounds_it_away() {
+    let (mut feasible, mut reached_by_neighbourhoods) = (0, 0);
+    for seed in seeds(300) {
+        let model = draw(seed);
+        let (best, goal) = (optimum(&model), model.objective.as_ref().unwrap());
+        let Some(encoded) = Encoded::new(&model, true, &mut meter()).unwrap().map(Arc::new) else {
+            assert_eq!(best, None, "seed {seed}");
+            continue;
+        };
+        let expected = best.as_ref().and_then(|best| model.objective_value(best));
+        feasible += u32::from(best.is_some());
+        for role in [Role::Free, Role::Cores, Role::Neighbourhoods] {
+            let Ok(mut learner) = Learner::new(&encoded, &model, role, seed) else { continue };
+            if let Some(best) = &best {
+                learner.check_against(&best.values);
+            }
+            let (mut meter, mut reached) = (meter(), None);
+            let budget = if role == Role::Neighbourhoods { 50_000 } else { u64::MAX };
+            let end = meter.with_turn(budget, |meter| {
+                while learner.advance(meter)? == Advance::Solution {
+                    assert!(model.accepts(learner.solution()), "seed {seed}, {role:?}");
+                    reached = goal.value_in(learner.solution());
+                    assert!(
+                        !goal.prefers(expected.unwrap(), learner.bound().unwrap()),
+                        "seed {seed}, {role:?}"
+                    );
+                    if meter.is_turn_over() {
+                        break;
+                    }
+                }
+                Ok::<_, Stop>(meter.is_turn_over())
+            });
+            assert!(end == Ok(false) || role == Role::Neighbourhoods, "seed {seed}, {role:?}");
+            assert!(reached == expected || end != Ok(false), "seed {seed}, {role:?}");
+            reached_by_neighbourhoods +=
+                u32::from(role == Role::Neighbourhoods && best.is_some() && reached == expected);
+        }
+    }
+    assert!(
+        feasible > 100 && reached_by_neighbourhoods * 10 > feasible * 9,
+        "{reached_by_neighbourhoods} of {feasible}"
+    );
+}
+
+#[test]
+fn the_relaxation_raises_bounds_and_loses_no_optimum() {
+    let mut raised = 0;
+    for seed in seeds(300) {
+        let model = draw(seed);
+        let Some(encoded) = Encoded::new(&model, true, &mut meter()).unwrap() else { continue };
+        let (mut cdcl, cost) = (Cdcl::new(&encoded, 0), encoded.cost.as_ref().unwrap());
+        let mut relaxation = Relaxation::new(&mut cdcl.kernel, Some(cost));
+        for _ in 0..3 {
+            if relaxation.is_due(u64::MAX) && cdcl.kernel.propagate(&mut meter()).unwrap() {
+                relaxation.attempt(&mut cdcl.kernel, Some(cost), &mut meter()).unwrap();
+            }
+        }
+        cdcl.kernel.propagate(&mut meter()).unwrap();
+        raised += u32::from(cdcl.kernel.trail.min(cost.term) > encoded.kernel.trail.min(cost.term));
+        if let Some(best) = optimum(&model) {
+            cdcl.assume(cdcl.kernel.equalities(&best.values));
+            assert_eq!(cdcl.solve(&mut meter()), Ok(true), "seed {seed}");
+        }
+    }
+    assert!(raised > 50, "only {raised} bounds rose");
+}
+
+#[test]
+fn deleting_clauses_loses_no_solution() {
+    // Random clauses at the hardest ratio, each made to hold in one hidden assignment and in its opposite.
+    let (mut random, mut model) = (Rng::with_seed(1), Model::new());
+    let flags = model.bool_vars("flag", 280);
+    let hidden: Vec<i64> = flags.iter().map(|_| random.i64(0..=1)).collect();
+    while model.constraints.len() < 1200 {
+        let picks = [(); 3].map(|()| (random.usize(..flags.len()), random.i64(0..=1)));
+        if (1..3).contains(&picks.iter().filter(|&&(flag, value)| hidden[flag] == value).count()) {
+            model.require(any(picks.map(|(flag, value)| flags[flag].as_int().eq(value))));
+        }
+    }
+    let encoded = Arc::new(Encoded::new(&model, false, &mut meter()).unwrap().unwrap());
+    let mut learner = Learner::new(&encoded, &model, Role::Free, 0).unwrap();
+    learner.check_against(&hidden);
+    while learner.cdcl.kernel.conflicts < 8000 {
+        assert!(
+            model.accepts(
+                learner.next(&mut meter()).unwrap().expect("the hidden solution has not been listed")
+            )
+        );
+        if learner.solution() == hidden {
+            break;
+        }
+    }
+    assert!(learner.cdcl.kernel.conflicts > 2000, "no clause was deleted");
+}
+
+#[test]
+#[should_panic(expected = "excludes a solution")]
+fn a_clause_that_excludes_the_known_solution_is_caught() {
+    let mut model = Model::new();
+    let x = model.int_var("x", 0..10);
+    let encoded = Arc::new(Encoded::new(&model, false, &mut meter()).unwrap().unwrap());
+    let mut learner = Learner::new(&encoded, &model, Role::Free, 0).unwrap();
+    learner.check_against(&[7]);
+    learner.cdcl.conclude(Term::from(x).at_most(5));
+}

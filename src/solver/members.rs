@@ -1,0 +1,92 @@
+//! The members of a portfolio, and each one's share of the work.
+
+use super::plan::Method;
+use super::{Engine, Options, Propagation};
+use crate::learning::Role;
+use crate::model::{Model, Phase};
+use crate::run::{Question, VariableOrder};
+use crate::search::Orders;
+
+/// The steps of an ordinary turn: about ten milliseconds.
+pub(super) const TURN: u64 = 1 << 18;
+
+/// How a member's turns change from round to round.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Trend {
+    Steady,
+    /// They grow while it improves the solution or the bound or nears its end, and shrink while it does not.
+    Earned,
+    /// They grow with every round.
+    Rising,
+}
+
+/// A method with the steps of its turns. A long first turn spares easy problems the building of the later members.
+#[derive(Clone, Copy)]
+pub(super) struct Member {
+    pub method: Method,
+    pub first_turn: u64,
+    pub turn: u64,
+    pub trend: Trend,
+}
+
+impl Member {
+    fn new(method: Method, turn: u64, trend: Trend) -> Self {
+        Self { method, first_turn: turn, turn, trend }
+    }
+}
+
+impl From<Method> for Member {
+    fn from(method: Method) -> Self {
+        Self::new(method, TURN, Trend::Steady)
+    }
+}
+
+/// What the main learning search is to do, unless it has no part in the question.
+fn role(model: &Model, options: &Options, question: Question) -> Option<Role> {
+    let has_closure = model.phases.iter().any(|phase| matches!(phase, Phase::Custom(_)));
+    match question {
+        Question::All | Question::Count | Question::Random => None,
+        _ if options.propagation != Propagation::Auto || options.orders != Orders::default() => None,
+        Question::Probe => Some(Role::Assuming),
+        Question::Best if model.objective.is_some() => Some(Role::Free),
+        _ if model.phases.is_empty() || options.free_search => Some(Role::Free),
+        // The solution must be the one that the model's own search leads to, and only the general engine can ask it.
+        _ if has_closure && options.engine == Engine::Auto => None,
+        _ => Some(Role::Steered),
+    }
+}
+
+/// The complete searches for a question: any `leader`, the general engine, and learning where that can help.
+///
+/// The general engine comes first, as it answers an easy question before the clauses could be built. From then on
+/// learning gets most of the work. But an author who has chosen an order has often made plain search good enough, and
+/// then learning takes over only as the search drags on.
+pub(super) fn with_learning(
+    model: &Model,
+    options: &Options,
+    question: Question,
+    leader: Option<Member>,
+) -> Vec<Member> {
+    let mut members = Vec::from_iter(leader);
+    let Some(role) = role(model, options, question) else {
+        members.push(Method::General.into());
+        return members;
+    };
+    let is_chosen = |phase: &Phase| matches!(phase, Phase::Ordered(views, order, _) if views.len() > 1 && *order != VariableOrder::Auto);
+    let (general, learning, helper_turn) = if model.phases.iter().any(is_chosen) && !options.free_search {
+        let general =
+            Member { first_turn: 16 * TURN, ..Member::new(Method::General, 2 * TURN, Trend::Steady) };
+        (general, Member::new(Method::Learning(role), TURN / 4, Trend::Rising), TURN / 8)
+    } else {
+        let first_turn = if leader.is_some() { TURN / 4 } else { TURN };
+        let general = Member { first_turn, ..Member::new(Method::General, TURN / 4, Trend::Earned) };
+        (general, Member::new(Method::Learning(role), 2 * TURN, Trend::Steady), TURN / 2)
+    };
+    members.push(general);
+    members.insert(usize::from(model.start.is_empty()), learning);
+    if question == Question::Best && model.objective.is_some() {
+        let helper = |role| Member::new(Method::Learning(role), helper_turn, Trend::Earned);
+        members.extend([Role::Neighbourhoods, Role::Cores].map(helper));
+    }
+    members
+}
