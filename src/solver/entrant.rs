@@ -12,7 +12,7 @@ const MAX_SHRINKING: u64 = 4;
 const MAX_GROWTH: u64 = 8;
 /// A rising turn grows by this part of itself in each round, up to the next multiple of its plain length.
 const RISE: u64 = 24;
-const MAX_RISE: u64 = 64;
+const MAX_RISE: u64 = 128;
 /// A search that seems to have walked this share of its tree is worth letting finish.
 const PROMISING_PROGRESS: f64 = 1.0 / 32.0;
 /// At its latest pace it must also finish within this many rounds. A proof needs all the tree, and a solution less.
@@ -93,7 +93,8 @@ impl Entrant {
 
     pub fn begin_round(&mut self, has_incumbent: bool) {
         let (plain, was_fruitful) = (self.member.turn, std::mem::take(&mut self.was_fruitful));
-        self.turn = match self.member.trend {
+        let trend = self.member.trend;
+        self.turn = match trend {
             Trend::Steady => plain,
             Trend::Rising => {
                 (self.turn + self.turn / if was_fruitful { 4 } else { RISE }).min(plain * MAX_RISE)

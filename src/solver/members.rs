@@ -75,7 +75,7 @@ pub(super) fn with_learning(
     let is_chosen = |phase: &Phase| matches!(phase, Phase::Ordered(views, order, _) if views.len() > 1 && *order != VariableOrder::Auto);
     let (general, learning, helper_turn) = if model.phases.iter().any(is_chosen) && !options.free_search {
         let general =
-            Member { first_turn: 16 * TURN, ..Member::new(Method::General, 2 * TURN, Trend::Steady) };
+            Member { first_turn: 64 * TURN, ..Member::new(Method::General, 4 * TURN, Trend::Steady) };
         (general, Member::new(Method::Learning(role), TURN / 4, Trend::Rising), TURN / 8)
     } else {
         let first_turn = if leader.is_some() { TURN / 4 } else { TURN };

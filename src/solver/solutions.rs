@@ -154,6 +154,10 @@ impl Solutions {
                         }
                         self.bound = if next == Ok(None) { self.reached } else { search.bound() };
                     }
+                    if self.question == Question::One {
+                        // A large search would otherwise hold its memory while the solution is printed.
+                        self.source = Source::Ended;
+                    }
                     return next;
                 }
                 Source::Threads(chunks, chunk) => {

@@ -82,6 +82,20 @@ impl Analysis {
         found
     }
 
+    /// A propagator's untrue explanation has been replaced by a sound one, and is only the harness's concern.
+    #[inline]
+    fn explain(&mut self, kernel: &mut Kernel, lit: Lit, place: u32) {
+        let reason = kernel.trail.entries[place as usize].reason;
+        kernel.ticks += match reason {
+            Reason::Inequality(id) | Reason::Overrun(id) => {
+                2 * kernel.inequalities.all[id as usize].summands.len() as u64
+            }
+            Reason::Propagator(_) => 64,
+            _ => 0,
+        };
+        _ = kernel.explain(lit, reason, place, &mut self.because);
+    }
+
     fn needed(&self, kernel: &Kernel, place: usize) -> Lit {
         Lit::new(kernel.trail.entries[place].side, self.marks[place].needed)
     }
@@ -107,7 +121,7 @@ impl Analysis {
             if let Reason::Clause(clause) = reason {
                 kernel.clauses.touch(clause, kernel.conflicts);
             }
-            _ = kernel.explain(lit, reason, place as u32, &mut self.because);
+            self.explain(kernel, lit, place as u32);
             open += self.mark_reasons(kernel, start);
             open -= 1;
         };
@@ -156,7 +170,7 @@ impl Analysis {
             _ => {}
         }
         let start = self.because.len();
-        _ = kernel.explain(lit, reason, place, &mut self.because);
+        self.explain(kernel, lit, place);
         kernel.ticks += 4 + (self.because.len() - start) as u64;
         let follows = (start..self.because.len()).all(|at| self.is_covered(kernel, self.because[at], depth));
         self.because.truncate(start);
@@ -190,7 +204,7 @@ impl Analysis {
                 if reason == Reason::Chosen {
                     self.clause.push(!lit);
                 }
-                _ = kernel.explain(lit, reason, place as u32, &mut self.because);
+                self.explain(kernel, lit, place as u32);
                 self.mark_reasons(kernel, 0);
             }
         }

@@ -226,9 +226,10 @@ impl Inequalities {
         let opposite = bounded.map(|lit| !lit);
         let (start, mut excess) = (because.len(), -bound - 1);
         for &Summand { weight, side, .. } in summands {
-            let lit = opposite.filter(|lit| lit.side == side);
-            excess += times(weight, lit.map_or_else(|| trail.before(side, end).0, |lit| lit.bound));
-            because.push(if lit.is_some() { Lit::TRUE } else { Lit::new(side, trail.before(side, end).0) });
+            let supposed = opposite.filter(|lit| lit.side == side);
+            let lit = supposed.unwrap_or_else(|| Lit::new(side, trail.before(side, end).0));
+            excess += times(weight, lit.bound);
+            because.push(if supposed.is_some() { Lit::TRUE } else { lit });
         }
         debug_assert!(excess >= 0);
         // The excess first pays for dropping whole terms, the least weighty first, and then for weakening the rest.
