@@ -284,6 +284,14 @@ impl Kernel {
         self.explain(lit, reason, self.trail.entries.len() as u32, because)
     }
 
+    /// Whether a variable is like a start time: its order among others is a choice, or a propagator's concern.
+    pub fn is_timed(&self, variable: usize) -> bool {
+        let is_choice = |edge: &Edge| !self.trail.holds_at_root(edge.condition);
+        self.values.get(variable).is_some_and(|values| !values.is_listed)
+            && (self.bridge.reads(variable)
+                || self.edges(Term::of_variable(variable).side).iter().any(is_choice))
+    }
+
     /// The sums of two sides that have this one, each under its condition.
     pub fn edges(&self, side: Side) -> &[Edge] {
         self.listeners[side as usize].as_ref().map_or(&[], |listeners| &listeners.edges)

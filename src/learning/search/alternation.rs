@@ -19,6 +19,8 @@ const STABLE_SHARE: f64 = 0.6;
 const MIN_STEERED_SHARE: f64 = 1.0 / 16.0;
 /// The conflicts of the shortest run in a spell of long ones.
 const STABLE_RUN: u64 = 100;
+/// After this many such spells without a better solution there is probably none, and few start elsewhere.
+const LONG_STALL: usize = 12;
 /// The conflicts after which a probe, or a starting solution, is given up.
 const PROBE_PATIENCE: u64 = 100;
 const START_PATIENCE: u64 = 1000;
@@ -30,6 +32,8 @@ enum Spell {
     Steered,
     Eager,
     Stable,
+    /// The cost's terms are taken greedily, which on a large problem gives a good start.
+    Frugal,
 }
 
 pub(super) struct Alternation {
@@ -82,24 +86,30 @@ impl Alternation {
                 self.steered_share = (self.steered_share * factor).clamp(MIN_STEERED_SHARE, 1.0);
             }
             Spell::Eager => self.free_glue = glue,
-            Spell::Stable => {}
+            Spell::Stable | Spell::Frugal => {}
         }
     }
 
     fn next_spell(&mut self, cdcl: &mut Cdcl) {
         self.judge_spell(cdcl);
         self.spell = match self.spell {
-            Spell::Stable if !cdcl.branching.steering.is_empty() => Spell::Steered,
-            Spell::Stable | Spell::Steered => Spell::Eager,
+            Spell::Stable
+                if self.spell_end == 0 && self.cost.as_ref().is_some_and(|cost| cost.penalties.len() > 1) =>
+            {
+                Spell::Frugal
+            }
+            Spell::Stable | Spell::Frugal if !cdcl.branching.steering.is_empty() => Spell::Steered,
+            Spell::Stable | Spell::Frugal | Spell::Steered => Spell::Eager,
             Spell::Eager => Spell::Stable,
         };
         let share = match self.spell {
             Spell::Steered => self.steered_share,
-            Spell::Eager => 1.0,
+            Spell::Eager | Spell::Frugal => 1.0,
             Spell::Stable => STABLE_SHARE,
         };
         let length = (FIRST_SPELL + 10 * cdcl.kernel.conflicts.isqrt()) as f64 * share;
         self.spell_end = cdcl.kernel.conflicts + length as u64;
+        cdcl.branching.is_frugal = self.spell == Spell::Frugal;
         cdcl.branching.is_steered = self.is_obedient || self.spell == Spell::Steered;
         cdcl.restarts.pace = if self.spell == Spell::Eager && !self.is_obedient {
             Pace::Eager
@@ -110,7 +120,9 @@ impl Alternation {
         cdcl.record = None;
         if self.spell == Spell::Stable {
             self.fruitless += 1;
-            let starts_elsewhere = self.fruitless.is_multiple_of(2);
+            let starts_elsewhere = self
+                .fruitless
+                .is_multiple_of(if self.best.is_some() && self.fruitless > LONG_STALL { 10 } else { 2 });
             if starts_elsewhere {
                 self.retarget(self.fruitless / 2, cdcl);
             }

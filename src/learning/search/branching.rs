@@ -7,11 +7,15 @@ use crate::learning::kernel::{Kernel, Lit, Term, Trail};
 
 /// A wider variable that conflicts have pushed off its preferred value is halved.
 const MAX_STEPPED: i64 = 64;
+const MAX_FRUGAL_WIDTH: i64 = 1 << 12;
+/// With more variables than this, deciding the order of tasks flag by flag takes too long.
+const MANY_VARIABLES: usize = 10_000;
 
 /// How far the search has come through each list. Whatever lies before is decided.
 #[derive(Clone, Copy, Default)]
 struct Cursor {
     preferred: usize,
+    penalty: usize,
     steering: Place,
     rest: usize,
 }
@@ -40,6 +44,10 @@ pub(super) struct Branching {
     pub steering: Steering,
     /// Whether the model's own phases come before activity.
     pub is_steered: bool,
+    /// Whether the cost's terms come first of all, each at its least.
+    pub is_frugal: bool,
+    /// The weightiest come first.
+    penalties: Vec<Term>,
     pub source: Source,
     /// Whether integers that no conflict speaks of go to their preferred end, whatever their values were.
     pub is_greedy: bool,
@@ -75,6 +83,8 @@ impl Branching {
             activity: Activity::new(),
             steering,
             is_steered: false,
+            is_frugal: false,
+            penalties: Vec::new(),
             source: Source::Saved,
             is_greedy: false,
             guide: Vec::new(),
@@ -96,6 +106,10 @@ impl Branching {
                 branching.ideal[term.variable()] = if term.side & 1 == 0 { least } else { -least };
             }
             branching.rest.sort_by_key(|&variable| variable as usize == cost.term.variable());
+            let mut penalties = cost.penalties.clone();
+            penalties.sort_by_key(|penalty| -penalty.0);
+            branching.penalties =
+                penalties.iter().map(|penalty| penalty.1).filter(|_| penalties.len() > 1).collect();
             branching.saved.clone_from(&branching.ideal);
             branching.target.clone_from(&branching.ideal);
         }
@@ -123,16 +137,21 @@ impl Branching {
     }
 
     /// Makes the solution that the kernel holds the guide. From then on flags come before integers, which so settle
-    /// at the best values that the flags allow.
+    /// at the best values that the flags allow, and integers such as start times come in the guide's order.
     pub fn follow(&mut self, kernel: &Kernel) {
         self.grow(&kernel.trail);
         for (variable, value) in self.guide.iter_mut().enumerate() {
             *value = kernel.value(variable);
         }
-        let span = |variable: u32| {
-            -kernel.trail.root_lower(2 * variable + 1) - kernel.trail.root_lower(2 * variable)
-        };
-        self.rest.sort_by_key(|&variable| span(variable) > 1);
+        let (trail, guide) = (&kernel.trail, &self.guide);
+        self.rest.sort_by_cached_key(|&variable| {
+            let (variable, side) = (variable as usize, Term::of_variable(variable as usize).side);
+            match -trail.root_lower(side ^ 1) - trail.root_lower(side) {
+                ..=1 => (1, 0),
+                _ if !kernel.is_timed(variable) => (3, 0),
+                _ => (if trail.variables() > MANY_VARIABLES { 0 } else { 2 }, guide[variable]),
+            }
+        });
         for cursor in self.cursors.iter_mut().chain([&mut self.cursor]) {
             cursor.rest = 0;
         }
@@ -209,6 +228,17 @@ impl Branching {
                 return Some(lit);
             }
             self.cursor.preferred += 1;
+        }
+        while let Some(&term) = self.penalties.get(self.cursor.penalty).filter(|_| self.is_frugal) {
+            let (min, max) = (kernel.trail.min(term), kernel.trail.max(term));
+            if min < max {
+                return Some(term.at_most(if max - min > MAX_FRUGAL_WIDTH {
+                    min + (max - min) / 2
+                } else {
+                    min
+                }));
+            }
+            self.cursor.penalty += 1;
         }
         if self.is_steered
             && let Some(lit) = self.steering.decide(&mut self.cursor.steering, kernel, &mut self.random)

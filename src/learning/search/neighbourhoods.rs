@@ -17,6 +17,8 @@ use crate::run::{Meter, Stop};
 const PATIENCE: u64 = 32;
 /// After this many fruitless neighbourhoods, some are searched for a solution that is merely different.
 const MIN_STALL: u64 = 10;
+/// A task is kept before this many of the next ones. The later ones mostly follow.
+const MAX_SUCCESSORS: usize = 6;
 const DRIFTING_SHARE: f64 = 0.25;
 
 #[derive(Clone, Copy)]
@@ -156,21 +158,30 @@ impl Neighbourhoods {
         let (kernel, guide) = (&mut cdcl.kernel, &cdcl.branching.guide);
         let mut is_freed = FixedBitSet::with_capacity(kernel.trail.variables());
         is_freed.extend(ranked[..freed].iter().map(|choice| choice + 1));
-        let (mut lits, by_order) = (Vec::new(), cdcl.branching.random.u8(..8) > 0);
+        let (mut lits, mut orders, by_order) = (Vec::new(), Vec::new(), cdcl.branching.random.u8(..8) > 0);
         // Those nearest to the freed ones come last, so that they are the ones to give way.
         for variable in ranked[freed..].iter().rev().map(|choice| choice + 1) {
-            let side = Term::of_variable(variable).side;
-            let optional =
-                kernel.edges(side).iter().filter(|edge| !kernel.trail.holds_at_root(edge.condition));
-            if by_order && !kernel.values[variable].is_listed && optional.clone().next().is_some() {
+            let edges = kernel.edges(Term::of_variable(variable).side);
+            let optional = edges.iter().filter(|edge| !kernel.trail.holds_at_root(edge.condition));
+            if !by_order || !kernel.is_timed(variable) {
+                kernel.push_equality(variable, guide[variable], &mut lits);
+            } else if optional.clone().next().is_none() {
+                lits.push(Term::of_variable(variable).at_most(guide[variable]));
+            } else {
                 let kept = optional
                     .filter(|edge| !is_freed[edge.other as usize / 2] && edge.condition.holds_in(guide));
-                lits.extend(kept.map(|edge| edge.condition));
-            } else {
-                kernel.push_equality(variable, guide[variable], &mut lits);
+                let mut kept: Vec<_> =
+                    kept.map(|edge| (guide[edge.other as usize / 2], edge.condition)).collect();
+                kept.sort_unstable();
+                orders.extend(
+                    kept.into_iter().take(MAX_SUCCESSORS).map(|(_, condition)| (guide[variable], condition)),
+                );
+                kernel.ticks += 4 * edges.len() as u64;
             }
         }
-        lits
+        // In this order each bound is pushed only once.
+        orders.sort_unstable();
+        orders.into_iter().map(|(_, condition)| condition).chain(lits).collect()
     }
 
     fn next(&mut self, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
@@ -209,6 +220,7 @@ impl Neighbourhoods {
         (self.current, cdcl.deadline) = (Some((kind, end)), end);
         cdcl.branching.source = if cdcl.branching.random.u8(..4) > 0 { Source::Guide } else { Source::Saved };
         cdcl.branching.is_greedy = cdcl.branching.random.bool();
+        cdcl.branching.is_frugal = cdcl.branching.random.u8(..3) == 0;
         if self.is_drifting {
             cdcl.branching.retarget(Origin::Random, &cdcl.kernel.trail);
             cdcl.branching.source = Source::Saved;
