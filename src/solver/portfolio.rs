@@ -4,7 +4,7 @@
 //! Turns are counted in steps, members hear of each other only between rounds, and their results are taken in the
 //! plan's order. So the answers are the same whether a round's turns run one after another or on several threads.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use smallvec::SmallVec;
@@ -271,11 +271,16 @@ impl Search for Portfolio {
                         return Err(stop);
                     }
                 }
-                // What later members found before the stop is still given.
-                Err(_) if self.entrants[self.turn..].iter().any(|later| !later.gathered.is_empty()) => {
-                    self.turn += 1
+                Err(stop) => {
+                    // What later members found before the stop is still given.
+                    let found: VecDeque<_> =
+                        self.entrants.iter_mut().flat_map(|later| later.gathered.drain(..)).collect();
+                    if found.is_empty() {
+                        return Err(stop);
+                    }
+                    (self.entrants[self.turn].gathered, self.entrants[self.turn].end) =
+                        (found, Some(Err(stop)));
                 }
-                Err(stop) => return Err(stop),
             }
         }
     }

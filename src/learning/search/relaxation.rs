@@ -38,11 +38,10 @@ pub(super) struct Relaxation {
     paid: u64,
 }
 
-/// A sum of rows and, `scale` times, of the cost's definition.
+/// A sum of multiples of rows and of the cost's definition.
 struct Combination {
     weights: BTreeMap<usize, i128>,
     bound: i128,
-    scale: i128,
     /// The rows that have slack, by their places, and the multiple of each.
     multiples: Vec<(usize, i128)>,
 }
@@ -57,6 +56,22 @@ impl Combination {
             *sum = sum.checked_add(if term.side & 1 == 0 { weight } else { -weight })?;
         }
         Some(())
+    }
+
+    /// By how much it raises the cost's bound at the root, given its excess.
+    fn gain(&self, excess: i128, kernel: &Kernel, cost: Option<&Cost>) -> f64 {
+        let weight_of = |term: Term| {
+            self.weights
+                .get(&term.variable())
+                .map(|&weight| if term.side & 1 == 0 { weight } else { -weight })
+        };
+        match cost.and_then(|cost| Some((cost.term, weight_of(cost.term)?))) {
+            _ if excess > 0 => f64::INFINITY,
+            Some((cost, weight)) if weight < 0 => {
+                (kernel.trail.max(cost) - kernel.trail.min(cost)) as f64 - excess as f64 / weight as f64
+            }
+            _ => 0.0,
+        }
     }
 
     fn post(&self, kernel: &mut Kernel) {
@@ -147,9 +162,7 @@ impl Relaxation {
             kernel.ticks += 64 * self.program.steps_per_iteration();
             let Some(sum) = self.combine(&duals, denominator / unit, cost) else { continue };
             let Some(excess) = sum.excess(kernel) else { continue };
-            // What it proves beyond the root, in units of the cost.
-            let gain = excess as f64 / sum.scale as f64
-                + cost.map_or(0.0, |cost| (kernel.trail.max(cost.term) - kernel.trail.min(cost.term)) as f64);
+            let gain = sum.gain(excess, kernel, cost);
             if gain > best.as_ref().map_or(0.0, |best| best.0) {
                 best = Some((gain, sum));
             }
@@ -196,11 +209,10 @@ impl Relaxation {
     }
 
     fn combine(&self, duals: &[f64], scale: f64, cost: Option<&Cost>) -> Option<Combination> {
-        let mut sum = Combination { weights: BTreeMap::new(), bound: 0, scale: 1, multiples: Vec::new() };
+        let mut sum = Combination { weights: BTreeMap::new(), bound: 0, multiples: Vec::new() };
         if let Some(cost) = cost {
-            sum.scale = scale as i128;
-            sum.add(sum.scale, &cost.penalties, -cost.constant)?;
-            sum.add(sum.scale, &[(-1, cost.term)], 0)?;
+            sum.add(scale as i128, &cost.penalties, -cost.constant)?;
+            sum.add(scale as i128, &[(-1, cost.term)], 0)?;
         }
         for (place, (row, dual)) in self.rows.iter().zip(duals).enumerate() {
             let factor = (dual * scale).round() as i128;
