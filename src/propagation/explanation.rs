@@ -11,6 +11,15 @@ pub(crate) struct Removal {
     pub high: i64,
 }
 
+impl Removal {
+    /// Whether it is of the single value just after those of `earlier`.
+    pub fn extends(&self, earlier: &Self) -> bool {
+        self.variable == earlier.variable
+            && self.low == self.high
+            && earlier.high.checked_add(1) == Some(self.low)
+    }
+}
+
 /// The domains at some earlier moment.
 pub(crate) trait Past {
     fn bounds(&self, variable: u32) -> (i64, i64);

@@ -6,11 +6,11 @@
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::trail::NONE;
 use super::values::{Values, Within};
-use super::{Kernel, Lit, Reason, Side, Term, Trail};
+use super::{Kernel, Lit, Reason, Term, Trail};
 use crate::domain::IntVar;
 use crate::propagation::{Conflict, Explanation, Past, Removal, Space, TrailMark};
 use crate::run::{Atom, Decision};
@@ -33,8 +33,9 @@ pub(super) struct Bridge {
     /// The variables in some scope, and the sides that bear on them.
     variables: FixedBitSet,
     sides: FixedBitSet,
-    /// What each side's reaching a bound removes.
-    holes: FxHashMap<Side, SmallVec<[(i64, Removal); 1]>>,
+    /// What each side's reaching a bound removes, and where that is for each side that has any.
+    holes: Vec<SmallVec<[(i64, Removal); 1]>>,
+    hole_places: Vec<u32>,
     /// How much of the trail the store has been told of.
     told: usize,
     marks: Vec<(TrailMark, usize)>,
@@ -63,8 +64,14 @@ impl Bridge {
     pub fn mirror(&mut self, variable: usize, Within { low, high, lit }: Within) {
         if self.reads(variable) {
             let removal = Removal { variable: variable as u32 - 1, low, high };
-            self.sides.grow_and_insert((!lit).side as usize);
-            self.holes.entry((!lit).side).or_default().push(((!lit).bound, removal));
+            let side = (!lit).side as usize;
+            self.sides.grow_and_insert(side);
+            self.hole_places.resize(self.hole_places.len().max(side + 1), NONE);
+            if self.hole_places[side] == NONE {
+                self.hole_places[side] = self.holes.len() as u32;
+                self.holes.push(SmallVec::new());
+            }
+            self.holes[self.hole_places[side] as usize].push(((!lit).bound, removal));
         }
     }
 
@@ -91,7 +98,7 @@ impl Bridge {
     }
 
     /// Brings the store up to date and calls one propagator. `false` means that none is waiting.
-    fn call(&mut self, trail: &Trail, ticks: &mut u64) -> bool {
+    fn call(&mut self, trail: &Trail, values: &[Values], ticks: &mut u64) -> bool {
         let Some(space) = &mut self.space else { return false };
         let untold = &trail.entries[std::mem::replace(&mut self.told, trail.entries.len())..];
         for entry in untold.iter().filter(|entry| self.sides.contains(entry.side as usize)) {
@@ -104,8 +111,9 @@ impl Bridge {
                     _ => space.store.set_max(view, -entry.new),
                 };
             }
-            for &(bound, Removal { variable, low, high }) in self.holes.get(&entry.side).into_iter().flatten()
-            {
+            let holes =
+                self.hole_places.get(entry.side as usize).and_then(|&place| self.holes.get(place as usize));
+            for &(bound, Removal { variable, low, high }) in holes.into_iter().flatten() {
                 if entry.new >= bound {
                     told = told.and(space.store.remove_range(IntVar::at(variable as usize), low, high));
                 }
@@ -115,13 +123,22 @@ impl Bridge {
         let Some(call) = space.call_next() else { return false };
         *ticks += 8 + 16 * call.steps;
         let deduction = |removal| Deduction { propagator: call.propagator, removal, is_bound: false };
-        if call.failed {
-            self.pending.push(deduction(None));
-        }
         // A propagator may try a change, and carry on when it is refused.
-        let stands = |removal: &&Removal| call.failed || space.store.lacks(**removal);
-        self.pending
-            .extend(space.store.log().iter().rev().filter(stands).map(|&removal| deduction(Some(removal))));
+        for &removal in space.store.log().iter().filter(|&&removal| call.failed || space.store.lacks(removal))
+        {
+            match self.pending.last_mut().and_then(|last| last.removal.as_mut()) {
+                // A run of values that have no literals yet needs only one.
+                Some(last)
+                    if removal.extends(last)
+                        && values[last.variable as usize + 1].find(removal.low, removal.high).is_none() =>
+                {
+                    last.high = removal.high;
+                }
+                _ => self.pending.push(deduction(Some(removal))),
+            }
+        }
+        self.pending.extend(call.failed.then(|| deduction(None)));
+        self.pending.reverse();
         true
     }
 
@@ -164,7 +181,7 @@ impl Kernel {
     /// Puts the next deduction of a propagator on the trail, or calls one. `false` means that there is no more to do.
     pub(super) fn cross_bridge(&mut self) -> Result<bool, Conflict> {
         let Some(mut deduction) = self.bridge.pending.pop() else {
-            return Ok(self.bridge.call(&self.trail, &mut self.ticks));
+            return Ok(self.bridge.call(&self.trail, &self.values, &mut self.ticks));
         };
         let mut lit = Lit::FALSE;
         if let Some(Removal { variable, low, high }) = deduction.removal {

@@ -60,13 +60,21 @@ impl Store {
     /// Removes the values below `min`.
     #[inline(always)]
     pub fn set_min(&mut self, variable: IntVar, min: i64) -> Result<(), Conflict> {
-        if min <= self.min(variable) { Ok(()) } else { self.raise(variable.index(), variable.unshift(min)) }
+        if min <= self.min(variable) {
+            return Ok(());
+        }
+        self.note(variable.index(), i64::MIN, variable.unshift(min) - 1);
+        self.raise(variable.index(), variable.unshift(min))
     }
 
     /// Removes the values above `max`.
     #[inline(always)]
     pub fn set_max(&mut self, variable: IntVar, max: i64) -> Result<(), Conflict> {
-        if max >= self.max(variable) { Ok(()) } else { self.lower(variable.index(), variable.unshift(max)) }
+        if max >= self.max(variable) {
+            return Ok(());
+        }
+        self.note(variable.index(), variable.unshift(max) + 1, i64::MAX);
+        self.lower(variable.index(), variable.unshift(max))
     }
 
     /// Removes the values below `min` and those above `max`.
@@ -186,7 +194,6 @@ impl Store {
     }
 
     fn raise(&mut self, index: usize, min: i64) -> Result<(), Conflict> {
-        self.note(index, i64::MIN, min - 1);
         let cell = self.cells[index];
         if min > cell.max {
             return self.wipe_out(index);
@@ -203,7 +210,6 @@ impl Store {
     }
 
     fn lower(&mut self, index: usize, max: i64) -> Result<(), Conflict> {
-        self.note(index, max + 1, i64::MAX);
         let cell = self.cells[index];
         if max < cell.min {
             return self.wipe_out(index);

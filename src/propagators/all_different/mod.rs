@@ -9,6 +9,9 @@ use super::sparing::Sparing;
 use crate::domain::IntVar;
 use crate::propagation::{Builder, Form, Store, Strength};
 
+/// Under learning, a domain far wider than the list gets literals only for the values that it loses.
+const MAX_SPARE_VALUES: u64 = 512;
+
 /// Adds the propagators for the strength that the builder asks for. The default is value strength and, where
 /// domains are wider than the list is long, bounds for as long as they pay.
 pub(crate) fn post(builder: &mut Builder, variables: &[IntVar]) {
@@ -47,7 +50,10 @@ fn is_roomy(store: &Store, variables: &[IntVar]) -> bool {
 
 fn post_by_value(builder: &mut Builder, variables: &[IntVar], exempt: Option<i64>) {
     let size = builder.store().encoded_size(variables);
-    if !builder.state(size, || Form::Distinct(variables.to_vec(), exempt)) {
+    let is_sparse =
+        |&variable: &IntVar| builder.store().size(variable) > MAX_SPARE_VALUES + 4 * variables.len() as u64;
+    if variables.iter().any(is_sparse) || !builder.state(size, || Form::Distinct(variables.to_vec(), exempt))
+    {
         let by_value = value::ByValue::new(builder, variables, exempt);
         builder.add(by_value);
     }
