@@ -141,7 +141,7 @@ fn objectives_in_order_of_priority_agree_with_brute_force() {
 }
 
 #[test]
-fn creeping_bounds_fail_at_once() {
+fn creeping_bounds_fail_at_once_whatever_the_question() {
     let rules: [fn(&[IntVar]) -> Constraint; 5] = [
         |x| x[0].lt(x[1]).and(x[1].lt(x[0])),
         |x| (2 * x[0]).eq(x[1]).and((2 * x[2] + 1).eq(x[1])),
@@ -149,16 +149,13 @@ fn creeping_bounds_fail_at_once() {
         |x| max([x[0], x[1]]).eq(x[2]).and(x[0].lt(x[2])).and(x[1].lt(x[2])),
         |x| disjunctive([(x[0], 5), (x[1], 7), (x[2], 4)]).and(x[0].le(x[1])).and(x[1].le(x[0] + 3)),
     ];
-    for (position, rule) in rules.into_iter().enumerate() {
+    for rule in rules {
         let mut model = Model::new();
         let x = model.int_vars("x", 3, 0..=1i64 << 50);
         model.require(rule(&x));
         let solver = model.solver_with(Options::new().node_limit(2_000_000)).unwrap();
         assert_eq!(solver.first().finished(), Ok(None));
-        // The last cycle closes only below the root, where a count does not learn.
-        if position + 1 < rules.len() {
-            assert_eq!(solver.count().finished(), Ok(0));
-        }
+        assert_eq!(solver.count().finished(), Ok(0));
         assert_eq!(solver.explain().finished().unwrap().unwrap().len(), 1);
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::entrant::Entrant;
 use super::plan::{Facts, Method, Plan};
-use super::{Options, Propagation};
+use super::{Engine, Options, Propagation};
 use crate::compile::{Components, ConflictGraph, Group, Pairs, Posted, post};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
@@ -45,6 +45,7 @@ pub(super) struct Compiled {
     roots: [Root; 2],
     /// The same for the learning search.
     encodings: [OnceLock<Option<Arc<Encoded>>>; 2],
+    refuted: OnceLock<bool>,
     /// The learning search of the latest probe, whose clauses serve the next.
     prober: Mutex<Option<Box<dyn Search>>>,
 }
@@ -95,6 +96,7 @@ impl Compiled {
             residual: Root::new(),
             roots: Default::default(),
             encodings: Default::default(),
+            refuted: OnceLock::new(),
             prober: Mutex::new(None),
         })
     }
@@ -161,6 +163,12 @@ impl Compiled {
                 packed::search(tables, residual, order, !options.portable)
             }
             Method::General => {
+                // Learning has no other part in these questions, and value by value a refutation would never end.
+                let walks_all =
+                    matches!(question, Question::All | Question::Count) && options.engine != Engine::General;
+                if walks_all && self.facts.has_vast_domain && self.is_soon_refuted(meter)? {
+                    return Ok(Box::new(Hopeless));
+                }
                 let (positions, optimising) = (0..model.constraints.len(), objective.is_some());
                 let cell = &self.roots[usize::from(optimising)];
                 let Some(root) = self.root(cell, positions, optimising, &mut observer, meter)? else {
@@ -250,19 +258,29 @@ impl Compiled {
         }
     }
 
-    /// Gives a space whose bounds are creeping those that a short learning search reaches. `false` is a conflict.
-    fn leap(&self, posted: &mut Posted, meter: &mut Meter) -> Result<bool, Stop> {
-        let encoded = match self.encoded(false, meter) {
-            Ok(Some(encoded)) => encoded,
-            Err(Stop::TooLarge) => return Ok(true),
-            other => return other.map(|_| false),
+    /// Whether a short learning search shows that there is no solution.
+    fn is_soon_refuted(&self, meter: &mut Meter) -> Result<bool, Stop> {
+        let search = || {
+            let encoded = match self.encoded(false, meter) {
+                Ok(Some(encoded)) => encoded,
+                Err(Stop::TooLarge) => return Ok(false),
+                other => return other.map(|_| true),
+            };
+            let mut learner = Learner::new(encoded, &self.model, Role::Free, 0)?;
+            match meter.with_patience(self.facts.patience(), |meter| learner.advance(meter)) {
+                Err(Stop::GaveUp | Stop::TooLarge) => Ok(false),
+                end => Ok(end? == Advance::Exhausted),
+            }
         };
-        let mut learner = Learner::new(encoded, &self.model, Role::Free, 0)?;
-        match meter.with_patience(self.facts.patience(), |meter| learner.advance(meter)) {
-            Ok(Advance::Exhausted) => return Ok(false),
-            Ok(_) | Err(Stop::GaveUp | Stop::TooLarge) => {}
-            Err(stop) => return Err(stop),
+        build_once(&self.refuted, search).copied()
+    }
+
+    /// Gives a space whose bounds are creeping those that the learning search reaches. `false` is a conflict.
+    fn leap(&self, posted: &mut Posted, meter: &mut Meter) -> Result<bool, Stop> {
+        if self.is_soon_refuted(meter)? {
+            return Ok(false);
         }
+        let Some(Some(encoded)) = self.encodings[0].get() else { return Ok(true) };
         let store = &mut posted.space.store;
         Ok((0..self.model.variables.len())
             .all(|index| store.intersect(IntVar::at(index), &encoded.domain(index)).is_ok()))

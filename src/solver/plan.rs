@@ -21,6 +21,9 @@ const MAX_TABLES: usize = 256 << 20;
 const MAX_REMOVABLE_VALUES: u64 = 100_000_000;
 /// A model with fewer variables is left to complete search.
 const MIN_LOCAL_VARIABLES: usize = 32;
+/// A domain is vast above this many values, and a model small up to this many variables and constraints.
+const VAST: u64 = 1 << 24;
+const MAX_SMALL_ITEMS: u64 = 10_000;
 
 /// One way to search.
 #[derive(Clone, Copy)]
@@ -61,6 +64,8 @@ pub(super) struct Facts {
     removable_values: u64,
     /// The variables and the constraints.
     items: u64,
+    /// Whether the model is small, but some variable has too many values to try them all.
+    pub has_vast_domain: bool,
 }
 
 fn unsupported(reason: impl Into<String>) -> Error {
@@ -95,7 +100,9 @@ impl Facts {
             return Err(unsupported(format!("the local engine cannot take this model: {reason}")));
         }
         let items = (model.variables.len() + model.constraints.len()) as u64;
-        Ok(Self { unpacked, removable_values: model.removable_values(), items })
+        let has_vast_domain = items <= MAX_SMALL_ITEMS
+            && model.variables.blocks().iter().any(|block| block.domain.size() > VAST);
+        Ok(Self { unpacked, removable_values: model.removable_values(), items, has_vast_domain })
     }
 
     /// The steps after which a single propagation is suspected of creeping.
