@@ -75,7 +75,7 @@ impl Entrant {
         if self.search.is_some() {
             return Ok(true);
         }
-        // The leader keeps the user's seed, and the others differ from it and from each other.
+        // The learning searches differ from each other by their seeds.
         let seed = task.seed.wrapping_add(if let Method::Learning(_) = self.member.method {
             self.place as u64
         } else {

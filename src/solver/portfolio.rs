@@ -38,6 +38,8 @@ pub(super) struct Portfolio {
     /// The best solution so far, if it is from this round, and the best bound of the earlier rounds.
     improved: Option<Incumbent>,
     bound: Option<i64>,
+    /// The variables that tell the solutions of a listing apart, unless all do.
+    projected: Option<Vec<usize>>,
     /// The projections of the solutions so far, while several members may find them.
     listed: HashSet<Box<[i64]>, rustc_hash::FxBuildHasher>,
 }
@@ -56,6 +58,8 @@ impl Portfolio {
             was_general_spared: false,
             improved: None,
             bound: None,
+            projected: (compiled.is_projected && question == Question::Any)
+                .then(|| compiled.model.projected().ones().collect()),
             listed: HashSet::default(),
         }
     }
@@ -146,9 +150,9 @@ impl Portfolio {
             return true;
         }
         let values = self.current().solution();
-        let projection: Box<[i64]> = match self.compiled.is_projected {
-            true => self.compiled.model.projected().ones().map(|index| values[index]).collect(),
-            false => values.into(),
+        let projection: Box<[i64]> = match &self.projected {
+            Some(projected) => projected.iter().map(|&index| values[index]).collect(),
+            None => values.into(),
         };
         if self.is_settled {
             return !self.listed.contains(&projection);

@@ -78,10 +78,10 @@ fn clamp(values: &mut [i64], trail: &Trail, entries: std::ops::Range<usize>) {
 }
 
 impl Branching {
-    pub fn new(encoded: &Encoded, steering: Steering, seed: u64) -> Self {
+    pub fn new(encoded: &Encoded, seed: u64) -> Self {
         let mut branching = Self {
             activity: Activity::new(),
-            steering,
+            steering: Steering::default(),
             is_steered: false,
             is_frugal: false,
             penalties: Vec::new(),

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::branching::Branching;
 use super::restarts::Restarts;
-use super::steering::Steering;
 use crate::learning::encode::Encoded;
 use crate::learning::kernel::{Analysis, Kernel, Lit, Reason};
 use crate::run::{Meter, Stop};
@@ -54,7 +53,7 @@ impl Cdcl {
         Self {
             kernel: encoded.kernel.clone(),
             analysis: Analysis::default(),
-            branching: Branching::new(encoded, Steering::default(), seed),
+            branching: Branching::new(encoded, seed),
             restarts: Restarts::new(),
             offered: Vec::new(),
             witness: None,

@@ -72,23 +72,23 @@ pub(crate) struct Learner {
 
 impl Learner {
     pub fn new(encoded: &Arc<Encoded>, model: &Model, role: Role, seed: u64) -> Result<Self, Stop> {
-        let mut cdcl = Cdcl::new(encoded, seed);
         let strategy: Box<dyn Strategy> = match (role, &encoded.cost) {
             (Role::Cores, Some(cost)) if cost.penalties.len() > 2 => Box::new(Cores::new(cost)),
             (Role::Neighbourhoods, Some(cost)) => {
-                Box::new(Neighbourhoods::new(model, cost.term, &cdcl.kernel))
+                Box::new(Neighbourhoods::new(model, cost.term, &encoded.kernel))
             }
             (Role::Cores | Role::Neighbourhoods, _) => return Err(Stop::GaveUp),
-            (_, cost) => {
-                cdcl.branching.steering = Steering::of(model);
-                let mut start = Vec::new();
-                for &(view, value) in model.start.iter() {
-                    cdcl.kernel.push_equality(view.index() + 1, view.unshift(value), &mut start);
-                }
-                cdcl.branching.prefer(start);
-                Box::new(Alternation::new(role == Role::Steered, cost.clone()))
-            }
+            (_, cost) => Box::new(Alternation::new(role == Role::Steered, cost.clone())),
         };
+        let mut cdcl = Cdcl::new(encoded, seed);
+        if role.is_complete() {
+            cdcl.branching.steering = Steering::of(model);
+            let mut start = Vec::new();
+            for &(view, value) in model.start.iter() {
+                cdcl.kernel.push_equality(view.index() + 1, view.unshift(value), &mut start);
+            }
+            cdcl.branching.prefer(start);
+        }
         Ok(Self {
             encoded: Arc::clone(encoded),
             role,
@@ -185,11 +185,12 @@ impl Search for Learner {
                 (End::Refuted, _) if self.cdcl.kernel.is_refuted || self.role == Role::Assuming => {
                     return Ok(Advance::Exhausted);
                 }
-                (End::Refuted, None) if meter.is_turn_over() => {
+                (End::Refuted, None) => {
                     self.occasion = Some(Occasion::Refuted);
-                    return Ok(Advance::Paused);
+                    if meter.is_turn_over() {
+                        return Ok(Advance::Paused);
+                    }
                 }
-                (End::Refuted, None) => self.occasion = Some(Occasion::Refuted),
                 (end, Some(cost)) => {
                     if end == End::Solution {
                         self.cdcl.branching.follow(&self.cdcl.kernel);
