@@ -54,8 +54,9 @@ impl Golomb {
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
-    use ferz::Solution;
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
+    use ferz::picture::{Mark, Picture, Ruling, Stroke};
+    use ferz::{IntVar, Solution};
 
     use super::Golomb;
 
@@ -74,18 +75,30 @@ pub(super) mod command {
     }
 
     /// The ruler to scale, with its marks and length under it.
-    fn picture(marks: &[i64]) -> String {
+    fn text(marks: &[i64]) -> String {
         let Some(&length) = marks.last() else { return String::new() };
         let ruler: String =
             (0..=length).map(|place| if marks.contains(&place) { '|' } else { '-' }).collect();
         format!("{ruler}\nmarks: {}\nlength: {length}", spaced(marks))
     }
 
+    fn picture(marks: &[IntVar]) -> Picture {
+        let mut picture = Picture::board(0, 0, Ruling::None);
+        marks.windows(2).for_each(|gap| _ = picture.line((0, gap[0]), (0, gap[1]), Stroke::Path));
+        for mark in marks {
+            picture.mark((0, mark), Mark::BlackCircle);
+            picture.number((1, mark), mark);
+        }
+        picture
+    }
+
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let Golomb { model, marks } = Golomb::new(self.marks);
+            let for_picture = marks.clone();
             let read = move |solution: &Solution| solution.values(&marks);
-            runner.solve(Problem::with_answer(model, read, |marks| picture(marks), |marks| spaced(marks)))
+            let problem = Problem::with_answer(model, read, |marks| text(marks), |marks| spaced(marks));
+            runner.solve(problem.picture(move || picture(&for_picture)))
         }
     }
 }

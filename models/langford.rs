@@ -46,7 +46,9 @@ impl Langford {
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
+    use ferz::IntVar;
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
+    use ferz::picture::{Mark, Picture, Ruling, Stroke};
 
     use super::Langford;
 
@@ -65,7 +67,7 @@ pub(super) mod command {
     }
 
     /// The sequence, with a line under it that joins each pair.
-    fn picture(sequence: &[usize]) -> String {
+    fn text(sequence: &[usize]) -> String {
         let width = (sequence.len() / 2).to_string().len();
         let mut lines = vec![spaced(sequence.iter().map(|k| format!("{k:>width$}")))];
         for (position, &k) in sequence.iter().enumerate() {
@@ -77,17 +79,27 @@ pub(super) mod command {
         lines.join("\n")
     }
 
+    fn picture(firsts: &[IntVar]) -> Picture {
+        let mut picture = Picture::board(1, 2 * firsts.len(), Ruling::Lines);
+        for (&first, k) in firsts.iter().zip(1..) {
+            picture.line((k, first), (k, first + k + 1), Stroke::Path);
+            for position in [first, first + k + 1] {
+                picture.tint((0, position), k - 1);
+                picture.number((0, position), k);
+                picture.mark((k, position), Mark::Dot);
+            }
+        }
+        picture
+    }
+
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let langford = Langford::new(self.n);
-            let model = langford.model.clone();
+            let (model, firsts) = (langford.model.clone(), langford.firsts.clone());
             let read = move |solution: &_| langford.sequence(solution);
-            runner.solve(Problem::with_answer(
-                model,
-                read,
-                |sequence| picture(sequence),
-                |sequence| spaced(sequence),
-            ))
+            let problem =
+                Problem::with_answer(model, read, |sequence| text(sequence), |sequence| spaced(sequence));
+            runner.solve(problem.picture(move || picture(&firsts)))
         }
     }
 }

@@ -44,6 +44,7 @@ impl MagicSquare {
 #[cfg(feature = "cli")]
 pub(super) mod command {
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
+    use ferz::picture::{Picture, Ruling};
     use ferz::{Restarts, ValueOrder, VariableOrder};
 
     use super::MagicSquare;
@@ -73,7 +74,10 @@ pub(super) mod command {
                 model.restart(Restarts::Geometric(100, 1.5));
             }
             let layout = ferz::study::Layout::cells(&cells, (cells.height(), cells.width()));
-            runner.solve(Problem::with_grid(model, move |solution| solution.value(&cells)).layout(layout))
+            let mut picture = Picture::board(self.n, self.n, Ruling::Lines);
+            cells.entries().for_each(|(cell, number)| _ = picture.number(cell, number));
+            let problem = Problem::with_grid(model, move |solution| solution.value(&cells));
+            runner.solve(problem.layout(layout).picture(|| picture))
         }
     }
 }

@@ -6,6 +6,9 @@ use std::ops::RangeInclusive;
 use ferz::ReadError;
 use ferz::text::{LineError, Lines};
 
+const MAX_SHORT_LINES: usize = 10_000;
+const MAX_SHORT_BYTES: usize = 1 << 20;
+
 /// Makes a type whose first field is a [`ReadError`] act as one. Every reader has that one error, but under a type of
 /// its own, so that a program can convert from each in its own way.
 macro_rules! name_read_error {
@@ -54,6 +57,32 @@ pub(super) fn each_line(
         last = line;
     }
     Ok(last)
+}
+
+/// The lines of a file that holds one small drawing.
+pub(super) fn short_lines(input: impl Read) -> Result<Vec<String>, ReadError> {
+    let (mut lines, mut bytes) = (Vec::new(), 0);
+    each_line(input, MAX_SHORT_LINES, |_, text| {
+        bytes += text.len();
+        lines.push(text.to_owned());
+        if bytes > MAX_SHORT_BYTES {
+            Err(format!("the file is longer than the limit of {MAX_SHORT_BYTES} bytes"))
+        } else {
+            Ok(())
+        }
+    })?;
+    Ok(lines)
+}
+
+/// The fields of a line as a spreadsheet saves it, without the spaces around them.
+pub(super) fn fields(line: &str, delimiter: char) -> Vec<String> {
+    let mut reader = csv::ReaderBuilder::new();
+    let mut reader = reader
+        .has_headers(false)
+        .delimiter(delimiter as u8)
+        .trim(csv::Trim::All)
+        .from_reader(line.as_bytes());
+    reader.records().flatten().flat_map(|record| Vec::from_iter(record.iter().map(String::from))).collect()
 }
 
 /// The words of a line, however a person or a spreadsheet separated and quoted them, up to any `#` comment.

@@ -36,6 +36,10 @@ impl Zebra {
             [old_gold, kools, chesterfield, lucky_strike, parliament],
             [dog, snails, fox, horse, _],
         ] = houses;
+        model.phrase(houses.as_flattened(), |thing, house| {
+            let (kind, things) = KINDS[thing / 5];
+            Some(format!("the {kind} of house {house} is {}", things[thing % 5]))
+        });
         let beside = |one: IntVar, other: IntVar| abs(one - other).eq(1);
         model.require(englishman.eq(red).named("the red house is the Englishman's"));
         model.require(spaniard.eq(dog).named("the dog is the Spaniard's"));
@@ -76,7 +80,9 @@ impl Default for Zebra {
 pub(super) mod command {
     use std::collections::BTreeMap;
 
+    use ferz::IntVar;
     use ferz::cli::{Command, Failure, Problem, Runner, clap};
+    use ferz::picture::{Mark, Picture, Ruling};
 
     use super::{KINDS, Zebra};
 
@@ -87,7 +93,7 @@ pub(super) mod command {
   ferz zebra --count    check that the clues allow one answer")]
     pub struct Arguments {}
 
-    fn picture(street: [[&str; 5]; 5]) -> String {
+    fn text(street: [[&str; 5]; 5]) -> String {
         let row = |house: &str, things: [&str; 5]| {
             format!("{house:7}{}", things.map(|thing| format!("{thing:14}")).concat().trim_end())
         };
@@ -95,13 +101,26 @@ pub(super) mod command {
         [row("house", KINDS.map(|kind| kind.0))].into_iter().chain(houses).collect::<Vec<_>>().join("\n")
     }
 
+    fn picture(houses: &[[IntVar; 5]; 5]) -> Picture {
+        let mut picture = Picture::board(5, 5, Ruling::Lines);
+        for (((kind, things), houses), row) in KINDS.into_iter().zip(houses).zip(0..) {
+            picture.mark((-1, row), Mark::Clue(format!("house {}", row + 1)));
+            picture.mark((row, -1), Mark::Clue(kind.into()));
+            for (thing, house) in things.into_iter().zip(houses) {
+                picture.mark((row, house - 1), Mark::Word(thing.into()));
+            }
+        }
+        picture
+    }
+
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let for_text = Zebra::new();
-            let for_json = for_text.clone();
+            let (for_json, houses) = (for_text.clone(), for_text.houses);
             let labelled = |things| BTreeMap::from_iter(KINDS.map(|kind| kind.0).into_iter().zip(things));
             let problem = Problem::new(for_text.model.clone())
-                .text(move |solution| picture(for_text.street(solution)))
+                .picture(move || picture(&houses))
+                .text(move |solution| text(for_text.street(solution)))
                 .json(move |solution| for_json.street(solution).map(labelled));
             runner.solve(problem)
         }

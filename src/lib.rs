@@ -22,6 +22,7 @@
 //! | Module | For |
 //! |---|---|
 //! | `cli` | turning a model into a program (the default feature `cli`) |
+//! | [`picture`] | drawing puzzles and solutions, in the terminal or as SVG |
 //! | [`study`] | comparing, tracing and exploring searches |
 //! | [`scale`] | estimates, shards and checkpoints for long counts |
 //! | [`extend`], [`harness`] | writing and testing propagators and branchings of your own |
@@ -41,6 +42,7 @@ mod manual {
 // The bundled models name the library as any user would.
 extern crate self as ferz;
 
+mod board;
 mod compile;
 mod domain;
 mod error;
@@ -61,21 +63,23 @@ pub mod flatzinc;
 pub mod harness;
 #[path = "../models/mod.rs"]
 pub mod models;
+pub mod picture;
 pub mod scale;
 pub mod study;
 pub mod text;
 
+pub use board::{Islands, Links, Polyomino, Tile, Tiles};
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
 pub use error::{Error, ErrorKind, ReadError};
 pub use globals::{
-    Automaton, all_different, all_different_except, bin_packing, bin_packing_load, circuit, count,
-    cumulative, diffn, disjunctive, forbidden_table, global_cardinality, increasing, inverse, lex_at_most,
-    lex_less, nvalue, predicate, regular, strictly_increasing, subcircuit, table, value_precede,
-    value_precede_chain,
+    Automaton, all_different, all_different_except, bin_packing, bin_packing_load, circuit, connected, count,
+    cumulative, diffn, disjunctive, exact_cover, forbidden_table, global_cardinality, increasing, inverse,
+    lex_at_most, lex_less, nvalue, predicate, region, regions, regular, run_length, single_loop, single_path,
+    strictly_increasing, subcircuit, table, value_precede, value_precede_chain, visible,
 };
 pub use model::{
-    Choice, Clue, Constraint, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable, Solution, Variable,
-    abs, all, any, element, max, min, pow, sum, weighted_sum,
+    Cell, Choice, Clue, Constraint, Direction, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable,
+    Solution, Variable, abs, all, any, cell_name, element, max, min, pow, sum, weighted_sum,
 };
 pub use propagation::Strength;
 
@@ -89,4 +93,4 @@ pub mod extend {
 }
 
 pub use run::{Cancel, Outcome, Progress, Restarts, Stats, Stop, ValueOrder, VariableOrder};
-pub use solver::{Engine, Options, Propagation, Solutions, Solver, Uniqueness};
+pub use solver::{Engine, Hint, Hints, Options, Propagation, Solutions, Solver, Uniqueness};

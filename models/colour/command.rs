@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
+use ferz::picture::Picture;
 use ferz::{IntVar, Solution};
 
 use super::super::reading::read_file;
@@ -55,8 +56,12 @@ impl Command for Arguments {
             None => Colouring::fewest(&graph),
         };
         let for_text = Arc::<[IntVar]>::from(colours);
-        let (for_line, for_json) = (Arc::clone(&for_text), Arc::clone(&for_text));
+        let [for_line, for_json, for_picture] = [(); 3].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(model)
+            .picture(move || {
+                let nodes = for_picture.iter().zip(1..).map(|(colour, vertex)| (format!("{vertex}"), colour));
+                Picture::graph(nodes, graph.edges().iter().copied())
+            })
             .text(move |solution| classes(solution, &for_text))
             .line(move |solution| spaced(solution.values(for_line.iter())))
             .json(move |solution| solution.values(for_json.iter()));

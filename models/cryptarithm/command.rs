@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ferz::cli::{Command, Failure, Problem, Runner, clap, spaced};
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
 
 use super::{Cryptarithm, Equation};
 
@@ -25,7 +26,7 @@ fn number(word: &[char], digits: &Digits) -> String {
 }
 
 /// The sum as it is set out on paper, in letters and in digits.
-fn picture(equation: &Equation, digits: &Digits) -> String {
+fn text(equation: &Equation, digits: &Digits) -> String {
     let width = equation.words().map(Vec::len).max().unwrap_or(0);
     let side = |words: &[Vec<char>]| {
         let row = |(index, word): (usize, &Vec<char>)| {
@@ -38,15 +39,34 @@ fn picture(equation: &Equation, digits: &Digits) -> String {
     format!("{}{rule}   {rule}\n{}", side(&equation.left), side(&equation.right))
 }
 
+/// The same, with each letter in the corner of its digit's cell.
+fn picture(equation: &Equation, puzzle: &Cryptarithm) -> Picture {
+    let (width, above) = (1 + equation.words().map(Vec::len).max().unwrap_or(0), equation.left.len());
+    let mut picture = Picture::board(0, 0, Ruling::None);
+    picture.line((above, 0), (above, width), Stroke::Border);
+    for (row, word) in equation.words().enumerate() {
+        if row != 0 && row != above {
+            picture.mark((row, 0), Mark::Clue("+".into()));
+        }
+        for (letter, column) in word.iter().zip(width - word.len()..) {
+            picture.mark((row, column), Mark::Note(letter.to_string()));
+            picture.number((row, column), puzzle.letters[letter]);
+        }
+    }
+    picture
+}
+
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let equation: Equation = self.equation.join(" ").parse().map_err(Failure::input)?;
         let (puzzle, for_line) = (Cryptarithm::new(&equation), equation.clone());
-        runner.solve(Problem::with_answer(
+        let for_picture = (equation.clone(), puzzle.clone());
+        let problem = Problem::with_answer(
             puzzle.model.clone(),
             move |solution| puzzle.digits(solution),
-            move |digits| picture(&equation, digits),
+            move |digits| text(&equation, digits),
             move |digits| spaced(for_line.words().map(|word| number(word, digits))),
-        ))
+        );
+        runner.solve(problem.picture(move || picture(&for_picture.0, &for_picture.1)))
     }
 }

@@ -1,6 +1,9 @@
 //! `ferz knights-tour`.
 
+use std::sync::Arc;
+
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
+use ferz::picture::{Picture, Ruling, Stroke};
 
 use super::super::square::Square;
 use super::KnightsTour;
@@ -33,6 +36,22 @@ impl Command for Arguments {
             let (row, column) = from.on_board(n)?;
             tour.start_on(row, column);
         }
-        runner.solve(Problem::with_grid(tour.model.clone(), move |solution| tour.steps(solution)))
+        let (tour, model) = (Arc::new(tour.clone()), tour.model);
+        let for_picture = Arc::clone(&tour);
+        runner.solve(
+            Problem::with_grid(model, move |solution| tour.steps(solution))
+                .picture(move || picture(&for_picture)),
+        )
     }
+}
+
+/// Each square's step, and the moves between them.
+fn picture(tour: &Arc<KnightsTour>) -> Picture {
+    let (n, mut picture) = (tour.n, Picture::board(tour.n, tour.n, Ruling::Chequered));
+    for (square, &next) in tour.next.iter().enumerate().take(n * n) {
+        let (cell, tour) = ((square / n, square % n), Arc::clone(tour));
+        picture.line(cell, (next / n, next % n), Stroke::Guide).when(next.lt(n * n));
+        picture.label(cell, move |solution| tour.steps(solution)[cell].to_string());
+    }
+    picture
 }

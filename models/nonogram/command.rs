@@ -31,7 +31,9 @@ impl Command for Arguments {
         }
         let for_text = Arc::new(Nonogram::new(&clues));
         let (for_json, cells) = (Arc::clone(&for_text), for_text.cells.clone());
+        let for_picture = Arc::clone(&for_text);
         let problem = Problem::new(for_text.model.clone())
+            .picture(move || for_picture.diagram(&clues))
             .text(move |solution| for_text.picture(solution).join("\n"))
             .line(move |solution| {
                 cells.cells().iter().map(|&cell| if solution.value(cell) { '1' } else { '0' }).collect()

@@ -13,7 +13,8 @@ mod clues;
 #[cfg(feature = "cli")]
 pub(super) mod command;
 
-use ferz::{Automaton, BoolVar, Constraint, Grid, Model, Solution, regular};
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
+use ferz::{Automaton, BoolVar, Constraint, Grid, Model, Solution, cell_name, regular};
 
 pub use super::reading::FileError;
 pub use clues::{Clues, MAX_SIDE};
@@ -36,6 +37,14 @@ impl Nonogram {
     pub fn new(clues: &Clues) -> Self {
         let mut model = Model::new();
         let cells = model.bool_grid("filled", clues.rows().len(), clues.columns().len());
+        let width = cells.width();
+        model.phrase(&cells, move |cell, filled| {
+            Some(format!(
+                "{} is {}",
+                cell_name((cell / width, cell % width)),
+                ["empty", "filled"][filled as usize]
+            ))
+        });
         for ((row, runs), number) in cells.rows().zip(clues.rows()).zip(1..) {
             model.require(shows(&row, runs).named(format!("row {number} shows {runs:?}")));
         }
@@ -50,6 +59,29 @@ impl Nonogram {
             model.require(Constraint::from(false).named(name));
         }
         Self { model, cells }
+    }
+
+    /// The grid with the `clues` that it was made from beside it, and a heavier line after every five cells.
+    pub fn diagram(&self, clues: &Clues) -> Picture {
+        let (height, width) = (self.cells.height(), self.cells.width());
+        let mut picture = Picture::board(height, width, Ruling::Lines);
+        self.cells.entries().for_each(|(cell, filled)| picture.mark(cell, Mark::Shade).when(filled));
+        for (lines, is_row) in [(clues.rows(), true), (clues.columns(), false)] {
+            for (runs, line) in lines.iter().zip(0i64..) {
+                let runs = if runs.is_empty() { &[0][..] } else { runs };
+                for (run, before) in runs.iter().rev().zip(1i64..) {
+                    picture.mark(
+                        if is_row { (line, -before) } else { (-before, line) },
+                        Mark::Clue(run.to_string()),
+                    );
+                }
+            }
+        }
+        (5..height).step_by(5).for_each(|row| _ = picture.line((row, 0), (row, width), Stroke::Border));
+        (5..width)
+            .step_by(5)
+            .for_each(|column| _ = picture.line((0, column), (height, column), Stroke::Border));
+        picture
     }
 
     /// A solution as a string for each row, with `#` for a filled cell and `.` for an empty one.

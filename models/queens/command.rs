@@ -54,11 +54,12 @@ impl Command for Arguments {
         }
 
         let for_text = Arc::new(queens);
-        let for_json = Arc::clone(&for_text);
+        let [for_json, for_picture] = [(); 2].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(for_text.model.clone())
             .layout(Layout::board(&for_text.rows, "♛"))
             .text(move |solution| for_text.board(solution).join("\n"))
             .json(move |solution| for_json.board(solution))
+            .picture(move || for_picture.picture())
             .default_format(if n > MAX_PICTURE { Format::Line } else { Format::Text });
         runner.solve(problem)
     }

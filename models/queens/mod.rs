@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub(super) mod command;
 
+use ferz::picture::{Mark, Picture, Ruling};
 use ferz::{IntVar, Model, Solution, all_different};
 
 /// The N-Queens model. Rows and columns count from 0.
@@ -48,6 +49,13 @@ impl Queens {
     /// If `row` is off the board.
     pub fn block(&mut self, row: usize, column: usize) {
         self.model.require(self.rows[row].ne(column).named(format!("square {row},{column} blocked")));
+    }
+
+    /// A chessboard with the queens on it.
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::board(self.rows.len(), self.rows.len(), Ruling::Chequered);
+        self.rows.iter().enumerate().for_each(|square| _ = picture.mark(square, Mark::Queen));
+        picture
     }
 
     /// A solution as a string of `Q` and `.` for each row.

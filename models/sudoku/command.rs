@@ -41,9 +41,10 @@ fn size(text: &str) -> Result<usize, &'static str> {
 
 fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     let size = sudoku.grid.width();
-    let [for_text, for_line, for_json] = [(); 3].map(|()| Arc::clone(sudoku));
+    let [for_text, for_line, for_json, for_picture] = [(); 4].map(|()| Arc::clone(sudoku));
     let problem = Problem::new(sudoku.model.clone())
         .layout(Layout::cells(&sudoku.grid, sudoku.box_shape))
+        .picture(move || for_picture.diagram())
         .text(move |solution| for_text.picture(solution))
         .json(move |solution| {
             for_json.cells.chunks(size).map(|row| solution.values(row)).collect::<Vec<_>>()
@@ -79,7 +80,13 @@ fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
     runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| {
         let symbols: Vec<_> =
             clues.iter().map(|clue| clue.map_or(".".into(), |value| value.to_string())).collect();
+        let given = || {
+            Vec::from_iter(sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?))))
+        };
+        let draw = || sudoku.diagram().unsolved(&given()).expect("the grid is small");
         match format {
+            Format::Svg => draw().to_svg(),
+            Format::Picture => draw().to_string(),
             Format::Text => sudoku.ruled(&symbols),
             Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string(),
             _ => symbols.join(if size == 9 { "" } else { " " }),

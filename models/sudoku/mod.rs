@@ -19,8 +19,10 @@ mod reader;
 pub mod variant;
 
 use std::fmt::Display;
+use std::sync::Arc;
 
-use ferz::{Grid, IntVar, Model, Solution, Strength, all_different};
+use ferz::picture::{Picture, Ruling};
+use ferz::{Grid, IntVar, Model, Solution, Strength, all_different, cell_name};
 pub use puzzle::{Clash, Puzzle, PuzzleError};
 pub use reader::{ReadError, Reader};
 
@@ -36,6 +38,8 @@ pub struct Sudoku {
     pub grid: Grid<IntVar>,
     /// The blocks that a picture rules off.
     box_shape: (usize, usize),
+    /// The variant that it was made from, for its picture.
+    variant: Option<Arc<variant::Variant>>,
 }
 
 impl Sudoku {
@@ -53,8 +57,16 @@ impl Sudoku {
     fn without_boxes(size: usize) -> Self {
         let mut model = Model::new();
         let grid = model.int_grid("cell", size, size, 1..=size);
-        let mut sudoku =
-            Self { model, cells: grid.cells().to_vec(), grid: grid.clone(), box_shape: (size, size) };
+        model.phrase(&grid, move |cell, value| {
+            Some(format!("{} is {value}", cell_name((cell / size, cell % size))))
+        });
+        let mut sudoku = Self {
+            model,
+            cells: grid.cells().to_vec(),
+            grid: grid.clone(),
+            box_shape: (size, size),
+            variant: None,
+        };
         for ((row, column), number) in grid.rows().zip(grid.columns()).zip(1..) {
             sudoku.require_each_once(format!("row {number}"), &row);
             sudoku.require_each_once(format!("column {number}"), &column);
@@ -77,6 +89,16 @@ impl Sudoku {
         for (position, values) in puzzle.candidates() {
             self.model.require(self.cells[*position].is_in(&values[..]));
         }
+    }
+
+    /// The grid with its boxes and its values, and a variant's cages, thermometers, regions and diagonals.
+    pub fn diagram(&self) -> Picture {
+        let (size, (height, width)) = (self.grid.width(), self.box_shape);
+        let mut picture = Picture::board(size, size, Ruling::Lines);
+        picture.regions(&Grid::from_fn(size, size, |row, column| row / height * size + column / width));
+        self.grid.entries().for_each(|(cell, value)| _ = picture.number(cell, value));
+        self.variant.iter().for_each(|variant| variant.draw(&mut picture));
+        picture
     }
 
     /// A solution as a grid with its boxes ruled off.

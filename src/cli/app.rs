@@ -99,8 +99,8 @@ impl App {
     /// `command`, taking a model and its flags.
     fn with_models(&self, command: clap::Command, studying: bool) -> clap::Command {
         let with_flags = |command: clap::Command| match studying {
-            true => command.defer(|command| Destination::augment_args(Flags::augment_args(command))),
-            false => command.defer(Flags::augment_args),
+            true => command.defer(|command| Destination::augment_args(Flags::add_to(command))),
+            false => command.defer(Flags::add_to),
         };
         if self.only.is_some() {
             return with_flags(command);
@@ -173,7 +173,7 @@ impl App {
             return request.print(self.parser());
         }
         let first = self.chosen(&points[0].1).1;
-        let flags = Flags::from_arg_matches(first).map_err(Failure::input)?;
+        let flags = Flags::read(first)?;
         flags.check_style(verb)?;
         start_logging(flags.verbose);
         let output = verb.and_then(|_| Destination::from_arg_matches(first).ok()?.output);
@@ -181,7 +181,7 @@ impl App {
         let mut runner = Runner::new(Session::new(flags, verb.is_some()), study);
         let result = points.iter().try_for_each(|(parameter, matches)| {
             let (action, matches) = self.chosen(matches);
-            runner.session.flags = Flags::from_arg_matches(matches).map_err(Failure::input)?;
+            runner.session.flags = Flags::read(matches)?;
             if let Some(study) = &mut runner.study {
                 study.parameter = *parameter;
             }

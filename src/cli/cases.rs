@@ -89,10 +89,12 @@ impl<I: Iterator<Item: Serialize>> Serialize for Streamed<I> {
 struct Answers {
     out: String,
     notes: Vec<String>,
+    /// For the sheet, which is printed at the end.
+    pictures: Vec<String>,
     stats: Stats,
     stopped: Option<Stop>,
     malformed: bool,
-    refused: Option<Error>,
+    refused: Option<Failure>,
 }
 
 /// Answers cases on any thread.
@@ -125,24 +127,33 @@ impl Answerer {
         self.format == Format::Json && !self.session.flags.count
     }
 
+    fn is_sheet(&self) -> bool {
+        self.format == Format::Svg && !self.session.flags.count
+    }
+
     /// Writes what stands before the `index`th case's answer, and all of the answer if it is malformed.
     fn open<'a>(&self, index: usize, case: &'a Case, answers: &mut Answers) -> Option<(&'a Problem, Solver)> {
         answers.notes.extend(case.notes.iter().cloned());
         if index > 0 && self.is_json() {
             answers.out.push_str(",\n");
-        } else if index > 0 && self.format == Format::Text && !self.session.flags.count {
+        } else if index > 0
+            && matches!(self.format, Format::Text | Format::Picture)
+            && !self.session.flags.count
+        {
             answers.out.push('\n');
         }
         match &case.problem {
             Ok(problem) => match self.solver(problem, &case.givens) {
                 Ok(solver) => return Some((problem, solver)),
-                Err(error) => answers.refused = Some(error),
+                Err(error) => answers.refused = Some(error.into()),
             },
             Err(message) => {
                 answers.malformed = true;
                 answers.notes.push(format!("error: {message}"));
                 let record = Record::Malformed { line: case.line, status: "error", error: message };
-                answers.out += &if self.is_json() { record.to_string() } else { "error\n".into() };
+                if !self.is_sheet() {
+                    answers.out += &if self.is_json() { record.to_string() } else { "error\n".into() };
+                }
             }
         }
         None
@@ -169,10 +180,20 @@ impl Answerer {
                 self.session.explanation(&solver).iter().map(|words| format!("line {}: {words}", case.line)),
             );
         }
+        let printed = solution
+            .filter(|_| !self.is_json())
+            .map(|solution| problem.print(solution, &case.givens, self.format));
+        let printed = match printed.transpose() {
+            Ok(printed) => printed,
+            Err(failure) => return answers.refused = Some(failure),
+        };
         let out = &mut answers.out;
-        let printed =
-            solution.filter(|_| !self.is_json()).map(|solution| problem.print(solution, self.format));
         let _ = match (self.format, printed, status) {
+            (Format::Svg, printed, _) => {
+                answers.pictures.extend(printed);
+                answers.notes.extend((status != "unique").then(|| format!("line {}: {status}", case.line)));
+                Ok(())
+            }
             (Format::Json, ..) => {
                 let solutions = solution.map(|solution| problem.to_json(solution));
                 write!(
@@ -217,8 +238,20 @@ impl Answerer {
                 object.end()
             };
             write().map_err(|error| Failure::output(error.into()))?;
+        } else if self.is_sheet() {
+            for solution in driver.by_ref() {
+                answers.pictures.push(problem.print(&solution, &case.givens, self.format)?);
+                self.session.check_sheet(answers.pictures.len(), self.format)?;
+            }
+            answers.notes.extend(
+                answers
+                    .pictures
+                    .is_empty()
+                    .then(|| format!("line {}: {}", case.line, status(driver.verdict()))),
+            );
         } else {
-            let solutions = driver.by_ref().map(|solution| problem.print(&solution, self.format));
+            let solutions =
+                driver.by_ref().map(|solution| problem.print(&solution, &case.givens, self.format));
             self.session.print_list(solutions, self.format)?;
             if driver.verdict().stats.solutions == 0 {
                 answers.out = format!("{}\n", status(driver.verdict()));
@@ -298,6 +331,9 @@ pub(super) fn solve_each(
         deliver(session, groups.map(|group| Ok(answerer.answer_group(&group))))?
     };
     session.console.print(close)?;
+    if answerer.is_sheet() {
+        session.print_list(total.pictures.drain(..).map(Ok), Format::Svg)?;
+    }
 
     total.stats.time = session.console.started.elapsed();
     session.conclude(
@@ -314,10 +350,12 @@ fn deliver(
 ) -> Result<Answers, Failure> {
     let mut total = Answers::default();
     for answers in answers {
-        let answers = answers?;
-        if let Some(error) = answers.refused {
-            return Err(error.into());
+        let mut answers = answers?;
+        if let Some(failure) = answers.refused {
+            return Err(failure);
         }
+        total.pictures.append(&mut answers.pictures);
+        session.check_sheet(total.pictures.len(), Format::Svg)?;
         session.console.print(&answers.out)?;
         if !answers.notes.is_empty() {
             session.console.flush()?;

@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgAction, Args, ValueEnum};
+use clap::{ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::driver::Request;
 use super::failure::Failure;
+use super::hints::Hinting;
 use crate::scale::MAX_SHARDS;
 use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
 
@@ -21,14 +22,18 @@ pub enum Format {
     Line,
     /// A JSON list.
     Json,
+    /// The model's [`Picture`](crate::picture::Picture) in box-drawing characters.
+    Picture,
+    /// The same as SVG. Several make one sheet.
+    Svg,
 }
 
 impl Format {
     /// What opens a list, stands between its items, ends each, and closes it.
     pub(super) fn list_marks(self) -> (&'static str, &'static str, &'static str, &'static str) {
         match self {
-            Self::Text => ("", "\n", "\n", ""),
-            Self::Line => ("", "", "\n", ""),
+            Self::Text | Self::Picture => ("", "\n", "\n", ""),
+            Self::Line | Self::Svg => ("", "", "\n", ""),
             Self::Json => ("[", ",", "", "]\n"),
         }
     }
@@ -44,6 +49,10 @@ pub(super) enum Style {
     /// A JSON list; for trace, JSON Lines
     #[value(alias = "jsonl")]
     Json,
+    /// Drawn in box-drawing characters
+    Picture,
+    /// Drawn as SVG; several make one sheet
+    Svg,
     /// For compare
     Csv,
     /// For trace: the tree, for Graphviz
@@ -126,6 +135,8 @@ pub(super) struct Flags {
 
     #[command(flatten)]
     pub long_count: LongCount,
+    #[arg(skip)]
+    pub hinting: Option<Hinting>,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -176,6 +187,17 @@ pub(super) struct Destination {
 }
 
 impl Flags {
+    pub fn add_to(command: clap::Command) -> clap::Command {
+        Hinting::add_to(Self::augment_args(command))
+    }
+
+    pub fn read(matches: &ArgMatches) -> Result<Self, Failure> {
+        Ok(Self {
+            hinting: Hinting::read(matches),
+            ..Self::from_arg_matches(matches).map_err(Failure::input)?
+        })
+    }
+
     /// The options that the flags ask for. The time limit covers the whole run, so it is not among them.
     pub fn options(&self) -> Options {
         let options = Options::new()
@@ -198,6 +220,8 @@ impl Flags {
         match self.style? {
             Style::Line => Some(Format::Line),
             Style::Json => Some(Format::Json),
+            Style::Picture => Some(Format::Picture),
+            Style::Svg => Some(Format::Svg),
             _ => Some(Format::Text),
         }
     }
@@ -206,6 +230,14 @@ impl Flags {
         match self.style {
             _ if verb.is_some() && self.long_count.is_wanted() => {
                 Err(Failure::input("--shard, --checkpoint and --estimate go with no verb"))
+            }
+            _ if verb.is_some() && self.hinting.is_some() => {
+                Err(Failure::input("--hint and --steps go with no verb"))
+            }
+            Some(Style::Picture | Style::Svg) if verb.is_some() || self.hinting.is_some() => {
+                Err(Failure::input(
+                    "--format picture and --format svg draw solutions and puzzles, not hints or studies",
+                ))
             }
             Some(Style::Csv) if verb != Some(Verb::Compare) => {
                 Err(Failure::input("--format csv goes with compare"))

@@ -10,6 +10,44 @@ use super::session::Session;
 use crate::solver::InOrder;
 use crate::{IntVar, Model, Outcome, Stats};
 
+/// Makes `count` puzzles on all threads, each from a seed of its own, and prints them until one does not come.
+pub(super) fn print_new<T: Send + 'static>(
+    session: &Session,
+    (count, format): (usize, Format),
+    make: impl Fn(u64) -> Result<Outcome<Option<T>>, Failure> + Send + Sync + 'static,
+    print: impl Fn(T) -> String,
+) -> Result<Outcome<Verdict>, Failure> {
+    session.check_sheet(count, format)?;
+    session.console.set_reading(false);
+    let (mut random, make) = (fastrand::Rng::with_seed(session.flags.seed), Arc::new(make));
+    let worker = || {
+        let make = Arc::clone(&make);
+        move |seed, hand_over: &mut dyn FnMut(_) -> bool| _ = hand_over(make(seed))
+    };
+    let seeds = (0..count).map(move |_| random.u64(..));
+    let puzzles = InOrder::new(seeds, session.options().thread_count(), worker).map_err(Failure::other)?;
+
+    let mut total = Outcome { value: Verdict::Enough, stopped: None, stats: Stats::default() };
+    let printed = puzzles.map_while(|outcome| {
+        let printed = outcome.map(|outcome| {
+            total.stats.absorb(&outcome.stats);
+            total.stopped = outcome.stopped;
+            total.value = match (&outcome.value, total.stats.solutions, outcome.stopped) {
+                (Some(_), ..) => Verdict::Enough,
+                (None, _, None) => Verdict::Unsatisfiable,
+                (None, 0, _) => Verdict::Unknown,
+                _ => Verdict::Partial,
+            };
+            total.stats.solutions += u128::from(outcome.value.is_some());
+            outcome.value.map(&print)
+        });
+        printed.transpose()
+    });
+    session.print_list(printed, format)?;
+    total.stats.time = session.console.started.elapsed();
+    Ok(total)
+}
+
 pub(super) fn generate(
     session: &Session,
     model: &Model,
@@ -17,39 +55,13 @@ pub(super) fn generate(
     count: usize,
     print: impl Fn(&[Option<i64>], Format) -> String,
 ) -> Result<(), Failure> {
-    let (solver, cells) = (model.solver_with(session.options())?, Arc::<[IntVar]>::from(cells));
-    session.console.set_reading(false);
-    let mut random = fastrand::Rng::with_seed(session.flags.seed);
-    let worker = || {
-        let (solver, cells) = (solver.clone(), Arc::clone(&cells));
-        move |seed, hand_over: &mut dyn FnMut(_) -> bool| _ = hand_over(solver.generate(cells.iter(), seed))
-    };
-    let seeds = (0..count).map(move |_| random.u64(..));
-    let puzzles = InOrder::new(seeds, session.options().thread_count(), worker).map_err(Failure::other)?;
-
-    let format = session.flags.format().unwrap_or(Format::Line);
-    let (open, between, end, close) = format.list_marks();
-    let mut total = Outcome { value: Verdict::Enough, stopped: None, stats: Stats::default() };
-    session.console.print(open)?;
-    for (index, outcome) in puzzles.enumerate() {
-        let outcome = outcome?;
-        total.stats.absorb(&outcome.stats);
-        total.stopped = outcome.stopped;
-        let Some(clues) = outcome.value else {
-            total.value = match (index, outcome.stopped) {
-                (_, None) => Verdict::Unsatisfiable,
-                (0, _) => Verdict::Unknown,
-                _ => Verdict::Partial,
-            };
-            break;
-        };
-        total.stats.solutions += 1;
+    let (solver, format) =
+        (model.solver_with(session.options())?, session.flags.format().unwrap_or(Format::Line));
+    let shared = (solver.clone(), cells.to_vec());
+    let make = move |seed| Ok(shared.0.generate(&shared.1, seed)?);
+    let total = print_new(session, (count, format), make, |clues| {
         let clues: HashMap<IntVar, i64> = clues.into_iter().collect();
-        let puzzle = print(&cells.iter().map(|cell| clues.get(cell).copied()).collect::<Vec<_>>(), format);
-        let before = if index == 0 { "" } else { between };
-        session.console.print(format_args!("{before}{}{end}", puzzle.trim_end_matches('\n')))?;
-    }
-    session.console.print(close)?;
-    total.stats.time = session.console.started.elapsed();
+        print(&cells.iter().map(|cell| clues.get(cell).copied()).collect::<Vec<_>>(), format)
+    })?;
     session.conclude_list(&solver, &total, "the list is partial")
 }

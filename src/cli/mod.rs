@@ -11,6 +11,7 @@ mod driver;
 mod failure;
 mod flags;
 mod generate;
+mod hints;
 mod input;
 mod merge;
 mod minizinc;

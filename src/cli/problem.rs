@@ -1,15 +1,19 @@
 //! A model, with the ways to print its solutions.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Serialize, Serializer};
 use serde_json::value::{RawValue, to_raw_value};
 
+use super::failure::Failure;
 use super::flags::Format;
+use crate::picture::Picture;
 use crate::study::Layout;
-use crate::{Model, Solution};
+use crate::{IntVar, Model, Solution};
 
 type Printer<T = String> = Arc<dyn Fn(&Solution) -> T + Send + Sync>;
+
+type LazyPicture = Arc<LazyLock<Picture, Box<dyn FnOnce() -> Picture + Send>>>;
 
 /// A model, with the ways to print its solutions. Each has a default that lists all the variables.
 #[derive(Clone)]
@@ -18,7 +22,8 @@ pub struct Problem {
     pub(super) layout: Layout,
     pub(super) model: Model,
     pub(super) default_format: Format,
-    text: Printer,
+    text: Option<Printer>,
+    picture: Option<LazyPicture>,
     line: Printer,
     json: Printer<Box<RawValue>>,
 }
@@ -45,13 +50,27 @@ impl Problem {
             line
         };
         let json = |solution: &Solution| to_raw_value(&ByName(solution)).expect("names and values are JSON");
-        let (text, line, json) = (Arc::new(Solution::to_string), Arc::new(line), Arc::new(json));
-        Self { model, layout: Layout::default(), default_format: Format::Text, text, line, json }
+        let (line, json) = (Arc::new(line), Arc::new(json));
+        Self {
+            model,
+            layout: Layout::default(),
+            default_format: Format::Text,
+            text: None,
+            picture: None,
+            line,
+            json,
+        }
     }
 
-    /// Sets the picture for `--format text`.
+    /// Describes what `--format picture` and `--format svg` draw, and `--format text` unless that is [set](Self::text).
+    /// `describe` is called only if something is drawn. The default is the constraint graph.
+    pub fn picture(self, describe: impl FnOnce() -> Picture + Send + 'static) -> Self {
+        Self { picture: Some(Arc::new(LazyLock::new(Box::new(describe)))), ..self }
+    }
+
+    /// Sets what `--format text` prints.
     pub fn text(self, picture: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
-        Self { text: Arc::new(picture), ..self }
+        Self { text: Some(Arc::new(picture)), ..self }
     }
 
     /// Sets the single line for `--format line`.
@@ -81,14 +100,26 @@ impl Problem {
     }
 
     /// One solution in one format, with no line end after it.
-    pub(super) fn print(&self, solution: &Solution, format: Format) -> String {
-        let mut printed = match format {
-            Format::Text => (self.text)(solution),
-            Format::Line => (self.line)(solution),
-            Format::Json => self.to_json(solution).get().into(),
+    pub(super) fn print(
+        &self,
+        solution: &Solution,
+        clues: &[(IntVar, i64)],
+        format: Format,
+    ) -> Result<String, Failure> {
+        let draw = || match &self.picture {
+            Some(picture) => picture.solved(solution, clues),
+            None => Picture::constraint_graph(&self.model).solved(solution, clues),
+        };
+        let mut printed = match (format, &self.text) {
+            (Format::Text, Some(text)) => text(solution),
+            (Format::Text, None) if self.picture.is_none() => solution.to_string(),
+            (Format::Text | Format::Picture, _) => draw()?.to_string(),
+            (Format::Svg, _) => draw()?.to_svg(),
+            (Format::Line, _) => (self.line)(solution),
+            (Format::Json, _) => self.to_json(solution).get().into(),
         };
         printed.truncate(printed.trim_end_matches('\n').len());
-        printed
+        Ok(printed)
     }
 }
 

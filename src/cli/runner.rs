@@ -12,8 +12,8 @@ use super::problem::Problem;
 use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
-use super::{generate, scale, solve};
-use crate::{IntVar, Model};
+use super::{generate, hints, scale, solve};
+use crate::{Cancel, IntVar, Model, Outcome, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -52,7 +52,7 @@ impl Runner {
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
         let format = session.flags.format().unwrap_or(problem.default_format);
-        if self.wants_several()
+        if (self.wants_several() || session.flags.hinting.is_some())
             && let Some(first) = problem.model.objective.clone()
         {
             let best = solve::optimal_solution(session, &problem.model)?;
@@ -63,6 +63,9 @@ impl Runner {
                 problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
             }
             problem.model.objective = None;
+        }
+        if let Some(hinting) = session.flags.hinting {
+            return hints::print(session, &problem.model.solver_with(session.options())?, hinting);
         }
         match &self.study {
             Some(study) => study.run(session, &problem, &problem.model.solver_with(session.options())?),
@@ -81,6 +84,9 @@ impl Runner {
     /// A malformed case is reported in its place, and the run then ends with exit status 2.
     pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
         let session = &self.session;
+        if let Some(hinting) = session.flags.hinting {
+            return hints::print_each(session, cases, hinting);
+        }
         if self.study.is_none() && !session.flags.long_count.is_wanted() {
             return cases::solve_each(session, cases, self.reads_terminal.get());
         }
@@ -109,11 +115,43 @@ impl Runner {
         count: usize,
         print: impl Fn(&[Option<i64>], Format) -> String,
     ) -> Result<(), Failure> {
+        self.check_generating()?;
+        generate::generate(&self.session, model, cells, count, print)
+    }
+
+    /// Prints `count` puzzles of your own making. `make` is given a seed, the format, and what tells it to stop; it
+    /// answers `None` if it was stopped.
+    pub fn print_puzzles(
+        &self,
+        count: usize,
+        make: impl Fn(u64, Format, &Cancel) -> Result<Option<String>, Failure> + Send + Sync + 'static,
+    ) -> Result<(), Failure> {
+        self.check_generating()?;
+        let (session, format) = (&self.session, self.session.flags.format().unwrap_or(Format::Text));
+        let cancel = session.console.cancel.clone();
+        let make = move |seed| {
+            let value = make(seed, format, &cancel)?;
+            Ok(Outcome {
+                stopped: value.is_none().then_some(Stop::Cancelled),
+                value,
+                stats: Stats::default(),
+            })
+        };
+        session.conclude(
+            &generate::print_new(session, (count, format), make, String::from)?,
+            "the list is partial",
+        )
+    }
+
+    fn check_generating(&self) -> Result<(), Failure> {
         if self.study.is_some() {
             return Err(Failure::input(
                 "generating cannot be studied; generate a puzzle first, and then study that",
             ));
         }
-        generate::generate(&self.session, model, cells, count, print)
+        if self.session.flags.hinting.is_some() {
+            return Err(Failure::input("--hint and --steps take a puzzle; generate one first"));
+        }
+        Ok(())
     }
 }

@@ -8,7 +8,10 @@ use super::failure::Failure;
 use super::flags::{Flags, Format};
 use super::terminal::{progress_bar, say};
 use crate::error::Printable;
+use crate::picture::sheet;
 use crate::{Engine, Options, Outcome, Solver};
+
+const MAX_SHEET: usize = 1000;
 
 #[derive(Clone)]
 pub(super) struct Session {
@@ -43,13 +46,34 @@ impl Session {
         }
     }
 
-    /// Streams a list whose items are already in `format`.
-    pub fn print_list(&self, items: impl Iterator<Item = String>, format: Format) -> Result<(), Failure> {
+    /// Refuses more pictures than a sheet holds.
+    pub fn check_sheet(&self, pictures: usize, format: Format) -> Result<(), Failure> {
+        if format == Format::Svg && pictures > MAX_SHEET {
+            return Err(Failure::input(format_args!(
+                "a sheet holds at most {MAX_SHEET} pictures; ask for fewer, as with --limit"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Streams a list whose items are already in `format`. A sheet is printed only when all its pictures are there.
+    pub fn print_list(
+        &self,
+        items: impl Iterator<Item = Result<String, Failure>>,
+        format: Format,
+    ) -> Result<(), Failure> {
+        if format == Format::Svg {
+            let pictures = items.take(MAX_SHEET + 1).collect::<Result<Vec<_>, _>>()?;
+            self.check_sheet(pictures.len(), format)?;
+            return self.console.print(
+                sheet(&pictures).ok_or_else(|| Failure::input("this program does not draw these as SVG"))?,
+            );
+        }
         let (open, between, end, close) = format.list_marks();
         self.console.print(open)?;
         for (index, item) in items.enumerate() {
             let before = if index == 0 { "" } else { between };
-            self.console.print(format_args!("{before}{}{end}", item.trim_end_matches('\n')))?;
+            self.console.print(format_args!("{before}{}{end}", item?.trim_end_matches('\n')))?;
         }
         self.console.print(close)
     }

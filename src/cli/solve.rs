@@ -31,7 +31,7 @@ pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Res
         return session.conclude(&outcome, "the count is partial: there are at least that many solutions");
     }
     let mut driver = Driver::new(&solver, request);
-    session.print_list(driver.by_ref().map(|solution| problem.print(&solution, format)), format)?;
+    session.print_list(driver.by_ref().map(|solution| problem.print(&solution, &[], format)), format)?;
     session.conclude_list(&solver, &driver.verdict(), "the list is partial")
 }
 
@@ -48,11 +48,11 @@ pub(super) fn optimise(session: &Session, problem: Problem, format: Format) -> R
     let problem = Arc::new(problem);
     let (solver, best, outcome) = improve(session, &problem.model, |solution| {
         let (problem, (open, _, end, close)) = (Arc::clone(&problem), format.list_marks());
-        session
-            .console
-            .set_last_words(move || format!("{open}{}{end}{close}", problem.print(&solution, format)));
+        session.console.set_last_words(move || {
+            format!("{open}{}{end}{close}", problem.print(&solution, &[], format).unwrap_or_default())
+        });
     })?;
-    session.print_list(best.iter().map(|best| problem.print(best, format)), format)?;
+    session.print_list(best.iter().map(|best| problem.print(best, &[], format)), format)?;
     session.conclude_list(
         &solver,
         &outcome,

@@ -2,6 +2,7 @@
 
 mod components;
 mod conflicts;
+mod cover;
 mod group;
 mod linear;
 mod pairs;
@@ -12,6 +13,7 @@ mod shape;
 
 pub(crate) use components::{Component, Components};
 pub(crate) use conflicts::ConflictGraph;
+pub(crate) use cover::Cover;
 pub(crate) use group::{Group, Permutation};
 pub(crate) use pairs::Pairs;
 pub(crate) use post::{Posted, post, state};

@@ -2,9 +2,12 @@
 //! restates itself as a condition in `decompose`.
 
 mod counting;
+mod cover;
 mod decider;
 mod distinct;
 mod extensional;
+mod graphs;
+mod loops;
 mod nvalue;
 mod ordering;
 mod packing;
@@ -12,11 +15,15 @@ mod precedence;
 mod predicate;
 mod rectangles;
 mod scheduling;
+mod sight;
 mod tours;
 
 pub use counting::*;
+pub use cover::*;
 pub use distinct::*;
 pub use extensional::*;
+pub use graphs::*;
+pub use loops::*;
 pub use nvalue::*;
 pub use ordering::*;
 pub use packing::*;
@@ -24,4 +31,5 @@ pub use precedence::*;
 pub use predicate::*;
 pub use rectangles::*;
 pub use scheduling::*;
+pub use sight::*;
 pub use tours::*;

@@ -11,7 +11,9 @@ use crate::propagation::Store;
 /// The restatements of one kind of constraint. Each may rely on the domains as they stand before search.
 pub trait Decompose {
     /// A condition that is true exactly when the rule is, or `None` if there is no room for one.
-    fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint>;
+    fn decompose(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> Option<Constraint> {
+        None
+    }
 
     /// Requires parts of a rule that must hold, and tells whether they are all of it. If not, `post` follows.
     fn require_parts(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> bool {
@@ -53,6 +55,9 @@ pub trait Decomposer {
 
     /// Makes `constraint` hold, whatever becomes of the rule that is being decomposed.
     fn require(&mut self, constraint: Constraint);
+
+    /// The same for a clause, which so needs no tree of conditions.
+    fn require_any(&mut self, flags: &[BoolVar]);
 }
 
 impl dyn Decomposer + '_ {

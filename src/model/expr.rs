@@ -75,13 +75,16 @@ pub(crate) enum Operator {
 pub(crate) struct Bulk {
     depth: u32,
     operands: u32,
+    /// Whether it has the least or the greatest of an empty list, which is seldom meant.
+    pub has_empty_extremum: bool,
 }
 
 impl Bulk {
     /// This, with one more operand directly below it.
     pub fn above(self, operand: Self) -> Self {
         let operands = self.operands.saturating_add(operand.operands).saturating_add(1);
-        Self { depth: self.depth.max(operand.depth + 1), operands }
+        let has_empty_extremum = self.has_empty_extremum || operand.has_empty_extremum;
+        Self { depth: self.depth.max(operand.depth + 1), operands, has_empty_extremum }
     }
 
     pub fn is_excessive(self) -> bool {
@@ -111,6 +114,9 @@ impl Expr {
     pub(crate) fn new(operation: Operation) -> Self {
         let mut bulk = match &operation {
             Operation::Truth(condition) => Bulk::default().above(condition.bulk()),
+            Operation::Min(terms) | Operation::Max(terms) => {
+                Bulk { has_empty_extremum: terms.is_empty(), ..Bulk::default() }
+            }
             _ => Bulk::default(),
         };
         operation.visit_operands(&mut |operand| bulk = bulk.above(operand.bulk()));

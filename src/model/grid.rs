@@ -1,6 +1,6 @@
 //! Rectangles of variables, and their lines.
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 
 /// Cells in rows and columns, which count from 0. Index it with `grid[(row, column)]`.
 ///
@@ -28,27 +28,6 @@ impl<T: Clone> Grid<T> {
             height,
             width,
         }
-    }
-
-    /// The number of rows.
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    /// The number of columns.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// Every cell, row by row.
-    pub fn cells(&self) -> &[T] {
-        &self.cells
-    }
-
-    /// Every `(row, column)`, row by row.
-    pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> + use<T> {
-        let width = self.width;
-        (0..self.cells.len()).map(move |index| (index / width, index % width))
     }
 
     /// One row, from the left.
@@ -98,6 +77,23 @@ impl<T: Clone> Grid<T> {
         })
     }
 
+    /// Every block of `height` by `width` that fits, overlapping the others, with its top left `(row, column)`.
+    pub fn windows(&self, height: usize, width: usize) -> impl Iterator<Item = ((usize, usize), Vec<T>)> {
+        let fits = move |&(row, column): &(usize, usize)| {
+            height <= self.height - row && width <= self.width - column
+        };
+        self.positions().filter(fits).map(move |(top, left)| {
+            let cells =
+                (0..height * width).map(|place| self[(top + place / width, left + place % width)].clone());
+            ((top, left), cells.collect())
+        })
+    }
+
+    /// The cells at some positions.
+    pub fn select(&self, positions: impl IntoIterator<Item = (usize, usize)>) -> Vec<T> {
+        positions.into_iter().map(|cell| self[cell].clone()).collect()
+    }
+
     /// The up to four cells that share a side with a cell.
     pub fn neighbours(&self, row: usize, column: usize) -> Vec<T> {
         self.at_offsets(row, column, [(-1, 0), (0, -1), (0, 1), (1, 0)])
@@ -129,6 +125,37 @@ impl<T: Clone> Grid<T> {
 }
 
 impl<T> Grid<T> {
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    /// Every `(row, column)`, row by row.
+    pub fn positions(&self) -> impl Iterator<Item = (usize, usize)> + use<T> {
+        let width = self.width;
+        (0..self.cells.len()).map(move |index| (index / width, index % width))
+    }
+
+    /// Every cell with its `(row, column)`, row by row.
+    pub fn entries(&self) -> impl Iterator<Item = ((usize, usize), &T)> {
+        self.positions().zip(&self.cells)
+    }
+
+    /// Where a cell is in [`cells`](Self::cells).
+    pub(crate) fn place(&self, (row, column): (usize, usize)) -> usize {
+        row * self.width + column
+    }
+
     /// A cell, unless it is off the grid.
     pub fn get(&self, row: usize, column: usize) -> Option<&T> {
         (row < self.height && column < self.width).then(|| &self.cells[row * self.width + column])
@@ -147,6 +174,15 @@ impl<T> Index<(usize, usize)> for Grid<T> {
         self.get(row, column).unwrap_or_else(|| {
             panic!("cell {row},{column} is off the {} by {} grid", self.height, self.width)
         })
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    fn index_mut(&mut self, cell: (usize, usize)) -> &mut T {
+        // A column past the last would otherwise reach into the next row.
+        _ = &self[cell];
+        let place = self.place(cell);
+        &mut self.cells[place]
     }
 }
 

@@ -7,11 +7,13 @@ mod clue;
 mod constraint;
 mod decomposition;
 mod describe;
+mod directions;
 mod expr;
 mod global;
 mod goal;
 mod grid;
 mod logic;
+mod phrases;
 mod solution;
 mod substitute;
 mod symmetry;
@@ -26,6 +28,7 @@ pub use clue::{Clue, Variable};
 pub use constraint::Constraint;
 pub(crate) use constraint::{Relation, Rule};
 pub(crate) use decomposition::{Decompose, Decomposer, pair_count, pairs};
+pub use directions::{Cell, Direction, cell_name};
 pub use expr::{Expr, MAX_NESTING};
 pub(crate) use expr::{Node, Operation, Operator, Term};
 pub use global::{Global, global};
@@ -33,6 +36,7 @@ pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
 pub(crate) use logic::{Connective, Logic};
 pub use logic::{all, any};
+pub(crate) use phrases::Phrases;
 pub use solution::{Readable, Solution};
 pub(crate) use substitute::Substitution;
 pub(crate) use symmetry::Symmetry;
@@ -75,6 +79,7 @@ pub struct Model {
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) unbounded: Arc<[IntVar]>,
     pub(crate) projection: Option<Arc<[IntVar]>>,
+    pub(crate) phrases: Vec<Phrases>,
 }
 
 impl Model {

@@ -13,7 +13,7 @@ use crate::error::Printable;
 #[derive(Clone)]
 pub struct Solution {
     pub(crate) values: Box<[i64]>,
-    pub(super) variables: Arc<Variables>,
+    pub(crate) variables: Arc<Variables>,
 }
 
 /// Something that has a value in a [`Solution`].

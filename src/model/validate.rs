@@ -43,10 +43,24 @@ impl Model {
         let projected =
             self.projection.iter().flat_map(|views| views.iter()).map(|view| (view, "the projection"));
         let started = self.start.iter().map(|(view, _)| (view, "the starting solution"));
-        for (&view, place) in symmetric.chain(phased).chain(projected).chain(started) {
+        let phrased =
+            self.phrases.iter().flat_map(|phrases| phrases.variables.iter()).map(|view| (view, "a phrase"));
+        for (&view, place) in symmetric.chain(phased).chain(projected).chain(started).chain(phrased) {
             variables.view_bounds(view).map_err(|error| error.within(place))?;
         }
         Ok(())
+    }
+
+    /// Names the first rule in which a comparison is false only because a list is empty.
+    pub(crate) fn warn_of_empty_lists(&self) {
+        if let Some(constraint) =
+            self.constraints.iter().find(|constraint| constraint.bulk().has_empty_extremum)
+        {
+            log::warn!(
+                "`{}` has the min or max of an empty list, which has no value and makes the comparison around it false",
+                self.variables.describe(constraint)
+            );
+        }
     }
 }
 

@@ -8,6 +8,7 @@
 #[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
 mod avx2;
 mod batch;
+mod cover;
 mod depth_first;
 mod pigeonhole;
 mod portable;
@@ -17,10 +18,12 @@ mod vector;
 
 use std::sync::Arc;
 
+pub(crate) use cover::Incidence;
 pub(crate) use tables::Tables;
 
 use crate::propagation::Space;
 use crate::run::{Search, VariableOrder};
+use cover::CoverSearch;
 use depth_first::DepthFirst;
 use residual::Residual;
 use vector::Vector;
@@ -39,6 +42,16 @@ pub(crate) fn search(
     }
     log::debug!("the packed engine runs its portable code (SIMD allowed: {simd})");
     with_lane_width(portable::Portable, tables, residual, order)
+}
+
+/// A search of an exact cover, in lexicographic order if `is_ordered`.
+pub(crate) fn cover_search(incidence: &Arc<Incidence>, is_ordered: bool, simd: bool) -> Box<dyn Search> {
+    #[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
+    if simd && let Some(vector) = avx2::Avx2::detect() {
+        return Box::new(CoverSearch::new(vector, Arc::clone(incidence), is_ordered));
+    }
+    log::debug!("the packed engine runs its portable code (SIMD allowed: {simd})");
+    Box::new(CoverSearch::new(portable::Portable, Arc::clone(incidence), is_ordered))
 }
 
 fn with_lane_width<V: Vector>(

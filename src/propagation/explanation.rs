@@ -24,6 +24,8 @@ impl Removal {
 pub(crate) trait Past {
     fn bounds(&self, variable: u32) -> (i64, i64);
     fn root_bounds(&self, variable: u32) -> (i64, i64);
+    /// When the bounds last changed: 0 if at the root, and otherwise more the later it was.
+    fn moment(&self, variable: u32) -> u32;
     /// Whether a value within the bounds was missing.
     fn is_hole(&self, variable: u32, value: i64) -> bool;
 }
@@ -50,6 +52,31 @@ impl<'a> Explanation<'a> {
     /// Whether this is the variable that lost values.
     pub(crate) fn is_supposed(&self, variable: IntVar) -> bool {
         self.supposed.is_some_and(|removal| removal.variable == variable.id)
+    }
+
+    /// The number of the variable that lost values, unless a conflict is being explained.
+    pub(crate) fn supposed(&self) -> Option<u32> {
+        self.supposed.map(|removal| removal.variable)
+    }
+
+    /// Of several facts that would each do, the one whose variable changed first, as its clause jumps furthest back.
+    pub(crate) fn oldest<T>(
+        &self,
+        facts: impl Iterator<Item = T>,
+        variable: impl Fn(&T) -> IntVar,
+    ) -> Option<T> {
+        let mut oldest: Option<(u32, T)> = None;
+        for fact in facts {
+            let variable = variable(&fact);
+            let moment = if self.is_supposed(variable) { 0 } else { self.past.moment(variable.id) };
+            if moment == 0 {
+                return Some(fact);
+            }
+            if oldest.as_ref().is_none_or(|oldest| moment < oldest.0) {
+                oldest = Some((moment, fact));
+            }
+        }
+        oldest.map(|oldest| oldest.1)
     }
 
     /// The bounds that hold whatever is decided, which cost nothing to blame.

@@ -14,6 +14,7 @@ pub(crate) mod diffn;
 pub(crate) mod disjunctive;
 pub(crate) mod element;
 pub(crate) mod extremum;
+pub(crate) mod graph;
 pub(crate) mod increasing;
 pub(crate) mod inverse;
 pub(crate) mod lex;

@@ -58,6 +58,11 @@ pub(crate) trait Search: Send {
     /// A variable's values just after a successful `start`.
     fn domain(&self, variable: usize) -> Domain;
 
+    /// Just after a successful `start`, decisions of which each solution has exactly one, if it has its own choice.
+    fn branches(&self) -> Option<Vec<Decision>> {
+        None
+    }
+
     /// A value of the objective that no solution beats, if it is optimising.
     fn bound(&self) -> Option<i64> {
         None

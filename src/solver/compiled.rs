@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 use crate::learning::{Encoded, Learner, Role};
 use crate::local::MinConflicts;
 use crate::model::Model;
-use crate::packed::{self, Tables};
+use crate::packed::{self, Incidence, Tables};
 use crate::run::{Advance, Cause, Control, Decision, Limits, Meter, Observer, Question, Search, Stop};
 use crate::search::{
     BranchAndBound, General, Heuristics, Hopeless, Network, RootOnly, Textbook, propagate_watched,
@@ -36,6 +36,7 @@ pub(super) struct Compiled {
     heuristics: [OnceLock<Arc<Heuristics>>; Question::KINDS],
     graph: OnceLock<Option<Arc<ConflictGraph>>>,
     tables: OnceLock<Arc<Tables>>,
+    incidence: OnceLock<Arc<Incidence>>,
     /// The pairs for the network, if the options name a textbook strategy.
     textbook_pairs: Option<Pairs>,
     network: OnceLock<Arc<Network>>,
@@ -72,6 +73,9 @@ impl Compiled {
         if options.up_to_symmetry && !model.has_symmetries() {
             log::warn!("the model declares no symmetry, so each solution is a class of its own");
         }
+        if !options.unpacked {
+            model.warn_of_empty_lists();
+        }
         let is_projected = model.is_projected();
         if is_projected && options.up_to_symmetry {
             return Err(Error::new(
@@ -92,6 +96,7 @@ impl Compiled {
             heuristics: Default::default(),
             graph: OnceLock::new(),
             tables: OnceLock::new(),
+            incidence: OnceLock::new(),
             network: OnceLock::new(),
             residual: Root::new(),
             roots: Default::default(),
@@ -161,6 +166,11 @@ impl Compiled {
                     }
                 }
                 packed::search(tables, residual, order, !options.portable)
+            }
+            Method::Cover { is_ordered } => {
+                let cover = self.facts.cover.as_ref().expect("the plan has found the cover");
+                let incidence = self.incidence.get_or_init(|| Arc::new(Incidence::new(cover)));
+                packed::cover_search(incidence, is_ordered, !options.portable)
             }
             Method::General => {
                 // Learning has no other part in these questions, and value by value a refutation would never end.

@@ -45,6 +45,9 @@ type OnFinished<'a> = &'a (dyn Fn(usize, u128) -> bool + Sync);
 impl Solver {
     pub(super) fn count_whole(&self, meter: &mut Meter) -> Outcome<u128> {
         let compiled = &self.compiled;
+        if let Some((cover, group)) = compiled.group.as_ref().and_then(|_| self.symmetric_cover()) {
+            return self.count_classes(cover, &group, meter);
+        }
         let threads = compiled.options.thread_count();
         // The batch counter cannot tell how far it is, so its progress is measured in pieces.
         let watched = meter.engine == "packed" && compiled.options.limits.on_progress.is_some();
@@ -88,9 +91,14 @@ impl Solver {
         search: &mut dyn Search,
         meter: &mut Meter,
     ) -> Result<Vec<Piece>, Stop> {
-        let graph = if self.may_use_symmetry() { self.compiled.graph(meter)? } else { None };
-        let symmetric = graph
-            .map_or(Ok(None), |graph| orbits::symmetric_pieces(self.model(), graph, &self.givens, meter))?;
+        let symmetric = match self.compiled.plan(Question::Count) {
+            _ if !self.may_use_symmetry() => None,
+            Ok(plan) if plan.is_cover() => self.cover_pieces(),
+            _ => match self.compiled.graph(meter)? {
+                Some(graph) => orbits::symmetric_pieces(self.model(), graph, &self.givens, meter)?,
+                None => None,
+            },
+        };
         even_out(
             symmetric.unwrap_or_else(|| vec![Piece::whole(&self.givens)]),
             target,

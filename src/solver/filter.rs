@@ -58,6 +58,10 @@ impl Search for Filter {
         self.search.solution()
     }
 
+    fn branches(&self) -> Option<Vec<Decision>> {
+        self.search.branches()
+    }
+
     fn domain(&self, variable: usize) -> Domain {
         self.search.domain(variable)
     }

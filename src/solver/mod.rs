@@ -3,8 +3,10 @@
 mod author;
 mod compiled;
 mod count;
+mod cover;
 mod entrant;
 mod filter;
+mod hints;
 mod in_order;
 mod members;
 mod options;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 
 use compiled::Compiled;
 use filter::Filter;
+pub use hints::{Hint, Hints};
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
 pub use options::{Engine, Options, Propagation};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::members::{Member, TURN, with_learning};
 use super::{Engine, Options, Propagation};
-use crate::compile::{Census, ConflictGraph, Pairs};
+use crate::compile::{Census, ConflictGraph, Cover, Pairs};
 use crate::error::{Error, ErrorKind};
 use crate::learning::Role;
 use crate::local::Patience;
@@ -30,6 +30,10 @@ const MAX_SMALL_ITEMS: u64 = 10_000;
 pub(crate) enum Method {
     General,
     Packed(VariableOrder),
+    /// The packed engine's search of an exact cover.
+    Cover {
+        is_ordered: bool,
+    },
     Textbook(Lookahead),
     Local(Patience),
     Learning(Role),
@@ -44,7 +48,7 @@ impl Method {
     pub fn engine(self) -> &'static str {
         match self {
             Self::General | Self::Textbook(_) | Self::RootOnly { .. } => "general",
-            Self::Packed(_) => "packed",
+            Self::Packed(_) | Self::Cover { .. } => "packed",
             Self::Local(_) => "local",
             Self::Learning(_) => "learning",
         }
@@ -61,6 +65,8 @@ pub(super) struct Plan {
 pub(super) struct Facts {
     /// Why the packed engine is not used, if it is not.
     unpacked: Option<String>,
+    /// The model as an exact cover, if it is one and the options let it be searched as that.
+    pub cover: Option<Cover>,
     removable_values: u64,
     /// The variables and the constraints.
     items: u64,
@@ -75,7 +81,12 @@ fn unsupported(reason: impl Into<String>) -> Error {
 impl Facts {
     /// It is an error if the options name an engine that cannot take the model.
     pub fn new(model: &Model, options: &Options) -> Result<Self, Error> {
+        let may_cover = matches!(options.engine, Engine::Auto | Engine::Packed)
+            && (options.propagation, options.orders) == (Propagation::Auto, Orders::default())
+            && model.objective.is_none();
+        let cover = may_cover.then(|| Cover::of(model)).flatten();
         let unpacked = match (options.engine, packed_size(model, options)) {
+            (Engine::Packed, Err(reason)) if cover.is_some() => Some(reason),
             (Engine::Packed, Err(reason)) => {
                 return Err(unsupported(format!("the packed engine cannot take this model: {reason}")));
             }
@@ -102,7 +113,7 @@ impl Facts {
         let items = (model.variables.len() + model.constraints.len()) as u64;
         let has_vast_domain = items <= MAX_SMALL_ITEMS
             && model.variables.blocks().iter().any(|block| block.domain.size() > VAST);
-        Ok(Self { unpacked, removable_values: model.removable_values(), items, has_vast_domain })
+        Ok(Self { unpacked, cover, removable_values: model.removable_values(), items, has_vast_domain })
     }
 
     /// The steps after which a single propagation is suspected of creeping.
@@ -139,6 +150,19 @@ impl Plan {
                     "the local engine only finds one solution: it cannot count, list or prove uniqueness",
                 )),
             };
+        }
+
+        let is_steered = !options.free_search && !model.phases.is_empty() || !model.start.is_empty();
+        if facts.cover.is_some() {
+            let cover = Member::from(Method::Cover { is_ordered: question == Question::All });
+            let reason = "the model is an exact cover";
+            match question {
+                Question::Count | Question::All => return plan(&[cover], reason),
+                Question::Best | Question::Random => {}
+                _ if is_steered => {}
+                _ if options.engine == Engine::Packed => return plan(&[cover], reason),
+                _ => return plan(&with_learning(model, options, question, Some(cover)), reason),
+            }
         }
 
         let packed = packed_order(model, options, facts, question);
@@ -195,6 +219,10 @@ impl Plan {
                 plan(&[Method::Packed(order).into()], "the domains are small and most constraints pairwise")
             }
         }
+    }
+
+    pub fn is_cover(&self) -> bool {
+        matches!(self.leader(), Method::Cover { .. })
     }
 
     /// The method that goes first.

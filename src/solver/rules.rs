@@ -12,9 +12,25 @@ use crate::run::{Advance, Decision, Meter, Outcome, Question, Search, Stop};
 const TURN: u64 = 1 << 16;
 
 /// Constraints that the author gave one name, and so thinks of as one rule.
-struct Rule {
-    name: String,
-    constraints: Vec<Constraint>,
+pub(super) struct Rule {
+    pub name: String,
+    pub constraints: Vec<Constraint>,
+}
+
+fn without_rules(model: &Model) -> Model {
+    Model { variables: model.variables.clone(), ..Model::new() }
+}
+
+/// A model over the same variables in which each of `rules` holds only if its switch is on.
+pub(super) fn with_switches(model: &Model, rules: &[Rule]) -> (Model, Vec<BoolVar>) {
+    let mut model = without_rules(model);
+    let switches = model.bool_vars("switch", rules.len());
+    for (rule, &switch) in rules.iter().zip(&switches) {
+        for constraint in &rule.constraints {
+            model.require(Constraint::from(switch).implies(constraint.clone()));
+        }
+    }
+    (model, switches)
 }
 
 impl Model {
@@ -53,7 +69,7 @@ impl Model {
         Ok(strays.chain(broken.into_iter().map(|rule| rule.name)).collect())
     }
 
-    fn rules(&self, constraints: impl Iterator<Item = Constraint>) -> Vec<Rule> {
+    pub(super) fn rules(&self, constraints: impl Iterator<Item = Constraint>) -> Vec<Rule> {
         let (mut rules, mut by_name) = (Vec::<Rule>::new(), HashMap::new());
         for constraint in constraints {
             let position = constraint
@@ -128,24 +144,14 @@ struct Parts<'a> {
 }
 
 impl Parts<'_> {
-    fn without_rules(&self) -> Model {
-        Model { variables: self.model.variables.clone(), ..Model::new() }
-    }
-
     fn with_switches(&self) -> Option<(Solver, Vec<BoolVar>)> {
-        let mut model = self.without_rules();
-        let switches = model.bool_vars("switch", self.rules.len());
-        for (rule, &switch) in self.rules.iter().zip(&switches) {
-            for constraint in &rule.constraints {
-                model.require(Constraint::from(switch).implies(constraint.clone()));
-            }
-        }
+        let (model, switches) = with_switches(self.model, self.rules);
         Some((model.solver_with(Options::new().engine(Engine::Learning)).ok()?, switches))
     }
 
     /// The part by itself propagates more strongly than it does under switches, so the two take turns.
     fn is_satisfiable(&mut self, part: &[usize], meter: &mut Meter) -> Result<bool, Stop> {
-        let mut model = self.without_rules();
+        let mut model = without_rules(self.model);
         for constraint in part.iter().flat_map(|&rule| &self.rules[rule].constraints) {
             model.require(constraint.clone());
         }

@@ -32,7 +32,8 @@ impl Piece {
     }
 }
 
-/// Splits pieces on the first of `variables` that is open, until there are about `target`, in lexicographic order.
+/// Splits pieces until there are about `target`: on the search's own branches, or else in lexicographic order on the
+/// first of `variables` that is open.
 pub(crate) fn split(
     mut pieces: Vec<Piece>,
     target: usize,
@@ -49,6 +50,12 @@ pub(crate) fn split(
             meter.work(variables.len() as u64)?;
             if !search.start(&piece.path, meter)? {
                 meter.failures += 1;
+                continue;
+            }
+            if let Some(branches) = search.branches() {
+                divided = true;
+                meter.add_nodes(branches.len() as u64)?;
+                finer.extend(branches.into_iter().map(|decision| piece.and(decision)));
                 continue;
             }
             let open = variables

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::{Comparison, Strategy};
+use crate::picture::Escaped;
 
 const WIDTH: f64 = 900.0;
 const HEIGHT: f64 = 480.0;
@@ -37,11 +38,7 @@ impl Comparison {
         };
         let up = |decade: f64| BOTTOM - (BOTTOM - TOP) * decade / f64::from(decades);
 
-        let title = title
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-            .replace(char::is_control, " ");
+        let title = Escaped(title);
         let mut svg = format!(
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}' font-family='sans-serif' font-size='14'>\n\
              <title>{title}</title>\n<rect width='{WIDTH}' height='{HEIGHT}' fill='white'/>\n\

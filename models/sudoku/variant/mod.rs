@@ -18,7 +18,8 @@ mod read;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ferz::strictly_increasing;
+use ferz::picture::{Mark, Picture, Stroke};
+use ferz::{Grid, strictly_increasing};
 pub use read::VariantError;
 
 use super::{Puzzle, Sudoku};
@@ -76,6 +77,33 @@ impl Variant {
         for cells in &self.thermometers {
             sudoku.model.require(strictly_increasing(at(cells)).named(format!("thermo {}", list(cells))));
         }
+        sudoku.variant = Some(self.clone().into());
         sudoku
+    }
+
+    pub(super) fn draw(&self, picture: &mut Picture) {
+        let (size, position) = (self.clues.size(), |cell: &Cell| (cell.0, cell.1));
+        if let Some(regions) = &self.regions {
+            let region = |row, column| regions.values().position(|cells| cells.contains(&Cell(row, column)));
+            picture.regions(&Grid::from_fn(size, size, |row, column| region(row, column).unwrap_or(size)));
+        }
+        if self.diagonals {
+            picture.line((0, 0), (size - 1, size - 1), Stroke::Guide);
+            picture.line((0, size - 1), (size - 1, 0), Stroke::Guide);
+        }
+        for (total, cells) in &self.cages {
+            picture.cage(cells.iter().map(position));
+            cells
+                .iter()
+                .min()
+                .into_iter()
+                .for_each(|first| _ = picture.mark(position(first), Mark::Note(total.to_string())));
+        }
+        for cells in &self.thermometers {
+            cells.first().into_iter().for_each(|first| _ = picture.mark(position(first), Mark::Bulb));
+            cells
+                .windows(2)
+                .for_each(|pair| _ = picture.line(position(&pair[0]), position(&pair[1]), Stroke::Tube));
+        }
     }
 }

@@ -118,4 +118,8 @@ impl Decomposer for Poster<'_> {
     fn require(&mut self, constraint: Constraint) {
         Poster::require(self, &constraint);
     }
+
+    fn require_any(&mut self, flags: &[BoolVar]) {
+        self.reify_clause(flags.to_vec(), Reification::Is(true));
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::interval::magnitude;
-use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
+use crate::domain::{BoolVar, Domain, IntVar, MAX_VALUE, saturate};
 use crate::model::{Expr, Operation, Operator, Relation, Term};
 use crate::propagation::{Form, Strength};
 use crate::propagators::arithmetic::{Abs, Divide, Power, Remainder, Times};
@@ -35,13 +35,15 @@ impl Poster<'_> {
         let before = count(guards);
         let result =
             self.variable_between(self.variables.bounds(term).expect("the model has been validated"));
-        if let Operation::Sum(..) | Operation::Truth(_) = node.operation {
-            let mut sum = LinearForm::default();
-            self.gather(&mut sum, 1, term, guards);
-            sum.terms.push((-1, result));
-            self.reify_linear(sum, Relation::Equal, Reification::Is(true));
-        } else {
-            self.define(&node.operation, result, guards);
+        match &node.operation {
+            Operation::Truth(condition) => self.reify(condition, Reification::Equals(BoolVar::new(result))),
+            Operation::Sum(..) => {
+                let mut sum = LinearForm::default();
+                self.gather(&mut sum, 1, term, guards);
+                sum.terms.push((-1, result));
+                self.reify_linear(sum, Relation::Equal, Reification::Is(true));
+            }
+            operation => self.define(operation, result, guards),
         }
         if Arc::strong_count(node) > 1 && count(guards) == before {
             self.shared.insert(Arc::as_ptr(node), result);
@@ -121,7 +123,7 @@ impl Poster<'_> {
                     None => self.builder.add(Element::new(views, index, result)),
                 }
             }
-            Operation::Sum(..) | Operation::Truth(_) => unreachable!("these are gathered into sums"),
+            Operation::Sum(..) | Operation::Truth(_) => unreachable!("`view` takes these itself"),
         }
     }
 

@@ -286,6 +286,12 @@ impl Past for History<'_> {
         (self.trail.root_lower(side), -self.trail.root_lower(side ^ 1))
     }
 
+    fn moment(&self, variable: u32) -> u32 {
+        let side = Term::from(IntVar::at(variable as usize)).side;
+        let after = |side| self.trail.before(side, self.end).1.wrapping_add(1);
+        after(side).max(after(side ^ 1))
+    }
+
     fn is_hole(&self, variable: u32, value: i64) -> bool {
         !self.values[variable as usize + 1].domain.contains(value)
             || self.holes(variable, value, value).next().is_some()

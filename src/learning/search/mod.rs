@@ -66,6 +66,8 @@ pub(crate) struct Learner {
     best: Option<i64>,
     /// The cost of another search's solution, which is being retraced so that it can be the guide.
     retracing: Option<i64>,
+    /// Whether each search starts out from the values of the guide.
+    stays_near: bool,
     /// Other searches' clauses, which wait for the next restart.
     received: Vec<Vec<Lit>>,
 }
@@ -101,6 +103,7 @@ impl Learner {
             is_solved: false,
             best: None,
             retracing: None,
+            stays_near: false,
             received: Vec::new(),
         })
     }
@@ -113,6 +116,22 @@ impl Learner {
             assert!(is_accepted, "the clauses exclude the solution {solution:?}");
             let variables = 0..cdcl.kernel.shared_variables;
             self.cdcl.witness = Some(variables.map(|variable| cdcl.kernel.value(variable)).collect());
+        }
+    }
+
+    /// Has each later search try the values of the solution just found first, and so find one that differs little.
+    pub fn stay_near_solution(&mut self) {
+        self.cdcl.branching.follow(&self.cdcl.kernel);
+        self.stays_near = true;
+    }
+
+    /// Makes a decision hold in every later search.
+    pub fn require(&mut self, decision: Decision) {
+        self.cdcl.backtrack(0);
+        let mut lits = Vec::new();
+        self.cdcl.kernel.push_decision(decision, &mut lits);
+        for lit in lits {
+            self.cdcl.restrict(&[lit], 0);
         }
     }
 
@@ -154,16 +173,17 @@ impl Search for Learner {
         assert!(self.role == Role::Assuming || self.occasion == Some(Occasion::Start), "it starts only once");
         self.cdcl.backtrack(0);
         self.is_solved = false;
-        let mut lits = Vec::new();
-        for &decision in path {
-            self.cdcl.kernel.push_decision(decision, &mut lits);
+        if self.stays_near {
+            self.cdcl.branching.return_to_guide();
         }
         if self.role == Role::Assuming {
+            let mut lits = Vec::new();
+            for &decision in path {
+                self.cdcl.kernel.push_decision(decision, &mut lits);
+            }
             self.cdcl.assume(lits);
         } else {
-            for lit in lits {
-                self.cdcl.restrict(&[lit], 0);
-            }
+            path.iter().for_each(|&decision| self.require(decision));
         }
         self.cdcl.kernel.propagate(meter)
     }

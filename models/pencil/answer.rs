@@ -1,0 +1,286 @@
+//! What a solver fills in, and from that how a solution is printed, drawn and put in words.
+
+use std::collections::BTreeMap;
+
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
+use ferz::{
+    BoolVar, Cell, Constraint, Direction, Expr, Grid, IntVar, Links, Model, Solution, Tiles, Variable, all,
+    cell_name,
+};
+
+/// The unknowns of a puzzle: one or more layers over its grid.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    size: (usize, usize),
+    layers: Vec<Layer>,
+}
+
+#[derive(Clone, Debug)]
+enum Layer {
+    /// With the word of a marked cell, and what a hint says of a cell that is not marked and of one that is.
+    Marks {
+        flags: Grid<BoolVar>,
+        mark: Mark,
+        word: &'static str,
+        phrases: [&'static str; 2],
+    },
+    Numbers(Grid<Option<IntVar>>),
+    /// Drawn between different numbers.
+    Borders(Grid<Option<IntVar>>),
+    Path(Links),
+    Fence(Links),
+    Tiles(Tiles),
+}
+
+/// What a solution has in one cell.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Whether it is shaded, or has a mark.
+    pub is_marked: bool,
+    /// Its number, if it has one.
+    pub number: Option<i64>,
+    /// The sides through which a path leaves it, or along which a fence runs.
+    pub sides: Vec<Direction>,
+    /// The first cell of the tile that covers it.
+    pub tile: Option<Cell>,
+}
+
+/// The steps of a fence, in the order of [`Links::around`].
+const FENCE_SIDES: [Direction; 4] = [Direction::North, Direction::South, Direction::West, Direction::East];
+
+impl Layer {
+    /// The flag for each side of a cell.
+    fn sides(&self, cell: Cell) -> Vec<(Direction, BoolVar)> {
+        match self {
+            Self::Path(links) => {
+                Direction::ALL.into_iter().filter_map(|side| Some((side, links.step(cell, side)?))).collect()
+            }
+            Self::Fence(links) => FENCE_SIDES.into_iter().zip(links.around(cell)).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Answer {
+    fn new<T>(grid: &Grid<T>, layer: Layer) -> Self {
+        Self { size: (grid.height(), grid.width()), layers: vec![layer] }
+    }
+
+    /// Shaded cells, which print as `x`.
+    pub fn shaded(flags: &Grid<BoolVar>) -> Self {
+        Self::marked(flags, Mark::Shade, "x", ["is not shaded", "is shaded"])
+    }
+
+    /// Cells with a mark, which print as `word`. A hint follows a cell's name with one of the `phrases`: the first if it
+    /// has no mark.
+    pub fn marked(flags: &Grid<BoolVar>, mark: Mark, word: &'static str, phrases: [&'static str; 2]) -> Self {
+        Self::new(flags, Layer::Marks { flags: flags.clone(), mark, word, phrases })
+    }
+
+    /// A number in every cell, or in those that have a variable.
+    pub fn numbers(numbers: &Grid<impl Copy + Into<Option<IntVar>>>) -> Self {
+        Self::new(numbers, Layer::Numbers(numbers.map(|&number| number.into())))
+    }
+
+    /// The same answer, drawn with a border between each two different numbers.
+    #[must_use]
+    pub fn with_borders(mut self) -> Self {
+        let borders = |layer: &Layer| {
+            if let Layer::Numbers(numbers) = layer { Some(Layer::Borders(numbers.clone())) } else { None }
+        };
+        self.layers.extend(self.layers.iter().find_map(borders));
+        self
+    }
+
+    /// A line through the cells, from [`Model::links`]. A cell prints as the sides that it leaves by, such as `ne`.
+    pub fn path(links: Links) -> Self {
+        Self::new(&links.points().clone(), Layer::Path(links))
+    }
+
+    /// A loop along the sides of the cells, from [`Model::fences`]. A cell inside it prints as `x`.
+    pub fn fence(links: Links) -> Self {
+        let size = (links.points().height().saturating_sub(1), links.points().width().saturating_sub(1));
+        Self { size, layers: vec![Layer::Fence(links)] }
+    }
+
+    /// Tiles that do not overlap. A cell prints as its tile's number, from 1 in reading order.
+    pub fn tiles(tiles: Tiles) -> Self {
+        Self::new(&tiles.covering().map(|_| ()), Layer::Tiles(tiles))
+    }
+
+    /// Both answers, on one grid.
+    #[must_use]
+    pub fn and(mut self, other: Self) -> Self {
+        self.layers.extend(other.layers);
+        self
+    }
+
+    /// What a solution has in each cell.
+    pub fn entries(&self, solution: &Solution) -> Grid<Entry> {
+        let mut entries = Grid::from_fn(self.size.0, self.size.1, |_, _| Entry::default());
+        for layer in &self.layers {
+            for cell in entries.positions() {
+                let entry = &mut entries[cell];
+                entry.sides.extend(
+                    layer.sides(cell).into_iter().filter(|side| solution.value(side.1)).map(|side| side.0),
+                );
+                match layer {
+                    Layer::Marks { flags, .. } => entry.is_marked |= solution.value(flags[cell]),
+                    Layer::Numbers(numbers) => {
+                        entry.number = numbers[cell].map(|number| solution.value(number))
+                    }
+                    _ => {}
+                }
+            }
+            if let Layer::Tiles(tiles) = layer {
+                for tile in tiles.all().iter().filter(|tile| solution.value(tile.laid)) {
+                    tile.cells.iter().for_each(|&cell| entries[cell].tile = tile.cells.first().copied());
+                }
+            }
+        }
+        entries
+    }
+
+    /// A solution as a word for each cell, which is `-` if it has nothing.
+    pub fn words(&self, solution: &Solution) -> Grid<String> {
+        let (entries, mut labels, mut is_inside) = (self.entries(solution), BTreeMap::new(), false);
+        Grid::from_fn(self.size.0, self.size.1, |row, column| {
+            let entry = &entries[(row, column)];
+            is_inside = (is_inside && column > 0) != entry.sides.contains(&Direction::West);
+            let mut word = |layer: &Layer| match layer {
+                Layer::Marks { flags, word, .. } => {
+                    solution.value(flags[(row, column)]).then(|| (*word).to_owned())
+                }
+                Layer::Numbers(_) => entry.number.map(|number| number.to_string()),
+                Layer::Borders(_) => None,
+                Layer::Path(_) if entry.sides.is_empty() => None,
+                Layer::Path(_) => {
+                    Some(entry.sides.iter().map(|&side| ['n', 's', 'e', 'w'][side as usize]).collect())
+                }
+                Layer::Fence(_) => is_inside.then(|| "x".into()),
+                Layer::Tiles(_) => entry.tile.map(|tile| {
+                    let next = labels.len() + 1;
+                    labels.entry(tile).or_insert(next).to_string()
+                }),
+            };
+            self.layers.iter().find_map(&mut word).unwrap_or_else(|| "-".into())
+        })
+    }
+
+    /// The rules that the cells of which `is_kept` is true have these entries.
+    pub(super) fn keeps(&self, entries: &Grid<Entry>, is_kept: impl Fn(Cell) -> bool) -> Constraint {
+        let (kept, mut parts) =
+            (Vec::from_iter(entries.entries().filter(|entry| is_kept(entry.0))), Vec::<Constraint>::new());
+        let flag_is = |flag: BoolVar, truth: bool| Constraint::from(if truth { flag } else { !flag });
+        for layer in &self.layers {
+            for &(cell, entry) in &kept {
+                parts.extend(
+                    layer
+                        .sides(cell)
+                        .into_iter()
+                        .map(|(side, flag)| flag_is(flag, entry.sides.contains(&side))),
+                );
+                match layer {
+                    Layer::Marks { flags, .. } => parts.push(flag_is(flags[cell], entry.is_marked)),
+                    Layer::Numbers(numbers) => {
+                        parts.extend(numbers[cell].zip(entry.number).map(|(number, value)| number.eq(value)))
+                    }
+                    _ => {}
+                }
+            }
+            if let Layer::Tiles(tiles) = layer {
+                let differs = |cells: &[Cell]| {
+                    cells.iter().any(|&cell| is_kept(cell) && entries[cell].tile != cells.first().copied())
+                };
+                parts.extend(
+                    tiles
+                        .all()
+                        .iter()
+                        .filter(|tile| differs(&tile.cells))
+                        .map(|tile| flag_is(tile.laid, false)),
+                );
+            }
+        }
+        all(parts)
+    }
+
+    /// The variables that the layers are made of.
+    pub(super) fn variables(&self) -> Vec<IntVar> {
+        let of = |layer: &Layer| -> Vec<IntVar> {
+            match layer {
+                Layer::Marks { flags, .. } => flags.cells().iter().map(Variable::as_int).collect(),
+                Layer::Numbers(numbers) => numbers.cells().iter().flatten().copied().collect(),
+                Layer::Borders(_) => Vec::new(),
+                Layer::Path(links) | Layer::Fence(links) => {
+                    links.steps().map(|step| step.2.as_int()).collect()
+                }
+                Layer::Tiles(tiles) => tiles.all().iter().map(|tile| tile.laid.as_int()).collect(),
+            }
+        };
+        self.layers.iter().flat_map(of).collect()
+    }
+
+    pub(super) fn phrase(&self, model: &mut Model) {
+        let width = self.size.1;
+        for layer in &self.layers {
+            match *layer {
+                Layer::Marks { ref flags, phrases, .. } => model.phrase(flags, move |place, value| {
+                    Some(format!("{} {}", cell_name((place / width, place % width)), phrases[value as usize]))
+                }),
+                Layer::Numbers(ref numbers) => {
+                    let (cells, numbers): (Vec<_>, Vec<_>) =
+                        numbers.entries().filter_map(|(cell, &number)| Some((cell, number?))).unzip();
+                    model.phrase(numbers, move |place, value| {
+                        Some(format!("{} is {value}", cell_name(cells[place])))
+                    });
+                }
+                Layer::Tiles(ref tiles) => {
+                    let ends = Vec::from_iter(
+                        tiles
+                            .all()
+                            .iter()
+                            .map(|tile| tile.cells.first().copied().zip(tile.cells.last().copied())),
+                    );
+                    model.phrase(tiles.all().iter().map(|tile| tile.laid), move |place, value| {
+                        let (first, last) = ends[place].filter(|_| value == 1)?;
+                        Some(format!("a region runs from {} to {}", cell_name(first), cell_name(last)))
+                    });
+                }
+                // Links have their own phrases.
+                Layer::Path(_) | Layer::Fence(_) | Layer::Borders(_) => {}
+            }
+        }
+    }
+
+    pub(super) fn ruling(&self) -> Ruling {
+        if self.layers.iter().any(|layer| matches!(layer, Layer::Fence(_))) {
+            Ruling::Dots
+        } else {
+            Ruling::Lines
+        }
+    }
+
+    pub(super) fn draw(&self, picture: &mut Picture) {
+        for layer in &self.layers {
+            match layer {
+                Layer::Marks { flags, mark, .. } => {
+                    flags.entries().for_each(|(cell, flag)| picture.mark(cell, mark.clone()).when(flag))
+                }
+                Layer::Numbers(numbers) => numbers
+                    .entries()
+                    .for_each(|(cell, number)| _ = number.map(|number| picture.number(cell, number))),
+                Layer::Path(links) => {
+                    links.steps().for_each(|(from, to, flag)| picture.line(from, to, Stroke::Path).when(flag))
+                }
+                Layer::Fence(links) => links
+                    .steps()
+                    .for_each(|(from, to, flag)| picture.line(from, to, Stroke::Fence).when(flag)),
+                Layer::Borders(numbers) => {
+                    picture.regions(&numbers.map(|number| number.map_or(Expr::from(0), Expr::from)))
+                }
+                Layer::Tiles(tiles) => picture.regions(&tiles.labels()),
+            }
+        }
+    }
+}

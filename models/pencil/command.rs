@@ -1,0 +1,148 @@
+//! The command of any genre.
+
+use std::marker::PhantomData;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ferz::cli::clap::{self, Arg, ArgMatches, Args, FromArgMatches};
+use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, number_in, spaced};
+use ferz::{Solution, Stop};
+
+use super::super::reading::read_file;
+use super::super::size::Size;
+use super::address::is_address;
+use super::{Frame, Genre, MAX_SIDE, Notation, Pencil, Puzzle, Setter, generate};
+
+/// The most rows, or columns, of a new puzzle.
+const MAX_GENERATED_SIDE: usize = 30;
+
+#[derive(clap::Args)]
+struct Common {
+    /// A file with one puzzle, - for standard input, or a puzz.link address in quotes
+    #[arg(value_name = "FILE|-|ADDRESS", required_unless_present = "generate")]
+    input: Option<PathBuf>,
+    /// Print a new puzzle instead, or K of them, each with one solution
+    #[arg(long, value_name = "K", num_args = 0..=1, default_missing_value = "1", conflicts_with = "input")]
+    generate: Option<usize>,
+    /// The size of new puzzles
+    #[arg(
+        long,
+        value_name = "ROWSxCOLUMNS",
+        default_value = "10x10",
+        requires = "generate",
+        conflicts_with = "input"
+    )]
+    size: Size,
+}
+
+/// The command of a genre, for [`App::model`](ferz::cli::App::model) or [`run_command`](ferz::cli::run_command).
+pub struct Arguments<G> {
+    common: Common,
+    count: Option<usize>,
+    genre: PhantomData<G>,
+}
+
+impl<G: Genre> Args for Arguments<G> {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        let name = G::NAME;
+        let layout = match G::FRAME {
+            Frame::Plain => "ROWS COLUMNS".into(),
+            Frame::Counted(counted) => format!("N N {}", counted.to_uppercase()),
+            Frame::Margins => {
+                "N N N, and a line each for the clues at the top, the bottom, the left and the right".into()
+            }
+        };
+        // The genres are too many for the list of commands, so a program names them together.
+        let command =
+            Common::augment_args(command).about(G::ABOUT).long_about(None).hide(true).after_help(format!(
+                "A file begins with {layout}. Then each row has a line, and each cell is {}.
+
+Examples:
+  ferz {name} puzzle.txt                  the answer, and whether it is the only one
+  ferz {name} puzzle.txt --hint           the easiest next deduction
+  ferz {name} --generate --size 8x8       a new puzzle
+  ferz {name} --generate 6 --format svg   a sheet of six, ready to print",
+                G::Clue::expected()
+            ));
+        let Frame::Counted(counted) = G::FRAME else { return command };
+        let help = format!("The {counted} of new puzzles [default: one for every five rows]");
+        let count = Arg::new("genre-count").long(counted).value_name("N").help(help);
+        command.arg(count.value_parser(number_in(1..=MAX_SIDE)).requires("generate").conflicts_with("input"))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<G: Genre> FromArgMatches for Arguments<G> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let count = matches.try_get_one("genre-count").ok().flatten().copied();
+        Ok(Self { common: Common::from_arg_matches(matches)?, count, genre: PhantomData })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
+    }
+}
+
+impl<G: Setter> Arguments<G> {
+    fn print_new(&self, runner: &Runner, puzzles: usize) -> Result<(), Failure> {
+        let Size(height, width) = self.common.size;
+        if runner.wants_several() {
+            return Err(Failure::input(
+                "--generate prints puzzles, so it cannot go with --all, --limit or --count",
+            ));
+        }
+        if height.max(width) > MAX_GENERATED_SIDE {
+            return Err(Failure::input(format_args!(
+                "a new puzzle has at most {MAX_GENERATED_SIDE} rows and columns"
+            )));
+        }
+        G::FRAME.check((height, width)).map_err(Failure::input)?;
+        let mut blank = Puzzle::blank(G::FRAME, (height, width));
+        if let Frame::Counted(_) = G::FRAME {
+            blank.count = self.count.or(Some((height / 5).max(1)));
+        }
+        runner.print_puzzles(puzzles, move |seed, format, cancel| {
+            let puzzle = match generate::<G>(&blank, seed, cancel) {
+                Ok(puzzle) => puzzle,
+                Err(Stop::Cancelled) => return Ok(None),
+                Err(_) => {
+                    return Err(Failure::input(format_args!(
+                        "no {} puzzle of {height} by {width} with one solution was found; try another size",
+                        G::NAME
+                    )));
+                }
+            };
+            let draw = || Pencil::picture::<G>(&puzzle, &Pencil::new::<G>(&puzzle).answer).unsolved(&[]);
+            Ok(Some(match format {
+                Format::Svg => draw()?.to_svg(),
+                Format::Picture => draw()?.to_string(),
+                Format::Json => serde_json::Value::from(puzzle.words()).to_string(),
+                Format::Line => spaced(puzzle.words().concat()),
+                _ => puzzle.to_string(),
+            }))
+        })
+    }
+}
+
+impl<G: Setter> Command for Arguments<G> {
+    fn run(self, runner: &Runner) -> Result<(), Failure> {
+        let Some(input) = &self.common.input else {
+            return self.print_new(runner, self.common.generate.unwrap_or(1));
+        };
+        let puzzle = match input.to_str().filter(|text| is_address(text) && !input.exists()) {
+            Some(address) => Puzzle::from_address::<G>(address).map_err(Failure::input)?,
+            None => read_file(runner, input, Puzzle::read::<G>)?,
+        };
+        let Pencil { model, answer, .. } = Pencil::new::<G>(&puzzle);
+        let answer = Arc::new(answer);
+        let [for_line, for_json] = [(); 2].map(|()| Arc::clone(&answer));
+        let problem = Problem::new(model)
+            .line(move |solution| spaced(&for_line.words(solution)))
+            .json(move |solution: &Solution| Vec::from_iter(for_json.words(solution).rows()))
+            .picture(move || Pencil::picture::<G>(&puzzle, &answer));
+        runner.solve_each(std::iter::once(Case::new(1, &Arc::new(problem), Vec::new())))
+    }
+}

@@ -1,0 +1,253 @@
+//! Makes puzzles with one solution, from a genre's own rules.
+//!
+//! A *sketch* is a puzzle whose clues tell little or nothing. Any solution of it is an answer, from which the clues
+//! are revealed. At first that answer is given away in every cell. Cell by cell it is taken back, and whenever a rival
+//! solution appears, the sketch and the answer are drawn afresh near where the two differ, until none is left. Last,
+//! each clue that the others imply is weakened.
+
+use ferz::{Cancel, Cell, Constraint, Engine, Grid, Options, Solver, Stop};
+
+use super::{Answer, Dice, Entry, Genre, Pencil, Puzzle};
+
+/// More rivals than this are not told apart.
+const MAX_RIVALS: usize = 12;
+/// A draft is given up after this many changes in a row that leave rivals, and generation after this many drafts.
+const MAX_CHANGES: usize = 300;
+const MAX_DRAFTS: usize = 2000;
+/// A search that takes more nodes than this, and this many more for each cell, is of a draft that is not worth having.
+const PATIENCE: u64 = 5000;
+const PATIENCE_PER_CELL: u64 = 100;
+
+/// What a genre needs for [`generate`]. Most have [`reveal`](Self::reveal), and one or two of the others.
+pub trait Setter: Genre {
+    /// How many steps from a doubtful cell the answer is drawn afresh, at most.
+    const REACH: usize = 3;
+
+    /// Fills a blank puzzle with a sketch. By default every cell is [varied](Self::vary).
+    fn sketch(puzzle: &mut Puzzle<Self::Clue>, dice: &mut Dice) {
+        Self::vary(puzzle, &dice.shuffled(puzzle.cells.positions()), dice);
+    }
+
+    /// Draws some cells of a sketch afresh. The first is the most in doubt. A sketch with no solution is passed over.
+    fn vary(sketch: &mut Puzzle<Self::Clue>, cells: &[Cell], dice: &mut Dice) {
+        let _ = (sketch, cells, dice);
+    }
+
+    /// A value to try for one of an answer's variables, if any, on a grid with this many columns.
+    fn wish(width: usize, dice: &mut Dice) -> Option<usize> {
+        let _ = width;
+        Some(dice.below(2))
+    }
+
+    /// Makes a sketch into a puzzle with all the clues that `answer` bears out. For each version of one sketch the
+    /// `dice` throw the same.
+    fn reveal(sketch: &mut Puzzle<Self::Clue>, answer: &Grid<Entry>, dice: &mut Dice) {
+        let _ = (sketch, answer, dice);
+    }
+
+    /// What is left of a clue that is not needed, if the genre lets it go.
+    fn weaken(clue: &Self::Clue) -> Option<Self::Clue> {
+        let _ = clue;
+        None
+    }
+}
+
+/// A new puzzle with one solution, of the size and with the count of the `blank` one. No clue of it can be weakened,
+/// and equal seeds give equal puzzles. If none is found in 2,000 drafts, as when the grid is too small for the rules,
+/// the error is [`Stop::GaveUp`].
+///
+/// ```
+/// use ferz::models::pencil::{Genre, Pencil, Puzzle, generate, genres::Akari};
+///
+/// let puzzle = generate::<Akari>(&Puzzle::blank(Akari::FRAME, (5, 6)), 7, &ferz::Cancel::new())?;
+/// assert_eq!(Pencil::new::<Akari>(&puzzle).model.solver()?.count().value, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn generate<G: Setter>(
+    blank: &Puzzle<G::Clue>,
+    seed: u64,
+    cancel: &Cancel,
+) -> Result<Puzzle<G::Clue>, Stop> {
+    let options = Options::new().engine(Engine::Learning).threads(1).cancel(cancel);
+    let patience = PATIENCE + PATIENCE_PER_CELL * blank.cells.cells().len() as u64;
+    let mut workshop =
+        Workshop { brief: options.clone().node_limit(patience), options, dice: Dice::new(seed) };
+    for _ in 0..MAX_DRAFTS {
+        if cancel.is_cancelled() {
+            return Err(Stop::Cancelled);
+        }
+        let mut sketch = blank.clone();
+        G::sketch(&mut sketch, &mut workshop.dice);
+        let Some(answer) = workshop.draw::<G>(&sketch, |_| true.into())? else { continue };
+        let draft = Draft { sketch, answer, dice: workshop.dice.fork() };
+        if let Some(draft) = workshop.settle::<G>(draft)? {
+            return workshop.weaken::<G>(draft.puzzle::<G>(), &draft.answer);
+        }
+    }
+    Err(Stop::GaveUp)
+}
+
+#[derive(Clone)]
+struct Draft<C> {
+    sketch: Puzzle<C>,
+    answer: Grid<Entry>,
+    /// For revealing it.
+    dice: Dice,
+}
+
+impl<C: Clone> Draft<C> {
+    fn puzzle<G: Setter<Clue = C>>(&self) -> Puzzle<C> {
+        let mut puzzle = self.sketch.clone();
+        G::reveal(&mut puzzle, &self.answer, &mut self.dice.clone());
+        puzzle
+    }
+}
+
+struct Workshop {
+    options: Options,
+    /// The same, with a limit on nodes.
+    brief: Options,
+    dice: Dice,
+}
+
+fn solver(pencil: &Pencil, options: &Options) -> Result<Solver, Stop> {
+    pencil.model.solver_with(options.clone()).map_err(|error| {
+        log::warn!("the genre's rules were refused: {error}");
+        Stop::GaveUp
+    })
+}
+
+/// Whether a search finished. Running out of patience is no reason to stop generating.
+fn has_finished(stopped: Option<Stop>) -> Result<bool, Stop> {
+    match stopped {
+        None | Some(Stop::NodeLimit) => Ok(stopped.is_none()),
+        Some(stop) => Err(stop),
+    }
+}
+
+impl Workshop {
+    /// A random solution of a sketch that obeys one more rule.
+    fn draw<G: Setter>(
+        &mut self,
+        sketch: &Puzzle<G::Clue>,
+        rule: impl FnOnce(&Answer) -> Constraint,
+    ) -> Result<Option<Grid<Entry>>, Stop> {
+        if G::check(sketch).is_err() {
+            return Ok(None);
+        }
+        let mut pencil = Pencil::new::<G>(sketch);
+        pencil.model.require(rule(&pencil.answer));
+        let variables = self.dice.shuffled(pencil.answer.variables());
+        pencil.model.start_from(
+            variables
+                .into_iter()
+                .filter_map(|variable| Some((variable, G::wish(sketch.width(), &mut self.dice)?))),
+        );
+        let outcome = solver(&pencil, &self.brief)?.first();
+        has_finished(outcome.stopped)?;
+        Ok(outcome.value.map(|solution| pencil.answer.entries(&solution)))
+    }
+
+    /// Up to `most` other solutions that agree with a draft's answer in all but its first `free` cells. It is `None` if
+    /// that is too hard to tell, or if the clues do not bear the answer out.
+    fn rivals<G: Setter>(
+        &self,
+        draft: &Draft<G::Clue>,
+        free: usize,
+        most: usize,
+    ) -> Result<Option<Vec<Grid<Entry>>>, Stop> {
+        let (mut pencil, width) = (Pencil::new::<G>(&draft.puzzle::<G>()), draft.answer.width());
+        pencil
+            .model
+            .require(pencil.answer.keeps(&draft.answer, |(row, column)| row * width + column >= free));
+        let mut solutions = solver(&pencil, &self.brief)?.any_solutions();
+        let mut found = Vec::from_iter(
+            solutions.by_ref().take(most + 1).map(|solution| pencil.answer.entries(&solution)),
+        );
+        let is_sound = found.len() > most || found.contains(&draft.answer);
+        found.retain(|answer| *answer != draft.answer);
+        found.truncate(most);
+        Ok((has_finished(solutions.outcome().stopped)? && is_sound).then_some(found))
+    }
+
+    /// The draft, drawn afresh near a cell where it differs from a rival.
+    fn vary<G: Setter>(
+        &mut self,
+        draft: &Draft<G::Clue>,
+        rival: &Grid<Entry>,
+    ) -> Result<Option<Draft<G::Clue>>, Stop> {
+        let doubts = Vec::from_iter(rival.positions().filter(|&cell| rival[cell] != draft.answer[cell]));
+        let (Some(middle), reach) = (self.dice.pick(&doubts), self.dice.below(G::REACH + 1)) else {
+            return Ok(None);
+        };
+        let distance = |cell: Cell| cell.0.abs_diff(middle.0) + cell.1.abs_diff(middle.1);
+        let mut near = self.dice.shuffled(rival.positions().filter(|&cell| distance(cell) <= reach));
+        near.sort_by_key(|&cell| cell != middle);
+        let mut sketch = draft.sketch.clone();
+        G::vary(&mut sketch, &near, &mut self.dice);
+        // Where the sketch has changed, the cells around it need room to follow.
+        let loose = reach + usize::from(sketch != draft.sketch);
+        let answer =
+            self.draw::<G>(&sketch, |answer| answer.keeps(&draft.answer, |cell| distance(cell) > loose))?;
+        let answer = answer.filter(|answer| *answer != draft.answer || sketch != draft.sketch);
+        Ok(answer.map(|answer| Draft { sketch, answer, dice: draft.dice.clone() }))
+    }
+
+    /// Changes a draft until it has no rival, unless that takes too long.
+    fn settle<G: Setter>(&mut self, mut draft: Draft<G::Clue>) -> Result<Option<Draft<G::Clue>>, Stop> {
+        let (cells, mut free) = (draft.answer.cells().len(), 0);
+        let mut stride = cells;
+        while free < cells {
+            let trial = cells.min(free + stride);
+            let mut rivals = match self.rivals::<G>(&draft, trial, MAX_RIVALS)? {
+                Some(rivals) if rivals.len() <= 2 || stride == 1 => rivals,
+                None if stride == 1 => return Ok(None),
+                _ => {
+                    stride /= 2;
+                    continue;
+                }
+            };
+            (free, stride) = (trial, if rivals.is_empty() { 2 * stride } else { stride });
+            for change in 0.. {
+                let Some(rival) = self.dice.pick(&rivals) else { break };
+                if change == MAX_CHANGES {
+                    log::debug!("a draft is given up at cell {free} of {cells}");
+                    return Ok(None);
+                }
+                let Some(varied) = self.vary::<G>(&draft, &rival)? else { continue };
+                // A step back now and then leads out of a dead end.
+                let allowed = rivals.len() + usize::from(self.dice.chance(10));
+                if let Some(fewer) = self
+                    .rivals::<G>(&varied, free, MAX_RIVALS.min(allowed + 1))?
+                    .filter(|found| found.len() <= allowed)
+                {
+                    (draft, rivals) = (varied, fewer);
+                }
+            }
+        }
+        Ok(Some(draft))
+    }
+
+    /// Weakens each clue without which `answer` is still the only one. Those in the margins come last, so most stay.
+    fn weaken<G: Setter>(
+        &mut self,
+        mut puzzle: Puzzle<G::Clue>,
+        answer: &Grid<Entry>,
+    ) -> Result<Puzzle<G::Clue>, Stop> {
+        let inside = self.dice.shuffled(puzzle.cells.positions().map(|cell| (false, cell)));
+        for (is_margin, cell) in
+            inside.into_iter().chain(self.dice.shuffled(puzzle.margins.positions().map(|cell| (true, cell))))
+        {
+            let mut weaker = puzzle.clone();
+            let clue = if is_margin { &mut weaker.margins[cell] } else { &mut weaker.cells[cell] };
+            let Some(rest) = G::weaken(clue).filter(|rest| rest != clue) else { continue };
+            *clue = rest;
+            let mut pencil = Pencil::new::<G>(&weaker);
+            pencil.model.require(!pencil.answer.keeps(answer, |_| true));
+            if solver(&pencil, &self.options)?.first().finished()?.is_none() {
+                puzzle = weaker;
+            }
+        }
+        Ok(puzzle)
+    }
+}

@@ -1,0 +1,142 @@
+//! Star Battle.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use ferz::picture::{Mark, Picture};
+use ferz::{Cell, Model, sum};
+
+use super::super::{Answer, Dice, Frame, Genre, Notation, Packing, Puzzle, Setter};
+
+/// Star Battle.
+#[derive(Clone, Copy, Debug)]
+pub struct StarBattle;
+
+fn regions(puzzle: &Puzzle<Region>) -> BTreeMap<Region, Vec<Cell>> {
+    let mut regions = BTreeMap::<_, Vec<_>>::new();
+    puzzle.cells.entries().for_each(|(cell, &region)| regions.entry(region).or_default().push(cell));
+    regions
+}
+
+impl Genre for StarBattle {
+    type Clue = Region;
+    const NAME: &'static str = "starbattle";
+    const ABOUT: &'static str =
+        "Put the same number of stars in every row, column and region, so that none touch";
+    const FRAME: Frame = Frame::Counted("stars");
+    const PACKING: Packing = Packing::Regions;
+
+    fn rules(puzzle: &Puzzle<Region>, model: &mut Model) -> Answer {
+        let (stars, count) =
+            (model.bool_grid("star", puzzle.height(), puzzle.width()), puzzle.count.unwrap_or(1));
+        let quota = if count == 1 { "one star".into() } else { format!("{count} stars") };
+        for ((row, column), number) in stars.rows().zip(stars.columns()).zip(1..) {
+            model.require(sum(row).eq(count).named(format!("row {number} has {quota}")));
+            model.require(sum(column).eq(count).named(format!("column {number} has {quota}")));
+        }
+        for cells in regions(puzzle).into_values() {
+            let name = format!("the region of {} has {quota}", ferz::cell_name(cells[0]));
+            model.require(sum(stars.select(cells)).eq(count).named(name));
+        }
+        for (_, block) in stars.windows(2, 2) {
+            model.require(sum(block).le(1).named("stars do not touch"));
+        }
+        Answer::marked(&stars, Mark::Star, "x", ["has no star", "has a star"])
+    }
+
+    fn check(puzzle: &Puzzle<Region>) -> Result<(), String> {
+        let (regions, size) = (regions(puzzle), puzzle.width());
+        match regions.iter().min_by_key(|region| region.1.len()) {
+            _ if puzzle.count.is_some_and(|count| count > size) => {
+                Err(format!("a row of {size} cells cannot hold so many stars"))
+            }
+            Some((region, cells)) if regions.len() != size => Err(format!(
+                "there are {} regions, and a grid of {size} needs {size}; the smallest is {region}, at {}",
+                regions.len(),
+                ferz::cell_name(cells[0])
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    fn draw(puzzle: &Puzzle<Region>, picture: &mut Picture) {
+        picture.regions(&puzzle.cells.map(|region| region.0));
+    }
+}
+
+impl Setter for StarBattle {
+    const REACH: usize = 1;
+
+    /// Regions grow from a cell in each row and column.
+    fn sketch(puzzle: &mut Puzzle<Region>, dice: &mut Dice) {
+        let mut fringe = Vec::from_iter(dice.shuffled(0..puzzle.width()).into_iter().enumerate().zip(1..));
+        fringe.iter().for_each(|&(cell, region)| puzzle.cells[cell] = Region(region));
+        while !fringe.is_empty() {
+            let (cell, region) = fringe.swap_remove(dice.below(fringe.len()));
+            for next in
+                Vec::from_iter(puzzle.cells.beside(cell).filter(|&next| puzzle.cells[next] == Region(0)))
+            {
+                puzzle.cells[next] = Region(region);
+                fringe.push((next, region));
+            }
+        }
+    }
+
+    /// A cell goes over to the region beside it, unless that cuts its own apart.
+    fn vary(sketch: &mut Puzzle<Region>, cells: &[Cell], dice: &mut Dice) {
+        for &cell in cells {
+            let mut trial = sketch.cells.clone();
+            let others = Vec::from_iter(
+                trial.neighbours(cell.0, cell.1).into_iter().filter(|&other| other != trial[cell]),
+            );
+            trial[cell] = dice.pick(&others).unwrap_or(trial[cell]);
+            if trial.groups(|a, b| trial[a] == trial[b]).cells().iter().max() == Some(&(trial.width() - 1))
+                && (cell == cells[0] || dice.chance(40))
+            {
+                sketch.cells = trial;
+            }
+        }
+    }
+}
+
+/// The region of a cell of a [`StarBattle`]: a number, or a letter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Region(u32);
+
+/// The letters are the regions from here up.
+const LETTERS: u32 = 1 << 16;
+
+impl Region {
+    /// The region with this number.
+    pub fn new(number: u16) -> Self {
+        Self(number.into())
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.checked_sub(LETTERS).and_then(char::from_u32) {
+            Some(letter) => letter.fmt(formatter),
+            None => self.0.fmt(formatter),
+        }
+    }
+}
+
+impl Notation for Region {
+    fn read(word: &str) -> Option<Self> {
+        let letter = word
+            .parse()
+            .ok()
+            .filter(char::is_ascii_lowercase)
+            .map(|letter| Self(LETTERS + u32::from(letter)));
+        word.parse().ok().map(Self::new).or(letter)
+    }
+
+    fn expected() -> String {
+        "its region's number or letter".into()
+    }
+
+    fn marks(&self) -> Vec<Mark> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,138 @@
+//! Prints the next deduction of a puzzle, or the whole chain.
+
+use clap::{Arg, ArgAction, ArgMatches};
+use serde::Serialize;
+
+use super::cases::{Case, no_puzzle};
+use super::failure::Failure;
+use super::flags::Format;
+use super::session::Session;
+use super::terminal::say;
+use crate::error::Printable;
+use crate::{Hint, Solver};
+
+/// Each word for a puzzle's difficulty, with the most rules of its hardest step.
+const DIFFICULTIES: [(&str, usize); 4] = [("easy", 3), ("medium", 5), ("hard", 9), ("fiendish", usize::MAX)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Hinting {
+    Next,
+    Chain,
+}
+
+impl Hinting {
+    const FLAGS: [(Self, &str, &str, &str); 2] = [
+        (
+            Self::Next,
+            "shared-hint",
+            "hint",
+            "Print the easiest next deduction, and the fewest rules that force it",
+        ),
+        (
+            Self::Chain,
+            "shared-steps",
+            "steps",
+            "Print every deduction in turn, and the difficulty of the hardest",
+        ),
+    ];
+
+    /// Adds the flags, unless a program has given their names to arguments of its own.
+    pub fn add_to(command: clap::Command) -> clap::Command {
+        Self::FLAGS.into_iter().fold(command, |command, (_, id, long, help)| {
+            let has_name = |argument: &Arg| {
+                argument.get_long() == Some(long)
+                    || argument.get_all_aliases().is_some_and(|aliases| aliases.contains(&long))
+            };
+            if command.get_arguments().any(has_name) {
+                return command;
+            }
+            let flag =
+                Arg::new(id).long(long).help(help).help_heading("What to find").action(ArgAction::SetTrue);
+            command.arg(flag.conflicts_with_all(["all", "limit", "count", "long-count"]))
+        })
+    }
+
+    pub fn read(matches: &ArgMatches) -> Option<Self> {
+        let is_set = |id| matches.try_get_one::<bool>(id).is_ok_and(|value| value == Some(&true));
+        Self::FLAGS.into_iter().rfind(|flag| is_set(flag.1)).map(|flag| flag.0)
+    }
+}
+
+#[derive(Serialize)]
+struct Step {
+    deductions: Vec<String>,
+    rules: Vec<String>,
+    easiest: bool,
+}
+
+#[derive(Serialize)]
+struct Record {
+    steps: Vec<Step>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difficulty: Option<&'static str>,
+}
+
+/// Prints the hints for one puzzle. In JSON they are one object, on one line.
+pub(super) fn print(session: &Session, solver: &Solver, hinting: Hinting) -> Result<(), Failure> {
+    let (console, format) = (&session.console, session.flags.format().unwrap_or(Format::Text));
+    console.set_reading(false);
+    let (mut hints, mut steps) = (solver.hints(), Vec::new());
+    for (hint, number) in hints.by_ref().take(if hinting == Hinting::Next { 1 } else { usize::MAX }).zip(1..)
+    {
+        match (format, hinting) {
+            (Format::Json, _) => {}
+            (Format::Line, _) => console.print(format_args!(
+                "{}\n",
+                Printable(&format!("{} | {}", hint.deductions.join("; "), hint.rules.join("; ")))
+            ))?,
+            (_, Hinting::Next) => console.print(&hint)?,
+            (_, Hinting::Chain) => console.print(format_args!("{number}. {hint}"))?,
+        }
+        let Hint { deductions, rules, is_easiest, .. } = hint;
+        steps.push(Step { deductions, rules, easiest: is_easiest });
+    }
+    let outcome = hints.outcome();
+    let (status, remark) = match outcome.value {
+        _ if outcome.stopped.is_some() => ("unknown", None),
+        None => ("none", Some("no solution")),
+        Some(0) => ("solved", steps.is_empty().then_some("nothing is left to deduce")),
+        Some(_) if hinting == Hinting::Next && !steps.is_empty() => ("open", None),
+        Some(_) => ("multiple", Some("no more follows: this puzzle has several solutions")),
+    };
+    let hardest = steps
+        .iter()
+        .map(|step| step.rules.len())
+        .max()
+        .filter(|_| hinting == Hinting::Chain && status == "solved");
+    let difficulty =
+        hardest.and_then(|rules| DIFFICULTIES.iter().find(|grade| rules <= grade.1)).map(|grade| grade.0);
+    if format == Format::Json {
+        let record = serde_json::to_string(&Record { steps, status, difficulty }).map_err(Failure::other)?;
+        console.print(format_args!("{record}\n"))?;
+    } else if let Some((word, rules)) = difficulty.zip(hardest) {
+        let plural = if rules == 1 { "" } else { "s" };
+        console.print(format_args!("difficulty: {word} (the hardest step takes {rules} rule{plural})\n"))?;
+    }
+    console.flush()?;
+    remark.iter().for_each(say);
+    if status == "none" {
+        session.explanation(solver).iter().for_each(say);
+    }
+    session.conclude(&outcome, "the hints are partial")
+}
+
+/// Prints the hints for each puzzle of a file, up to the first that is malformed or stopped.
+pub(super) fn print_each(
+    session: &Session,
+    cases: impl Iterator<Item = Case>,
+    hinting: Hinting,
+) -> Result<(), Failure> {
+    let (mut cases, is_text) =
+        (cases.peekable(), session.flags.format().is_none_or(|format| format == Format::Text));
+    cases.peek().ok_or_else(no_puzzle)?;
+    cases.enumerate().try_for_each(|(index, case)| {
+        session.console.print(if index > 0 && is_text { "\n" } else { "" })?;
+        print(session, &case.into_solver(session)?.1, hinting)
+    })
+}

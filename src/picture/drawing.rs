@@ -1,0 +1,217 @@
+//! A picture with values put in for its variables.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::network::Network;
+use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
+use crate::domain::IntVar;
+use crate::error::{Error, ErrorKind};
+use crate::model::{Cell, Expr, Solution};
+
+/// The most cells that a drawing may span.
+const MAX_CELLS: i128 = 1 << 20;
+
+/// A row and a column that may be off the board.
+pub(super) type Point = (i64, i64);
+
+/// A picture of one puzzle or one solution. It prints in box-drawing characters.
+#[derive(Clone, Debug)]
+pub struct Drawing(Scene);
+
+#[derive(Clone, Debug)]
+enum Scene {
+    Board(Board),
+    /// With each node's value, where it has one.
+    Network(Arc<Network>, Vec<Option<i64>>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Board {
+    pub size: Point,
+    pub ruling: Ruling,
+    pub marks: BTreeMap<Point, Vec<Mark>>,
+    pub lines: Vec<(Stroke, Point, Point)>,
+    pub cages: Vec<Vec<Point>>,
+    /// The cells that the board and all that is off it span.
+    pub rows: Range<i64>,
+    pub columns: Range<i64>,
+}
+
+struct Knowledge<'a> {
+    solution: Option<&'a Solution>,
+    clues: FxHashMap<usize, i64>,
+}
+
+impl Knowledge<'_> {
+    fn is_given(&self, term: &Expr) -> bool {
+        let mut is_given = true;
+        term.visit_views(&mut |view| is_given &= self.clues.contains_key(&view.index()));
+        is_given
+    }
+
+    fn value(&self, term: &Expr) -> Result<Option<i64>, Error> {
+        let value = match self.solution {
+            Some(solution) => {
+                solution.variables.bounds(term).map_err(|error| error.within("the picture"))?;
+                term.evaluate(&|index| solution.values[index])
+            }
+            None if self.is_given(term) => term.evaluate(&|index| self.clues[&index]),
+            None => None,
+        };
+        Ok(value.and_then(|value| value.try_into().ok()))
+    }
+
+    fn point(&self, (row, column): &Spot) -> Result<Option<Point>, Error> {
+        Ok(self.value(row)?.zip(self.value(column)?))
+    }
+}
+
+impl Picture {
+    /// The puzzle as it is set: only the variables of `clues` have values.
+    ///
+    /// It is an error if the drawing would span more than about a million cells, or a graph has more than 1,000 nodes
+    /// or 50,000 edges.
+    pub fn unsolved(&self, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
+        self.draw(None, clues)
+    }
+
+    /// A solution, in which `clues` were given. It is also an error if the picture has another model's variable.
+    pub fn solved(&self, solution: &Solution, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
+        self.draw(Some(solution), clues)
+    }
+
+    fn draw(&self, solution: Option<&Solution>, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
+        let clues = clues.iter().map(|&(view, value)| (view.index(), view.unshift(value))).collect();
+        let known = Knowledge { solution, clues };
+        if let Some(network) = &self.network {
+            network.check()?;
+            let values = network
+                .nodes
+                .iter()
+                .map(|node| node.term.as_ref().map_or(Ok(None), |term| known.value(term)));
+            return Ok(Drawing(Scene::Network(Arc::clone(network), values.collect::<Result<_, _>>()?)));
+        }
+        let point =
+            |(row, column): Cell| (row.try_into().unwrap_or(i64::MAX), column.try_into().unwrap_or(i64::MAX));
+        let (size, cages) =
+            (point(self.size), self.cages.iter().map(|cage| cage.iter().copied().map(point).collect()));
+        let mut board = Board {
+            size,
+            ruling: self.ruling,
+            marks: BTreeMap::new(),
+            lines: Vec::new(),
+            cages: cages.collect(),
+            rows: 0..size.0,
+            columns: 0..size.1,
+        };
+        self.elements.iter().try_for_each(|element| board.add(element, &known))?;
+        board.lines.sort_by_key(|line| line.0);
+        let length =
+            |range: &Range<i64>| (i128::from(range.end) - i128::from(range.start)).clamp(1, MAX_CELLS + 1);
+        if length(&board.rows) * length(&board.columns) > MAX_CELLS {
+            return Err(Error::new(
+                ErrorKind::TooLarge,
+                format!("a picture may span at most {MAX_CELLS} cells"),
+            ));
+        }
+        Ok(Drawing(Scene::Board(board)))
+    }
+}
+
+impl Board {
+    /// Makes room for a cell, or with an `extent` of 0 for its top left corner.
+    fn include(&mut self, (row, column): Point, extent: i64) {
+        for (range, place) in [(&mut self.rows, row), (&mut self.columns, column)] {
+            *range = range.start.min(place)..range.end.max(place.saturating_add(extent));
+        }
+    }
+
+    fn add(&mut self, element: &Element, known: &Knowledge) -> Result<(), Error> {
+        let shown =
+            element.condition.as_ref().map_or(Ok(Some(1)), |condition| known.value(&condition.into()))?;
+        let (Some(1), Some(point)) = (shown, known.point(&element.spot)?) else { return Ok(()) };
+        let mark = match &element.content {
+            Content::Mark(mark) => Some(mark.clone()),
+            Content::Number(term) if known.is_given(term) => {
+                known.value(term)?.map(|value| Mark::Clue(value.to_string()))
+            }
+            Content::Number(term) => known.value(term)?.map(|value| Mark::Word(value.to_string())),
+            Content::Tint(term) => known.value(term)?.map(Mark::Tint),
+            Content::Label(words) => known.solution.map(|solution| Mark::Word(words(solution))),
+            Content::Line(end, stroke) => {
+                if let Some(end) = known.point(end)? {
+                    let extent = i64::from(!stroke.joins_corners());
+                    self.include(point, extent);
+                    self.include(end, extent);
+                    self.lines.push((*stroke, point, end));
+                }
+                None
+            }
+        };
+        if let Some(mark) = mark {
+            self.include(point, 1);
+            put(self.marks.entry(point).or_default(), mark);
+        }
+        Ok(())
+    }
+
+    /// The longest text in the middle of a cell, in characters.
+    pub fn longest_text(&self) -> usize {
+        self.marks
+            .values()
+            .flatten()
+            .filter_map(Mark::text)
+            .map(|text| text.chars().count())
+            .max()
+            .unwrap_or(0)
+    }
+}
+
+/// A cell has room for one text. An answer that repeats its clue leaves that as it is.
+fn put(marks: &mut Vec<Mark>, mark: Mark) {
+    match marks.iter_mut().find(|old| old.text().is_some() && mark.text().is_some()) {
+        Some(old) if old.text() == mark.text() => {}
+        Some(old) => *old = mark,
+        None => marks.push(mark),
+    }
+}
+
+impl Mark {
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Self::Clue(text) | Self::Word(text) = self { Some(text) } else { None }
+    }
+
+    pub(super) fn is_dark(&self) -> bool {
+        matches!(self, Self::Wall | Self::Shade | Self::Split(..))
+    }
+}
+
+impl Stroke {
+    pub(super) fn joins_corners(self) -> bool {
+        matches!(self, Self::Border | Self::Fence)
+    }
+}
+
+impl Drawing {
+    /// The drawing as an SVG document, on white.
+    pub fn to_svg(&self) -> String {
+        match &self.0 {
+            Scene::Board(board) => board.to_svg(),
+            Scene::Network(network, values) => network.to_svg(values),
+        }
+    }
+}
+
+impl fmt::Display for Drawing {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&match &self.0 {
+            Scene::Board(board) => board.to_text(),
+            Scene::Network(network, values) => network.to_text(values),
+        })
+    }
+}

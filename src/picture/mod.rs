@@ -1,0 +1,230 @@
+//! A model's picture, described once as data, and drawn in the terminal or as SVG.
+//!
+//! ```
+//! use ferz::picture::{Mark, Picture, Ruling};
+//!
+//! let queens = ferz::models::queens::Queens::new(4);
+//! let mut picture = Picture::board(4, 4, Ruling::Lines);
+//! for (row, &column) in queens.rows.iter().enumerate() {
+//!     picture.mark((row, column), Mark::Queen);
+//! }
+//! let solution = queens.model.solver()?.solutions().next().unwrap();
+//! let drawing = picture.solved(&solution, &[])?;
+//! assert_eq!(drawing.to_string().lines().nth(1), Some("┃   │ ♛ │   │   ┃"));
+//! assert_eq!(drawing.to_svg().matches('♛').count(), 4);
+//! # Ok::<(), ferz::Error>(())
+//! ```
+
+mod drawing;
+mod network;
+mod springs;
+mod svg;
+mod terminal;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use drawing::Drawing;
+use network::Network;
+pub(crate) use svg::Escaped;
+#[cfg(feature = "cli")]
+pub(crate) use svg::sheet;
+
+use crate::model::{Cell, Constraint, Expr, Grid, Model, Solution};
+
+/// How the cells of a board are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ruling {
+    /// Not at all, and there is no frame.
+    None,
+    /// By thin lines, in a frame.
+    Lines,
+    /// By a dot at each corner.
+    Dots,
+    /// As on a chessboard.
+    Chequered,
+}
+
+/// What a cell shows. A cell may have several marks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// A black cell that is part of the puzzle.
+    Wall,
+    /// A dark cell that is part of the answer.
+    Shade,
+    /// A light colour. Equal numbers give equal colours, those below 0 a pale grey, and the terminal shows none.
+    Tint(i64),
+    /// Text that is part of the puzzle.
+    Clue(String),
+    /// Text that is part of the answer.
+    Word(String),
+    /// Small text in the top left corner.
+    Note(String),
+    /// A wall with a diagonal, and text below it and above it.
+    Split(String, String),
+    /// A white circle.
+    WhiteCircle,
+    /// A black circle.
+    BlackCircle,
+    /// A small dot that is part of the answer.
+    Dot,
+    /// A lamp.
+    Lamp,
+    /// A star.
+    Star,
+    /// A chess queen.
+    Queen,
+    /// The round end of a [`Stroke::Tube`].
+    Bulb,
+}
+
+/// How a line is drawn. A corner has the row and the column of the cell whose top left corner it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Stroke {
+    /// Wide and pale, behind the text, between the middles of two cells.
+    Tube,
+    /// Thin and pale, between the middles of two cells.
+    Guide,
+    /// Heavy and black, between two corners.
+    Border,
+    /// Part of the answer, between two corners.
+    Fence,
+    /// Part of the answer, between the middles of two cells.
+    Path,
+}
+
+type Spot = (Expr, Expr);
+
+#[derive(Clone)]
+enum Content {
+    Mark(Mark),
+    Number(Expr),
+    Tint(Expr),
+    Label(Arc<dyn Fn(&Solution) -> String + Send + Sync>),
+    Line(Spot, Stroke),
+}
+
+/// One thing in a picture.
+#[derive(Clone)]
+pub struct Element {
+    spot: Spot,
+    content: Content,
+    condition: Option<Constraint>,
+}
+
+impl Element {
+    /// Shows it only where `condition` holds.
+    pub fn when(&mut self, condition: impl Into<Constraint>) {
+        self.condition = Some(condition.into());
+    }
+}
+
+impl fmt::Debug for Element {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Element").field("spot", &self.spot).finish_non_exhaustive()
+    }
+}
+
+/// What to draw of a model.
+///
+/// A row or a column may be a number or an expression. It may lie off the board, even below 0, as clues often do.
+/// Whatever depends on a variable is left out while that has no value.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Picture {
+    size: (usize, usize),
+    ruling: Ruling,
+    elements: Vec<Element>,
+    cages: Vec<Vec<Cell>>,
+    network: Option<Arc<Network>>,
+}
+
+fn spot((row, column): (impl Into<Expr>, impl Into<Expr>)) -> Spot {
+    (row.into(), column.into())
+}
+
+impl Picture {
+    /// An empty board.
+    pub fn board(height: usize, width: usize, ruling: Ruling) -> Self {
+        Self { size: (height, width), ruling, elements: Vec::new(), cages: Vec::new(), network: None }
+    }
+
+    /// A graph instead of a board: each node's name and what colours it, and edges between positions in that list.
+    pub fn graph(
+        nodes: impl IntoIterator<Item = (String, impl Into<Expr>)>,
+        edges: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Self {
+        Self { network: Some(Network::coloured(nodes, edges).into()), ..Self::board(0, 0, Ruling::None) }
+    }
+
+    /// A model's variables with their values, joined where a constraint is on two of them. A constraint on more is a
+    /// small square.
+    pub fn constraint_graph(model: &Model) -> Self {
+        Self { network: Some(Network::of(model).into()), ..Self::board(0, 0, Ruling::None) }
+    }
+
+    fn add(&mut self, spot: Spot, content: Content) -> &mut Element {
+        self.elements.push(Element { spot, content, condition: None });
+        self.elements.last_mut().expect("it has just been added")
+    }
+
+    /// Puts a mark in a cell.
+    pub fn mark(&mut self, cell: (impl Into<Expr>, impl Into<Expr>), mark: Mark) -> &mut Element {
+        self.add(spot(cell), Content::Mark(mark))
+    }
+
+    /// Writes a value in a cell: as a clue if it is given, and otherwise as part of the answer.
+    pub fn number(
+        &mut self,
+        cell: (impl Into<Expr>, impl Into<Expr>),
+        value: impl Into<Expr>,
+    ) -> &mut Element {
+        self.add(spot(cell), Content::Number(value.into()))
+    }
+
+    /// Colours a cell by a value.
+    pub fn tint(&mut self, cell: (impl Into<Expr>, impl Into<Expr>), value: impl Into<Expr>) -> &mut Element {
+        self.add(spot(cell), Content::Tint(value.into()))
+    }
+
+    /// Writes in a cell what only a whole solution tells.
+    pub fn label(
+        &mut self,
+        cell: Cell,
+        words: impl Fn(&Solution) -> String + Send + Sync + 'static,
+    ) -> &mut Element {
+        self.add(spot(cell), Content::Label(Arc::new(words)))
+    }
+
+    /// Draws a straight line.
+    pub fn line(
+        &mut self,
+        from: (impl Into<Expr>, impl Into<Expr>),
+        to: (impl Into<Expr>, impl Into<Expr>),
+        stroke: Stroke,
+    ) -> &mut Element {
+        self.add(spot(from), Content::Line(spot(to), stroke))
+    }
+
+    /// Draws a border round the cells of `labels`, and between each two whose labels differ.
+    pub fn regions(&mut self, labels: &Grid<impl Clone + Into<Expr>>) {
+        let (height, width) = (labels.height(), labels.width());
+        for (a, b) in labels.adjacent_pairs() {
+            let end = if a.0 == b.0 { (b.0 + 1, b.1) } else { (b.0, b.1 + 1) };
+            self.line(b, end, Stroke::Border).when(labels[a].clone().into().ne(labels[b].clone()));
+        }
+        for corner in [(0, width), (height, 0)] {
+            self.line((0, 0), corner, Stroke::Border);
+            self.line(corner, (height, width), Stroke::Border);
+        }
+    }
+
+    /// Draws a dashed outline just inside some cells of the board.
+    pub fn cage(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let is_on_board = |cell: &Cell| cell.0 < self.size.0 && cell.1 < self.size.1;
+        self.cages.push(cells.into_iter().filter(is_on_board).collect());
+    }
+}

@@ -1,0 +1,157 @@
+//! Graphs: a coloured one, or a model's constraint graph.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::sync::OnceLock;
+
+use serde_json::Value;
+
+use super::springs::lay_out;
+use super::svg::{INK, MARGIN, PALE, document, tint, write_text};
+use crate::error::{Error, ErrorKind, Printable};
+use crate::model::{Expr, Model, Variables};
+
+const MAX_NODES: usize = 1000;
+const MAX_EDGES: usize = 50_000;
+/// The height of a node, in pixels.
+const HEIGHT: f64 = 30.0;
+
+#[derive(Debug)]
+pub(super) struct Node {
+    name: String,
+    /// A constraint's node has none.
+    pub term: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(super) struct Network {
+    pub nodes: Vec<Node>,
+    edges: Vec<(usize, usize)>,
+    /// Those of a constraint graph, whose first nodes they are. Their values are written out, and not shown as colours.
+    variables: Option<std::sync::Arc<Variables>>,
+    /// Where each node lies, when an edge is about 1 long.
+    places: OnceLock<Vec<(f64, f64)>>,
+}
+
+impl Network {
+    pub fn coloured(
+        nodes: impl IntoIterator<Item = (String, impl Into<Expr>)>,
+        edges: impl IntoIterator<Item = (usize, usize)>,
+    ) -> Self {
+        let nodes =
+            nodes.into_iter().take(MAX_NODES + 1).map(|(name, term)| Node { name, term: Some(term.into()) });
+        let edges = edges.into_iter().take(MAX_EDGES + 1).collect();
+        Self { nodes: nodes.collect(), edges, variables: None, places: OnceLock::new() }
+    }
+
+    pub fn of(model: &Model) -> Self {
+        let variables = &model.variables;
+        let node = |index: usize| (variables.name(index), variables.handle(index));
+        let mut network = Self::coloured((0..variables.len()).map(node), []);
+        let mut edges = BTreeSet::new();
+        for constraint in model.constraints.iter() {
+            match constraint.scope()[..] {
+                _ if network.nodes.len() > MAX_NODES || edges.len() > MAX_EDGES => break,
+                [] | [_] => {}
+                [a, b] => _ = edges.insert((a, b)),
+                ref scope => {
+                    edges.extend(scope.iter().map(|&variable| (variable, network.nodes.len())));
+                    network.nodes.push(Node { name: variables.describe(constraint), term: None });
+                }
+            }
+        }
+        Self { edges: edges.into_iter().collect(), variables: Some(variables.clone()), ..network }
+    }
+
+    pub fn check(&self) -> Result<(), Error> {
+        if self.nodes.len() > MAX_NODES || self.edges.len() > MAX_EDGES {
+            let reason = format!("a graph is drawn with at most {MAX_NODES} nodes and {MAX_EDGES} edges");
+            return Err(Error::new(ErrorKind::TooLarge, reason));
+        }
+        match self.edges.iter().find(|edge| edge.0.max(edge.1) >= self.nodes.len()) {
+            Some((a, b)) => Err(Error::new(
+                ErrorKind::Malformed,
+                format!("the picture's edge from {a} to {b} has no node at one end"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn caption(&self, node: usize, value: Option<i64>) -> String {
+        let name = &self.nodes[node].name;
+        match (self.variables.as_ref().zip(value)).map(|(variables, value)| variables.typed(node, value)) {
+            Some(Value::String(word)) => format!("{name} = {word}"),
+            Some(value) => format!("{name} = {value}"),
+            None => name.clone(),
+        }
+    }
+
+    /// A line for each node, with its neighbours.
+    pub fn to_text(&self, values: &[Option<i64>]) -> String {
+        let mut neighbours = vec![Vec::new(); self.nodes.len()];
+        for &(a, b) in &self.edges {
+            neighbours[b].push(self.nodes[a].name.as_str());
+            neighbours[a].extend(self.nodes[b].term.as_ref().map(|_| self.nodes[b].name.as_str()));
+        }
+        let line = |(node, neighbours): (usize, &Vec<&str>)| {
+            let colour = values[node]
+                .filter(|_| self.variables.is_none())
+                .map_or(String::new(), |value| format!(" (colour {value})"));
+            let dash = if neighbours.is_empty() { "" } else { " ── " };
+            format!(
+                "{}\n",
+                Printable(&format!(
+                    "{}{colour}{dash}{}",
+                    self.caption(node, values[node]),
+                    neighbours.join(", ")
+                ))
+            )
+        };
+        neighbours.iter().enumerate().map(line).collect()
+    }
+
+    pub fn to_svg(&self, values: &[Option<i64>]) -> String {
+        let captions: Vec<String> =
+            (0..self.nodes.len()).map(|node| self.caption(node, values[node])).collect();
+        let width = |node: usize| match self.nodes[node].term {
+            Some(_) => HEIGHT.max(7.5 * captions[node].chars().count() as f64 + 12.0),
+            None => 0.0,
+        };
+        let widest = (0..self.nodes.len()).map(width).fold(HEIGHT, f64::max);
+        let place = |&(x, y): &(f64, f64)| {
+            (
+                MARGIN + widest / 2.0 + x * (widest + 14.0),
+                MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest),
+            )
+        };
+        let places: Vec<_> =
+            self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges)).iter().map(place).collect();
+
+        let mut out = format!("<path fill='none' stroke='{PALE}' stroke-width='1.3' d='");
+        for (a, b) in self.edges.iter().map(|edge| (places[edge.0], places[edge.1])) {
+            _ = write!(out, "M{:.1} {:.1}L{:.1} {:.1}", a.0, a.1, b.0, b.1);
+        }
+        out.push_str("'/>\n");
+        for (node, &(x, y)) in places.iter().enumerate() {
+            let (width, height, radius, fill) = match (&self.nodes[node].term, values[node]) {
+                (None, _) => (10.0, 10.0, 0.0, INK.into()),
+                (_, Some(value)) if self.variables.is_none() => {
+                    (width(node), HEIGHT, HEIGHT / 2.0, tint(value.saturating_sub(1)))
+                }
+                _ => (width(node), HEIGHT, HEIGHT / 2.0, "white".into()),
+            };
+            let (left, top) = (x - width / 2.0, y - height / 2.0);
+            _ = writeln!(
+                out,
+                "<rect x='{left:.1}' y='{top:.1}' width='{width}' height='{height}' rx='{radius}' fill='{fill}' stroke='{INK}'/>"
+            );
+            if self.nodes[node].term.is_some() {
+                write_text(&mut out, (x, y), 13.0, &format!("fill='{INK}'"), &captions[node]);
+            }
+        }
+        let (right, bottom) = places
+            .iter()
+            .fold((0.0, 0.0), |most: (f64, f64), place| (most.0.max(place.0), most.1.max(place.1)));
+        document((right + widest / 2.0 + MARGIN, bottom + HEIGHT / 2.0 + MARGIN), &out)
+    }
+}

@@ -1,0 +1,237 @@
+//! Finds the fewest rules that force some unknown variable.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Hint;
+use super::hitting::hitting_set;
+use super::oracle::{Counterexample, Oracle};
+use crate::domain::IntVar;
+use crate::model::Model;
+use crate::run::{Atom, Decision, Meter, Stop};
+use crate::solver::Solver;
+
+/// The search for the smallest set is given up after this many steps, about a quarter of a second, or in a large
+/// puzzle after what this many questions about each unknown take.
+const MIN_BUDGET: u64 = 1 << 23;
+const QUESTIONS_PER_UNKNOWN: u64 = 12;
+/// About as many looks at a counterexample take one step.
+const LOOKS_PER_STEP: u64 = 4;
+
+/// A variable that no hint has given yet.
+struct Unknown {
+    handle: IntVar,
+    phrase: String,
+    /// The counterexamples that differ here, by their places. Those that what is known has ruled out are gone.
+    counterexamples: Vec<usize>,
+    /// No fewer rules hit them all.
+    least: usize,
+}
+
+pub(super) struct Deducer {
+    oracle: Oracle,
+    /// By the variables' numbers.
+    unknowns: BTreeMap<usize, Unknown>,
+    counterexamples: Vec<Counterexample>,
+    /// About the steps of an easy question to the oracle.
+    question_steps: u64,
+}
+
+/// Each variable that hints may speak of, with the words for its value in `solution`.
+fn phrases(model: &Model, solution: &[i64]) -> BTreeMap<usize, String> {
+    let plain =
+        |index: usize| match (model.variables.name(index), model.variables.typed(index, solution[index])) {
+            (name, Value::String(word)) => (index, format!("{name} = {word}")),
+            (name, value) => (index, format!("{name} = {value}")),
+        };
+    if model.phrases.is_empty() {
+        return model.projected().ones().map(plain).collect();
+    }
+    let phrased = model.phrases.iter().flat_map(|phrases| {
+        let words = |(position, view): (usize, &IntVar)| {
+            Some((view.index(), (phrases.words)(position, solution[view.index()] + view.offset)?))
+        };
+        phrases.variables.iter().enumerate().filter_map(words)
+    });
+    phrased.collect()
+}
+
+impl Deducer {
+    pub fn new(solver: &Solver, solution: Vec<i64>, meter: &mut Meter) -> Result<Self, Stop> {
+        let (model, phrases) = (solver.model(), phrases(solver.model(), &solution));
+        let oracle = Oracle::new(model, &solver.givens, solution, meter)?;
+        let question_steps = 4 * (oracle.solution.len() + oracle.rules.len()) as u64;
+        let mut deducer =
+            Self { oracle, unknowns: BTreeMap::new(), counterexamples: Vec::new(), question_steps };
+        for (variable, phrase) in phrases {
+            let (own, handle) = (deducer.oracle.solution[variable], model.variables.handle(variable));
+            if let Some(other) = deducer.oracle.domain(variable).values().find(|&value| value != own) {
+                deducer
+                    .unknowns
+                    .insert(variable, Unknown { handle, phrase, counterexamples: Vec::new(), least: 1 });
+                deducer.record(deducer.oracle.vary(variable, other, meter)?);
+            }
+        }
+        Ok(deducer)
+    }
+
+    pub fn unknown(&self) -> usize {
+        self.unknowns.len()
+    }
+
+    fn record(&mut self, counterexample: Counterexample) {
+        for variable in &counterexample.differences {
+            if let Some(unknown) = self.unknowns.get_mut(variable) {
+                unknown.counterexamples.push(self.counterexamples.len());
+            }
+        }
+        self.counterexamples.push(counterexample);
+    }
+
+    /// The rules that each counterexample for a variable breaks.
+    fn objections(&self, variable: usize) -> impl Iterator<Item = &[u32]> {
+        self.unknowns[&variable].counterexamples.iter().map(|&place| &self.counterexamples[place].broken[..])
+    }
+
+    fn forces(&mut self, rules: &[u32], variable: usize, meter: &mut Meter) -> Result<bool, Stop> {
+        if !self.objections(variable).all(|broken| broken.iter().any(|rule| rules.contains(rule))) {
+            return Ok(false);
+        }
+        Ok(self.oracle.counter(rules, variable, meter)?.map(|found| self.record(found)).is_none())
+    }
+
+    /// The unknowns that are not known to differ between solutions.
+    fn candidates(&self) -> Vec<usize> {
+        self.unknowns
+            .keys()
+            .copied()
+            .filter(|&variable| self.objections(variable).all(|broken| !broken.is_empty()))
+            .collect()
+    }
+
+    /// The fewest rules that force anything, with a variable that they force, unless the `deadline` comes first.
+    fn smallest(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<(Vec<u32>, usize)>, Stop> {
+        for size in 1..=self.oracle.rules.len() {
+            for variable in self.candidates() {
+                while self.unknowns[&variable].least <= size {
+                    if meter.steps() > deadline {
+                        return Ok(None);
+                    }
+                    let mut looks = 0;
+                    let rules = hitting_set(&Vec::from_iter(self.objections(variable)), size, &mut looks);
+                    meter.work(looks / LOOKS_PER_STEP)?;
+                    match rules {
+                        Some(rules) if self.forces(&rules, variable, meter)? => {
+                            return Ok(Some((rules, variable)));
+                        }
+                        Some(_) => {}
+                        None => self.unknowns.get_mut(&variable).expect("it is a candidate").least = size + 1,
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Rules that force a variable and of which none is needless, unless there are none or more than `most` are tried.
+    fn irreducible(
+        &mut self,
+        variable: usize,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<u32>>, Stop> {
+        let mut rules = Vec::new();
+        while !self.forces(&rules, variable, meter)? {
+            let mut votes = BTreeMap::<u32, f64>::new();
+            for broken in
+                self.objections(variable).filter(|broken| !broken.iter().any(|rule| rules.contains(rule)))
+            {
+                if broken.is_empty() || rules.len() >= most {
+                    return Ok(None);
+                }
+                for &rule in broken {
+                    *votes.entry(rule).or_default() += 1.0 / broken.len() as f64;
+                }
+            }
+            rules.extend(votes.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(rule, _)| rule));
+        }
+        for position in (0..rules.len()).rev() {
+            let rule = rules.remove(position);
+            if !self.forces(&rules, variable, meter)? {
+                rules.insert(position, rule);
+            }
+        }
+        Ok(Some(rules))
+    }
+
+    /// The smallest of the irreducible sets that are found by the `deadline`, or else the first after it.
+    fn small(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<(Vec<u32>, usize)>, Stop> {
+        let (mut candidates, mut best) = (self.candidates(), None::<(Vec<u32>, usize)>);
+        // An easy variable is found out with few rules, so all get a short try before any gets a long one.
+        let mut most = 4;
+        while !candidates.is_empty() {
+            most *= 2;
+            candidates.sort_by_cached_key(|variable| self.unknowns[variable].least);
+            let mut unsettled = Vec::new();
+            for variable in candidates {
+                if best.is_some() && meter.steps() > deadline {
+                    return Ok(best);
+                }
+                match self.irreducible(variable, most, meter)? {
+                    Some(rules) if best.as_ref().is_none_or(|best| rules.len() < best.0.len()) => {
+                        best = Some((rules, variable))
+                    }
+                    None if self.objections(variable).all(|broken| !broken.is_empty()) => {
+                        unsettled.push(variable)
+                    }
+                    _ => {}
+                }
+            }
+            candidates = if best.as_ref().is_some_and(|best| 2 * best.0.len() <= most) {
+                Vec::new()
+            } else {
+                unsettled
+            };
+        }
+        Ok(best)
+    }
+
+    pub fn next(&mut self, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
+        let budget = MIN_BUDGET.max(QUESTIONS_PER_UNKNOWN * self.question_steps * self.unknowns.len() as u64);
+        let smallest = self.smallest(meter.steps() + budget, meter)?;
+        let is_easiest = smallest.is_some();
+        let found = if is_easiest { smallest } else { self.small(meter.steps() + budget / 2, meter)? };
+        let Some((mut rules, first)) = found else { return Ok(None) };
+        rules.sort_unstable();
+        let mut forced = Vec::new();
+        for variable in self.candidates() {
+            if variable == first || self.forces(&rules, variable, meter)? {
+                forced.push(variable);
+            }
+        }
+        let rules = rules.into_iter().map(|rule| self.oracle.rules[rule as usize].name.clone()).collect();
+        let mut hint = Hint { values: Vec::new(), deductions: Vec::new(), rules, is_easiest };
+        for Unknown { handle, phrase, counterexamples, .. } in
+            Vec::from_iter(forced.iter().filter_map(|variable| self.unknowns.remove(variable)))
+        {
+            hint.values.push((handle, self.oracle.solution[handle.index()]));
+            hint.deductions.push(phrase);
+            counterexamples.into_iter().for_each(|place| self.forget(place));
+        }
+        let facts =
+            hint.values.iter().map(|&(variable, value)| Decision::new(variable.index(), Atom::Equal, value));
+        self.oracle.accept(facts, meter)?;
+        Ok(Some(hint))
+    }
+
+    fn forget(&mut self, place: usize) {
+        let Counterexample { differences, .. } = std::mem::take(&mut self.counterexamples[place]);
+        for variable in differences {
+            if let Some(unknown) = self.unknowns.get_mut(&variable) {
+                unknown.counterexamples.retain(|&other| other != place);
+                unknown.least = 1;
+            }
+        }
+    }
+}
