@@ -39,18 +39,19 @@ fn text(equation: &Equation, digits: &Digits) -> String {
     format!("{}{rule}   {rule}\n{}", side(&equation.left), side(&equation.right))
 }
 
-/// The same, with each letter in the corner of its digit's cell.
 fn picture(equation: &Equation, puzzle: &Cryptarithm) -> Picture {
     let (width, above) = (1 + equation.words().map(Vec::len).max().unwrap_or(0), equation.left.len());
     let mut picture = Picture::board(0, 0, Ruling::None);
-    picture.line((above, 0), (above, width), Stroke::Border);
-    for (row, word) in equation.words().enumerate() {
-        if row != 0 && row != above {
-            picture.mark((row, 0), Mark::Clue("+".into()));
+    for left in [0, width + 1] {
+        picture.line((above, left), (above, left + width), Stroke::Border);
+        for row in (1..equation.words().count()).filter(|&row| row != above) {
+            picture.mark((row, left), Mark::Clue("+".into()));
         }
+    }
+    for (row, word) in equation.words().enumerate() {
         for (letter, column) in word.iter().zip(width - word.len()..) {
-            picture.mark((row, column), Mark::Note(letter.to_string()));
-            picture.number((row, column), puzzle.letters[letter]);
+            picture.mark((row, column), Mark::Clue(letter.to_string()));
+            picture.number((row, width + 1 + column), puzzle.letters[letter]);
         }
     }
     picture

@@ -18,6 +18,7 @@ use super::terminal::start_logging;
 use super::{minizinc, reference, sweep};
 
 type Job = fn(&ArgMatches) -> Result<(), Failure>;
+type Augment = fn(clap::Command) -> clap::Command;
 type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 
 /// Turns a model into a whole program, with every flag and verb of `ferz`. Return the result from `main`.
@@ -67,7 +68,8 @@ fn action<C: Command>() -> Action {
 #[must_use]
 pub struct App {
     root: clap::Command,
-    models: Vec<(clap::Command, Action)>,
+    /// Each one's name, and what adds its arguments to a command.
+    models: Vec<(&'static str, Augment, Action)>,
     tools: Vec<(clap::Command, Job)>,
     /// The model of a program that has just one, and so needs no name for it.
     only: Option<Action>,
@@ -81,7 +83,7 @@ impl App {
 
     /// Adds a model as the subcommand `name`.
     pub fn model<C: Command>(mut self, name: &'static str) -> Self {
-        self.models.push((C::augment_args(clap::Command::new(name)), action::<C>()));
+        self.models.push((name, C::augment_args, action::<C>()));
         self
     }
 
@@ -96,8 +98,8 @@ impl App {
         self.execute(std::env::args_os().collect()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
     }
 
-    /// `command`, taking a model and its flags.
-    fn with_models(&self, command: clap::Command, studying: bool) -> clap::Command {
+    /// `command`, taking any model or only the one that is `named`, and its flags.
+    fn with_models(&self, command: clap::Command, studying: bool, named: Option<&str>) -> clap::Command {
         let with_flags = |command: clap::Command| match studying {
             true => command.defer(|command| Destination::augment_args(Flags::add_to(command))),
             false => command.defer(Flags::add_to),
@@ -105,7 +107,8 @@ impl App {
         if self.only.is_some() {
             return with_flags(command);
         }
-        let models = self.models.iter().map(|model| with_flags(model.0.clone()));
+        let models = self.models.iter().filter(|model| named.is_none_or(|name| name == model.0));
+        let models = models.map(|(name, augment, _)| with_flags(augment(clap::Command::new(name))));
         command.subcommand_required(true).arg_required_else_help(true).subcommands(models)
     }
 
@@ -120,10 +123,11 @@ impl App {
             self.with_models(
                 command.about(verb.get_help().cloned().unwrap_or_default()).long_about(None),
                 true,
+                None,
             )
         });
         let root = self
-            .with_models(self.root.clone(), false)
+            .with_models(self.root.clone(), false, None)
             .subcommands(verbs)
             .subcommands(self.tools.iter().map(|tool| tool.0.clone()));
         if self.only.is_none() {
@@ -135,8 +139,8 @@ impl App {
     /// The model that the arguments choose, and the arguments that are its own.
     fn chosen<'a>(&'a self, matches: &'a ArgMatches) -> (&'a Action, &'a ArgMatches) {
         match (matches.subcommand(), &self.only) {
-            (Some((name, inner)), _) => match self.models.iter().find(|model| model.0.get_name() == name) {
-                Some((_, action)) => (action, inner),
+            (Some((name, inner)), _) => match self.models.iter().find(|model| model.0 == name) {
+                Some((_, _, action)) => (action, inner),
                 None => self.chosen(inner),
             },
             (None, only) => (only.as_ref().expect("a subcommand is required"), matches),
@@ -146,7 +150,12 @@ impl App {
     fn execute(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
         let verb = arguments.get(1).and_then(|word| Verb::from_str(word.to_str()?, false).ok());
         let title = title(&arguments);
-        let mut parser = self.parser();
+        // Describing every command would take as long as solving a small puzzle.
+        let mut parser =
+            match self.models.iter().find(|model| arguments.get(1).is_some_and(|word| word == model.0)) {
+                Some(model) => self.with_models(self.root.clone(), false, Some(model.0)),
+                None => self.parser(),
+            };
         let points = match verb {
             Some(Verb::Compare) => {
                 let as_typed = parser.try_get_matches_from_mut(&arguments);

@@ -187,7 +187,7 @@ impl Global for Regions {
             terms[..self.nodes].iter().try_for_each(|&size| store.set_bounds(size, 1, nodes))
         });
         let regions = graph::Regions::new(builder, self.graph.get(), terms);
-        builder.add(regions);
+        builder.add_incremental(regions);
     }
 }
 

@@ -8,10 +8,15 @@ use super::graphs::{Stated, are_flags};
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global, sum};
 use crate::propagation::{Builder, Store};
-use crate::propagators::graph::Subloops;
+use crate::propagators::graph::{Connected, Subloops};
+use crate::propagators::sparing::Sparing;
 
 /// A node with at most this many edges has its degree stated in clauses, and one with more in sums.
 const MAX_CLAUSAL_DEGREE: usize = 4;
+/// In a denser graph, connectivity is seldom in doubt and slow to test.
+const MAX_TOUCHING_PER_EDGE: usize = 32;
+/// Connectivity is tested once in as many calls as its cost is worth. A separation lasts until then.
+const EDGES_PER_SKIP: usize = 4;
 
 /// The chosen edges form exactly one loop, which need not pass every node. An edge is two nodes, which are any
 /// numbers, and a flag or a condition that chooses it.
@@ -108,7 +113,12 @@ impl Global for AtMostOneLoop {
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         let subloops = Subloops::new(builder, self.graph.get(), terms);
-        builder.add(subloops);
+        builder.add_incremental(subloops);
+        // Without this, every way to close one of two separated parts would be refuted by itself.
+        if let Some(touching) = self.graph.get().line_graph(MAX_TOUCHING_PER_EDGE * terms.len()) {
+            let connected = Connected::new(&touching.into(), terms, None, builder.store());
+            builder.add_incremental(Sparing::skipping(connected, (terms.len() / EDGES_PER_SKIP) as u32));
+        }
     }
 }
 
@@ -121,9 +131,6 @@ impl Decompose for AtMostOneLoop {
         // A loop parts the inside from the outside, which shows at once that it crosses any cut an even number of times.
         let count = self.faces.iter().map(|&(a, b)| a.max(b)).max().unwrap_or(0);
         let mut inside = vec![into.truth(false)];
-        if std::env::var("NOFACE").is_ok() {
-            return false;
-        }
         inside.extend((0..count).map(|_| BoolVar::new(into.variable(Domain::from(0..=1)))));
         for (&(a, b), edge) in self.faces.iter().zip(edges) {
             let (a, b) = (inside[a], inside[b]);

@@ -47,7 +47,7 @@ pub(super) fn lay_out(nodes: usize, edges: &[(usize, usize)]) -> Vec<(f64, f64)>
     let mut places: Vec<_> = (0..nodes).map(|_| (random.f64(), random.f64())).collect();
     let farthest = pairs.iter().map(|pair| pair.2).fold(1.0, f64::max);
     // A dense graph needs longer edges to have room for its nodes.
-    let edge = EDGE.max(2.4 * (nodes as f64).sqrt() / farthest);
+    let edge = EDGE.max(1.7 * (nodes as f64).sqrt() / farthest);
     for round in 0..ROUNDS {
         let rate =
             farthest.powi(2) * (0.02 / farthest.powi(2)).powf(f64::from(round) / f64::from(ROUNDS - 1));

@@ -198,7 +198,7 @@ impl Painter<'_> {
             let data: String = lines.iter().map(|&(_, from, to)| self.segment(from, to, offset)).collect();
             let (colour, width, cap) = match lines[0].0 {
                 Stroke::Tube => (TUBE, 12.0, "round"),
-                Stroke::Guide => ("#8a8a8a", 1.2, "round"),
+                Stroke::Guide => ("#6f6f6f", 1.2, "round"),
                 Stroke::Border => (INK, 3.0, "square"),
                 Stroke::Fence | Stroke::Path => (ANSWER, 5.0, "round"),
             };

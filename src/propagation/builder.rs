@@ -5,6 +5,8 @@ use super::{Conflict, Event, Form, Propagator, Slot, Space, Statement, Store, St
 use crate::domain::{Domain, IntVar};
 use crate::run::Origin;
 
+const INCREMENTAL_STEPS: u16 = 16;
+
 /// Where a constraint puts its propagators when a model is compiled.
 #[derive(Default)]
 pub struct Builder {
@@ -53,6 +55,12 @@ impl Builder {
     /// Says that a call of the propagator just added takes about this many steps more than its variables suggest.
     pub(crate) fn add_steps(&mut self, steps: usize) {
         self.wiring.add_steps(steps);
+    }
+
+    /// Adds a propagator whose calls are short on average, however many variables it has.
+    pub(crate) fn add_incremental(&mut self, propagator: impl Propagator) {
+        self.add(propagator);
+        self.wiring.cap_steps(INCREMENTAL_STEPS);
     }
 
     /// Whether the model is being compiled for the learning search.

@@ -61,6 +61,12 @@ impl Wiring {
         }
     }
 
+    pub fn cap_steps(&mut self, steps: u16) {
+        if let Some(profile) = self.profiles.last_mut() {
+            profile.steps = profile.steps.min(steps);
+        }
+    }
+
     /// Sorts the watchers into their lists, by counting.
     pub fn connect(&mut self, variables: usize, watchers: &[(u32, Event, u32)]) {
         let list = |variable: u32, event: Event| variable as usize * EVENTS + event as usize;

@@ -13,11 +13,17 @@ pub(crate) struct Sparing<P> {
     inner: P,
     fruitless: u32,
     to_skip: u32,
+    min_skipped: u32,
 }
 
 impl<P> Sparing<P> {
     pub fn new(inner: P) -> Self {
-        Self { inner, fruitless: 0, to_skip: 0 }
+        Self::skipping(inner, 0)
+    }
+
+    /// One that skips at least this many calls after each, unless that ended in a conflict.
+    pub fn skipping(inner: P, min_skipped: u32) -> Self {
+        Self { inner, fruitless: 0, to_skip: 0, min_skipped }
     }
 }
 
@@ -37,7 +43,7 @@ impl<P: Propagator + Clone> Propagator for Sparing<P> {
             Ok(_) if store.has_changes() => self.fruitless.saturating_sub(PATIENCE / 4),
             Ok(_) => (self.fruitless + 1).min(PATIENCE * MAX_SKIPPED),
         };
-        self.to_skip = self.fruitless / PATIENCE;
+        self.to_skip = if result.is_err() { 0 } else { self.min_skipped + self.fruitless / PATIENCE };
         result
     }
 

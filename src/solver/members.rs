@@ -78,7 +78,8 @@ pub(super) fn with_learning(
             Member { first_turn: 64 * TURN, ..Member::new(Method::General, 4 * TURN, Trend::Steady) };
         (general, Member::new(Method::Learning(role), TURN / 4, Trend::Rising), TURN / 8)
     } else {
-        let first_turn = if leader.is_some() { TURN / 4 } else { TURN };
+        // Several solutions are mostly asked for to prove one unique, and proofs are learning's strength.
+        let first_turn = if leader.is_some() || question == Question::Any { TURN / 4 } else { TURN };
         let general = Member { first_turn, ..Member::new(Method::General, TURN / 4, Trend::Earned) };
         (general, Member::new(Method::Learning(role), 2 * TURN, Trend::Steady), TURN / 2)
     };

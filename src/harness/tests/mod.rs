@@ -3,6 +3,7 @@ mod counting;
 mod decomposed;
 mod expressions;
 mod extensional;
+mod graphs;
 mod ordering;
 mod scheduling;
 

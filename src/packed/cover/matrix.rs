@@ -121,7 +121,11 @@ impl Matrix {
     #[inline(always)]
     pub fn count<const WORDS: usize>(&self, item: usize, live: &[u64]) -> u32 {
         let (start, lane) = self.lane::<WORDS>(item);
-        lane.iter().zip(&live[start..start + lane.len()]).map(|(lane, live)| (lane & live).count_ones()).sum()
+        let (live, mut count) = (&live[start..start + lane.len()], 0);
+        for index in 0..lane.len() {
+            count += (lane[index] & live[index]).count_ones();
+        }
+        count
     }
 
     /// Takes the options that cover an item out of `live`.

@@ -14,8 +14,9 @@ use super::vector::Vector;
 use crate::domain::{Domain, ones};
 use crate::run::{Advance, Atom, Decision, Meter, Search, Stop};
 
-/// Lanes are packed afresh when that makes them this many times shorter.
+/// Lanes are packed afresh when that makes them this many times shorter. Below the second length it gains nothing.
 const MIN_SHRINKING: usize = 4;
+const MIN_REPACKED_WORDS: usize = 4;
 
 /// A choice point. Its state, and then its untried options, lie in the arena from `start`.
 #[derive(Clone, Copy)]
@@ -143,7 +144,7 @@ impl<V: Vector> CoverSearch<V> {
     fn branch(&mut self, start: usize, mut repacks: usize, item: usize, count: u32) {
         let (words, first) = (self.matrix(repacks).words, start + self.head);
         let left = self.arena[first..first + words].iter().map(|word| word.count_ones() as usize).sum();
-        if count > 1 && Matrix::words_for(left).max(tune(1)) * tune(0) <= words {
+        if count > 1 && Matrix::words_for(left).max(MIN_REPACKED_WORDS) * MIN_SHRINKING <= words {
             self.matrices.resize_with(self.matrices.len().max(repacks + 1), Matrix::default);
             let (earlier, later) = self.matrices.split_at_mut(repacks);
             later[0].repack(
@@ -284,13 +285,6 @@ impl<V: Vector> CoverSearch<V> {
         live.clone_into(&mut self.start_live);
         fits
     }
-}
-
-fn tune(i: usize) -> usize {
-    static T: std::sync::OnceLock<[usize; 2]> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        [("S", MIN_SHRINKING), ("W", 1)].map(|(k, d)| std::env::var(k).map_or(d, |v| v.parse().unwrap()))
-    })[i]
 }
 
 impl<V: Vector> Search for CoverSearch<V> {

@@ -104,6 +104,17 @@ impl Store {
         self.cells.len()
     }
 
+    /// Shows `visit` the number of each variable that has changed since the last call with this `cursor`, perhaps more
+    /// than once. A cursor starts at `u64::MAX`, and its first call answers `false` and shows nothing.
+    pub(crate) fn catch_up(&mut self, cursor: Slot, visit: impl FnMut(u32)) -> bool {
+        let unseen = usize::try_from(self.load(cursor)).ok().and_then(|seen| self.cell_trail.get(seen..));
+        let is_known = unseen.map(|cells| cells.iter().map(|cell| cell.variable).for_each(visit)).is_some();
+        self.save(cursor, self.cell_trail.len() as u64);
+        // A wide cell is then trailed again at its next change.
+        self.epoch += 1;
+        is_known
+    }
+
     /// What a slot holds.
     #[inline(always)]
     pub fn load(&self, slot: Slot) -> u64 {

@@ -58,6 +58,18 @@ impl Adjacency {
         (place < self.starts[node + 1]).then(|| self.arcs[place as usize].0 as usize)
     }
 
+    /// The graph whose nodes are these edges, joined where they touch, unless it has more than `limit` edges.
+    pub fn line_graph(&self, limit: usize) -> Option<Self> {
+        let mut touching = Vec::new();
+        for node in 0..self.nodes() {
+            for (earlier, (_, edge)) in self.arcs(node).enumerate() {
+                touching.extend(self.arcs(node).take(earlier).map(|arc| (arc.1, edge)));
+                (touching.len() <= limit).then_some(())?;
+            }
+        }
+        Self::new(self.edges.len(), touching).ok()
+    }
+
     /// For each node, the lowest one that it reaches over the edges that `joins` accepts.
     pub fn components(&self, joins: impl Fn(usize) -> bool) -> Vec<usize> {
         let (mut lowest, mut pending) = (vec![usize::MAX; self.nodes()], Vec::new());

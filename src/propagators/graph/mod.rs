@@ -3,6 +3,7 @@
 mod adjacency;
 mod connected;
 mod cuts;
+mod region_reasons;
 mod regions;
 mod subloops;
 
@@ -11,27 +12,47 @@ pub(crate) use connected::Connected;
 pub(crate) use regions::Regions;
 pub(crate) use subloops::Subloops;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::domain::IntVar;
-use crate::propagation::Explanation;
+use crate::propagation::{Builder, Explanation, Slot, Store};
 
-/// Where each variable stands among a propagator's terms, so that an explanation can start there.
-struct Positions(FxHashMap<u32, SmallVec<[u32; 1]>>);
+/// A propagator's terms, with where each variable stands among them, so that its work can start from a change.
+#[derive(Clone)]
+struct Terms {
+    views: Arc<[IntVar]>,
+    positions: Arc<FxHashMap<u32, SmallVec<[u32; 1]>>>,
+    cursor: Slot,
+}
 
-impl Positions {
-    fn new(terms: &[IntVar]) -> Self {
+impl Terms {
+    fn new(builder: &mut Builder, views: &[IntVar]) -> Self {
         let mut positions = FxHashMap::<_, SmallVec<_>>::default();
-        for (term, position) in terms.iter().zip(0..) {
-            positions.entry(term.id).or_default().push(position);
+        positions.reserve(views.len());
+        for (view, position) in views.iter().zip(0..) {
+            positions.entry(view.id).or_default().push(position);
         }
-        Self(positions)
+        Self { views: views.into(), positions: positions.into(), cursor: builder.slot(u64::MAX) }
+    }
+
+    fn of(&self, variable: u32) -> impl Iterator<Item = usize> + Clone + use<'_> {
+        self.positions.get(&variable).into_iter().flatten().map(|&position| position as usize)
     }
 
     /// Those of the variable whose removal is being explained.
-    fn supposed(&self, explanation: &Explanation) -> &[u32] {
-        explanation.supposed().and_then(|variable| self.0.get(&variable)).map_or(&[], |found| found)
+    fn supposed(&self, explanation: &Explanation) -> impl Iterator<Item = usize> + Clone + use<'_> {
+        self.of(explanation.supposed().unwrap_or(u32::MAX))
+    }
+
+    /// Lists the positions that have changed since the last call on this branch, or at first all of them.
+    fn list_changes(&self, store: &mut Store, changed: &mut Vec<usize>) {
+        changed.clear();
+        if !store.catch_up(self.cursor, |variable| changed.extend(self.of(variable))) {
+            changed.extend(0..self.views.len());
+        }
     }
 }
 
@@ -49,6 +70,10 @@ impl Visited {
 
     fn clear(&mut self) {
         self.stamp += 1;
+    }
+
+    fn contains(&self, node: usize) -> bool {
+        self.stamps[node] == self.stamp
     }
 
     /// Tells whether the node is new.

@@ -1,12 +1,12 @@
 //! A path of chosen edges may not close while another edge is chosen, and once one has closed, no other edge is.
 //!
-//! Something else must give each node two chosen edges or none. A call looks once at each open edge.
+//! Something else must give each node two chosen edges or none. A call takes constant time for each new edge.
 
 use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Adjacency, Positions};
+use super::{Adjacency, Terms};
 use crate::domain::IntVar;
 use crate::propagation::{Builder, Conflict, Event, Explanation, Propagator, Slot, Status, Store, Watches};
 
@@ -16,17 +16,14 @@ const INTERIOR: u64 = u64::MAX;
 #[derive(Clone)]
 pub(crate) struct Subloops {
     graph: Arc<Adjacency>,
-    edges: Arc<[IntVar]>,
-    positions: Arc<Positions>,
-    /// The first `open` of these edges have not been seen fixed.
-    order: Vec<u32>,
-    open: Slot,
+    edges: Terms,
     chosen: Slot,
     /// For the node at each end of a path, the other end and the number of edges.
     other_ends: Slot,
     lengths: Slot,
     /// An end of the path that last held every chosen edge, and so was free to close.
     lone_end: Slot,
+    changed: Vec<usize>,
     grown: Vec<usize>,
 }
 
@@ -34,14 +31,12 @@ impl Subloops {
     pub fn new(builder: &mut Builder, graph: &Arc<Adjacency>, edges: &[IntVar]) -> Self {
         Self {
             graph: Arc::clone(graph),
-            edges: edges.into(),
-            positions: Arc::new(Positions::new(edges)),
-            order: (0..edges.len() as u32).collect(),
-            open: builder.slot(edges.len() as u64),
+            edges: Terms::new(builder, edges),
             chosen: builder.slot(0),
             other_ends: builder.slots(0..graph.nodes() as u64),
             lengths: builder.slots((0..graph.nodes()).map(|_| 0)),
             lone_end: builder.slot(INTERIOR),
+            changed: Vec::new(),
             grown: Vec::new(),
         }
     }
@@ -75,8 +70,8 @@ impl Subloops {
             return Ok(());
         }
         for (_, edge) in self.graph.arcs(end).filter(|arc| arc.0 as u64 == other) {
-            if !store.is_fixed(self.edges[edge]) {
-                store.set_max(self.edges[edge], 0)?;
+            if !store.is_fixed(self.edges.views[edge]) {
+                store.set_max(self.edges.views[edge], 0)?;
             }
         }
         Ok(())
@@ -84,7 +79,7 @@ impl Subloops {
 
     /// The edges of the loop that `first` is on, if following chosen edges that are not yet `walked` closes one.
     fn loop_through(&self, first: usize, walked: &mut FixedBitSet, past: &Explanation) -> Option<Vec<usize>> {
-        let is_chosen = |edge: usize| past.bounds(self.edges[edge]).0 == 1;
+        let is_chosen = |edge: usize| past.bounds(self.edges.views[edge]).0 == 1;
         if !is_chosen(first) || walked.put(first) {
             return None;
         }
@@ -106,25 +101,21 @@ impl Subloops {
 
 impl Propagator for Subloops {
     fn watch(&self, watches: &mut Watches) {
-        watches.on(Event::Fixed, &self.edges);
+        watches.on(Event::Fixed, &self.edges.views);
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
-        let (mut open, mut closed) = (store.load(self.open) as usize, None);
+        let mut closed = None;
+        self.edges.list_changes(store, &mut self.changed);
         self.grown.clear();
         self.grown
             .extend(Some(store.load(self.lone_end)).filter(|&end| end != INTERIOR).map(|end| end as usize));
-        for place in (0..open).rev() {
-            let edge = self.order[place] as usize;
-            if let Some(value) = store.value(self.edges[edge]) {
-                open -= 1;
-                self.order.swap(place, open);
-                if value == 1 {
-                    closed = self.join(store, edge)?.map(|length| (edge, length)).or(closed);
-                }
+        for place in 0..self.changed.len() {
+            let edge = self.changed[place];
+            if store.min(self.edges.views[edge]) == 1 {
+                closed = self.join(store, edge)?.map(|length| (edge, length)).or(closed);
             }
         }
-        store.save(self.open, open as u64);
         let Some((closing, length)) = closed else {
             return self
                 .grown
@@ -134,32 +125,36 @@ impl Propagator for Subloops {
         };
         if length < store.load(self.chosen) {
             // Failing on an edge tells the explanation where to look.
-            store.set_max(self.edges[closing], 0)?;
+            store.set_max(self.edges.views[closing], 0)?;
         }
-        self.order[..open].iter().try_for_each(|&edge| store.set_max(self.edges[edge as usize], 0))?;
+        for &edge in self.edges.views.iter() {
+            if !store.is_fixed(edge) {
+                store.set_max(edge, 0)?;
+            }
+        }
         Ok(Status::Entailed)
     }
 
     /// A loop has closed, and an edge outside it is chosen.
     fn explain(&self, explanation: &mut Explanation) {
-        let supposed = self.positions.supposed(explanation).iter().map(|&edge| edge as usize);
-        let mut walked = FixedBitSet::with_capacity(self.edges.len());
+        let supposed = self.edges.supposed(explanation);
+        let mut walked = FixedBitSet::with_capacity(self.edges.views.len());
         let closed = supposed.clone().find_map(|edge| self.loop_through(edge, &mut walked, explanation));
         let closed = closed.or_else(|| {
             walked.clear();
             walked.extend(supposed);
-            (0..self.edges.len()).find_map(|edge| self.loop_through(edge, &mut walked, explanation))
+            (0..self.edges.views.len()).find_map(|edge| self.loop_through(edge, &mut walked, explanation))
         });
         let Some(closed) = closed else { return };
         walked.clear();
         walked.extend(closed.iter().copied());
-        let others = walked.zeroes().map(|edge| self.edges[edge]);
+        let others = walked.zeroes().map(|edge| self.edges.views[edge]);
         let Some(other) =
             explanation.oldest(others.filter(|&edge| explanation.bounds(edge).0 == 1), |&edge| edge)
         else {
             return;
         };
-        for edge in closed.into_iter().map(|edge| self.edges[edge]).chain([other]) {
+        for edge in closed.into_iter().map(|edge| self.edges.views[edge]).chain([other]) {
             explanation.blame_at_least(edge, 1);
         }
     }

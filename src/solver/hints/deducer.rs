@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Hint;
 use super::hitting::hitting_set;
-use super::oracle::{Counterexample, Oracle};
+use super::oracle::{Counterexample, Oracle, Reply};
 use crate::domain::IntVar;
 use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
@@ -14,10 +14,9 @@ use crate::solver::Solver;
 
 /// The search for the smallest set is given up after this many steps, about a quarter of a second, or in a large
 /// puzzle after what this many questions about each unknown take.
-const MIN_BUDGET: u64 = 1 << 23;
+const MIN_BUDGET: u64 = 1 << 22;
 const QUESTIONS_PER_UNKNOWN: u64 = 12;
-/// About as many looks at a counterexample take one step.
-const LOOKS_PER_STEP: u64 = 4;
+const MIN_PATIENCE: u64 = 1 << 19;
 
 /// A variable that no hint has given yet.
 struct Unknown {
@@ -29,6 +28,13 @@ struct Unknown {
     least: usize,
 }
 
+/// Rules that force a variable.
+struct Deduction {
+    rules: Vec<u32>,
+    variable: usize,
+    is_easiest: bool,
+}
+
 pub(super) struct Deducer {
     oracle: Oracle,
     /// By the variables' numbers.
@@ -36,6 +42,8 @@ pub(super) struct Deducer {
     counterexamples: Vec<Counterexample>,
     /// About the steps of an easy question to the oracle.
     question_steps: u64,
+    /// A question that takes more steps than this is of no easy deduction.
+    patience: u64,
 }
 
 /// Each variable that hints may speak of, with the words for its value in `solution`.
@@ -62,8 +70,13 @@ impl Deducer {
         let (model, phrases) = (solver.model(), phrases(solver.model(), &solution));
         let oracle = Oracle::new(model, &solver.givens, solution, meter)?;
         let question_steps = 4 * (oracle.solution.len() + oracle.rules.len()) as u64;
-        let mut deducer =
-            Self { oracle, unknowns: BTreeMap::new(), counterexamples: Vec::new(), question_steps };
+        let mut deducer = Self {
+            oracle,
+            unknowns: BTreeMap::new(),
+            counterexamples: Vec::new(),
+            question_steps,
+            patience: MIN_PATIENCE + 16 * question_steps,
+        };
         for (variable, phrase) in phrases {
             let (own, handle) = (deducer.oracle.solution[variable], model.variables.handle(variable));
             if let Some(other) = deducer.oracle.domain(variable).values().find(|&value| value != own) {
@@ -94,11 +107,25 @@ impl Deducer {
         self.unknowns[&variable].counterexamples.iter().map(|&place| &self.counterexamples[place].broken[..])
     }
 
-    fn forces(&mut self, rules: &[u32], variable: usize, meter: &mut Meter) -> Result<bool, Stop> {
+    /// Whether `rules` force a variable, unless that takes more than `patience` steps to tell.
+    fn forces(
+        &mut self,
+        rules: &[u32],
+        variable: usize,
+        patience: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<bool>, Stop> {
         if !self.objections(variable).all(|broken| broken.iter().any(|rule| rules.contains(rule))) {
-            return Ok(false);
+            return Ok(Some(false));
         }
-        Ok(self.oracle.counter(rules, variable, meter)?.map(|found| self.record(found)).is_none())
+        Ok(match self.oracle.ask(rules, variable, patience, meter)? {
+            Reply::Forced => Some(true),
+            Reply::Free(counterexample) => {
+                self.record(counterexample);
+                Some(false)
+            }
+            Reply::TooHard => None,
+        })
     }
 
     /// The unknowns that are not known to differ between solutions.
@@ -110,25 +137,35 @@ impl Deducer {
             .collect()
     }
 
-    /// The fewest rules that force anything, with a variable that they force, unless the `deadline` comes first.
-    fn smallest(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<(Vec<u32>, usize)>, Stop> {
+    /// The fewest rules that force anything, unless the `deadline` comes first.
+    fn smallest(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<Deduction>, Stop> {
+        let mut passed_over = Vec::new();
         for size in 1..=self.oracle.rules.len() {
             for variable in self.candidates() {
-                while self.unknowns[&variable].least <= size {
+                while self.unknowns[&variable].least <= size && !passed_over.contains(&variable) {
                     if meter.steps() > deadline {
                         return Ok(None);
                     }
                     let mut looks = 0;
                     let rules = hitting_set(&Vec::from_iter(self.objections(variable)), size, &mut looks);
-                    meter.work(looks / LOOKS_PER_STEP)?;
-                    match rules {
-                        Some(rules) if self.forces(&rules, variable, meter)? => {
-                            return Ok(Some((rules, variable)));
+                    meter.work(looks)?;
+                    let Some(rules) = rules else {
+                        self.unknowns.get_mut(&variable).expect("it is a candidate").least = size + 1;
+                        break;
+                    };
+                    match self.forces(&rules, variable, self.patience, meter)? {
+                        Some(true) => {
+                            let is_easiest =
+                                passed_over.iter().all(|other| self.unknowns[other].least >= size);
+                            return Ok(Some(Deduction { rules, variable, is_easiest }));
                         }
-                        Some(_) => {}
-                        None => self.unknowns.get_mut(&variable).expect("it is a candidate").least = size + 1,
+                        Some(false) => {}
+                        None => passed_over.push(variable),
                     }
                 }
+            }
+            if self.candidates().iter().all(|variable| passed_over.contains(variable)) {
+                break;
             }
         }
         Ok(None)
@@ -142,7 +179,7 @@ impl Deducer {
         meter: &mut Meter,
     ) -> Result<Option<Vec<u32>>, Stop> {
         let mut rules = Vec::new();
-        while !self.forces(&rules, variable, meter)? {
+        while self.forces(&rules, variable, u64::MAX, meter)? == Some(false) {
             let mut votes = BTreeMap::<u32, f64>::new();
             for broken in
                 self.objections(variable).filter(|broken| !broken.iter().any(|rule| rules.contains(rule)))
@@ -158,7 +195,7 @@ impl Deducer {
         }
         for position in (0..rules.len()).rev() {
             let rule = rules.remove(position);
-            if !self.forces(&rules, variable, meter)? {
+            if self.forces(&rules, variable, u64::MAX, meter)? == Some(false) {
                 rules.insert(position, rule);
             }
         }
@@ -166,8 +203,8 @@ impl Deducer {
     }
 
     /// The smallest of the irreducible sets that are found by the `deadline`, or else the first after it.
-    fn small(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<(Vec<u32>, usize)>, Stop> {
-        let (mut candidates, mut best) = (self.candidates(), None::<(Vec<u32>, usize)>);
+    fn small(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<Deduction>, Stop> {
+        let (mut candidates, mut best) = (self.candidates(), None::<Deduction>);
         // An easy variable is found out with few rules, so all get a short try before any gets a long one.
         let mut most = 4;
         while !candidates.is_empty() {
@@ -179,8 +216,8 @@ impl Deducer {
                     return Ok(best);
                 }
                 match self.irreducible(variable, most, meter)? {
-                    Some(rules) if best.as_ref().is_none_or(|best| rules.len() < best.0.len()) => {
-                        best = Some((rules, variable))
+                    Some(rules) if best.as_ref().is_none_or(|best| rules.len() < best.rules.len()) => {
+                        best = Some(Deduction { rules, variable, is_easiest: false })
                     }
                     None if self.objections(variable).all(|broken| !broken.is_empty()) => {
                         unsettled.push(variable)
@@ -188,7 +225,7 @@ impl Deducer {
                     _ => {}
                 }
             }
-            candidates = if best.as_ref().is_some_and(|best| 2 * best.0.len() <= most) {
+            candidates = if best.as_ref().is_some_and(|best| 2 * best.rules.len() <= most) {
                 Vec::new()
             } else {
                 unsettled
@@ -200,13 +237,16 @@ impl Deducer {
     pub fn next(&mut self, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
         let budget = MIN_BUDGET.max(QUESTIONS_PER_UNKNOWN * self.question_steps * self.unknowns.len() as u64);
         let smallest = self.smallest(meter.steps() + budget, meter)?;
-        let is_easiest = smallest.is_some();
-        let found = if is_easiest { smallest } else { self.small(meter.steps() + budget / 2, meter)? };
-        let Some((mut rules, first)) = found else { return Ok(None) };
+        let is_small = smallest.is_some();
+        let found = if is_small { smallest } else { self.small(meter.steps() + budget / 2, meter)? };
+        let Some(Deduction { mut rules, variable: first, is_easiest }) = found else { return Ok(None) };
         rules.sort_unstable();
+        // Very many rules may force all the rest, which is better shown by the easy steps that follow.
         let mut forced = Vec::new();
         for variable in self.candidates() {
-            if variable == first || self.forces(&rules, variable, meter)? {
+            if variable == first
+                || is_small && self.forces(&rules, variable, self.patience, meter)? == Some(true)
+            {
                 forced.push(variable);
             }
         }

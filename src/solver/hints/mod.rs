@@ -21,7 +21,7 @@ use crate::run::{Meter, Outcome, Question, Stop};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hint {
-    /// Every variable that the rules now force, with its value.
+    /// The variables that the rules now force, with their values. A very hard step has just one.
     pub values: Vec<(IntVar, i64)>,
     /// The same in the model's [phrases](crate::Model::phrase), or else as `name = value`.
     pub deductions: Vec<String>,

@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use crate::domain::{BoolVar, Domain};
 use crate::learning::{Encoded, Learner, Role};
 use crate::model::{Constraint, Model};
-use crate::run::{Atom, Decision, Meter, Search, Stop};
+use crate::run::{Advance, Atom, Decision, Meter, Search, Stop};
 use crate::solver::rules::{Rule, with_switches};
 
 /// Values for all the variables that agree with what is known, but not with the solution.
@@ -17,6 +17,12 @@ pub(super) struct Counterexample {
     pub differences: Vec<usize>,
     /// The rules that it breaks. A set of rules forces none of those variables unless it has one of these.
     pub broken: Vec<u32>,
+}
+
+pub(super) enum Reply {
+    Forced,
+    Free(Counterexample),
+    TooHard,
 }
 
 pub(super) struct Oracle {
@@ -87,13 +93,15 @@ impl Oracle {
         )
     }
 
-    /// A way to give `variable` another value that obeys `rules`, unless they force it.
-    pub fn counter(
+    /// Whether `rules` force `variable`, if a search of `patience` steps tells.
+    pub fn ask(
         &mut self,
         rules: &[u32],
         variable: usize,
+        patience: u64,
         meter: &mut Meter,
-    ) -> Result<Option<Counterexample>, Stop> {
+    ) -> Result<Reply, Stop> {
+        meter.work((self.switches.len() + self.solution.len()) as u64)?;
         let mut is_on = FixedBitSet::with_capacity(self.switches.len());
         is_on.extend(rules.iter().map(|&rule| rule as usize));
         let settings = self
@@ -103,12 +111,15 @@ impl Oracle {
             .map(|(rule, switch)| Decision::equal(switch.variable(), is_on[rule].into()));
         let path: Vec<_> =
             settings.chain([Decision::new(variable, Atom::NotEqual, self.solution[variable])]).collect();
-        if !self.learner.start(&path, meter)? || self.learner.next(meter)?.is_none() {
-            return Ok(None);
+        self.learner.start(&path, meter)?;
+        match meter.with_turn(patience, |meter| self.learner.advance(meter))? {
+            Advance::Exhausted => return Ok(Reply::Forced),
+            Advance::Paused => return Ok(Reply::TooHard),
+            Advance::Solution => {}
         }
         let values = self.learner.solution();
         let differences = (0..self.solution.len()).filter(|&index| values[index] != self.solution[index]);
-        self.judge(differences.collect(), &|index| values[index], meter).map(Some)
+        self.judge(differences.collect(), &|index| values[index], meter).map(Reply::Free)
     }
 
     fn judge(
