@@ -60,6 +60,36 @@ def puzzles(ferz: str, data: Path) -> Iterator[Row]:
         yield f"{name}, against Gecode", partial(race, f"{ferz} {ours} --stats", f"{RIVALS}/{twin}")
 
 
+def tilings(ferz: str) -> Iterator[Row]:
+    rival, classes = f"{RIVALS}/pentominoes 6 10", f"{ferz} tiling 6x10 --count --up-to-symmetry --threads 1"
+    yield "Count 6x10 pentomino tilings, against a C bitmask backtracker", partial(race, f"{ferz} tiling 6x10 {ALONE}", rival)
+    yield "The same up to symmetry, against that program with the X in one quarter", partial(race, classes, f"{rival} classes")
+
+
+def pencil(programs: Path, data: Path) -> Iterator[Row]:
+    ferz, folder = quote(str(programs / "ferz")), data / "puzzles/pencil"
+    genres = sorted(path.stem for path in Path("tests/fixtures/pencil").glob("*.txt"))
+    puzzles = sorted(folder.glob("*/*.txt"))
+
+    def against_cp_sat() -> Result:
+        path = quote(f"PATH={programs}{os.pathsep}{os.environ['PATH']}")
+        tool = shlex.join([str(Path(PYTHON).absolute()), str(data / "tools/check-pencil"), str(folder), "--race"])
+        *each, total = run(f"env {path} {tool}", timeout=None).out.splitlines()
+        by_genre = ", ".join(line.split(",")[0].replace(":", "") for line in each)
+        return Result(f"{total.split(';')[0]}; {by_genre}", float(total.split("; ")[1].split("x")[0]))
+
+    def hints() -> Result:
+        with tempfile.TemporaryDirectory() as scratch:
+            for genre in genres:
+                Path(scratch, genre).write_text(run(f"{ferz} {genre} --generate").out)
+            return cpu_times([f"{ferz} {genre} {scratch}/{genre} --hint" for genre in genres])
+
+    yield "Pencil puzzles with uniqueness, against CP-SAT's one solution, geometric mean", against_cp_sat
+    yield "Pencil puzzles, each with uniqueness", partial(cpu_times, [f"{ferz} {file.parent.name} {quote(str(file))} --format line --threads 1" for file in puzzles])
+    yield "Generate a 10x10 pencil puzzle of each genre", partial(cpu_times, [f"{ferz} {genre} --generate" for genre in genres])
+    yield "A hint on each of those pencil puzzles", hints
+
+
 def costs(ferz: str) -> Iterator[Row]:
     yield "`ferz queens 8`, start to exit", partial(start_to_exit, f"{ferz} queens 8")
     for board in ("15", "15 --place 0,3 --block 5,5", "16", "17"):
@@ -142,6 +172,8 @@ def rows(programs: Path, data: Path) -> list[Row]:
     return [
         *queens(ferz),
         *puzzles(ferz, data),
+        *tilings(ferz),
+        *pencil(programs, data),
         *costs(ferz),
         *minizinc(ferz, fzn_ferz, data),
         *hard_puzzles(programs, data),

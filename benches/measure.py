@@ -105,6 +105,8 @@ def cpu_times(commands: list[str]) -> Result:
     if not commands:
         raise Fault("its files are missing")
     best = [min(one.cpu for one in in_turns(partial(run, command))[0]) for command in commands]
+    if len(best) > 12:
+        return Result(f"{duration(statistics.median(best))} at the median, {duration(max(best))} at worst")
     return Result(", ".join(map(duration, best)))
 
 

@@ -90,7 +90,7 @@ fn the_command_line_speaks_the_puzzle_s_words() {
     assert_eq!((run.status, run.out.as_str()), (0, "r1c4 is 4\n  rule: row 1\n"));
     let run = ferz_with_input("nonogram - --steps", "width 2\nheight 2\nrows\n2\n1\ncolumns\n2\n1\n");
     assert!(
-        run.out.starts_with("1. r1c1 is filled; r1c2 is filled\n  rule: row 1 shows [2]\n2. "),
+        run.out.starts_with("1. r1c1 is filled; r1c2 is filled\n     rule: row 1 shows [2]\n2. "),
         "{}",
         run.out
     );

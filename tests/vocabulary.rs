@@ -181,3 +181,31 @@ fn the_cover_search_agrees_with_brute_force() {
     }
     assert!(solved > 200, "{solved}");
 }
+
+#[test]
+fn the_extremum_of_an_empty_list_is_warned_of_by_its_rule() {
+    struct Warnings(std::sync::Mutex<Vec<String>>);
+    impl log::Log for Warnings {
+        fn enabled(&self, _: &log::Metadata) -> bool {
+            true
+        }
+        fn log(&self, record: &log::Record) {
+            self.0.lock().unwrap().push(record.args().to_string());
+        }
+        fn flush(&self) {}
+    }
+    static WARNINGS: Warnings = Warnings(std::sync::Mutex::new(Vec::new()));
+    log::set_logger(&WARNINGS).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
+
+    let mut model = Model::new();
+    let heights = model.int_vars("height", 2, 1..=2);
+    model.require(heights[1].gt(max(&heights[..1])).named("the second is seen"));
+    model.require(any([(max(&heights[..0]) + 1).le(heights[0])]).named("the first is seen"));
+    assert_eq!(model.solver().unwrap().count().value, 0);
+    let warnings = WARNINGS.0.lock().unwrap();
+    assert!(
+        warnings[0].starts_with("`the first is seen` has the min or max of an empty list"),
+        "{warnings:?}"
+    );
+}

@@ -11,9 +11,12 @@ use ferz::flatzinc::{Program, Purpose};
 use ferz::models::colour::{Colouring, Graph};
 use ferz::models::cryptarithm::{Cryptarithm, Equation};
 use ferz::models::nonogram::{Clues, Nonogram};
+use ferz::models::pencil::genres::*;
+use ferz::models::pencil::{Genre, Pencil, Puzzle};
 use ferz::models::queens::Queens;
 use ferz::models::sudoku::Reader;
 use ferz::models::sudoku::variant::Variant;
+use ferz::models::tiling::{Piece, Tiling, Turning, read_board};
 use ferz::scale::{Job, ShardResult, merge};
 use ferz::{Model, Options, Solver};
 use serde_json::{Map, Value};
@@ -28,6 +31,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         [b'd', text @ ..] => graph(text),
         [b'n', text @ ..] => nonogram(text),
         [b'e', text @ ..] => equation(text),
+        [b'p', genre, text @ ..] => GENRES[usize::from(*genre) % GENRES.len()](text),
+        [b't', text @ ..] => tiling(text),
         [b'f', text @ ..] => flatzinc(text),
         [b'r', text @ ..] => shard_results(text),
         [b'c', text @ ..] => checkpoint(text),
@@ -61,6 +66,43 @@ fn nonogram(text: &[u8]) {
     let is_small = |clues: &Clues| clues.rows().len() * clues.columns().len() <= MAX_SOLVED_SIZE;
     if let Some(clues) = Clues::read(text).ok().filter(is_small) {
         solve(&Nonogram::new(&clues).model);
+    }
+}
+
+/// In alphabetical order. A file that holds an address reaches the address decoder.
+const GENRES: [fn(&[u8]); 11] = [
+    pencil::<Akari>,
+    pencil::<Fillomino>,
+    pencil::<Hitori>,
+    pencil::<Kakuro>,
+    pencil::<Masyu>,
+    pencil::<Nurikabe>,
+    pencil::<Shikaku>,
+    pencil::<Skyscrapers>,
+    pencil::<Slitherlink>,
+    pencil::<StarBattle>,
+    pencil::<Yajilin>,
+];
+
+/// What is read, as text or as an address, must print as the same puzzle.
+fn pencil<G: Genre>(text: &[u8]) {
+    let as_address = Puzzle::from_address::<G>(&String::from_utf8_lossy(text)).ok();
+    for puzzle in Puzzle::read::<G>(text).ok().into_iter().chain(as_address) {
+        assert!(Puzzle::read::<G>(puzzle.to_string().as_bytes()).unwrap() == puzzle);
+        if puzzle.height() * puzzle.width() <= MAX_SOLVED_SIZE {
+            let pencil = Pencil::new::<G>(&puzzle);
+            Pencil::picture::<G>(&puzzle, &pencil.answer).unsolved(&[]).unwrap().to_string();
+            solve(&pencil.model);
+        }
+    }
+}
+
+/// The text is both a board and its pieces.
+fn tiling(text: &[u8]) {
+    if let (Ok(board), Ok(pieces)) = (read_board(text), Piece::read(text))
+        && board.cells().len() <= MAX_SOLVED_SIZE
+    {
+        _ = Tiling::new(&board, &pieces, Turning::TurnAndFlip).map(|tiling| solve(&tiling.model));
     }
 }
 

@@ -11,6 +11,7 @@ use ferz::{Solution, Stop};
 use super::super::reading::read_file;
 use super::super::size::Size;
 use super::address::is_address;
+use super::genres::NAMES;
 use super::{Frame, Genre, MAX_SIDE, Notation, Pencil, Puzzle, Setter, generate};
 
 /// The most rows, or columns, of a new puzzle.
@@ -44,7 +45,9 @@ pub struct Arguments<G> {
 
 impl<G: Genre> Args for Arguments<G> {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let name = G::NAME;
+        // The bundled genres are too many for the list of commands, so `ferz --help` names them together.
+        let is_bundled = NAMES.iter().any(|genre| genre.0 == G::NAME);
+        let name = format!("{}{}", if is_bundled { "ferz " } else { "" }, G::NAME);
         let layout = match G::FRAME {
             Frame::Plain => "ROWS COLUMNS".into(),
             Frame::Counted(counted) => format!("N N {}", counted.to_uppercase()),
@@ -52,18 +55,19 @@ impl<G: Genre> Args for Arguments<G> {
                 "N N N, and a line each for the clues at the top, the bottom, the left and the right".into()
             }
         };
-        // The genres are too many for the list of commands, so a program names them together.
         let command =
-            Common::augment_args(command).about(G::ABOUT).long_about(None).hide(true).after_help(format!(
-                "A file begins with {layout}. Then each row has a line, and each cell is {}.
+            Common::augment_args(command).about(G::ABOUT).long_about(None).hide(is_bundled).after_help(
+                format!(
+                    "A file begins with {layout}. Then each row has a line, and each cell is {}.
 
 Examples:
-  ferz {name} puzzle.txt                  the answer, and whether it is the only one
-  ferz {name} puzzle.txt --hint           the easiest next deduction
-  ferz {name} --generate --size 8x8       a new puzzle
-  ferz {name} --generate 6 --format svg   a sheet of six, ready to print",
-                G::Clue::expected()
-            ));
+  {name} puzzle.txt                  the answer, and whether it is the only one
+  {name} puzzle.txt --hint           the easiest next deduction
+  {name} --generate --size 8x8       a new puzzle
+  {name} --generate 6 --format svg   a sheet of six, ready to print",
+                    G::Clue::expected()
+                ),
+            );
         let Frame::Counted(counted) = G::FRAME else { return command };
         let help = format!("The {counted} of new puzzles [default: one for every five rows]");
         let count = Arg::new("genre-count").long(counted).value_name("N").help(help);

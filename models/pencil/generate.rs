@@ -11,9 +11,11 @@ use super::{Answer, Dice, Entry, Genre, Pencil, Puzzle};
 
 /// More rivals than this are not told apart.
 const MAX_RIVALS: usize = 12;
-/// A draft is given up after this many changes in a row that leave rivals, and generation after this many drafts.
+/// A draft is given up after this many changes in a row that leave rivals.
 const MAX_CHANGES: usize = 300;
-const MAX_DRAFTS: usize = 2000;
+/// Generation is given up after this many sketches, or this many that had a solution.
+const MAX_SKETCHES: usize = 5000;
+const MAX_DRAFTS: usize = 100;
 /// A search that takes more nodes than this, and this many more for each cell, is of a draft that is not worth having.
 const PATIENCE: u64 = 5000;
 const PATIENCE_PER_CELL: u64 = 100;
@@ -53,7 +55,7 @@ pub trait Setter: Genre {
 }
 
 /// A new puzzle with one solution, of the size and with the count of the `blank` one. No clue of it can be weakened,
-/// and equal seeds give equal puzzles. If none is found in 2,000 drafts, as when the grid is too small for the rules,
+/// and equal seeds give equal puzzles. If many attempts find none, as when the grid is too small for the rules,
 /// the error is [`Stop::GaveUp`].
 ///
 /// ```
@@ -72,7 +74,8 @@ pub fn generate<G: Setter>(
     let patience = PATIENCE + PATIENCE_PER_CELL * blank.cells.cells().len() as u64;
     let mut workshop =
         Workshop { brief: options.clone().node_limit(patience), options, dice: Dice::new(seed) };
-    for _ in 0..MAX_DRAFTS {
+    let mut drafts = 0;
+    for _ in 0..MAX_SKETCHES {
         if cancel.is_cancelled() {
             return Err(Stop::Cancelled);
         }
@@ -82,6 +85,10 @@ pub fn generate<G: Setter>(
         let draft = Draft { sketch, answer, dice: workshop.dice.fork() };
         if let Some(draft) = workshop.settle::<G>(draft)? {
             return workshop.weaken::<G>(draft.puzzle::<G>(), &draft.answer);
+        }
+        drafts += 1;
+        if drafts == MAX_DRAFTS {
+            break;
         }
     }
     Err(Stop::GaveUp)

@@ -1,5 +1,5 @@
 //! Pencil puzzles. A [`Genre`] states its rules and its clue notation; reading, drawing, hints, generation and the
-//! command are shared. `docs/new-genre.md` builds one from nothing.
+//! command are shared. `examples/kurodoko.rs` is a whole one.
 //!
 //! ```
 //! use ferz::models::pencil::{Pencil, Puzzle, genres::Slitherlink};
@@ -7,7 +7,7 @@
 //! let puzzle = Puzzle::read::<Slitherlink>("2 3\n3 - 1\n- 2 ?".as_bytes())?;
 //! let pencil = Pencil::new::<Slitherlink>(&puzzle);
 //! let solution = pencil.model.solver()?.solutions().next().unwrap();
-//! assert_eq!(pencil.answer.words(&solution).row(0), ["-", "x", "-"]);
+//! assert_eq!(pencil.answer.words(&solution).row(0), ["x", "-", "-"]);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -18,11 +18,13 @@ mod command;
 mod dice;
 mod generate;
 pub mod genres;
+mod line;
 mod notation;
+mod packing;
 mod puzzle;
 mod reader;
 
-pub use address::{AddressError, Packing};
+pub use address::AddressError;
 pub use answer::{Answer, Entry};
 #[cfg(feature = "cli")]
 pub use command::Arguments;
@@ -31,6 +33,7 @@ use ferz::Model;
 use ferz::picture::Picture;
 pub use generate::{Setter, generate};
 pub use notation::{Notation, Number};
+pub use packing::Packing;
 pub use puzzle::{Frame, MAX_CELLS, MAX_SIDE, Puzzle};
 
 /// A kind of pencil puzzle.

@@ -17,7 +17,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use ferz::picture::{Mark, Picture, Ruling};
-use ferz::{Cell, Constraint, Grid, Model, Polyomino, Solution, Tiles, Variable, exact_cover, sum};
+use ferz::{Cell, Constraint, Grid, Model, Polyomino, Solution, Tile, Tiles, Variable, exact_cover, sum};
 pub use shapes::{MAX_SIDE, Piece, read_board};
 
 /// The most cells in all the placements of all the pieces.
@@ -167,15 +167,21 @@ impl Tiling {
     }
 
     /// A solution as the name of the piece on each cell, or `-` off the board. Pieces that share a name get a number
-    /// after it.
+    /// after it, as in `L.2`.
     pub fn labels(&self, solution: &Solution) -> Grid<String> {
         let laid = Vec::from_iter(self.tiles.all().iter().filter(|tile| solution.value(tile.laid)));
-        let (mut labels, mut used) = (self.board.map(|_| "-".to_owned()), vec![0; self.names.len()]);
-        for tile in &laid {
-            let (names, copy) = (&self.names[tile.kind], used[tile.kind]);
+        let mut used = vec![0; self.names.len()];
+        let name = |tile: &&Tile| {
             used[tile.kind] += 1;
-            let is_named = laid.iter().filter(|other| other.kind == tile.kind).count() <= names.len();
-            let label = if is_named { names[copy].clone() } else { format!("{}{}", names[0], copy + 1) };
+            self.names[tile.kind][(used[tile.kind] - 1) % self.names[tile.kind].len()].as_str()
+        };
+        let (names, mut labels) = (Vec::from_iter(laid.iter().map(name)), self.board.map(|_| "-".to_owned()));
+        let mut totals = HashMap::<&str, usize>::new();
+        names.iter().for_each(|name| *totals.entry(name).or_default() += 1);
+        let mut numbers = HashMap::<&str, usize>::new();
+        for (tile, name) in laid.iter().zip(names) {
+            let number = *numbers.entry(name).and_modify(|number| *number += 1).or_insert(1);
+            let label = if totals[name] == 1 { name.to_owned() } else { format!("{name}.{number}") };
             tile.cells.iter().for_each(|&cell| labels[cell].clone_from(&label));
         }
         labels

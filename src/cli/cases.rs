@@ -310,7 +310,10 @@ pub(super) fn solve_each(
     let groups = first.into_iter().map(|case| vec![case]).chain(groups);
     let answerer = Arc::new(Answerer {
         session: session.clone(),
-        options: if shared { session.options().threads(1) } else { session.watched_options() },
+        options: Options {
+            is_puzzle: true,
+            ..if shared { session.options().threads(1) } else { session.watched_options() }
+        },
         format: flags.format().unwrap_or(Format::Text),
         solvers: Mutex::default(),
     });

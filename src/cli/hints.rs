@@ -87,7 +87,12 @@ pub(super) fn print(session: &Session, solver: &Solver, hinting: Hinting) -> Res
                 Printable(&format!("{} | {}", hint.deductions.join("; "), hint.rules.join("; ")))
             ))?,
             (_, Hinting::Next) => console.print(&hint)?,
-            (_, Hinting::Chain) => console.print(format_args!("{number}. {hint}"))?,
+            (_, Hinting::Chain) => {
+                let lead = format!("{number}. ");
+                let indent = format!("\n{}", " ".repeat(lead.len()));
+                console
+                    .print(format_args!("{lead}{}\n", hint.to_string().trim_end().replace('\n', &indent)))?
+            }
         }
         let Hint { deductions, rules, is_easiest, .. } = hint;
         steps.push(Step { deductions, rules, easiest: is_easiest });
@@ -135,4 +140,18 @@ pub(super) fn print_each(
         session.console.print(if index > 0 && is_text { "\n" } else { "" })?;
         print(session, &case.into_solver(session)?.1, hinting)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::flags::Flags;
+    use super::*;
+
+    #[test]
+    fn a_program_keeps_its_own_argument_of_the_same_name() {
+        let own = clap::Command::new("walk").arg(Arg::new("steps").long("steps"));
+        let matches = Flags::add_to(own).try_get_matches_from(["walk", "--steps", "7", "--hint"]).unwrap();
+        assert_eq!(matches.get_one::<String>("steps").unwrap(), "7");
+        assert_eq!(Hinting::read(&matches), Some(Hinting::Next));
+    }
 }

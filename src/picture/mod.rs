@@ -17,6 +17,7 @@
 
 mod drawing;
 mod network;
+mod painter;
 mod springs;
 mod svg;
 mod terminal;

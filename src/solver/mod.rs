@@ -5,6 +5,7 @@ mod compiled;
 mod count;
 mod cover;
 mod entrant;
+mod few;
 mod filter;
 mod hints;
 mod in_order;
@@ -150,9 +151,19 @@ impl Solver {
     /// Parts of the model that no constraint joins are counted apart. If their product does not fit, the count stops
     /// with [`Stop::Overflow`].
     pub fn count(&self) -> Outcome<u128> {
+        let (mut meter, mut few) = (self.meter(Question::Count), Vec::new());
+        if self.expects_few(Question::Count)
+            && let listed @ (Ok(true) | Err(_)) = self.list_few(&mut few, &mut meter)
+        {
+            return Outcome {
+                value: few.len() as u128,
+                stopped: listed.err(),
+                stats: meter.stats(few.len() as u128),
+            };
+        }
         match self.compiled.components.get_or_init(|| self.components()) {
-            Some(components) => self.count_apart(components),
-            None => self.count_whole(&mut self.meter(Question::Count)),
+            Some(components) => self.count_apart(components, &mut meter),
+            None => self.count_whole(&mut meter),
         }
     }
 

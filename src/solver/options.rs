@@ -85,6 +85,8 @@ pub struct Options {
     pub(crate) one_question: bool,
     pub(crate) free_search: bool,
     pub(crate) unpacked: bool,
+    /// Whether the model is a puzzle, which is expected to have about one solution.
+    pub(crate) is_puzzle: bool,
     pub(crate) limits: Limits,
 }
 

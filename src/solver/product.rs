@@ -37,7 +37,7 @@ impl Solver {
         Components::of(&compiled.model)
     }
 
-    pub(super) fn count_apart(&self, components: &Components) -> Outcome<u128> {
+    pub(super) fn count_apart(&self, components: &Components, meter: &mut Meter) -> Outcome<u128> {
         log::info!(
             "counting {} components and {} unconstrained variables apart",
             components.constrained.len(),
@@ -47,8 +47,7 @@ impl Solver {
         givens.sort_by_key(|given| given.variable);
         let mut product =
             Product { whole: self, components, projected: self.model().projected(), givens, total: 0 };
-        let mut meter = self.meter(Question::Count);
-        let stopped = product.count(&mut meter).err();
+        let stopped = product.count(meter).err();
         Outcome { value: product.total, stopped, stats: meter.stats(product.total) }
     }
 

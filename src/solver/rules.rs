@@ -113,6 +113,13 @@ impl Solver {
                 (rules, kept) = (vec![Rule { name, constraints: Vec::new() }], vec![0]);
                 return Ok(());
             }
+            // The other rules may conflict too, but it could take for ever to tell.
+            let is_false =
+                |constraint: &Constraint| constraint.scope().is_empty() && !constraint.holds(&|_| 0);
+            if let Some(rule) = rules.iter().position(|rule| rule.constraints.iter().any(is_false)) {
+                kept = vec![rule];
+                return Ok(());
+            }
             // Leaves out ever smaller runs of rules, down to single ones, wherever the rest still conflict.
             let (mut run, mut parts) = (kept.len(), Parts { model, rules: &rules, switched: None });
             while *conflicts && run > 0 {

@@ -34,6 +34,8 @@ enum Source {
     Alone(Box<dyn Search>),
     /// The workers' chunks, and what is left of the current one.
     Threads(InOrder<Chunk>, Chunk),
+    /// All the solutions, found beforehand.
+    Listed(std::vec::IntoIter<Box<[i64]>>),
     Ended,
 }
 
@@ -88,6 +90,13 @@ impl Solutions {
 
     fn start(&mut self) -> Result<Source, Stop> {
         let compiled = &self.solver.compiled;
+        let mut few = Vec::new();
+        if self.question == Question::All
+            && self.solver.expects_few(self.question)
+            && self.solver.list_few(&mut few, &mut self.meter)?
+        {
+            return Ok(Source::Listed(few.into_iter()));
+        }
         let mut search = self.solver.search(self.question, &mut self.meter)?;
         // Only in lexicographic order do the pieces, one after another, give what a single search would.
         if self.question == Question::All
@@ -174,6 +183,7 @@ impl Solutions {
                     }
                     *chunk = next;
                 }
+                Source::Listed(solutions) => return Ok(solutions.next()),
                 Source::Ended => return Ok(None),
             }
         }

@@ -79,7 +79,7 @@ pub enum AkariClue {
     /// `-`
     #[default]
     Open,
-    /// `x` or `?`, or `0` to `4`.
+    /// `x`, `#` or `?`, or `0` to `4`.
     Wall(Option<usize>),
 }
 
@@ -95,7 +95,7 @@ impl fmt::Display for AkariClue {
 
 impl Notation for AkariClue {
     fn read(word: &str) -> Option<Self> {
-        Some(match Number::<0, 4>::read(if word == "x" { "?" } else { word })? {
+        Some(match Number::<0, 4>::read(if matches!(word, "x" | "#") { "?" } else { word })? {
             Number::Blank => Self::Open,
             number => Self::Wall(number.get()),
         })

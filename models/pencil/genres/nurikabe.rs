@@ -58,16 +58,14 @@ impl Setter for Nurikabe {
     fn vary(sketch: &mut Puzzle<Number>, cells: &[Cell], dice: &mut Dice) {
         cells.iter().for_each(|&cell| sketch.cells[cell] = Number::Blank);
         for &cell in cells {
-            if dice.chance(std::env::var("A").map_or(20, |v| v.parse().unwrap()))
-                && !sketch.cells.surrounding(cell.0, cell.1).contains(&Number::Unknown)
-            {
+            if dice.chance(20) && !sketch.cells.surrounding(cell.0, cell.1).contains(&Number::Unknown) {
                 sketch.cells[cell] = Number::Unknown;
             }
         }
     }
 
     fn wish(_: usize, dice: &mut Dice) -> Option<usize> {
-        Some(dice.chance(std::env::var("B").map_or(85, |v| v.parse().unwrap())).into())
+        Some(dice.chance(85).into())
     }
 
     fn reveal(sketch: &mut Puzzle<Number>, answer: &Grid<Entry>, _: &mut Dice) {

@@ -67,13 +67,13 @@ impl Genre for StarBattle {
 impl Setter for StarBattle {
     const REACH: usize = 1;
 
-    /// Regions grow from a cell in each row and column. The more stars they must hold, the more the small ones are favoured.
+    /// Regions grow from a cell in each row and column. Uneven ones leave fewer solutions, but for many stars none may be small.
     fn sketch(puzzle: &mut Puzzle<Region>, dice: &mut Dice) {
         let mut fringe = Vec::from_iter(dice.shuffled(0..puzzle.width()).into_iter().enumerate().zip(1..));
         let mut sizes = vec![0; 1 + puzzle.width()];
         fringe.iter().for_each(|&(cell, region)| puzzle.cells[cell] = Region(region));
         while !fringe.is_empty() {
-            let places = (0..puzzle.count.unwrap_or(1).pow(2)).map(|_| dice.below(fringe.len()));
+            let places = (1..puzzle.count.unwrap_or(1).max(2)).map(|_| dice.below(fringe.len()));
             let place = places.min_by_key(|&place| sizes[fringe[place].1 as usize]).unwrap_or(0);
             let (cell, region) = fringe.swap_remove(place);
             for next in

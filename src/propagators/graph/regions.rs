@@ -125,7 +125,7 @@ impl Regions {
         match self.exits.len() {
             0 => store.set_max(size, count)?,
             _ if store.min(size) == count => {}
-            ..=MAX_TESTED_EXITS => {
+            1..=MAX_TESTED_EXITS => {
                 for place in 0..self.exits.len() {
                     let (node, edge) = self.exits[place];
                     if !self.has_room(store, node, edge) {

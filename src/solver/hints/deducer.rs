@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 use crate::solver::Solver;
 
-/// The search for the smallest set is given up after this many steps, about a quarter of a second, or in a large
+/// The search for the smallest set is given up after this many steps, about half a second, or in a large
 /// puzzle after what this many questions about each unknown take.
 const MIN_BUDGET: u64 = 1 << 22;
 const QUESTIONS_PER_UNKNOWN: u64 = 12;
@@ -143,12 +143,13 @@ impl Deducer {
         for size in 1..=self.oracle.rules.len() {
             for variable in self.candidates() {
                 while self.unknowns[&variable].least <= size && !passed_over.contains(&variable) {
-                    if meter.steps() > deadline {
+                    let budget = deadline.saturating_sub(meter.steps());
+                    let mut left = budget;
+                    let rules = hitting_set(&Vec::from_iter(self.objections(variable)), size, &mut left);
+                    meter.work(budget - left)?;
+                    if left == 0 {
                         return Ok(None);
                     }
-                    let mut looks = 0;
-                    let rules = hitting_set(&Vec::from_iter(self.objections(variable)), size, &mut looks);
-                    meter.work(looks)?;
                     let Some(rules) = rules else {
                         self.unknowns.get_mut(&variable).expect("it is a candidate").least = size + 1;
                         break;

@@ -17,6 +17,9 @@ use crate::domain::IntVar;
 use crate::error::Printable;
 use crate::run::{Meter, Outcome, Question, Stop};
 
+/// Deductions go on to another line at about this many characters.
+const LINE_WIDTH: usize = 76;
+
 /// Values that follow from a few rules and from what is known already.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -31,10 +34,23 @@ pub struct Hint {
     pub is_easiest: bool,
 }
 
-/// The deductions on one line, and then each rule on a line of its own.
+/// The deductions, and then each rule on a line of its own.
 impl fmt::Display for Hint {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(formatter, "{}", Printable(&self.deductions.join("; ")))?;
+        let mut width = 0;
+        for deduction in &self.deductions {
+            let is_full = width + deduction.len() > LINE_WIDTH;
+            let before = if width == 0 {
+                ""
+            } else if is_full {
+                ";\n"
+            } else {
+                "; "
+            };
+            width = if is_full { 0 } else { width } + deduction.len() + 2;
+            write!(formatter, "{before}{}", Printable(deduction))?;
+        }
+        writeln!(formatter)?;
         self.rules.iter().try_for_each(|rule| writeln!(formatter, "  rule: {}", Printable(rule)))
     }
 }

@@ -1,0 +1,216 @@
+//! Boards as SVG.
+
+use std::fmt::Write;
+
+use super::drawing::{Board, Point};
+use super::svg::{INK, MARGIN, PALE, document, tint, write_text};
+use super::{Mark, Ruling, Stroke};
+
+/// The height of a cell, in pixels.
+const UNIT: f64 = 40.0;
+const ANSWER: &str = "#1859b4";
+const TUBE: &str = "#d4d4d4";
+/// How far inside its cells a cage is drawn, as a share of a cell.
+const CAGE_INSET: f64 = 0.09;
+
+struct Painter<'a> {
+    board: &'a Board,
+    /// The width of a cell, which long words widen.
+    width: f64,
+    out: String,
+}
+
+impl Board {
+    pub(super) fn to_svg(&self) -> String {
+        let width = match self.longest_text() {
+            ..=4 => UNIT,
+            letters => (10 * letters + 16) as f64,
+        };
+        let mut painter = Painter { board: self, width, out: String::new() };
+        painter.chequer();
+        painter.each_mark(Painter::background);
+        painter.lines(|stroke| stroke < Stroke::Border);
+        painter.ruling();
+        self.cages.iter().for_each(|cage| painter.cage(cage));
+        painter.lines(|stroke| stroke >= Stroke::Border);
+        painter.each_mark(Painter::foreground);
+        let (x, y) = painter.at((self.rows.end, self.columns.end), (0.0, 0.0));
+        document((x + MARGIN, y + MARGIN), &painter.out)
+    }
+}
+
+impl Painter<'_> {
+    /// The point that lies these shares of a cell down and right of a corner.
+    fn at(&self, (row, column): Point, (down, right): (f64, f64)) -> (f64, f64) {
+        let (row, column) =
+            ((row - self.board.rows.start) as f64, (column - self.board.columns.start) as f64);
+        (MARGIN + (column + right) * self.width, MARGIN + (row + down) * UNIT)
+    }
+
+    fn segment(&self, from: Point, to: Point, offset: (f64, f64)) -> String {
+        let ((x1, y1), (x2, y2)) = (self.at(from, offset), self.at(to, offset));
+        format!("M{x1} {y1}L{x2} {y2}")
+    }
+
+    fn path(&mut self, data: &str, colour: &str, width: f64, style: &str) {
+        if !data.is_empty() {
+            _ = writeln!(
+                self.out,
+                "<path d='{data}' fill='none' stroke='{colour}' stroke-width='{width}' {style}/>"
+            );
+        }
+    }
+
+    fn rectangle(&mut self, corner: Point, (height, width): Point, style: &str) {
+        let ((x, y), width, height) =
+            (self.at(corner, (0.0, 0.0)), width as f64 * self.width, height as f64 * UNIT);
+        _ = writeln!(self.out, "<rect x='{x}' y='{y}' width='{width}' height='{height}' {style}/>");
+    }
+
+    fn circle(&mut self, cell: Point, radius: f64, style: &str) {
+        let (x, y) = self.at(cell, (0.5, 0.5));
+        _ = writeln!(self.out, "<circle cx='{x}' cy='{y}' r='{radius}' {style}/>");
+    }
+
+    fn each_mark(&mut self, paint: fn(&mut Self, Point, &Mark, bool)) {
+        for (&cell, marks) in &self.board.marks {
+            marks.iter().for_each(|mark| paint(self, cell, mark, marks.iter().any(Mark::is_dark)));
+        }
+    }
+
+    /// Each row's dark squares are one dashed line, so a large board stays a small file.
+    fn chequer(&mut self) {
+        let (height, width) = self.board.size;
+        if self.board.ruling == Ruling::Chequered {
+            self.rectangle((0, 0), self.board.size, "fill='#f3e6cf'");
+            let rows: String =
+                (0..height).map(|row| self.segment((row, 1 - row % 2), (row, width), (0.5, 0.0))).collect();
+            self.path(&rows, "#c9a57b", UNIT, &format!("stroke-dasharray='{}'", self.width));
+        }
+    }
+
+    fn ruling(&mut self) {
+        let (height, width) = self.board.size;
+        let rows: String = (0..=height).map(|row| self.segment((row, 0), (row, width), (0.0, 0.0))).collect();
+        let columns: String =
+            (0..=width).map(|column| self.segment((0, column), (height, column), (0.0, 0.0))).collect();
+        match self.board.ruling {
+            Ruling::None => return,
+            Ruling::Dots => {
+                let corners = (0..=height).flat_map(|row| (0..=width).map(move |column| (row, column)));
+                let dots: String = corners.map(|corner| self.segment(corner, corner, (0.0, 0.0))).collect();
+                return self.path(&dots, INK, 5.0, "stroke-linecap='round'");
+            }
+            Ruling::Lines => self.path(&(rows + &columns), PALE, 1.0, ""),
+            Ruling::Chequered => {}
+        }
+        self.rectangle((0, 0), self.board.size, &format!("fill='none' stroke='{INK}' stroke-width='3'"));
+    }
+
+    fn lines(&mut self, is_due: fn(Stroke) -> bool) {
+        for lines in self.board.lines.chunk_by(|a, b| a.0 == b.0).filter(|lines| is_due(lines[0].0)) {
+            let offset = if lines[0].0.joins_corners() { (0.0, 0.0) } else { (0.5, 0.5) };
+            let data: String = lines.iter().map(|&(_, from, to)| self.segment(from, to, offset)).collect();
+            let (colour, width, cap) = match lines[0].0 {
+                Stroke::Tube => (TUBE, 12.0, "round"),
+                Stroke::Guide => ("#6f6f6f", 1.2, "round"),
+                Stroke::Border => (INK, 3.0, "square"),
+                Stroke::Fence | Stroke::Path => (ANSWER, 5.0, "round"),
+            };
+            self.path(&data, colour, width, &format!("stroke-linecap='{cap}'"));
+        }
+    }
+
+    fn cage(&mut self, cells: &[Point]) {
+        let mut data = String::new();
+        for (&cell, out) in
+            cells.iter().flat_map(|cell| [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|out| (cell, out)))
+        {
+            let has = |(down, right): Point| cells.contains(&(cell.0 + down, cell.1 + right));
+            // A side stops short at an outer corner, and runs on at an inner one.
+            let end = |along: Point| {
+                let reach = match (has(along), has((along.0 + out.0, along.1 + out.1))) {
+                    (false, _) => 0.5 - CAGE_INSET,
+                    (true, false) => 0.5,
+                    (true, true) => 0.5 + CAGE_INSET,
+                };
+                let share =
+                    |out: i64, along: i64| 0.5 + out as f64 * (0.5 - CAGE_INSET) + along as f64 * reach;
+                self.at(cell, (share(out.0, along.0), share(out.1, along.1)))
+            };
+            if !has(out) {
+                let ((x1, y1), (x2, y2)) = (end((out.1, out.0)), end((-out.1, -out.0)));
+                _ = write!(data, "M{x1:.1} {y1:.1}L{x2:.1} {y2:.1}");
+            }
+        }
+        self.path(&data, INK, 1.0, "stroke-dasharray='3 2'");
+    }
+
+    fn background(&mut self, cell: Point, mark: &Mark, _: bool) {
+        let colour = match mark {
+            Mark::Wall | Mark::Split(..) => INK.into(),
+            Mark::Shade => "#3d4f6b".into(),
+            Mark::Tint(number) => tint(*number),
+            Mark::Bulb => return self.circle(cell, 15.0, &format!("fill='{TUBE}'")),
+            _ => return,
+        };
+        self.rectangle(cell, (1, 1), &format!("fill='{colour}' shape-rendering='crispEdges'"));
+    }
+
+    fn text(&mut self, cell: Point, offset: (f64, f64), size: f64, style: &str, text: &str) {
+        let middle = self.at(cell, offset);
+        if !text.is_empty() {
+            write_text(&mut self.out, middle, size, style, text);
+        }
+    }
+
+    fn foreground(&mut self, cell: Point, mark: &Mark, is_dark: bool) {
+        match mark {
+            Mark::Clue(text) | Mark::Word(text) => {
+                let size = match text.chars().count() {
+                    _ if self.width > UNIT => 17.0,
+                    ..=2 => 22.0,
+                    letters => 54.0 / letters as f64,
+                };
+                let (colour, weight) =
+                    if let Mark::Clue(_) = mark { (INK, "bold") } else { (ANSWER, "normal") };
+                let style =
+                    format!("fill='{}' font-weight='{weight}'", if is_dark { "white" } else { colour });
+                self.text(cell, (0.5, 0.5), size, &style, text);
+            }
+            Mark::Note(text) => {
+                let ((x, y), width) = (self.at(cell, (0.05, 0.05)), 6 * text.chars().count() + 2);
+                _ = writeln!(self.out, "<rect x='{x}' y='{y}' width='{width}' height='10' fill='white'/>");
+                self.text(cell, (0.18, 0.07), 10.0, &format!("fill='{INK}' text-anchor='start'"), text);
+            }
+            Mark::Split(below, above) => {
+                self.path(&self.segment(cell, (cell.0 + 1, cell.1 + 1), (0.0, 0.0)), "white", 1.0, "");
+                self.text(cell, (0.73, 0.29), 14.0, "fill='white'", below);
+                self.text(cell, (0.27, 0.71), 14.0, "fill='white'", above);
+            }
+            Mark::WhiteCircle => {
+                self.circle(cell, 12.0, &format!("fill='white' stroke='{INK}' stroke-width='2'"))
+            }
+            Mark::BlackCircle => self.circle(cell, 13.0, &format!("fill='{INK}'")),
+            Mark::Dot => self.circle(cell, 6.0, &format!("fill='{ANSWER}'")),
+            Mark::Lamp => {
+                self.circle(cell, 12.0, &format!("fill='#ffd43b' stroke='{INK}' stroke-width='1.5'"))
+            }
+            Mark::Star => {
+                let (x, y) = self.at(cell, (0.54, 0.5));
+                let tip = |tip: u8| {
+                    let (angle, radius) =
+                        (f64::from(tip) * std::f64::consts::PI / 5.0, [15.0, 6.0][usize::from(tip % 2)]);
+                    format!("{:.1},{:.1} ", x + radius * angle.sin(), y - radius * angle.cos())
+                };
+                _ = writeln!(
+                    self.out,
+                    "<polygon points='{}' fill='{ANSWER}'/>",
+                    (0..10).map(tip).collect::<String>()
+                );
+            }
+            Mark::Queen => self.text(cell, (0.5, 0.5), 34.0, &format!("fill='{INK}'"), "♛"),
+            Mark::Wall | Mark::Shade | Mark::Tint(_) | Mark::Bulb => {}
+        }
+    }
+}
