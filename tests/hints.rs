@@ -69,7 +69,7 @@ fn each_hint_takes_the_fewest_rules_and_says_all_that_they_force() {
 }
 
 #[test]
-fn a_very_hard_step_is_still_right_and_has_no_needless_rule() {
+fn a_very_hard_step_is_found_greedily() {
     // Three colours on a long strip of triangles: the far end follows only from every edge of the strip.
     let mut model = Model::new();
     let colours = model.int_vars("colour", 31, 0..3);

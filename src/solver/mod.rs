@@ -152,7 +152,7 @@ impl Solver {
     /// with [`Stop::Overflow`].
     pub fn count(&self) -> Outcome<u128> {
         let (mut meter, mut few) = (self.meter(Question::Count), Vec::new());
-        if self.expects_few(Question::Count)
+        if self.expects_few()
             && let listed @ (Ok(true) | Err(_)) = self.list_few(&mut few, &mut meter)
         {
             return Outcome {

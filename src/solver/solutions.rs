@@ -92,7 +92,7 @@ impl Solutions {
         let compiled = &self.solver.compiled;
         let mut few = Vec::new();
         if self.question == Question::All
-            && self.solver.expects_few(self.question)
+            && self.solver.expects_few()
             && self.solver.list_few(&mut few, &mut self.meter)?
         {
             return Ok(Source::Listed(few.into_iter()));

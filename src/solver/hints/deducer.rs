@@ -16,7 +16,9 @@ use crate::solver::Solver;
 /// puzzle after what this many questions about each unknown take.
 const MIN_BUDGET: u64 = 1 << 22;
 const QUESTIONS_PER_UNKNOWN: u64 = 12;
-const MIN_PATIENCE: u64 = 1 << 19;
+const MIN_PATIENCE: u64 = 1 << 18;
+/// The most rules that a greedy search tries in its first round.
+const FIRST_GATHERING: usize = 16;
 
 /// A variable that no hint has given yet.
 struct Unknown {
@@ -172,74 +174,91 @@ impl Deducer {
         Ok(None)
     }
 
-    /// Rules that force a variable and of which none is needless, unless there are none or more than `most` are tried.
-    fn irreducible(
-        &mut self,
-        variable: usize,
-        most: usize,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<u32>>, Stop> {
+    /// Rules that force a variable, each added because it hits most counterexamples, unless `most` are not enough.
+    fn gather(&mut self, variable: usize, most: usize, meter: &mut Meter) -> Result<Option<Vec<u32>>, Stop> {
         let mut rules = Vec::new();
-        while self.forces(&rules, variable, u64::MAX, meter)? == Some(false) {
+        loop {
+            match self.forces(&rules, variable, self.patience, meter)? {
+                Some(true) => return Ok(Some(rules)),
+                Some(false) if rules.len() < most => {}
+                _ => return Ok(None),
+            }
             let mut votes = BTreeMap::<u32, f64>::new();
             for broken in
                 self.objections(variable).filter(|broken| !broken.iter().any(|rule| rules.contains(rule)))
             {
-                if broken.is_empty() || rules.len() >= most {
+                if broken.is_empty() {
                     return Ok(None);
                 }
-                for &rule in broken {
-                    *votes.entry(rule).or_default() += 1.0 / broken.len() as f64;
-                }
+                broken.iter().for_each(|&rule| *votes.entry(rule).or_default() += 1.0 / broken.len() as f64);
             }
             rules.extend(votes.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(rule, _)| rule));
         }
+    }
+
+    /// Leaves out each rule that is soon shown to be needless, until the `deadline`.
+    fn shrink(
+        &mut self,
+        mut rules: Vec<u32>,
+        variable: usize,
+        deadline: u64,
+        meter: &mut Meter,
+    ) -> Result<Deduction, Stop> {
         for position in (0..rules.len()).rev() {
             let rule = rules.remove(position);
-            if self.forces(&rules, variable, u64::MAX, meter)? == Some(false) {
+            if meter.steps() > deadline || self.forces(&rules, variable, self.patience, meter)? != Some(true)
+            {
                 rules.insert(position, rule);
             }
         }
-        Ok(Some(rules))
+        Ok(Deduction { rules, variable, is_easiest: false })
     }
 
-    /// The smallest of the irreducible sets that are found by the `deadline`, or else the first after it.
+    /// The fewest rules that a greedy search finds by the `deadline`.
     fn small(&mut self, deadline: u64, meter: &mut Meter) -> Result<Option<Deduction>, Stop> {
-        let (mut candidates, mut best) = (self.candidates(), None::<Deduction>);
+        let mut best = None::<Deduction>;
         // An easy variable is found out with few rules, so all get a short try before any gets a long one.
-        let mut most = 4;
-        while !candidates.is_empty() {
-            most *= 2;
-            candidates.sort_by_cached_key(|variable| self.unknowns[variable].least);
-            let mut unsettled = Vec::new();
-            for variable in candidates {
-                if best.is_some() && meter.steps() > deadline {
+        for most in (0..).map(|round| FIRST_GATHERING << (2 * round)) {
+            for variable in self.candidates() {
+                if meter.steps() > deadline {
                     return Ok(best);
                 }
-                match self.irreducible(variable, most, meter)? {
-                    Some(rules) if best.as_ref().is_none_or(|best| rules.len() < best.rules.len()) => {
-                        best = Some(Deduction { rules, variable, is_easiest: false })
-                    }
-                    None if self.objections(variable).all(|broken| !broken.is_empty()) => {
-                        unsettled.push(variable)
-                    }
-                    _ => {}
+                if let Some(rules) = self.gather(variable, most, meter)? {
+                    let found = self.shrink(rules, variable, deadline + MIN_BUDGET / 4, meter)?;
+                    best = best.into_iter().chain([found]).min_by_key(|deduction| deduction.rules.len());
                 }
             }
-            candidates = if best.as_ref().is_some_and(|best| 2 * best.rules.len() <= most) {
-                Vec::new()
-            } else {
-                unsettled
-            };
+            if best.is_some() || most >= self.oracle.rules.len() {
+                break;
+            }
         }
         Ok(best)
     }
 
-    pub fn next(&mut self, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
+    /// Asks of the whole model, whose search is the strongest, whether anything is forced at all.
+    fn any(&mut self, solver: &Solver, meter: &mut Meter) -> Result<Option<Deduction>, Stop> {
+        let mut candidates = self.candidates();
+        while let Some(variable) = candidates.pop() {
+            let solution = &self.oracle.solution;
+            let Some(other) =
+                solver.probe(&[Decision::new(variable, Atom::NotEqual, solution[variable])], meter)?
+            else {
+                let rules = (0..self.oracle.rules.len() as u32).collect();
+                return self.shrink(rules, variable, meter.steps() + MIN_BUDGET / 4, meter).map(Some);
+            };
+            candidates.retain(|&candidate| other[candidate] == solution[candidate]);
+        }
+        Ok(None)
+    }
+
+    pub fn next(&mut self, solver: &Solver, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
         let budget = MIN_BUDGET.max(QUESTIONS_PER_UNKNOWN * self.question_steps * self.unknowns.len() as u64);
         let smallest = self.smallest(meter.steps() + budget, meter)?;
         let is_small = smallest.is_some();
-        let found = if is_small { smallest } else { self.small(meter.steps() + budget / 2, meter)? };
+        let mut found = if is_small { smallest } else { self.small(meter.steps() + budget / 2, meter)? };
+        if found.is_none() {
+            found = self.any(solver, meter)?;
+        }
         let Some(Deduction { mut rules, variable: first, is_easiest }) = found else { return Ok(None) };
         rules.sort_unstable();
         // Very many rules may force all the rest, which is better shown by the easy steps that follow.

@@ -28,9 +28,10 @@ pub struct Hint {
     pub values: Vec<(IntVar, i64)>,
     /// The same in the model's [phrases](crate::Model::phrase), or else as `name = value`.
     pub deductions: Vec<String>,
-    /// The names of the rules. None of them can be left out.
+    /// The names of the rules.
     pub rules: Vec<String>,
-    /// Whether it is proved that fewer rules force nothing. The proof is given up on a very hard step.
+    /// Whether it is proved that fewer rules force nothing. On a very hard step the proof is given up, and
+    /// some of the rules may even be needless.
     pub is_easiest: bool,
 }
 
@@ -51,7 +52,8 @@ impl fmt::Display for Hint {
             write!(formatter, "{before}{}", Printable(deduction))?;
         }
         writeln!(formatter)?;
-        self.rules.iter().try_for_each(|rule| writeln!(formatter, "  rule: {}", Printable(rule)))
+        self.rules.iter().try_for_each(|rule| writeln!(formatter, "  rule: {}", Printable(rule)))?;
+        if self.is_easiest { Ok(()) } else { writeln!(formatter, "  (a hard step: fewer rules may do)") }
     }
 }
 
@@ -105,7 +107,7 @@ impl Hints {
         {
             self.deducer = Some(Deducer::new(&self.solver, solution, &mut self.meter)?);
         }
-        self.deducer.as_mut().map_or(Ok(None), |deducer| deducer.next(&mut self.meter))
+        self.deducer.as_mut().map_or(Ok(None), |deducer| deducer.next(&self.solver, &mut self.meter))
     }
 }
 
