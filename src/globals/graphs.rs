@@ -112,6 +112,7 @@ impl Global for Connected {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         let (nodes, size) = self.split(terms);
         builder.add(graph::Connected::new(self.graph.get(), nodes, size, builder.store()));
+        builder.add_steps(size.map_or(0, |_| nodes.len() / 2));
     }
 }
 

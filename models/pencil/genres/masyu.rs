@@ -36,17 +36,14 @@ impl Genre for Masyu {
         let line = model.links("loop", puzzle.height(), puzzle.width());
         model.require(line.single_loop().named("the line is one loop"));
         for (cell, pearl) in puzzle.clues() {
-            let (rule, words) = match pearl {
+            let (name, white, black) = (cell_name(cell), white(&line, cell), black(&line, cell));
+            model.require(match pearl {
                 Pearl::White => {
-                    (white(&line, cell), "goes straight through the white pearl in {}, and turns beside it")
+                    white.named(format!("the loop goes straight on white {name}, and turns beside it"))
                 }
-                Pearl::Black => (black(&line, cell), "turns on the black pearl in {}, and not beside it"),
-                _ => (
-                    white(&line, cell) | black(&line, cell),
-                    "passes {} as it would a white pearl or a black one",
-                ),
-            };
-            model.require(rule.named(format!("the loop {}", words.replace("{}", &cell_name(cell)))));
+                Pearl::Black => black.named(format!("the loop turns on black {name}, and not beside it")),
+                _ => (white | black).named(format!("the pearl in {name} is white or black")),
+            });
         }
         Answer::path(line)
     }

@@ -1,5 +1,6 @@
 //! Nurikabe.
 
+use ferz::picture::Mark;
 use ferz::{Cell, Grid, Model, any, cell_name};
 
 use super::super::{Answer, Dice, Entry, Genre, Number, Puzzle, Setter};
@@ -23,12 +24,8 @@ impl Genre for Nurikabe {
         let islands = model.islands(&land, puzzle.clues().map(|(cell, clue)| (cell, clue.get())));
         for (island, (cell, clue)) in puzzle.clues().enumerate() {
             model.require(land[cell]);
-            model.require(
-                islands.is_whole(island).named(format!(
-                    "the island of the {clue} in {} is one piece of that size",
-                    cell_name(cell)
-                )),
-            );
+            let name = format!("the island of the {clue} in {} is one piece of that size", cell_name(cell));
+            model.require(islands.is_whole(island).named(name));
         }
         model.require(islands.cover_the_land().named("all land is part of a number's island"));
         model.require(islands.lie_apart().named("islands share no side"));
@@ -36,7 +33,7 @@ impl Genre for Nurikabe {
         for (corner, block) in land.windows(2, 2) {
             model.require(any(block).named(format!("the 2x2 block at {} is not all sea", cell_name(corner))));
         }
-        Answer::marked(&sea, ferz::picture::Mark::Shade, "x", ["is land", "is sea"])
+        Answer::marked(&sea, Mark::Shade, "x", ["is land", "is sea"])
     }
 
     fn check(puzzle: &Puzzle<Number>) -> Result<(), String> {

@@ -162,14 +162,18 @@ impl Propagator for Connected {
                 store.set_min(node, 1)?;
             }
         }
-        Ok(if self.size.is_some() { Status::Active } else { Status::Fixpoint })
+        // Only a newly chosen node, which takes from the size, can lead to more.
+        let has_grown = |(&node, &state): (&IntVar, &State)| state == State::Open && store.min(node) == 1;
+        let is_active = self.size.is_some() && self.nodes.iter().zip(&self.states).any(has_grown);
+        Ok(if is_active { Status::Active } else { Status::Fixpoint })
     }
 
     fn explain(&self, explanation: &mut Explanation) {
         cuts::explain(&self.graph, &self.nodes, self.size, explanation);
     }
 
+    /// Regions with a size are many and small, and should settle before a whole board is searched.
     fn cost(&self) -> Cost {
-        Cost::High
+        if self.size.is_some() { Cost::Linear } else { Cost::High }
     }
 }

@@ -109,18 +109,12 @@ impl Deducer {
         self.unknowns[&variable].counterexamples.iter().map(|&place| &self.counterexamples[place].broken[..])
     }
 
-    /// Whether `rules` force a variable, unless that takes more than `patience` steps to tell.
-    fn forces(
-        &mut self,
-        rules: &[u32],
-        variable: usize,
-        patience: u64,
-        meter: &mut Meter,
-    ) -> Result<Option<bool>, Stop> {
+    /// Whether `rules` force a variable, unless that is too hard to tell.
+    fn forces(&mut self, rules: &[u32], variable: usize, meter: &mut Meter) -> Result<Option<bool>, Stop> {
         if !self.objections(variable).all(|broken| broken.iter().any(|rule| rules.contains(rule))) {
             return Ok(Some(false));
         }
-        Ok(match self.oracle.ask(rules, variable, patience, meter)? {
+        Ok(match self.oracle.ask(rules, variable, self.patience, meter)? {
             Reply::Forced => Some(true),
             Reply::Free(counterexample) => {
                 self.record(counterexample);
@@ -156,7 +150,7 @@ impl Deducer {
                         self.unknowns.get_mut(&variable).expect("it is a candidate").least = size + 1;
                         break;
                     };
-                    match self.forces(&rules, variable, self.patience, meter)? {
+                    match self.forces(&rules, variable, meter)? {
                         Some(true) => {
                             let is_easiest =
                                 passed_over.iter().all(|other| self.unknowns[other].least >= size);
@@ -178,7 +172,7 @@ impl Deducer {
     fn gather(&mut self, variable: usize, most: usize, meter: &mut Meter) -> Result<Option<Vec<u32>>, Stop> {
         let mut rules = Vec::new();
         loop {
-            match self.forces(&rules, variable, self.patience, meter)? {
+            match self.forces(&rules, variable, meter)? {
                 Some(true) => return Ok(Some(rules)),
                 Some(false) if rules.len() < most => {}
                 _ => return Ok(None),
@@ -206,8 +200,7 @@ impl Deducer {
     ) -> Result<Deduction, Stop> {
         for position in (0..rules.len()).rev() {
             let rule = rules.remove(position);
-            if meter.steps() > deadline || self.forces(&rules, variable, self.patience, meter)? != Some(true)
-            {
+            if meter.steps() > deadline || self.forces(&rules, variable, meter)? != Some(true) {
                 rules.insert(position, rule);
             }
         }
@@ -264,9 +257,7 @@ impl Deducer {
         // Very many rules may force all the rest, which is better shown by the easy steps that follow.
         let mut forced = Vec::new();
         for variable in self.candidates() {
-            if variable == first
-                || is_small && self.forces(&rules, variable, self.patience, meter)? == Some(true)
-            {
+            if variable == first || is_small && self.forces(&rules, variable, meter)? == Some(true) {
                 forced.push(variable);
             }
         }
