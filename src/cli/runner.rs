@@ -137,10 +137,17 @@ impl Runner {
                 stats: Stats::default(),
             })
         };
-        session.conclude(
-            &generate::print_new(session, (count, format), make, String::from)?,
-            "the list is partial",
-        )
+        let total = generate::print_new(session, (count, format), make, String::from)?;
+        // The searches are the caller's own, so there are no nodes to report.
+        let mut session = session.clone();
+        if std::mem::take(&mut session.flags.stats) {
+            say(format_args!(
+                "solutions: {}\nseconds: {:.6}",
+                total.stats.solutions,
+                total.stats.time.as_secs_f64()
+            ));
+        }
+        session.conclude(&total, "the list is partial")
     }
 
     fn check_generating(&self) -> Result<(), Failure> {
