@@ -1,5 +1,6 @@
 //! Golomb rulers: the shortest ruler on which no two pairs of marks are the same distance apart.
 
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{IntVar, Model, Strength, ValueOrder, VariableOrder, all, all_different, strictly_increasing};
 
 /// The Golomb ruler model. Of a ruler and its mirror image, it keeps the one whose first gap is the shorter.
@@ -50,13 +51,27 @@ impl Golomb {
         model.branch(&marks, VariableOrder::Input, ValueOrder::Min);
         Self { model, marks }
     }
+
+    /// The ruler to scale, with each mark's place under it.
+    pub fn picture(&self) -> Picture {
+        let (mut picture, marks) = (Picture::board(0, 0, Ruling::None), self.marks.clone());
+        marks.windows(2).for_each(|gap| _ = picture.line((0, gap[0]), (0, gap[1]), Stroke::Path));
+        for mark in &marks {
+            picture.mark((0, mark), Mark::BlackCircle);
+            picture.number((1, mark), mark);
+        }
+        picture.caption(move |solution| {
+            let places = Vec::from_iter(solution.values(&marks).iter().map(i64::to_string));
+            format!("The marks are at {}.", places.join(", "))
+        });
+        picture
+    }
 }
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
+    use ferz::Solution;
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
-    use ferz::picture::{Mark, Picture, Ruling, Stroke};
-    use ferz::{IntVar, Solution};
 
     use super::Golomb;
 
@@ -82,23 +97,13 @@ pub(super) mod command {
         format!("{ruler}\nmarks: {}\nlength: {length}", spaced(marks))
     }
 
-    fn picture(marks: &[IntVar]) -> Picture {
-        let mut picture = Picture::board(0, 0, Ruling::None);
-        marks.windows(2).for_each(|gap| _ = picture.line((0, gap[0]), (0, gap[1]), Stroke::Path));
-        for mark in marks {
-            picture.mark((0, mark), Mark::BlackCircle);
-            picture.number((1, mark), mark);
-        }
-        picture
-    }
-
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
-            let Golomb { model, marks } = Golomb::new(self.marks);
-            let for_picture = marks.clone();
+            let golomb = Golomb::new(self.marks);
+            let Golomb { model, marks } = golomb.clone();
             let read = move |solution: &Solution| solution.values(&marks);
             let problem = Problem::with_answer(model, read, |marks| text(marks), |marks| spaced(marks));
-            runner.solve(problem.picture(move || picture(&for_picture)))
+            runner.solve(problem.picture(move || golomb.picture()))
         }
     }
 }

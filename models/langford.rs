@@ -1,5 +1,6 @@
 //! Langford pairings: arrange two each of the numbers 1 to `n` so that `k` others stand between the two `k`s.
 
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{IntVar, Model, Solution, ValueOrder, VariableOrder, all_different};
 
 /// The Langford model. Positions count from 0.
@@ -42,13 +43,31 @@ impl Langford {
         }
         sequence
     }
+
+    /// The sequence, with a line under it that joins each pair.
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::board(1, 2 * self.firsts.len(), Ruling::Lines);
+        for (&first, k) in self.firsts.iter().zip(1..) {
+            picture.line((k, first), (k, first + k + 1), Stroke::Path);
+            for position in [first, first + k + 1] {
+                picture.tint((0, position), k - 1);
+                picture.number((0, position), k);
+                picture.mark((k, position), Mark::Dot);
+            }
+        }
+        let langford = self.clone();
+        picture.count_from(0);
+        picture.caption(move |solution| {
+            let numbers = Vec::from_iter(langford.sequence(solution).iter().map(usize::to_string));
+            format!("The sequence is {}.", numbers.join(" "))
+        });
+        picture
+    }
 }
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
-    use ferz::IntVar;
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
-    use ferz::picture::{Mark, Picture, Ruling, Stroke};
 
     use super::Langford;
 
@@ -79,27 +98,14 @@ pub(super) mod command {
         lines.join("\n")
     }
 
-    fn picture(firsts: &[IntVar]) -> Picture {
-        let mut picture = Picture::board(1, 2 * firsts.len(), Ruling::Lines);
-        for (&first, k) in firsts.iter().zip(1..) {
-            picture.line((k, first), (k, first + k + 1), Stroke::Path);
-            for position in [first, first + k + 1] {
-                picture.tint((0, position), k - 1);
-                picture.number((0, position), k);
-                picture.mark((k, position), Mark::Dot);
-            }
-        }
-        picture
-    }
-
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let langford = Langford::new(self.n);
-            let (model, firsts) = (langford.model.clone(), langford.firsts.clone());
+            let (model, for_picture) = (langford.model.clone(), langford.clone());
             let read = move |solution: &_| langford.sequence(solution);
             let problem =
                 Problem::with_answer(model, read, |sequence| text(sequence), |sequence| spaced(sequence));
-            runner.solve(problem.picture(move || picture(&firsts)))
+            runner.solve(problem.picture(move || for_picture.picture()))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Magic squares: the numbers 1 to `n`² in a square whose rows, columns and two diagonals have one sum.
 
-use ferz::{Grid, IntVar, Model, all_different, sum};
+use ferz::picture::{Picture, Ruling};
+use ferz::{Grid, IntVar, Model, Restarts, ValueOrder, VariableOrder, all_different, sum};
 
 /// The magic square model.
 ///
@@ -39,13 +40,30 @@ impl MagicSquare {
         model.symmetry(cells.cells(), move |cell, number| (cell % n * n + cell / n, number));
         Self { model, cells }
     }
+
+    /// Sets the search that suits a list or a count of squares, or else the one that suits finding one.
+    pub fn steer(&mut self, wants_several: bool) {
+        if wants_several {
+            self.model.branch(&self.cells, VariableOrder::Smallest, ValueOrder::Min);
+        } else {
+            // Lowest values first would use up the small numbers, and leave the last lines too large.
+            self.model.branch(&self.cells, VariableOrder::Weighted, ValueOrder::Random);
+            self.model.restart(Restarts::Geometric(100, 1.5));
+        }
+    }
+
+    /// The square with its numbers.
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::board(self.cells.height(), self.cells.width(), Ruling::Lines);
+        self.cells.entries().for_each(|(cell, number)| _ = picture.number(cell, number));
+        picture.count_from(0);
+        picture
+    }
 }
 
 #[cfg(feature = "cli")]
 pub(super) mod command {
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
-    use ferz::picture::{Picture, Ruling};
-    use ferz::{Restarts, ValueOrder, VariableOrder};
 
     use super::MagicSquare;
 
@@ -65,19 +83,13 @@ pub(super) mod command {
 
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
-            let MagicSquare { mut model, cells } = MagicSquare::new(self.n);
-            if runner.wants_several() {
-                model.branch(&cells, VariableOrder::Smallest, ValueOrder::Min);
-            } else {
-                // Lowest values first would use up the small numbers, and leave the last lines too large.
-                model.branch(&cells, VariableOrder::Weighted, ValueOrder::Random);
-                model.restart(Restarts::Geometric(100, 1.5));
-            }
-            let layout = ferz::study::Layout::cells(&cells, (cells.height(), cells.width()));
-            let mut picture = Picture::board(self.n, self.n, Ruling::Lines);
-            cells.entries().for_each(|(cell, number)| _ = picture.number(cell, number));
-            let problem = Problem::with_grid(model, move |solution| solution.value(&cells));
-            runner.solve(problem.layout(layout).picture(|| picture))
+            let mut square = MagicSquare::new(self.n);
+            square.steer(runner.wants_several());
+            let MagicSquare { model, cells } = square.clone();
+            runner.solve(
+                Problem::with_grid(model, move |solution| solution.value(&cells))
+                    .picture(move || square.picture()),
+            )
         }
     }
 }

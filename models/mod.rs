@@ -2,6 +2,7 @@
 
 pub mod colour;
 pub mod cryptarithm;
+pub mod csp;
 pub mod golomb;
 pub mod knights_tour;
 pub mod langford;
@@ -43,6 +44,7 @@ Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 a
     let mut app = ferz::cli::App::new(root);
     app = app.model::<queens::command::Arguments>("queens");
     app = app.model::<sudoku::command::Arguments>("sudoku");
+    app = app.model::<csp::command::Arguments>("csp");
     app = app.model::<colour::command::Arguments>("colour");
     app = app.model::<nonogram::command::Arguments>("nonogram");
     app = app.model::<sudoku::command::VariantArguments>("sudoku-variant");

@@ -112,6 +112,12 @@ pub(super) fn quoted(word: &str) -> String {
     format!("{start:?}{}", if start.len() < word.len() { "..." } else { "" })
 }
 
+/// A user's name in full, with no character that could steer a terminal.
+#[cfg(feature = "cli")]
+pub(super) fn printable(name: &str) -> String {
+    name.replace(char::is_control, "\u{fffd}")
+}
+
 /// Reads a file, or standard input for `-`, and names it in any error.
 #[cfg(feature = "cli")]
 pub(super) fn read_file<T>(

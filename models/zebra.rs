@@ -1,5 +1,6 @@
 //! The zebra puzzle: from clues about five houses in a row, who drinks water and who owns the zebra?
 
+use ferz::picture::{Mark, Picture, Ruling};
 use ferz::{IntVar, Model, Solution, abs, all_different};
 
 /// Each kind of thing, with the five of that kind that the houses share out.
@@ -68,6 +69,26 @@ impl Zebra {
         }
         street
     }
+
+    /// A table with a column for each house.
+    pub fn picture(&self) -> Picture {
+        let mut picture = Picture::board(5, 5, Ruling::Lines);
+        for (((kind, things), houses), row) in KINDS.into_iter().zip(&self.houses).zip(0..) {
+            picture.mark((-1, row), Mark::Clue(format!("house {}", row + 1)));
+            picture.mark((row, -1), Mark::Clue(kind.into()));
+            for (thing, house) in things.into_iter().zip(houses) {
+                picture.mark((row, house - 1), Mark::Word(thing.into()));
+            }
+        }
+        let zebra = self.clone();
+        picture.caption(move |solution| {
+            let street = zebra.street(solution);
+            let owner =
+                |thing| street.iter().find(|house| house.contains(&thing)).map_or("", |house| house[1]);
+            format!("The {} owns the zebra, and the {} drinks water.", owner("zebra"), owner("water"))
+        });
+        picture
+    }
 }
 
 impl Default for Zebra {
@@ -80,9 +101,7 @@ impl Default for Zebra {
 pub(super) mod command {
     use std::collections::BTreeMap;
 
-    use ferz::IntVar;
     use ferz::cli::{Command, Failure, Problem, Runner, clap};
-    use ferz::picture::{Mark, Picture, Ruling};
 
     use super::{KINDS, Zebra};
 
@@ -101,25 +120,13 @@ pub(super) mod command {
         [row("house", KINDS.map(|kind| kind.0))].into_iter().chain(houses).collect::<Vec<_>>().join("\n")
     }
 
-    fn picture(houses: &[[IntVar; 5]; 5]) -> Picture {
-        let mut picture = Picture::board(5, 5, Ruling::Lines);
-        for (((kind, things), houses), row) in KINDS.into_iter().zip(houses).zip(0..) {
-            picture.mark((-1, row), Mark::Clue(format!("house {}", row + 1)));
-            picture.mark((row, -1), Mark::Clue(kind.into()));
-            for (thing, house) in things.into_iter().zip(houses) {
-                picture.mark((row, house - 1), Mark::Word(thing.into()));
-            }
-        }
-        picture
-    }
-
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let for_text = Zebra::new();
-            let (for_json, houses) = (for_text.clone(), for_text.houses);
+            let [for_json, for_picture] = [(); 2].map(|()| for_text.clone());
             let labelled = |things| BTreeMap::from_iter(KINDS.map(|kind| kind.0).into_iter().zip(things));
             let problem = Problem::new(for_text.model.clone())
-                .picture(move || picture(&houses))
+                .picture(move || for_picture.picture())
                 .text(move |solution| text(for_text.street(solution)))
                 .json(move |solution| for_json.street(solution).map(labelled));
             runner.solve(problem)

@@ -53,17 +53,28 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Why a file was refused, and where. It prints as `line N: reason`.
+/// Why a file was refused, and where. It prints as `line N: reason`, or as `line N, column M: reason`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     line: usize,
+    column: Option<usize>,
     reason: String,
 }
 
 impl ReadError {
     /// A fault at `line`, which counts from 1.
     pub fn new(line: usize, reason: impl fmt::Display) -> Self {
-        Self { line, reason: reason.to_string() }
+        Self { line, column: None, reason: reason.to_string() }
+    }
+
+    /// A fault at one character of a line. Both count from 1.
+    pub fn at(line: usize, column: usize, reason: impl fmt::Display) -> Self {
+        Self { column: Some(column), ..Self::new(line, reason) }
+    }
+
+    /// The character at fault, from 1, if it is known.
+    pub fn column(&self) -> Option<usize> {
+        self.column
     }
 
     /// The line at fault, from 1.
@@ -80,7 +91,8 @@ impl From<LineError> for ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "line {}: {}", self.line, Printable(&self.reason))
+        let column = self.column.map_or(String::new(), |column| format!(", column {column}"));
+        write!(formatter, "line {}{column}: {}", self.line, Printable(&self.reason))
     }
 }
 

@@ -136,3 +136,43 @@ fn damaged_files_are_solved_or_refused() {
         }
     }
 }
+
+#[test]
+fn a_list_of_named_edges_reads_however_it_is_written() {
+    let names = ["e", "p", "New York", "Île-de-France", "alone"];
+    let expected = Graph::named(names.map(String::from).into(), [(0, 1), (1, 2), (2, 3), (0, 2)]);
+    for text in [
+        "e,p\np,New York\nNew York,Île-de-France\ne,New York\nalone",
+        "\u{feff}Source;Target;Weight\r\ne;p;1\r\np;\"New York\";2\r\nNew York;Île-de-France;1\r\nNew York;e;1\r\nalone;;\r\n",
+        "# borders\ne - p\np - New York  # a note\n\nNew York - Île-de-France\ne - New\u{a0}York\nalone\n",
+        "e\tp\np\tNew York\nNew York\tÎle-de-France\ne\tNew York\nalone\t",
+        "e p\np  \"New York\"\n\"New York\" Île-de-France\ne \"New York\"\nalone",
+        "e: p, New York\np: e, New York\nNew York: Île-de-France\nalone:",
+        "e -- p;\np -- New York;\nNew York -- Île-de-France;\ne -- New York;\nalone;",
+    ] {
+        assert_eq!(Graph::read(text.as_bytes()).as_ref(), Ok(&expected), "{text}");
+    }
+    assert_eq!(Graph::read("a-b\nb-c".as_bytes()).unwrap().edges(), [(0, 1), (1, 2)]);
+}
+
+#[test]
+fn named_vertices_are_printed_by_name() {
+    let run = |flags: &str| common::ferz_with_input(&format!("colour - {flags}"), "WA NT\nNT SA\nSA WA\nT");
+    assert_eq!(
+        run("--colours 3 --all --limit 1").out,
+        "3 colours\ncolour 1: WA, T\ncolour 2: NT\ncolour 3: SA\n"
+    );
+    assert_eq!(
+        run("--colours 3 --all --limit 1 --format json").out,
+        "[{\"WA\":1,\"NT\":2,\"SA\":3,\"T\":1}]\n"
+    );
+    assert!(run("--format svg").out.contains(">NT</text>"));
+    common::assert_refuses(
+        "colour -",
+        &[
+            ("a b\nb c d", "line 2: expected two names"),
+            ("3 2\n1 2\n2 3", "line 1: this could be an edge, or the numbers"),
+            ("one\ntwo", "lists no edge"),
+        ],
+    );
+}

@@ -102,6 +102,9 @@ fn learning_agrees(model: &Model, expected: &[Solution], draw: &mut Draw, seed: 
     let mut found: Vec<_> = solver.any_solutions().collect();
     found.sort_by_key(|solution| solution.values(&draw.distant));
     assert_eq!(found, expected, "seed {seed}");
+    let studied =
+        study::compare(&solver, study::Goal::count(), &[study::Strategy::clause_learning()]).unwrap()[0];
+    assert_eq!((studied.stats.solutions, studied.stopped), (expected.len() as u128, None), "seed {seed}");
 
     let forced = expected.first().map(|first| {
         let values = draw.distant.iter().map(|&variable| (variable, first.value(variable)));

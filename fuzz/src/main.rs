@@ -10,6 +10,7 @@ use std::{env, fs, process};
 use ferz::flatzinc::{Program, Purpose};
 use ferz::models::colour::{Colouring, Graph};
 use ferz::models::cryptarithm::{Cryptarithm, Equation};
+use ferz::models::csp::Csp;
 use ferz::models::nonogram::{Clues, Nonogram};
 use ferz::models::pencil::genres::*;
 use ferz::models::pencil::{Genre, Pencil, Puzzle};
@@ -30,6 +31,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         [b'v', text @ ..] => _ = Variant::read(text).map(|variant| solve(&variant.sudoku().model)),
         [b'd', text @ ..] => graph(text),
         [b'n', text @ ..] => nonogram(text),
+        [b'x', text @ ..] => _ = Csp::read(text).map(|csp| solve(&csp.model)),
         [b'e', text @ ..] => equation(text),
         [b'p', genre, text @ ..] => GENRES[usize::from(*genre) % GENRES.len()](text),
         [b't', text @ ..] => tiling(text),

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
-use ferz::picture::Picture;
 use ferz::{IntVar, Solution};
+use indexmap::IndexMap;
 
-use super::super::reading::read_file;
-use super::{Colouring, dimacs};
+use super::super::reading::{printable, read_file};
+use super::{Colouring, Graph, dimacs};
 
 const MAX_COLOURS: usize = 1_000_000_000;
 
@@ -24,7 +24,7 @@ const MAX_COLOURS: usize = 1_000_000_000;
   ferz colour map.col --all --format line    every colouring with the fewest colours"
 )]
 pub struct Arguments {
-    /// A DIMACS graph ("p edge VERTICES EDGES", then "e A B" for each edge; or a binary .col.b), or - for standard input
+    /// A list of edges with two names on each line, a DIMACS graph ("p edge VERTICES EDGES", then "e A B" for each edge; or a binary .col.b), or - for standard input
     file: PathBuf,
     /// Choose from K colours instead of the fewest
     #[arg(long, visible_alias = "colors", value_name = "K", allow_negative_numbers = true)]
@@ -43,10 +43,10 @@ impl Command for Arguments {
         } else if let Some((line, vertex)) = first_loop {
             log::warn!(
                 "line {line}: a loop joins vertex {} to itself, which no colouring allows; --ignore-loops leaves loops out",
-                vertex + 1
+                printable(&graph.label(vertex))
             );
         }
-        let Colouring { model, colours } = match self.colours {
+        let colouring = match self.colours {
             Some(palette) => Colouring::new(&graph, palette),
             None if runner.wants_several() => {
                 // With no optimum there is a self-loop, which no palette helps.
@@ -55,27 +55,31 @@ impl Command for Arguments {
             }
             None => Colouring::fewest(&graph),
         };
-        let for_text = Arc::<[IntVar]>::from(colours);
+        let (model, for_text) = (colouring.model.clone(), Arc::new((colouring, graph)));
         let [for_line, for_json, for_picture] = [(); 3].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(model)
-            .picture(move || {
-                let nodes = for_picture.iter().zip(1..).map(|(colour, vertex)| (format!("{vertex}"), colour));
-                Picture::graph(nodes, graph.edges().iter().copied())
-            })
-            .text(move |solution| classes(solution, &for_text))
-            .line(move |solution| spaced(solution.values(for_line.iter())))
-            .json(move |solution| solution.values(for_json.iter()));
-        runner.solve(problem)
+            .picture(move || for_picture.0.picture(&for_picture.1))
+            .text(move |solution| classes(solution, &for_text.0.colours, &for_text.1))
+            .line(move |solution| spaced(solution.values(&for_line.0.colours)));
+        runner.solve(match for_json.1.names() {
+            Some(_) => problem.json(move |solution| {
+                let names = for_json.1.names().into_iter().flatten().cloned();
+                IndexMap::<_, _>::from_iter(names.zip(solution.values(&for_json.0.colours)))
+            }),
+            None => problem.json(move |solution| solution.values(&for_json.0.colours)),
+        })
     }
 }
 
 /// The number of colours used, and a line for each with its vertices.
-fn classes(solution: &Solution, colours: &[IntVar]) -> String {
-    let mut classes = BTreeMap::<i64, Vec<i64>>::new();
-    for (colour, vertex) in solution.values(colours).into_iter().zip(1..) {
-        classes.entry(colour).or_default().push(vertex);
+fn classes(solution: &Solution, colours: &[IntVar], graph: &Graph) -> String {
+    let mut classes = BTreeMap::<i64, Vec<String>>::new();
+    for (vertex, colour) in solution.values(colours).into_iter().enumerate() {
+        classes.entry(colour).or_default().push(printable(&graph.label(vertex)));
     }
+    let between = if graph.names().is_some() { ", " } else { " " };
     let heading = format!("{} colour{}\n", classes.len(), if classes.len() == 1 { "" } else { "s" });
-    let lines = classes.iter().map(|(colour, vertices)| format!("colour {colour}: {}\n", spaced(vertices)));
+    let lines =
+        classes.iter().map(|(colour, vertices)| format!("colour {colour}: {}\n", vertices.join(between)));
     [heading].into_iter().chain(lines).collect()
 }

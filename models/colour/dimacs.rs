@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use ferz::ReadError;
 
 use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
+use super::edge_list;
 use super::graph::Graph;
 
 /// The most vertices that a file may have.
@@ -13,21 +14,25 @@ pub const MAX_VERTICES: usize = 1_000_000;
 pub const MAX_EDGES: usize = 10_000_000;
 /// Room for every edge and weight, with a blank line after each.
 const MAX_LINES: usize = 25_000_000;
-/// So long a text with no `p` line is no graph.
+/// What comes before any `p` line is kept, since without one it is a list of edges.
 const MAX_PREAMBLE_LINES: usize = 100_000;
+const MAX_PREAMBLE_BYTES: usize = 1 << 24;
 /// A binary file has a bit for every two vertices, so this many make 156 MB.
 const MAX_BINARY_VERTICES: usize = 50_000;
 const MAX_BINARY_PREAMBLE: u64 = 1 << 20;
 
 impl Graph {
     /// Reads a DIMACS file: `p edge VERTICES EDGES`, and then `e A B` for each edge; or the binary form of one.
+    /// A file with no `p` line is a list of edges, with two names on each line.
     pub fn read(input: impl Read) -> Result<Self, FileError> {
         read(input).map(|file| file.0).map_err(FileError)
     }
 }
 
 /// A file's graph, with the line and the vertex of its first loop.
-pub(super) fn read(input: impl Read) -> Result<(Graph, Option<(usize, usize)>), ReadError> {
+pub(super) type Reading = (Graph, Option<(usize, usize)>);
+
+pub(super) fn read(input: impl Read) -> Result<Reading, ReadError> {
     let (mut input, mut head, mut reader) = (BufReader::new(input), Vec::new(), Reader::default());
     let is_binary = read_binary_head(&mut input, &mut head)
         .map_err(|error| ReadError::new(1, format!("cannot read: {error}")))?;
@@ -35,6 +40,10 @@ pub(super) fn read(input: impl Read) -> Result<(Graph, Option<(usize, usize)>), 
     let last = each_line(text, MAX_LINES, |line, text| reader.take(line, text))?;
     if is_binary {
         reader.take_matrix(input).map_err(|reason| ReadError::new(last, reason))?;
+    }
+    let is_comment = |line: &String| words(line).next().is_none_or(|first| first == "c");
+    if reader.header.is_none() && !is_binary && !reader.preamble.iter().all(is_comment) {
+        return edge_list::read(&reader.preamble);
     }
     let first_loop = reader.first_loop;
     Ok((reader.finish(last)?, first_loop))
@@ -61,6 +70,8 @@ struct Header {
 
 #[derive(Default)]
 struct Reader {
+    preamble: Vec<String>,
+    preamble_bytes: usize,
     header: Option<Header>,
     edges: Vec<(usize, usize)>,
     first_loop: Option<(usize, usize)>,
@@ -68,16 +79,26 @@ struct Reader {
 
 impl Reader {
     fn take(&mut self, line: usize, text: &str) -> Result<(), String> {
-        if self.header.is_none() && line > MAX_PREAMBLE_LINES {
-            return Err(format!("expected {HEADER} within the limit of {MAX_PREAMBLE_LINES} lines"));
+        if self.header.is_none() {
+            self.preamble.push(text.into());
+            self.preamble_bytes += text.len();
+            if line > MAX_PREAMBLE_LINES || self.preamble_bytes > MAX_PREAMBLE_BYTES {
+                return Err(format!(
+                    "expected {HEADER} within the limit of {MAX_PREAMBLE_LINES} lines and {MAX_PREAMBLE_BYTES} bytes, which is also that of a list of named edges"
+                ));
+            }
+            // A list of edges may have a vertex called p or e.
+            let rest = Vec::from_iter(words(text).skip(1).take(3));
+            if !rest.first().is_some_and(|word| is_graph(word))
+                && rest.iter().filter(|word| is_number(word)).count() < 2
+            {
+                return Ok(());
+            }
         }
         let mut words = words(text).peekable();
         let Some(kind) = words.next() else { return Ok(()) };
         match (kind, self.header) {
             ("p" | "P", None) => {
-                let is_graph = |format: &str| {
-                    ["edge", "edges", "col", "clq"].iter().any(|known| format.eq_ignore_ascii_case(known))
-                };
                 if let Some(format) = words.next_if(|word| !is_number(word)).filter(|word| !is_graph(word)) {
                     return Err(format!("expected {HEADER}, found the format {}", quoted(format)));
                 }
@@ -180,4 +201,8 @@ impl Reader {
 
 fn is_remark(word: &str) -> bool {
     word.starts_with('%') || word.starts_with("//")
+}
+
+fn is_graph(format: &str) -> bool {
+    ["edge", "edges", "col", "clq"].iter().any(|known| format.eq_ignore_ascii_case(known))
 }

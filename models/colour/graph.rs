@@ -5,6 +5,7 @@
 pub struct Graph {
     vertices: usize,
     edges: Vec<(usize, usize)>,
+    names: Option<Vec<String>>,
 }
 
 impl Graph {
@@ -18,7 +19,27 @@ impl Graph {
         assert!(edges.iter().all(|edge| edge.1 < vertices), "an edge ends outside the {vertices} vertices");
         edges.sort_unstable();
         edges.dedup();
-        Self { vertices, edges }
+        Self { vertices, edges, names: None }
+    }
+
+    /// The same with a name for each vertex, and edges between positions in that list.
+    ///
+    /// # Panics
+    ///
+    /// If an edge has an end that has no name.
+    pub fn named(names: Vec<String>, edges: impl IntoIterator<Item = (usize, usize)>) -> Self {
+        let graph = Self::new(names.len(), edges);
+        Self { names: Some(names), ..graph }
+    }
+
+    /// Each vertex's name, if they have names.
+    pub fn names(&self) -> Option<&[String]> {
+        self.names.as_deref()
+    }
+
+    /// A vertex's name, or else its number from 1.
+    pub(super) fn label(&self, vertex: usize) -> String {
+        self.names.as_ref().map_or_else(|| (vertex + 1).to_string(), |names| names[vertex].clone())
     }
 
     /// The same graph without the edges that join a vertex to itself, which no colouring allows.

@@ -11,10 +11,14 @@
 #[cfg(feature = "cli")]
 pub(super) mod command;
 mod dimacs;
+mod edge_list;
 mod graph;
 mod greedy;
 
+use std::collections::BTreeSet;
+
 use ferz::extend::Decision;
+use ferz::picture::Picture;
 use ferz::{Automaton, IntVar, Model, Restarts, Strength, ValueOrder, VariableOrder, all_different, regular};
 
 pub use super::reading::FileError;
@@ -100,12 +104,26 @@ impl Colouring {
         Self { model, colours }
     }
 
+    /// The `graph` that it was made from, with each vertex in its colour.
+    pub fn picture(&self, graph: &Graph) -> Picture {
+        let nodes = self.colours.iter().enumerate().map(|(vertex, colour)| (graph.label(vertex), colour));
+        let (mut picture, colours) =
+            (Picture::graph(nodes, graph.edges().iter().copied()), self.colours.clone());
+        picture.caption(move |solution| match BTreeSet::from_iter(solution.values(&colours)).len() {
+            1 => "It takes one colour.".into(),
+            used => format!("It takes {used} colours."),
+        });
+        picture
+    }
+
     /// The one rule of the puzzle: neighbours differ. An edge needs no name, as it prints as its two vertices.
     fn proper(graph: &Graph, palette: usize) -> Self {
         let mut model = Model::new();
-        let colours: Vec<_> = (1..=graph.vertices())
-            .map(|vertex| model.int_var(format!("vertex {vertex}"), 1..=palette))
-            .collect();
+        let name = |vertex: usize| {
+            graph.names().map_or_else(|| format!("vertex {}", vertex + 1), |names| names[vertex].clone())
+        };
+        let colours =
+            Vec::from_iter((0..graph.vertices()).map(|vertex| model.int_var(name(vertex), 1..=palette)));
         for &(a, b) in graph.edges().iter() {
             model.require(colours[a].ne(colours[b]));
         }

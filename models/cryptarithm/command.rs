@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use ferz::cli::{Command, Failure, Problem, Runner, clap, spaced};
-use ferz::picture::{Mark, Picture, Ruling, Stroke};
 
 use super::{Cryptarithm, Equation};
 
@@ -39,24 +38,6 @@ fn text(equation: &Equation, digits: &Digits) -> String {
     format!("{}{rule}   {rule}\n{}", side(&equation.left), side(&equation.right))
 }
 
-fn picture(equation: &Equation, puzzle: &Cryptarithm) -> Picture {
-    let (width, above) = (1 + equation.words().map(Vec::len).max().unwrap_or(0), equation.left.len());
-    let mut picture = Picture::board(0, 0, Ruling::None);
-    for left in [0, width + 1] {
-        picture.line((above, left), (above, left + width), Stroke::Border);
-        for row in (1..equation.words().count()).filter(|&row| row != above) {
-            picture.mark((row, left), Mark::Clue("+".into()));
-        }
-    }
-    for (row, word) in equation.words().enumerate() {
-        for (letter, column) in word.iter().zip(width - word.len()..) {
-            picture.mark((row, column), Mark::Clue(letter.to_string()));
-            picture.number((row, width + 1 + column), puzzle.letters[letter]);
-        }
-    }
-    picture
-}
-
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let equation: Equation = self.equation.join(" ").parse().map_err(Failure::input)?;
@@ -68,6 +49,6 @@ impl Command for Arguments {
             move |digits| text(&equation, digits),
             move |digits| spaced(for_line.words().map(|word| number(word, digits))),
         );
-        runner.solve(problem.picture(move || picture(&for_picture.0, &for_picture.1)))
+        runner.solve(problem.picture(move || for_picture.1.picture(&for_picture.0)))
     }
 }

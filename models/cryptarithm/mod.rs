@@ -6,6 +6,7 @@ mod equation;
 
 use std::collections::BTreeMap;
 
+use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{Expr, IntVar, Model, Solution, Strength, all_different, sum};
 
 pub use equation::{Equation, MAX_CHARACTERS, ParseError};
@@ -64,6 +65,25 @@ impl Cryptarithm {
             carried = carry;
         }
         Self { model, letters }
+    }
+
+    /// The `equation` that it was made from as it is set out on paper, in letters and in digits.
+    pub fn picture(&self, equation: &Equation) -> Picture {
+        let (width, above) = (1 + equation.words().map(Vec::len).max().unwrap_or(0), equation.left.len());
+        let mut picture = Picture::board(0, 0, Ruling::None);
+        for left in [0, width + 1] {
+            picture.line((above, left), (above, left + width), Stroke::Border);
+            for row in (1..equation.words().count()).filter(|&row| row != above) {
+                picture.mark((row, left), Mark::Clue("+".into()));
+            }
+        }
+        for (row, word) in equation.words().enumerate() {
+            for (letter, column) in word.iter().zip(width - word.len()..) {
+                picture.mark((row, column), Mark::Clue(letter.to_string()));
+                picture.number((row, width + 1 + column), self.letters[letter]);
+            }
+        }
+        picture
     }
 
     /// A solution as each capital letter's digit.

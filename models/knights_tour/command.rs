@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
-use ferz::picture::{Picture, Ruling, Stroke};
 
 use super::super::square::Square;
 use super::KnightsTour;
@@ -36,22 +35,11 @@ impl Command for Arguments {
             let (row, column) = from.on_board(n)?;
             tour.start_on(row, column);
         }
-        let (tour, model) = (Arc::new(tour.clone()), tour.model);
-        let for_picture = Arc::clone(&tour);
+        let (model, for_picture) = (tour.model.clone(), Arc::new(tour));
+        let tour = Arc::clone(&for_picture);
         runner.solve(
             Problem::with_grid(model, move |solution| tour.steps(solution))
-                .picture(move || picture(&for_picture)),
+                .picture(move || for_picture.picture()),
         )
     }
-}
-
-/// Each square's step, and the moves between them.
-fn picture(tour: &Arc<KnightsTour>) -> Picture {
-    let (n, mut picture) = (tour.n, Picture::board(tour.n, tour.n, Ruling::Chequered));
-    for (square, &next) in tour.next.iter().enumerate().take(n * n) {
-        let (cell, tour) = ((square / n, square % n), Arc::clone(tour));
-        picture.line(cell, (next / n, next % n), Stroke::Guide).when(next.lt(n * n));
-        picture.label(cell, move |solution| tour.steps(solution)[cell].to_string());
-    }
-    picture
 }

@@ -3,7 +3,10 @@
 #[cfg(feature = "cli")]
 pub(super) mod command;
 
+use std::sync::Arc;
+
 use ferz::extend::{Decision, Store};
+use ferz::picture::{Picture, Ruling, Stroke};
 use ferz::{Grid, IntVar, Model, Solution, circuit};
 
 const MOVES: [(isize, isize); 8] = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
@@ -88,6 +91,19 @@ impl KnightsTour {
         if let Some(start) = self.next.get(self.n * self.n) {
             self.model.require(start.eq(self.origin).named(format!("the tour starts on {row},{column}")));
         }
+    }
+
+    /// Each square's step, and the moves between them.
+    pub fn picture(&self) -> Picture {
+        let (n, tour) = (self.n, Arc::new(self.clone()));
+        let mut picture = Picture::board(n, n, Ruling::Chequered);
+        for (square, &next) in self.next.iter().enumerate().take(n * n) {
+            let (cell, tour) = ((square / n, square % n), Arc::clone(&tour));
+            picture.line(cell, (next / n, next % n), Stroke::Guide).when(next.lt(n * n));
+            picture.label(cell, move |solution| tour.steps(solution)[cell].to_string());
+        }
+        picture.count_from(0);
+        picture
     }
 
     /// A solution as the step at which the knight is on each square, from 1.

@@ -81,6 +81,7 @@ impl Nonogram {
         (5..width)
             .step_by(5)
             .for_each(|column| _ = picture.line((0, column), (height, column), Stroke::Border));
+        picture.count_from(1);
         picture
     }
 

@@ -92,6 +92,7 @@ impl Pencil {
         puzzle.draw(&mut picture);
         G::draw(puzzle, &mut picture);
         answer.draw(&mut picture);
+        picture.count_from(1);
         picture
     }
 }

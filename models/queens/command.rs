@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use ferz::cli::{Command, Failure, Format, Problem, Runner, clap, number_in};
 
-use ferz::study::Layout;
-
 use super::super::square::Square;
 use super::Queens;
 
@@ -56,7 +54,6 @@ impl Command for Arguments {
         let for_text = Arc::new(queens);
         let [for_json, for_picture] = [(); 2].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(for_text.model.clone())
-            .layout(Layout::board(&for_text.rows, "♛"))
             .text(move |solution| for_text.board(solution).join("\n"))
             .json(move |solution| for_json.board(solution))
             .picture(move || for_picture.picture())

@@ -55,6 +55,7 @@ impl Queens {
     pub fn picture(&self) -> Picture {
         let mut picture = Picture::board(self.rows.len(), self.rows.len(), Ruling::Chequered);
         self.rows.iter().enumerate().for_each(|square| _ = picture.mark(square, Mark::Queen));
+        picture.count_from(0);
         picture
     }
 

@@ -9,7 +9,6 @@ use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, clap};
 
 use super::puzzle::{SIZES, box_shape};
 use super::variant::Variant;
-use ferz::study::Layout;
 
 use super::{Reader, Sudoku};
 
@@ -43,7 +42,6 @@ fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     let size = sudoku.grid.width();
     let [for_text, for_line, for_json, for_picture] = [(); 4].map(|()| Arc::clone(sudoku));
     let problem = Problem::new(sudoku.model.clone())
-        .layout(Layout::cells(&sudoku.grid, sudoku.box_shape))
         .picture(move || for_picture.diagram())
         .text(move |solution| for_text.picture(solution))
         .json(move |solution| {

@@ -98,6 +98,7 @@ impl Sudoku {
         picture.regions(&Grid::from_fn(size, size, |row, column| row / height * size + column / width));
         self.grid.entries().for_each(|(cell, value)| _ = picture.number(cell, value));
         self.variant.iter().for_each(|variant| variant.draw(&mut picture));
+        picture.count_from(1);
         picture
     }
 

@@ -202,6 +202,7 @@ impl Tiling {
             picture.mark(tile.cells[tile.cells.len() / 2], Mark::Clue(name)).when(tile.laid);
         }
         picture.regions(&self.tiles.labels());
+        picture.count_from(1);
         picture
     }
 }

@@ -1,10 +1,10 @@
 //! Whole programs: from the process's arguments to its exit status.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
+use clap::{ArgMatches, FromArgMatches, ValueEnum};
 
 use super::command::{Command, Tool};
 use super::failure::Failure;
@@ -15,6 +15,7 @@ use super::runner::Runner;
 use super::session::Session;
 use super::study::Study;
 use super::terminal::start_logging;
+use super::title::title;
 use super::{minizinc, reference, sweep};
 
 type Job = fn(&ArgMatches) -> Result<(), Failure>;
@@ -101,7 +102,7 @@ impl App {
     /// `command`, taking any model or only the one that is `named`, and its flags.
     fn with_models(&self, command: clap::Command, studying: bool, named: Option<&str>) -> clap::Command {
         let with_flags = |command: clap::Command| match studying {
-            true => command.defer(|command| Destination::augment_args(Flags::add_to(command))),
+            true => command.defer(Flags::add_for_verbs),
             false => command.defer(Flags::add_to),
         };
         if self.only.is_some() {
@@ -149,7 +150,9 @@ impl App {
 
     fn execute(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
         let verb = arguments.get(1).and_then(|word| Verb::from_str(word.to_str()?, false).ok());
-        let title = title(&arguments);
+        let program =
+            arguments.first().filter(|_| self.only.is_some()).and_then(|path| Path::new(path).file_stem());
+        let program = program.map(|name| name.to_string_lossy().into_owned());
         // Describing every command would take as long as solving a small puzzle.
         let mut parser =
             match self.models.iter().find(|model| arguments.get(1).is_some_and(|word| word == model.0)) {
@@ -186,7 +189,15 @@ impl App {
         flags.check_style(verb)?;
         start_logging(flags.verbose);
         let output = verb.and_then(|_| Destination::from_arg_matches(first).ok()?.output);
-        let study = verb.map(|verb| Study::new(verb, output, title)).transpose()?;
+        let study = verb
+            .map(|verb| {
+                Study::new(
+                    verb,
+                    output,
+                    title(program.as_deref(), &parser, &points[0].1, &points[points.len() - 1].1),
+                )
+            })
+            .transpose()?;
         let mut runner = Runner::new(Session::new(flags, verb.is_some()), study);
         let result = points.iter().try_for_each(|(parameter, matches)| {
             let (action, matches) = self.chosen(matches);
@@ -204,16 +215,4 @@ impl App {
 /// The arguments that a command takes as paths.
 fn paths(matches: &ArgMatches) -> Vec<PathBuf> {
     matches.ids().filter_map(|id| matches.try_get_many(id.as_str()).ok()?).flatten().cloned().collect()
-}
-
-/// What is being studied: the words after the verb, but for where the result goes.
-fn title(arguments: &[OsString]) -> String {
-    let mut words: Vec<_> = arguments.iter().skip(2).map(|word| word.to_string_lossy()).collect();
-    if let Some(position) = words.iter().position(|word| word == "--output" || word == "-o") {
-        words.drain(position..words.len().min(position + 2));
-    }
-    words.retain(|word| !word.starts_with("--output="));
-    let program = || std::path::Path::new(arguments.first()?).file_stem().map(|name| name.to_string_lossy());
-    words.splice(0..0, program().filter(|name| name != "ferz"));
-    words.join(" ")
 }

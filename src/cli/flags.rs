@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
 
 use super::driver::Request;
 use super::failure::Failure;
@@ -101,9 +101,9 @@ pub(super) struct Flags {
     /// How much to deduce at each node
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     propagation: Propagation,
-    /// Which variable to take next
-    #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
-    variable: VariableOrder,
+    /// Which variable to take next; in a list such as smallest,degree, a later order breaks ties
+    #[arg(long, value_enum, value_delimiter = ',', default_value = "auto", help_heading = "Search")]
+    variable: Vec<VariableOrder>,
     /// Which value to try first
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     value: ValueOrder,
@@ -137,6 +137,10 @@ pub(super) struct Flags {
     pub long_count: LongCount,
     #[arg(skip)]
     pub hinting: Option<Hinting>,
+    #[arg(skip)]
+    pub propagate_only: bool,
+    #[arg(skip)]
+    pub arcs: bool,
 }
 
 #[derive(Args, Clone, Debug)]
@@ -186,14 +190,63 @@ pub(super) struct Destination {
     pub output: Option<PathBuf>,
 }
 
+/// A shared flag that gives way if a program has an argument of its own by that name.
+pub(super) struct Switch {
+    pub id: &'static str,
+    pub long: &'static str,
+    pub help: &'static str,
+}
+
+const PROPAGATE_ONLY: Switch = Switch {
+    id: "shared-propagate-only",
+    long: "propagate-only",
+    help: "Print the values that each variable has left after propagation, with no search",
+};
+const ARCS: Switch = Switch {
+    id: "shared-arcs",
+    long: "arcs",
+    help: "For trace and explore: arc consistency arc by arc, with AC-3's queue",
+};
+
+impl Switch {
+    pub fn arg(&self) -> Arg {
+        Arg::new(self.id)
+            .long(self.long)
+            .help(self.help)
+            .help_heading("What to find")
+            .action(ArgAction::SetTrue)
+    }
+
+    pub fn is_set(&self, matches: &ArgMatches) -> bool {
+        matches.try_get_one::<bool>(self.id).is_ok_and(|value| value == Some(&true))
+    }
+}
+
+pub(super) fn add_unless_taken(command: clap::Command, flag: Arg) -> clap::Command {
+    let long = flag.get_long().unwrap_or_default();
+    let has_name = |argument: &Arg| {
+        argument.get_long() == Some(long)
+            || argument.get_all_aliases().is_some_and(|aliases| aliases.contains(&long))
+    };
+    if command.get_arguments().any(has_name) { command } else { command.arg(flag) }
+}
+
 impl Flags {
     pub fn add_to(command: clap::Command) -> clap::Command {
-        Hinting::add_to(Self::augment_args(command))
+        let alone = PROPAGATE_ONLY.arg().conflicts_with_all(["all", "limit", "count", "long-count"]);
+        add_unless_taken(Hinting::add_to(Self::augment_args(command)), alone)
+    }
+
+    /// The same with the flags that the verbs add.
+    pub fn add_for_verbs(command: clap::Command) -> clap::Command {
+        add_unless_taken(Destination::augment_args(Self::add_to(command)), ARCS.arg().help_heading("Output"))
     }
 
     pub fn read(matches: &ArgMatches) -> Result<Self, Failure> {
         Ok(Self {
             hinting: Hinting::read(matches),
+            propagate_only: PROPAGATE_ONLY.is_set(matches),
+            arcs: ARCS.is_set(matches),
             ..Self::from_arg_matches(matches).map_err(Failure::input)?
         })
     }
@@ -203,13 +256,14 @@ impl Flags {
         let options = Options::new()
             .engine(self.engine)
             .propagation(self.propagation)
-            .variable(self.variable)
+            .variable(self.variable[0])
             .value(self.value)
             .seed(self.seed)
             .backjump(self.backjump)
             .threads(self.threads.unwrap_or(0))
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());
+        let options = self.variable[1..].iter().fold(options, |options, &order| options.break_ties(order));
         match self.node_limit {
             Some(limit) => options.node_limit(limit as u64),
             None => options,
@@ -233,6 +287,23 @@ impl Flags {
             }
             _ if verb.is_some() && self.hinting.is_some() => {
                 Err(Failure::input("--hint and --steps go with no verb"))
+            }
+            _ if self.propagate_only && (verb.is_some() || self.hinting.is_some()) => {
+                Err(Failure::input("--propagate-only goes with no verb, and not with --hint or --steps"))
+            }
+            Some(Style::Picture | Style::Svg) if self.propagate_only => {
+                Err(Failure::input("--propagate-only prints text or JSON, not pictures"))
+            }
+            _ if self.arcs && verb == Some(Verb::Compare) => {
+                Err(Failure::input("--arcs goes with trace or explore"))
+            }
+            _ if self.arcs
+                && (!matches!(self.propagation, Propagation::Auto | Propagation::Arc)
+                    || matches!(self.engine, Engine::Local | Engine::Learning)) =>
+            {
+                Err(Failure::input(
+                    "--arcs shows arc consistency, so it goes with no other --propagation or --engine",
+                ))
             }
             Some(Style::Picture | Style::Svg) if verb.is_some() || self.hinting.is_some() => {
                 Err(Failure::input(

@@ -1,11 +1,11 @@
 //! Prints the next deduction of a puzzle, or the whole chain.
 
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 use serde::Serialize;
 
 use super::cases::{Case, no_puzzle};
 use super::failure::Failure;
-use super::flags::Format;
+use super::flags::{Format, Switch, add_unless_taken};
 use super::session::Session;
 use super::terminal::say;
 use crate::error::Printable;
@@ -21,40 +21,36 @@ pub(super) enum Hinting {
 }
 
 impl Hinting {
-    const FLAGS: [(Self, &str, &str, &str); 2] = [
+    const FLAGS: [(Self, Switch); 2] = [
         (
             Self::Next,
-            "shared-hint",
-            "hint",
-            "Print the easiest next deduction, and the fewest rules that force it",
+            Switch {
+                id: "shared-hint",
+                long: "hint",
+                help: "Print the easiest next deduction, and the fewest rules that force it",
+            },
         ),
         (
             Self::Chain,
-            "shared-steps",
-            "steps",
-            "Print every deduction in turn, and the difficulty of the hardest",
+            Switch {
+                id: "shared-steps",
+                long: "steps",
+                help: "Print every deduction in turn, and the difficulty of the hardest",
+            },
         ),
     ];
 
-    /// Adds the flags, unless a program has given their names to arguments of its own.
     pub fn add_to(command: clap::Command) -> clap::Command {
-        Self::FLAGS.into_iter().fold(command, |command, (_, id, long, help)| {
-            let has_name = |argument: &Arg| {
-                argument.get_long() == Some(long)
-                    || argument.get_all_aliases().is_some_and(|aliases| aliases.contains(&long))
-            };
-            if command.get_arguments().any(has_name) {
-                return command;
-            }
-            let flag =
-                Arg::new(id).long(long).help(help).help_heading("What to find").action(ArgAction::SetTrue);
-            command.arg(flag.conflicts_with_all(["all", "limit", "count", "long-count"]))
+        Self::FLAGS.iter().fold(command, |command, (_, switch)| {
+            add_unless_taken(
+                command,
+                switch.arg().conflicts_with_all(["all", "limit", "count", "long-count"]),
+            )
         })
     }
 
     pub fn read(matches: &ArgMatches) -> Option<Self> {
-        let is_set = |id| matches.try_get_one::<bool>(id).is_ok_and(|value| value == Some(&true));
-        Self::FLAGS.into_iter().rfind(|flag| is_set(flag.1)).map(|flag| flag.0)
+        Self::FLAGS.into_iter().rfind(|flag| flag.1.is_set(matches)).map(|flag| flag.0)
     }
 }
 
@@ -149,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_program_keeps_its_own_argument_of_the_same_name() {
-        let own = clap::Command::new("walk").arg(Arg::new("steps").long("steps"));
+        let own = clap::Command::new("walk").arg(clap::Arg::new("steps").long("steps"));
         let matches = Flags::add_to(own).try_get_matches_from(["walk", "--steps", "7", "--hint"]).unwrap();
         assert_eq!(matches.get_one::<String>("steps").unwrap(), "7");
         assert_eq!(Hinting::read(&matches), Some(Hinting::Next));

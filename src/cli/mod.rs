@@ -17,6 +17,7 @@ mod merge;
 mod minizinc;
 mod printing;
 mod problem;
+mod propagate;
 mod reference;
 mod runner;
 mod scale;
@@ -26,6 +27,7 @@ mod solve;
 mod study;
 mod sweep;
 mod terminal;
+mod title;
 
 pub use app::{App, run, run_command};
 pub use cases::Case;

@@ -19,7 +19,7 @@ type LazyPicture = Arc<LazyLock<Picture, Box<dyn FnOnce() -> Picture + Send>>>;
 #[derive(Clone)]
 #[must_use]
 pub struct Problem {
-    pub(super) layout: Layout,
+    layout: Option<Layout>,
     pub(super) model: Model,
     pub(super) default_format: Format,
     text: Option<Printer>,
@@ -33,7 +33,13 @@ struct ByName<'a>(&'a Solution);
 
 impl Serialize for ByName<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.named())
+        let Solution { values, variables } = self.0;
+        serializer.collect_map(
+            values
+                .iter()
+                .enumerate()
+                .map(|(index, &value)| (variables.name(index), variables.typed(index, value))),
+        )
     }
 }
 
@@ -51,18 +57,10 @@ impl Problem {
         };
         let json = |solution: &Solution| to_raw_value(&ByName(solution)).expect("names and values are JSON");
         let (line, json) = (Arc::new(line), Arc::new(json));
-        Self {
-            model,
-            layout: Layout::default(),
-            default_format: Format::Text,
-            text: None,
-            picture: None,
-            line,
-            json,
-        }
+        Self { model, layout: None, default_format: Format::Text, text: None, picture: None, line, json }
     }
 
-    /// Describes what `--format picture` and `--format svg` draw, and `--format text` unless that is [set](Self::text).
+    /// Describes what `--format picture`, `--format svg` and `explore` draw, and `--format text` unless that is [set](Self::text).
     /// `describe` is called only if something is drawn. The default is the constraint graph.
     pub fn picture(self, describe: impl FnOnce() -> Picture + Send + 'static) -> Self {
         Self { picture: Some(Arc::new(LazyLock::new(Box::new(describe)))), ..self }
@@ -85,9 +83,14 @@ impl Problem {
         Self { json: Arc::new(json), ..self }
     }
 
-    /// Sets how `explore` draws the puzzle.
+    /// Has `explore` draw this, and not the [picture](Self::picture).
     pub fn layout(self, layout: Layout) -> Self {
-        Self { layout, ..self }
+        Self { layout: Some(layout), ..self }
+    }
+
+    pub(super) fn explorer_layout(&self) -> Layout {
+        let pictured = || self.picture.as_ref().map(|picture| Picture::clone(picture).into());
+        self.layout.clone().or_else(pictured).unwrap_or_default()
     }
 
     /// Sets the format to use when no flag chooses one.

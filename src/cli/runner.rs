@@ -12,7 +12,7 @@ use super::problem::Problem;
 use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
-use super::{generate, hints, scale, solve};
+use super::{generate, hints, propagate, scale, solve};
 use crate::{Cancel, IntVar, Model, Outcome, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
@@ -52,6 +52,9 @@ impl Runner {
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
         let format = session.flags.format().unwrap_or(problem.default_format);
+        if session.flags.propagate_only {
+            return propagate::print(session, &problem.model.solver_with(session.options())?);
+        }
         if (self.wants_several() || session.flags.hinting.is_some())
             && let Some(first) = problem.model.objective.clone()
         {
@@ -87,7 +90,7 @@ impl Runner {
         if let Some(hinting) = session.flags.hinting {
             return hints::print_each(session, cases, hinting);
         }
-        if self.study.is_none() && !session.flags.long_count.is_wanted() {
+        if self.study.is_none() && !session.flags.long_count.is_wanted() && !session.flags.propagate_only {
             return cases::solve_each(session, cases, self.reads_terminal.get());
         }
         let (problem, solver) = cases.next().ok_or_else(cases::no_puzzle)?.into_solver(session)?;
@@ -99,6 +102,10 @@ impl Runner {
                 }
                 study.run(session, &problem, &solver)
             }
+            None if has_more && session.flags.propagate_only => {
+                Err(Failure::input("--propagate-only takes one puzzle, and the input has several"))
+            }
+            None if session.flags.propagate_only => propagate::print(session, &solver),
             None if has_more => Err(Failure::input(
                 "--shard, --checkpoint and --estimate take one puzzle, and the input has several",
             )),
@@ -155,6 +162,9 @@ impl Runner {
             return Err(Failure::input(
                 "generating cannot be studied; generate a puzzle first, and then study that",
             ));
+        }
+        if self.session.flags.propagate_only {
+            return Err(Failure::input("--propagate-only takes a puzzle; generate one first"));
         }
         if self.session.flags.hinting.is_some() {
             return Err(Failure::input("--hint and --steps take a puzzle; generate one first"));

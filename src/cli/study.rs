@@ -10,13 +10,12 @@ use super::problem::Problem;
 use super::session::Session;
 use super::terminal::say;
 use crate::study::{self, Goal, Strategy};
-use crate::{Propagation, Solver, Stop, VariableOrder};
+use crate::{Engine, Propagation, Solver, Stop, VariableOrder};
 
 /// What a run is studying, and what it has gathered.
 pub(super) struct Study {
     verb: Verb,
     output: Option<PathBuf>,
-    /// The arguments, as the user typed them.
     title: String,
     /// The current point of a sweep.
     pub parameter: Option<f64>,
@@ -32,8 +31,12 @@ fn has_ending(path: &Path, wanted: &str) -> bool {
 }
 
 impl Study {
-    /// It is a failure if `output` names a picture that the verb cannot write.
-    pub fn new(verb: Verb, output: Option<PathBuf>, title: String) -> Result<Self, Failure> {
+    /// `swept` names what a sweep varies. It is a failure if `output` names a picture that the verb cannot write.
+    pub fn new(
+        verb: Verb,
+        output: Option<PathBuf>,
+        (title, swept): (String, Option<String>),
+    ) -> Result<Self, Failure> {
         let mut refused = PICTURES.into_iter().chain((verb != Verb::Compare).then_some("svg"));
         if let Some(path) = &output
             && let Some(ending) = refused.find(|ending| has_ending(path, ending))
@@ -49,7 +52,9 @@ impl Study {
                 path.display()
             )));
         }
-        Ok(Self { verb, output, title, parameter: None, comparison: Default::default() })
+        let mut comparison = study::Comparison::default();
+        swept.into_iter().for_each(|name| comparison.name_parameter(name));
+        Ok(Self { verb, output, title, parameter: None, comparison: comparison.into() })
     }
 
     /// Studies a problem instead of solving it.
@@ -66,23 +71,21 @@ impl Study {
         session.console.set_reading(false);
         match self.verb {
             Verb::Compare => {
-                let (mut strategies, options) = (self.strategies(flags), flags.options());
-                // No flag that steers a complete search applies to min-conflicts.
-                let unsteered =
-                    options.propagation == Propagation::Auto && options.orders == Default::default();
-                if unsteered && goal.is_one_solution(solver.model()) {
-                    strategies.push(Strategy::min_conflicts());
-                }
-                let rows = study::compare(solver, goal, &strategies)?;
+                let rows = study::compare(solver, goal, &self.strategies(flags, solver, goal))?;
                 self.comparison.borrow_mut().add(self.parameter, rows);
             }
             Verb::Explore => {
-                let page =
-                    study::explore(solver, goal, &self.strategies(flags), &problem.layout, &self.title)?;
+                let page = study::explore(
+                    solver,
+                    goal,
+                    &self.strategies(flags, solver, goal),
+                    &problem.explorer_layout(),
+                    &self.title,
+                )?;
                 write(session, self.output.as_deref(), |out| out.write_all(page.as_bytes()))?;
             }
             Verb::Trace => {
-                let mut trace = study::trace(solver, goal)?;
+                let mut trace = if flags.arcs { study::trace_arcs } else { study::trace }(solver, goal)?;
                 write(session, self.output.as_deref(), |mut out| match flags.style {
                     Some(Style::Dot) => trace.write_dot(&mut out),
                     Some(Style::Json) => {
@@ -102,24 +105,41 @@ impl Study {
         Ok(())
     }
 
-    /// The standard strategies in the order that the flags ask for. If the flags name one, it comes last; a
-    /// comparison then keeps only plain backtracking beside it.
-    fn strategies(&self, flags: &Flags) -> Vec<Strategy> {
-        let (options, verb) = (flags.options(), self.verb);
-        let mut strategies = Strategy::standard();
-        if options.orders.variable != VariableOrder::Auto {
+    /// The strategies in the order that the flags ask for. If the flags name one, it comes last; a comparison that names
+    /// a propagation then keeps only plain backtracking beside it.
+    fn strategies(&self, flags: &Flags, solver: &Solver, goal: Goal) -> Vec<Strategy> {
+        let (options, is_page) = (flags.options(), self.verb == Verb::Explore);
+        let orders = options.orders;
+        let mut strategies = match is_page {
+            true => Strategy::for_page(),
+            false => {
+                [Strategy::standard(), vec![Strategy::min_conflicts(), Strategy::clause_learning()]].concat()
+            }
+        };
+        // No flag that steers a complete search applies to min-conflicts.
+        let is_steered = options.propagation != Propagation::Auto || orders != Default::default();
+        strategies.retain(|strategy| !(strategy.local && is_steered));
+        if orders.variable != VariableOrder::Auto {
             strategies.retain(|strategy| strategy.variable == VariableOrder::Input);
             for strategy in &mut strategies {
-                strategy.variable = options.orders.variable;
+                (strategy.variable, strategy.ties) = (orders.variable, orders.ties);
             }
         }
-        let propagation = match (options.propagation, verb) {
-            (Propagation::Auto, Verb::Explore) => Propagation::Forward,
-            (Propagation::Auto, _) => return strategies,
-            (named, _) => named,
+        strategies.retain(|strategy| strategy.check(solver, goal).is_ok());
+        let with = |propagation| Strategy {
+            propagation,
+            backjump: options.backjump,
+            shows_arcs: flags.arcs,
+            ..strategies[0]
         };
-        let named = Strategy { propagation, backjump: options.backjump, ..strategies[0] };
-        if verb == Verb::Compare {
+        let named = match (options.engine, options.propagation) {
+            (_, Propagation::Auto) if !is_page => return strategies,
+            (Engine::Local, _) => Strategy::min_conflicts(),
+            (Engine::Learning, _) => Strategy::clause_learning(),
+            (_, Propagation::Auto) => with(if flags.arcs { Propagation::Arc } else { Propagation::Forward }),
+            (_, named) => with(named),
+        };
+        if !is_page {
             strategies.truncate(1);
         }
         if named != strategies[0] {

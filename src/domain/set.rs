@@ -25,7 +25,7 @@ pub struct Domain {
 
 impl Domain {
     /// The union of inclusive ranges, given in any order.
-    pub(crate) fn from_ranges(ranges: impl IntoIterator<Item = (i64, i64)>) -> Self {
+    pub fn from_ranges(ranges: impl IntoIterator<Item = (i64, i64)>) -> Self {
         let mut ranges: SmallVec<[(i64, i64); 1]> =
             ranges.into_iter().filter(|(low, high)| low <= high).collect();
         ranges.sort_unstable();
@@ -67,6 +67,11 @@ impl Domain {
         self.ranges.get(position).is_some_and(|&(low, _)| low <= value)
     }
 
+    /// The value, if there is just one.
+    pub(crate) fn single(&self) -> Option<i64> {
+        self.bounds().filter(|(min, max)| min == max).map(|bounds| bounds.0)
+    }
+
     /// The values in ascending order.
     pub fn values(&self) -> impl Iterator<Item = i64> + '_ {
         self.ranges.iter().flat_map(|&(low, high)| low..=high)
@@ -89,6 +94,14 @@ impl Domain {
             overlapping.map(move |range| (range.0.max(low), range.1.min(high)))
         });
         Self::from_ranges(overlaps)
+    }
+
+    /// Whether `other` has every one of its values.
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
+        let covering = |low| other.ranges.get(other.ranges.partition_point(|range| range.1 < low));
+        self.ranges
+            .iter()
+            .all(|&(low, high)| covering(low).is_some_and(|range| range.0 <= low && high <= range.1))
     }
 
     /// Every other `i64`.
@@ -180,6 +193,7 @@ mod tests {
             assert_eq!(domain(&left).size(), left.len() as u64);
             assert_eq!(domain(&left).intersection(&domain(&right)), domain(&(&left & &right)));
             assert_eq!(domain(&left).intersection(&domain(&right).complement()), domain(&(&left - &right)));
+            assert_eq!(domain(&left).is_within(&domain(&right)), left.is_subset(&right));
             assert!((-9..9).all(|value| domain(&left).contains(value) == left.contains(&value)));
         }
     }

@@ -9,4 +9,4 @@ mod search;
 
 pub(crate) use audit::audit;
 pub(crate) use encode::Encoded;
-pub(crate) use search::{Learner, Role};
+pub(crate) use search::{Learner, PlainLearner, Role};

@@ -43,7 +43,7 @@ impl Patience {
         self.effort(size) / EFFORT_PER_WORK + size
     }
 
-    pub fn times(self, factor: u64) -> Self {
+    pub const fn times(self, factor: u64) -> Self {
         Self { fixed: self.fixed.saturating_mul(factor), per_part: self.per_part.saturating_mul(factor) }
     }
 }

@@ -7,7 +7,7 @@ use super::rules::{Permutation, Rules};
 use super::state::State;
 use super::{Event, Move};
 use crate::domain::{Domain, saturate};
-use crate::run::{Meter, Stop};
+use crate::run::{Meter, Stop, shuffle};
 
 /// A variable tries all its values if it has at most this many, and otherwise this many at random.
 const SAMPLE: u64 = 64;
@@ -152,7 +152,7 @@ impl Walk {
             self.candidates.extend(near.filter(|&value| domain.contains(value)));
             self.candidates.extend((0..SAMPLE).map(|_| any_value(domain, random)));
         }
-        random.shuffle(&mut self.candidates);
+        shuffle(&mut self.candidates, random);
         self.state.effort += self.candidates.len() as u64;
     }
 
@@ -187,7 +187,7 @@ impl Walk {
             self.next_survey = self.state.effort + 2 * (self.state.effort - before);
         }
         while !self.suspects.is_empty() {
-            let position = self.random.usize(..self.suspects.len());
+            let position = self.random.u64(..self.suspects.len() as u64) as usize;
             let variable = self.suspects[position] as usize;
             match self.state.current_conflicts(variable) {
                 0 => self.is_suspect.remove(self.suspects.swap_remove(position) as usize),

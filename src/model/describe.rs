@@ -3,7 +3,7 @@
 use super::constraint::{Relation, Rule};
 use super::expr::{Operation, Operator, Term};
 use super::logic::Connective;
-use super::{Constraint, Expr, Variables};
+use super::{Constraint, Expr, Objective, Variables};
 use crate::domain::IntVar;
 
 /// A list is cut after this many items, and nesting at this depth, so that a description stays a line.
@@ -20,6 +20,11 @@ impl Variables {
     /// The name that its author gave a constraint, or else its formula.
     pub(crate) fn describe(&self, constraint: &Constraint) -> String {
         self.condition(constraint, 0)
+    }
+
+    /// What an objective asks for.
+    pub(crate) fn describe_objective(&self, goal: &Objective) -> String {
+        format!("{} {}", if goal.maximise { "maximise" } else { "minimise" }, self.term(&goal.term, 0))
     }
 
     fn condition(&self, constraint: &Constraint, depth: usize) -> String {

@@ -180,6 +180,11 @@ impl Model {
         })
     }
 
+    /// Whether something is to be minimised or maximised.
+    pub fn has_objective(&self) -> bool {
+        self.objective.is_some()
+    }
+
     /// The objective's value in `solution`, if there is an objective.
     pub fn objective_value(&self, solution: &Solution) -> Option<i64> {
         self.objective.as_ref().map(|goal| solution.value(&goal.term))

@@ -105,6 +105,27 @@ impl Model {
         Arc::make_mut(&mut self.variables).add_array(name.into(), count, None, domain.into())
     }
 
+    /// Adds an integer variable whose values print as names: 1 as the first of `names`, 2 as the second, and so on.
+    /// Variables that share the list can be compared, whichever of its names each may take.
+    ///
+    /// ```
+    /// let (mut model, days) = (ferz::Model::new(), ["Mon", "Tue", "Wed"].map(String::from).into());
+    /// let (exam, party) = (model.enum_var("exam", 2..=3, &days), model.enum_var("party", [1, 3], &days));
+    /// model.require(exam.lt(party));
+    /// assert_eq!(model.solver()?.first().value.unwrap().to_string(), "exam = Tue\nparty = Wed\n");
+    /// # Ok::<(), ferz::Error>(())
+    /// ```
+    pub fn enum_var(
+        &mut self,
+        name: impl Into<String>,
+        domain: impl Into<Domain>,
+        names: &Arc<[String]>,
+    ) -> IntVar {
+        let variable = self.int_var(name, domain);
+        self.label(&[variable], Labels::Enum(Arc::clone(names)));
+        variable
+    }
+
     /// Adds a Boolean variable.
     pub fn bool_var(&mut self, name: impl Into<String>) -> BoolVar {
         let flag = self.int_var(name, 0..=1);

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::{Expr, Grid, Variables};
 use crate::domain::{BoolVar, IntVar};
 use crate::error::Printable;
@@ -58,13 +56,6 @@ impl Solution {
             self.variables.owns(variable),
             "the variable belongs to another model than the solution does"
         );
-    }
-
-    pub(crate) fn named(&self) -> impl Iterator<Item = (String, Value)> + '_ {
-        self.values
-            .iter()
-            .enumerate()
-            .map(|(index, &value)| (self.variables.name(index), self.variables.typed(index, value)))
     }
 }
 
@@ -132,9 +123,9 @@ impl fmt::Debug for Solution {
 
 impl fmt::Display for Solution {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.named().try_for_each(|(name, value)| match value {
-            Value::String(word) => writeln!(formatter, "{} = {}", Printable(&name), Printable(&word)),
-            value => writeln!(formatter, "{} = {value}", Printable(&name)),
+        self.values.iter().enumerate().try_for_each(|(index, &value)| {
+            let (name, word) = (self.variables.name(index), self.variables.word(index, value));
+            writeln!(formatter, "{} = {}", Printable(&name), Printable(&word))
         })
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::cell_name;
 use crate::domain::{Domain, IntVar, Tag};
 
 /// The most variables that a model may have.
@@ -27,7 +28,7 @@ pub(crate) enum Labels {
     Truth,
     /// One for each value from 0.
     Words(Arc<Vec<String>>),
-    /// The values of a MiniZinc enum, from 1. Its author never sees the numbers, so messages use these too.
+    /// The values of an enum, from 1. Its author never sees the numbers, so messages use these too.
     Enum(Arc<[String]>),
 }
 
@@ -45,20 +46,28 @@ pub(crate) struct Variables {
     /// original exactly the variables declared before they parted.
     eras: Vec<(u32, Tag)>,
     count: usize,
+    /// Whether a grid's variables are named as `name r1c1`, and not as `name[0,0]`.
+    names_cells: bool,
     /// The first array that did not fit under the limit.
     pub refused: Option<String>,
 }
 
 impl Default for Variables {
     fn default() -> Self {
-        Self { blocks: Vec::new(), eras: vec![(0, Tag::fresh())], count: 0, refused: None }
+        Self {
+            blocks: Vec::new(),
+            eras: vec![(0, Tag::fresh())],
+            count: 0,
+            names_cells: false,
+            refused: None,
+        }
     }
 }
 
 impl Clone for Variables {
     fn clone(&self) -> Self {
         let eras = self.eras.iter().copied().chain([(self.count as u32, Tag::fresh())]).collect();
-        Self { blocks: self.blocks.clone(), eras, count: self.count, refused: self.refused.clone() }
+        Self { blocks: self.blocks.clone(), eras, refused: self.refused.clone(), ..*self }
     }
 }
 
@@ -147,10 +156,19 @@ impl Variables {
         match block.shape {
             Shape::Single => block.name.clone(),
             Shape::List => format!("{}[{position}]", block.name),
+            Shape::Grid { columns } if self.names_cells => {
+                let cell = ((position / columns) as usize, (position % columns) as usize);
+                format!("{} {}", block.name.trim_end(), cell_name(cell))
+            }
             Shape::Grid { columns } => {
                 format!("{}[{},{}]", block.name, position / columns, position % columns)
             }
         }
+    }
+
+    /// The same variables, with rows and columns that count from 1 in their names.
+    pub fn named_by_cell(&self) -> Self {
+        Self { names_cells: true, ..self.clone() }
     }
 
     /// Says how the values of the latest block print.
@@ -169,6 +187,34 @@ impl Variables {
             Labels::Words(words) => {
                 words.get(value as usize).map_or(value.into(), |word| word.as_str().into())
             }
+        }
+    }
+
+    /// The same as text.
+    pub fn word(&self, index: usize, value: i64) -> String {
+        match self.typed(index, value) {
+            Value::String(word) => word,
+            other => other.to_string(),
+        }
+    }
+
+    /// Whether a variable's values are words or truths.
+    pub fn is_labelled(&self, index: usize) -> bool {
+        !matches!(self.block(index).labels, Labels::Numbers)
+    }
+
+    /// That a variable has one of some of its values, as briefly as it can be said.
+    pub fn membership(&self, index: usize, values: &Domain) -> String {
+        let (name, others) = (self.name(index), self.domain(index).intersection(&values.complement()));
+        let word = |value| self.value_name(index, value);
+        match (values.bounds().unwrap_or_default(), others.bounds().unwrap_or_default()) {
+            ((low, high), _) if low == high => format!("{name} = {}", word(low)),
+            (_, (low, _)) if others.size() == 1 => format!("{name} != {}", word(low)),
+            ((_, high), (above, _)) if high < above && !self.is_labelled(index) => {
+                format!("{name} <= {high}")
+            }
+            ((low, _), (_, below)) if below < low && !self.is_labelled(index) => format!("{name} >= {low}"),
+            _ => format!("{name} in {}", self.values_name(index, values)),
         }
     }
 

@@ -75,7 +75,7 @@ impl Residual {
         let mut exchange = Exchange::Unchanged;
         for &variable in &tables.residual_variables {
             let (bits, view) = (lane::<BITS>(state, variable), IntVar::at(variable));
-            if self.space.store.size(view) < bits.count_ones().into() {
+            if self.space.store.size(view) < u64::from(bits.count_ones()) {
                 exchange = Exchange::Changed;
                 let live = ones(bits).map(|rank| pairs.of(variable).start + rank);
                 for pair in live.filter(|&pair| !self.space.store.contains(view, pairs.value(pair))) {

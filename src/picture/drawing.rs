@@ -42,9 +42,11 @@ pub(super) struct Board {
     pub columns: Range<i64>,
 }
 
-struct Knowledge<'a> {
-    solution: Option<&'a Solution>,
-    clues: FxHashMap<usize, i64>,
+pub(super) struct Knowledge<'a> {
+    pub solution: Option<&'a Solution>,
+    pub clues: &'a FxHashMap<usize, i64>,
+    /// The value that a variable has, short of a solution.
+    pub fixed: &'a dyn Fn(usize) -> Option<i64>,
 }
 
 impl Knowledge<'_> {
@@ -54,19 +56,23 @@ impl Knowledge<'_> {
         is_given
     }
 
-    fn value(&self, term: &Expr) -> Result<Option<i64>, Error> {
+    pub fn value(&self, term: &Expr) -> Result<Option<i64>, Error> {
         let value = match self.solution {
             Some(solution) => {
                 solution.variables.bounds(term).map_err(|error| error.within("the picture"))?;
                 term.evaluate(&|index| solution.values[index])
             }
-            None if self.is_given(term) => term.evaluate(&|index| self.clues[&index]),
-            None => None,
+            None => {
+                let (mut is_known, value_of) =
+                    (true, |index| self.clues.get(&index).copied().or_else(|| (self.fixed)(index)));
+                term.visit_views(&mut |view| is_known = is_known && value_of(view.index()).is_some());
+                is_known.then(|| term.evaluate(&|index| value_of(index).unwrap_or_default())).flatten()
+            }
         };
         Ok(value.and_then(|value| value.try_into().ok()))
     }
 
-    fn point(&self, (row, column): &Spot) -> Result<Option<Point>, Error> {
+    pub fn point(&self, (row, column): &Spot) -> Result<Option<Point>, Error> {
         Ok(self.value(row)?.zip(self.value(column)?))
     }
 }
@@ -87,7 +93,7 @@ impl Picture {
 
     fn draw(&self, solution: Option<&Solution>, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
         let clues = clues.iter().map(|&(view, value)| (view.index(), view.unshift(value))).collect();
-        let known = Knowledge { solution, clues };
+        let known = Knowledge { solution, clues: &clues, fixed: &|_| None };
         if let Some(network) = &self.network {
             network.check()?;
             let values = network
@@ -96,20 +102,16 @@ impl Picture {
                 .map(|node| node.term.as_ref().map_or(Ok(None), |term| known.value(term)));
             return Ok(Drawing(Scene::Network(Arc::clone(network), values.collect::<Result<_, _>>()?)));
         }
+        Ok(Drawing(Scene::Board(self.draw_board(&known)?)))
+    }
+
+    pub(super) fn draw_board(&self, known: &Knowledge) -> Result<Board, Error> {
         let point =
             |(row, column): Cell| (row.try_into().unwrap_or(i64::MAX), column.try_into().unwrap_or(i64::MAX));
         let (size, cages) =
             (point(self.size), self.cages.iter().map(|cage| cage.iter().copied().map(point).collect()));
-        let mut board = Board {
-            size,
-            ruling: self.ruling,
-            marks: BTreeMap::new(),
-            lines: Vec::new(),
-            cages: cages.collect(),
-            rows: 0..size.0,
-            columns: 0..size.1,
-        };
-        self.elements.iter().try_for_each(|element| board.add(element, &known))?;
+        let mut board = Board { cages: cages.collect(), ..Board::empty(size, self.ruling) };
+        self.elements.iter().try_for_each(|element| board.add(element, known))?;
         board.lines.sort_by_key(|line| line.0);
         let length =
             |range: &Range<i64>| (i128::from(range.end) - i128::from(range.start)).clamp(1, MAX_CELLS + 1);
@@ -119,11 +121,16 @@ impl Picture {
                 format!("a picture may span at most {MAX_CELLS} cells"),
             ));
         }
-        Ok(Drawing(Scene::Board(board)))
+        Ok(board)
     }
 }
 
 impl Board {
+    pub fn empty(size: Point, ruling: Ruling) -> Self {
+        let (marks, lines, cages) = Default::default();
+        Self { size, ruling, marks, lines, cages, rows: 0..size.0, columns: 0..size.1 }
+    }
+
     /// Makes room for a cell, or with an `extent` of 0 for its top left corner.
     fn include(&mut self, (row, column): Point, extent: i64) {
         for (range, place) in [(&mut self.rows, row), (&mut self.columns, column)] {
@@ -131,7 +138,7 @@ impl Board {
         }
     }
 
-    fn add(&mut self, element: &Element, known: &Knowledge) -> Result<(), Error> {
+    pub fn add(&mut self, element: &Element, known: &Knowledge) -> Result<(), Error> {
         let shown =
             element.condition.as_ref().map_or(Ok(Some(1)), |condition| known.value(&condition.into()))?;
         let (Some(1), Some(point)) = (shown, known.point(&element.spot)?) else { return Ok(()) };
@@ -142,7 +149,7 @@ impl Board {
             }
             Content::Number(term) => known.value(term)?.map(|value| Mark::Word(value.to_string())),
             Content::Tint(term) => known.value(term)?.map(Mark::Tint),
-            Content::Label(words) => known.solution.map(|solution| Mark::Word(words(solution))),
+            Content::Label(words) => known.solution.map(|solution| Mark::Word(words.0(solution))),
             Content::Line(end, stroke) => {
                 if let Some(end) = known.point(end)? {
                     let extent = i64::from(!stroke.joins_corners());

@@ -16,8 +16,10 @@
 //! ```
 
 mod drawing;
+mod live;
 mod network;
 mod painter;
+mod places;
 mod springs;
 mod svg;
 mod terminal;
@@ -26,6 +28,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use drawing::Drawing;
+pub(crate) use live::{LivePicture, Shape, View};
 use network::Network;
 pub(crate) use svg::Escaped;
 #[cfg(feature = "cli")]
@@ -99,12 +102,22 @@ pub enum Stroke {
 
 type Spot = (Expr, Expr);
 
+/// What only a whole solution tells.
+#[derive(Clone)]
+struct Words(Arc<dyn Fn(&Solution) -> String + Send + Sync>);
+
+impl fmt::Debug for Words {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Words").finish_non_exhaustive()
+    }
+}
+
 #[derive(Clone)]
 enum Content {
     Mark(Mark),
     Number(Expr),
     Tint(Expr),
-    Label(Arc<dyn Fn(&Solution) -> String + Send + Sync>),
+    Label(Words),
     Line(Spot, Stroke),
 }
 
@@ -141,6 +154,8 @@ pub struct Picture {
     elements: Vec<Element>,
     cages: Vec<Vec<Cell>>,
     network: Option<Arc<Network>>,
+    first_number: Option<usize>,
+    caption: Option<Words>,
 }
 
 fn spot((row, column): (impl Into<Expr>, impl Into<Expr>)) -> Spot {
@@ -150,7 +165,15 @@ fn spot((row, column): (impl Into<Expr>, impl Into<Expr>)) -> Spot {
 impl Picture {
     /// An empty board.
     pub fn board(height: usize, width: usize, ruling: Ruling) -> Self {
-        Self { size: (height, width), ruling, elements: Vec::new(), cages: Vec::new(), network: None }
+        Self {
+            size: (height, width),
+            ruling,
+            elements: Vec::new(),
+            cages: Vec::new(),
+            network: None,
+            first_number: None,
+            caption: None,
+        }
     }
 
     /// A graph instead of a board: each node's name and what colours it, and edges between positions in that list.
@@ -197,7 +220,7 @@ impl Picture {
         cell: Cell,
         words: impl Fn(&Solution) -> String + Send + Sync + 'static,
     ) -> &mut Element {
-        self.add(spot(cell), Content::Label(Arc::new(words)))
+        self.add(spot(cell), Content::Label(Words(Arc::new(words))))
     }
 
     /// Draws a straight line.
@@ -221,6 +244,25 @@ impl Picture {
             self.line((0, 0), corner, Stroke::Border);
             self.line(corner, (height, width), Stroke::Border);
         }
+    }
+
+    /// Has the [explorer](crate::study::explore) number the rows and the columns from `first`, which should be how the
+    /// rules' names count them. From 1, it also calls a grid's variables by their [`cell_name`](crate::cell_name).
+    pub fn count_from(&mut self, first: usize) {
+        self.first_number = Some(first);
+    }
+
+    /// Gives the explorer a sentence that says what a solution means.
+    pub fn caption(&mut self, words: impl Fn(&Solution) -> String + Send + Sync + 'static) {
+        self.caption = Some(Words(Arc::new(words)));
+    }
+
+    pub(crate) fn names_cells(&self) -> bool {
+        self.first_number == Some(1)
+    }
+
+    pub(crate) fn caption_of(&self, solution: &Solution) -> Option<String> {
+        self.caption.as_ref().map(|words| words.0(solution))
     }
 
     /// Draws a dashed outline just inside some cells of the board.

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
-use serde_json::Value;
-
 use super::springs::lay_out;
 use super::svg::{INK, MARGIN, PALE, document, tint, write_text};
 use crate::error::{Error, ErrorKind, Printable};
@@ -18,7 +16,7 @@ const HEIGHT: f64 = 30.0;
 
 #[derive(Debug)]
 pub(super) struct Node {
-    name: String,
+    pub name: String,
     /// A constraint's node has none.
     pub term: Option<Expr>,
 }
@@ -79,9 +77,8 @@ impl Network {
 
     fn caption(&self, node: usize, value: Option<i64>) -> String {
         let name = &self.nodes[node].name;
-        match (self.variables.as_ref().zip(value)).map(|(variables, value)| variables.typed(node, value)) {
-            Some(Value::String(word)) => format!("{name} = {word}"),
-            Some(value) => format!("{name} = {value}"),
+        match self.variables.as_ref().zip(value) {
+            Some((variables, value)) => format!("{name} = {}", variables.word(node, value)),
             None => name.clone(),
         }
     }
@@ -110,6 +107,26 @@ impl Network {
         neighbours.iter().enumerate().map(line).collect()
     }
 
+    /// Where the nodes lie, given the largest one's size and the least distances across and down.
+    pub fn middles(&self, (width, height): (f64, f64), (across, down): (f64, f64)) -> Vec<(f64, f64)> {
+        let place =
+            |&(x, y): &(f64, f64)| (MARGIN + width / 2.0 + x * across, MARGIN + height / 2.0 + y * down);
+        self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges)).iter().map(place).collect()
+    }
+
+    pub fn edges_between(&self, places: &[(f64, f64)]) -> String {
+        let mut out = format!("<path fill='none' stroke='{PALE}' stroke-width='1.3' d='");
+        for (a, b) in self.edges.iter().map(|edge| (places[edge.0], places[edge.1])) {
+            _ = write!(out, "M{:.1} {:.1}L{:.1} {:.1}", a.0, a.1, b.0, b.1);
+        }
+        out + "'/>\n"
+    }
+
+    /// Whether its nodes show their values as colours.
+    pub fn is_coloured(&self) -> bool {
+        self.variables.is_none()
+    }
+
     pub fn to_svg(&self, values: &[Option<i64>]) -> String {
         let captions: Vec<String> =
             (0..self.nodes.len()).map(|node| self.caption(node, values[node])).collect();
@@ -118,20 +135,8 @@ impl Network {
             None => 0.0,
         };
         let widest = (0..self.nodes.len()).map(width).fold(HEIGHT, f64::max);
-        let place = |&(x, y): &(f64, f64)| {
-            (
-                MARGIN + widest / 2.0 + x * (widest + 14.0),
-                MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest),
-            )
-        };
-        let places: Vec<_> =
-            self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges)).iter().map(place).collect();
-
-        let mut out = format!("<path fill='none' stroke='{PALE}' stroke-width='1.3' d='");
-        for (a, b) in self.edges.iter().map(|edge| (places[edge.0], places[edge.1])) {
-            _ = write!(out, "M{:.1} {:.1}L{:.1} {:.1}", a.0, a.1, b.0, b.1);
-        }
-        out.push_str("'/>\n");
+        let places = self.middles((widest, HEIGHT), (widest + 14.0, (HEIGHT + 14.0).max(0.7 * widest)));
+        let mut out = self.edges_between(&places);
         for (node, &(x, y)) in places.iter().enumerate() {
             let (width, height, radius, fill) = match (&self.nodes[node].term, values[node]) {
                 (None, _) => (10.0, 10.0, 0.0, INK.into()),

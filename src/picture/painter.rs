@@ -13,38 +13,75 @@ const TUBE: &str = "#d4d4d4";
 /// How far inside its cells a cage is drawn, as a share of a cell.
 const CAGE_INSET: f64 = 0.09;
 
-struct Painter<'a> {
+/// What is painted in turn: colours, then lines, then text and symbols.
+pub(super) type Layers = [String; 3];
+/// The left, the top, the width and the height, in pixels.
+pub(super) type Rectangle = [f64; 4];
+
+pub(super) struct Painter<'a> {
     board: &'a Board,
+    /// The cell at the top left of the page.
+    origin: Point,
     /// The width of a cell, which long words widen.
     width: f64,
+    height: f64,
     out: String,
 }
 
 impl Board {
     pub(super) fn to_svg(&self) -> String {
-        let width = match self.longest_text() {
-            ..=4 => UNIT,
-            letters => (10 * letters + 16) as f64,
-        };
-        let mut painter = Painter { board: self, width, out: String::new() };
-        painter.chequer();
-        painter.each_mark(Painter::background);
-        painter.lines(|stroke| stroke < Stroke::Border);
-        painter.ruling();
-        self.cages.iter().for_each(|cage| painter.cage(cage));
-        painter.lines(|stroke| stroke >= Stroke::Border);
-        painter.each_mark(Painter::foreground);
+        let painter = Painter::new(self, (self.rows.start, self.columns.start), self.longest_text());
         let (x, y) = painter.at((self.rows.end, self.columns.end), (0.0, 0.0));
-        document((x + MARGIN, y + MARGIN), &painter.out)
+        document((x + MARGIN, y + MARGIN), &painter.paint().concat())
     }
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
+    pub fn new(board: &'a Board, origin: Point, longest_text: usize) -> Self {
+        let width = if longest_text <= 4 { UNIT } else { (10 * longest_text + 16) as f64 };
+        Self { board, origin, width, height: UNIT, out: String::new() }
+    }
+
+    /// The same with wide cells made tall, so that they have room for several words as pencil marks.
+    pub fn roomy(self) -> Self {
+        Self { height: UNIT.max((0.6 * self.width).round()), ..self }
+    }
+
+    pub fn paint(mut self) -> Layers {
+        self.chequer();
+        self.each_mark(Self::background);
+        self.lines(|stroke| stroke < Stroke::Border);
+        let colours = std::mem::take(&mut self.out);
+        self.ruling();
+        self.board.cages.iter().for_each(|cage| self.cage(cage));
+        self.lines(|stroke| stroke >= Stroke::Border);
+        let lines = std::mem::take(&mut self.out);
+        self.each_mark(Self::foreground);
+        [colours, lines, self.out]
+    }
+
+    /// Where the cells from one corner to another lie.
+    pub fn span(&self, from: Point, to: Point) -> Rectangle {
+        let ((left, top), (right, bottom)) = (self.at(from, (0.0, 0.0)), self.at(to, (0.0, 0.0)));
+        [left, top, right - left, bottom - top]
+    }
+
+    /// The numbers of the rows and the columns, in the margin around all else.
+    pub fn numbering(mut self, first: usize) -> String {
+        let (Board { size: (height, width), rows, columns, .. }, style) = (self.board, "fill='#555'");
+        for (row, number) in (0..*height).zip(first..).filter(|_| *height > 1) {
+            self.text((row, columns.start), (0.5, -14.0 / self.width), 14.0, style, &number.to_string());
+        }
+        for (column, number) in (0..*width).zip(first..) {
+            self.text((rows.start, column), (-13.0 / self.height, 0.5), 14.0, style, &number.to_string());
+        }
+        self.out
+    }
+
     /// The point that lies these shares of a cell down and right of a corner.
-    fn at(&self, (row, column): Point, (down, right): (f64, f64)) -> (f64, f64) {
-        let (row, column) =
-            ((row - self.board.rows.start) as f64, (column - self.board.columns.start) as f64);
-        (MARGIN + (column + right) * self.width, MARGIN + (row + down) * UNIT)
+    pub fn at(&self, (row, column): Point, (down, right): (f64, f64)) -> (f64, f64) {
+        let (row, column) = (row as f64 - self.origin.0 as f64, column as f64 - self.origin.1 as f64);
+        (MARGIN + (column + right) * self.width, MARGIN + (row + down) * self.height)
     }
 
     fn segment(&self, from: Point, to: Point, offset: (f64, f64)) -> String {
@@ -63,7 +100,7 @@ impl Painter<'_> {
 
     fn rectangle(&mut self, corner: Point, (height, width): Point, style: &str) {
         let ((x, y), width, height) =
-            (self.at(corner, (0.0, 0.0)), width as f64 * self.width, height as f64 * UNIT);
+            (self.at(corner, (0.0, 0.0)), width as f64 * self.width, height as f64 * self.height);
         _ = writeln!(self.out, "<rect x='{x}' y='{y}' width='{width}' height='{height}' {style}/>");
     }
 
@@ -85,7 +122,7 @@ impl Painter<'_> {
             self.rectangle((0, 0), self.board.size, "fill='#f3e6cf'");
             let rows: String =
                 (0..height).map(|row| self.segment((row, 1 - row % 2), (row, width), (0.5, 0.0))).collect();
-            self.path(&rows, "#c9a57b", UNIT, &format!("stroke-dasharray='{}'", self.width));
+            self.path(&rows, "#c9a57b", self.height, &format!("stroke-dasharray='{}'", self.width));
         }
     }
 

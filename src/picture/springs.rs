@@ -3,6 +3,8 @@
 
 use std::collections::VecDeque;
 
+use crate::run::shuffle;
+
 const ROUNDS: u32 = 30;
 /// The length of an edge in a sparse graph, where a node is 1 wide.
 const EDGE: f64 = 1.8;
@@ -51,7 +53,7 @@ pub(super) fn lay_out(nodes: usize, edges: &[(usize, usize)]) -> Vec<(f64, f64)>
     for round in 0..ROUNDS {
         let rate =
             farthest.powi(2) * (0.02 / farthest.powi(2)).powf(f64::from(round) / f64::from(ROUNDS - 1));
-        random.shuffle(&mut pairs);
+        shuffle(&mut pairs, &mut random);
         for &(a, b, steps) in &pairs {
             pull(&mut places, (a, b), steps * edge, (rate / (steps * steps)).min(1.0));
         }

@@ -12,6 +12,8 @@ pub(crate) enum Origin {
     Shared(u32),
     Objective,
     Given,
+    /// The clause that has just been learned.
+    Nogood,
     /// The search or the compiler.
     #[default]
     Unknown,
@@ -38,13 +40,17 @@ impl Cause {
     }
 }
 
+/// Variables, each with some of its values, that no solution has all of.
+pub(crate) type Nogood = Vec<(usize, Domain)>;
+
 /// Told of each step, and with no way to influence it.
 #[allow(unused_variables)]
 pub(crate) trait Observer: Send + 'static {
     /// Whether it is worth working out what to tell it.
     const ACTIVE: bool = false;
 
-    /// A node begins, `depth` below the root, which is at 0. With no decision it is a restart.
+    /// A node begins, `depth` below the root, which is at 0. With no decision it applies a nogood if it
+    /// follows a jump, and otherwise is a restart.
     fn enter(&mut self, depth: usize, decision: Option<Decision>) {}
 
     /// A variable keeps only those of its values that are in `allowed`.
@@ -56,10 +62,20 @@ pub(crate) trait Observer: Send + 'static {
     /// The node took this many checks.
     fn checked(&mut self, checks: u64) {}
 
+    /// AC-3 puts the arc that revises `variable` against `other` at the end of its queue.
+    fn enqueue(&mut self, variable: usize, other: usize) {}
+
+    /// AC-3 begins to revise `variable`: by the arc at the head of its queue if the cause has another variable, and
+    /// otherwise by a wider constraint, of which it is the last open variable.
+    fn revise(&mut self, variable: usize, cause: Cause) {}
+
+    /// From the node's failure it follows that these variables cannot all have such values.
+    fn learn(&mut self, nogood: Nogood) {}
+
     /// The node is a solution.
     fn solved(&mut self) {}
 
-    /// On the way back the search skips a variable that had no part in the failure.
+    /// On the way back the search skips what had no part in the failure.
     fn jump(&mut self) {}
 }
 

@@ -11,6 +11,7 @@ pub enum VariableOrder {
     /// In order of declaration
     Input,
     /// The one with the fewest values left
+    #[cfg_attr(feature = "cli", value(alias = "mrv"))]
     Smallest,
     /// The one in the most constraints
     Degree,
@@ -24,6 +25,29 @@ pub enum VariableOrder {
     HighestMax,
     /// The one with the widest gap between its two lowest values
     Regret,
+}
+
+/// The orders that break the ties of another, in turn. There is room for each order once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Ties([Option<VariableOrder>; 9]);
+
+impl Ties {
+    pub const NONE: Self = Self([None; 9]);
+
+    pub fn then(mut self, order: VariableOrder) -> Self {
+        if let Some(place) = self.0.iter_mut().find(|place| place.is_none_or(|own| own == order)) {
+            *place = Some(order);
+        }
+        self
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0[0].is_none()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = VariableOrder> + Clone {
+        self.0.iter().map_while(|&order| order)
+    }
 }
 
 /// Which value a search tries first.
@@ -43,6 +67,7 @@ pub enum ValueOrder {
     /// Any, by the seed
     Random,
     /// The one that leaves the other variables most values
+    #[cfg_attr(feature = "cli", value(alias = "lcv"))]
     LeastConstraining,
     /// The middle one in order
     Median,
@@ -66,4 +91,11 @@ pub enum Restarts {
     Luby(u64),
     /// After this many failures, and then each time after this factor more. Each run is longer than the last.
     Geometric(u64, f64),
+}
+
+/// Draws 64 bits at a time on any machine, so that a search takes the same course in WebAssembly.
+pub(crate) fn shuffle<T>(items: &mut [T], random: &mut fastrand::Rng) {
+    for index in 1..items.len() {
+        items.swap(index, random.u64(..=index as u64) as usize);
+    }
 }

@@ -52,6 +52,13 @@ pub(crate) trait Search: Send {
     /// Goes on to the next solution.
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop>;
 
+    /// Makes `variable = value` the next node below a consistent one, in place of the search's own choice, and tells
+    /// whether that survives. The variable must still have the value, and not have been chosen.
+    fn assign_by_hand(&mut self, variable: usize, value: i64, meter: &mut Meter) -> Result<bool, Stop> {
+        let _ = (variable, value, meter);
+        Err(Stop::GaveUp)
+    }
+
     /// The solution that `advance` has just found: a value for each variable of the model.
     fn solution(&self) -> &[i64];
 

@@ -142,6 +142,7 @@ impl Branching {
                                 Some((_, variable)) => variable,
                                 None => best(
                                     order,
+                                    &self.heuristics.ties,
                                     open.map(|&variable| Open { variable, store, weights: &self.weights }),
                                 )
                                 .map_or(rest[skipped], |open| open.variable),

@@ -262,6 +262,13 @@ impl<O: Observer> Search for General<O> {
         Ok(Advance::Paused)
     }
 
+    fn assign_by_hand(&mut self, variable: usize, value: i64, meter: &mut Meter) -> Result<bool, Stop> {
+        let decision = Decision::new(variable, Atom::Equal, value);
+        self.depth += 1;
+        self.observer.enter(self.depth, Some(decision));
+        Ok(self.settle(&[decision], meter)?.is_ok())
+    }
+
     fn solution(&self) -> &[i64] {
         &self.values
     }

@@ -4,23 +4,26 @@ use std::sync::Arc;
 
 use crate::domain::IntVar;
 use crate::model::{Model, Phase};
-use crate::run::{Origin, Question, Restarts, ValueOrder, VariableOrder};
+use crate::run::{Origin, Question, Restarts, Ties, ValueOrder, VariableOrder};
 
 /// The orders that the options ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Orders {
     pub variable: VariableOrder,
+    pub ties: Ties,
     pub value: ValueOrder,
 }
 
 impl Orders {
-    pub const LEXICOGRAPHIC: Self = Self { variable: VariableOrder::Input, value: ValueOrder::Min };
+    pub const LEXICOGRAPHIC: Self =
+        Self { variable: VariableOrder::Input, ties: Ties::NONE, value: ValueOrder::Min };
 
     /// These, with whatever is automatic replaced by input order and lowest value.
     pub fn or_lexicographic(self) -> Self {
         Self {
             variable: if self.variable == VariableOrder::Auto { VariableOrder::Input } else { self.variable },
             value: if self.value == ValueOrder::Auto { ValueOrder::Min } else { self.value },
+            ..self
         }
     }
 
@@ -37,6 +40,7 @@ pub(crate) struct Heuristics {
     pub variables: usize,
     /// Between them they fix every variable.
     pub phases: Vec<Phase>,
+    pub ties: Ties,
     /// The phases from this one on only complete a solution of the projection, so one way through them is enough.
     pub completion: usize,
     pub restarts: Restarts,
@@ -88,7 +92,7 @@ impl Scopes {
         let position = match origin {
             Origin::Constraint(position) | Origin::Shared(position) => position as usize,
             Origin::Objective => self.ends.len() - 1,
-            Origin::Given | Origin::Unknown => return &[],
+            Origin::Given | Origin::Nogood | Origin::Unknown => return &[],
         };
         let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
         &self.variables[start as usize..self.ends[position] as usize]
@@ -103,7 +107,7 @@ impl Heuristics {
 
     pub fn new(model: &Model, orders: Orders, question: Question) -> Self {
         let follows = Self::follows_phases(model, orders, question);
-        let Orders { variable, value } = orders.for_question(question);
+        let Orders { variable, ties, value } = orders.for_question(question);
         let objective = model.objective.as_ref().filter(|_| question == Question::Best);
         let mut phases = if follows { model.phases.clone() } else { Vec::new() };
         let views =
@@ -131,12 +135,14 @@ impl Heuristics {
                 Phase::Ordered(_, VariableOrder::Auto | VariableOrder::Weighted | VariableOrder::Degree, _)
             )
         };
-        let scopes = if phases.iter().any(weighs) { Scopes::of(model) } else { Scopes::default() };
+        let scopes =
+            if !ties.is_empty() || phases.iter().any(weighs) { Scopes::of(model) } else { Scopes::default() };
         let variables = model.variables.len();
         let wants_high = objective.map_or_else(Vec::new, |goal| model.polarities(goal));
         Self {
             variables,
             phases,
+            ties,
             completion,
             restarts,
             optimising: objective.is_some(),

@@ -8,7 +8,7 @@ use super::{Engine, Options, Propagation};
 use crate::compile::{Components, ConflictGraph, Group, Pairs, Posted, post};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
-use crate::learning::{Encoded, Learner, Role};
+use crate::learning::{Encoded, Learner, PlainLearner, Role};
 use crate::local::MinConflicts;
 use crate::model::Model;
 use crate::packed::{self, Incidence, Tables};
@@ -123,7 +123,9 @@ impl Compiled {
         };
         self.is_projected
             && !matches!(question, Question::One | Question::Probe | Question::Best)
-            && (self.options.propagation.lookahead().is_some() || hidden_first())
+            && (self.options.propagation.lookahead().is_some()
+                || self.options.plain_learning
+                || hidden_first())
     }
 
     pub fn accepts(&self, givens: &[Decision], values: &[i64]) -> bool {
@@ -142,7 +144,7 @@ impl Compiled {
     }
 
     /// A new search, which shares no state with earlier ones, so that it always takes the same course. Only the
-    /// general engine and the textbook strategies tell `observer` anything.
+    /// general engine, the textbook strategies and plain learning tell `observer` anything.
     pub fn search(
         &self,
         method: Method,
@@ -228,6 +230,16 @@ impl Compiled {
                 }
                 Box::new(learner)
             }
+            Method::PlainLearning => match self.encoded(objective.is_some(), meter)? {
+                Some(encoded) => {
+                    let orders = options.orders.for_question(question).or_lexicographic();
+                    Box::new(PlainLearner::new(encoded, model, orders, seed, observer))
+                }
+                None => {
+                    observer.fail(Cause::default(), None);
+                    Box::new(Hopeless)
+                }
+            },
             Method::Local(patience) => Box::new(MinConflicts::new(model, seed, patience)),
             Method::RootOnly { fixed } => {
                 let affordable = (MAX_PROPAGATED / model.variables.len()).checked_sub(fixed + 1);

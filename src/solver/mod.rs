@@ -16,6 +16,7 @@ mod plan;
 mod portfolio;
 mod priorities;
 mod product;
+mod propagated;
 mod rules;
 mod solutions;
 mod split;

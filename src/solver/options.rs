@@ -42,6 +42,7 @@ pub enum Propagation {
     /// Forward checking
     Forward,
     /// Arc consistency on the binary decomposition
+    #[cfg_attr(feature = "cli", value(alias = "ac3"))]
     Arc,
     /// Every constraint at its strongest
     Domain,
@@ -87,6 +88,8 @@ pub struct Options {
     pub(crate) unpacked: bool,
     /// Whether the model is a puzzle, which is expected to have about one solution.
     pub(crate) is_puzzle: bool,
+    /// Whether a study asks for clause learning.
+    pub(crate) plain_learning: bool,
     pub(crate) limits: Limits,
 }
 
@@ -110,6 +113,25 @@ impl Options {
     /// Chooses which variable comes next.
     pub fn variable(mut self, order: VariableOrder) -> Self {
         self.orders.variable = order;
+        self
+    }
+
+    /// Lets `order` choose among the variables that the earlier orders hold equal.
+    ///
+    /// ```
+    /// use ferz::{Options, Propagation, VariableOrder};
+    ///
+    /// let mut model = ferz::Model::new();
+    /// let [left, middle, right] = ["left", "middle", "right"].map(|name| model.int_var(name, 1..=2));
+    /// model.require(left.ne(middle));
+    /// model.require(middle.ne(right));
+    /// let options = Options::new().propagation(Propagation::Forward).variable(VariableOrder::Smallest);
+    /// let first = model.solver_with(options.break_ties(VariableOrder::Degree))?.first().value.unwrap();
+    /// assert_eq!(first.value(middle), 1);
+    /// # Ok::<(), ferz::Error>(())
+    /// ```
+    pub fn break_ties(mut self, order: VariableOrder) -> Self {
+        self.orders.ties = self.orders.ties.then(order);
         self
     }
 

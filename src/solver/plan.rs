@@ -37,6 +37,8 @@ pub(crate) enum Method {
     Textbook(Lookahead),
     Local(Patience),
     Learning(Role),
+    /// Clause learning in the textbooks' manner, which can be watched.
+    PlainLearning,
     /// Propagation with no search, where that fits in memory. It counts the variables that have one value.
     RootOnly {
         fixed: usize,
@@ -50,7 +52,7 @@ impl Method {
             Self::General | Self::Textbook(_) | Self::RootOnly { .. } => "general",
             Self::Packed(_) | Self::Cover { .. } => "packed",
             Self::Local(_) => "local",
-            Self::Learning(_) => "learning",
+            Self::Learning(_) | Self::PlainLearning => "learning",
         }
     }
 }
@@ -186,6 +188,7 @@ impl Plan {
             return plan(&[Method::Textbook(lookahead).into()], "the options name a textbook strategy");
         }
         match packed {
+            _ if options.plain_learning => plan(&[Method::PlainLearning.into()], "the strategy names it"),
             _ if options.engine == Engine::General => plan(&[general], "the options name it"),
             _ if options.engine == Engine::Learning => {
                 let mut members = with_learning(model, options, question, None);
@@ -304,8 +307,9 @@ fn packed_size(model: &Model, options: &Options) -> Result<usize, String> {
     if options.propagation != Propagation::Auto {
         return Err("it has its own propagation, so leave that on auto".into());
     }
-    let Orders { variable, value } = options.orders;
+    let Orders { variable, ties, value } = options.orders;
     if !matches!(variable, VariableOrder::Auto | VariableOrder::Input | VariableOrder::Smallest)
+        || !ties.is_empty()
         || !matches!(value, ValueOrder::Auto | ValueOrder::Min)
     {
         return Err("it takes variables in input order or smallest first, and the lowest value first".into());

@@ -4,10 +4,13 @@ use std::time::Duration;
 
 use super::{Goal, Strategy};
 use crate::local::Patience;
-use crate::{Error, ErrorKind, Options, Outcome, Solver, Stats, Stop};
+use crate::{Error, Options, Solver, Stats, Stop};
 
 /// How long each strategy gets when no limit is set, since plain backtracking on a hard problem would never end.
-pub(super) const DEFAULT_LIMIT: Duration = Duration::from_secs(2);
+const DEFAULT_LIMIT: Duration = Duration::from_secs(2);
+
+/// How long min-conflicts tries beside other strategies.
+pub(super) const LOCAL_PATIENCE: Patience = Patience::BRIEF.times(4);
 
 /// How one strategy fared.
 #[derive(Clone, Copy, Debug)]
@@ -21,9 +24,9 @@ pub struct Row {
     pub stopped: Option<Stop>,
 }
 
-pub(super) fn with_default_limit(options: Options) -> Options {
+pub(super) fn with_default_limit(options: Options, limit: Duration) -> Options {
     if options.limits.time.is_none() && options.limits.nodes.is_none() {
-        options.time_limit(DEFAULT_LIMIT)
+        options.time_limit(limit)
     } else {
         options
     }
@@ -35,18 +38,22 @@ pub(super) fn with_default_limit(options: Options) -> Options {
 pub fn compare(solver: &Solver, goal: Goal, strategies: &[Strategy]) -> Result<Vec<Row>, Error> {
     let goal = goal.of(solver.model());
     let row = |&strategy: &Strategy| {
-        let solver = solver.for_study(|options| with_default_limit(strategy.apply(options)))?;
-        if strategy.local {
-            if !goal.is_one_solution(solver.model()) {
-                return Err(Error::new(ErrorKind::Unsupported, "min-conflicts only finds one solution"));
+        strategy.check(solver, goal)?;
+        let solver =
+            solver.for_study(|options| with_default_limit(strategy.apply(options), DEFAULT_LIMIT))?;
+        let (search, mut meter) = if strategy.local {
+            solver.watched_locally(LOCAL_PATIENCE, drop)
+        } else {
+            let mut meter = solver.meter(goal.question());
+            (solver.watched(goal.question(), (), &mut meter), meter)
+        };
+        let mut found = 0;
+        let result = search.and_then(|mut search| {
+            while !goal.is_met(found) && search.next(&mut meter)?.is_some() {
+                found += 1;
             }
-            let Outcome { stats, stopped, .. } = solver.watched_locally(Patience::BRIEF.times(4), |_| true);
-            return Ok(Row { strategy, stats, stopped });
-        }
-        let (mut meter, mut found) = (solver.meter(goal.question()), 0);
-        let result = solver
-            .watched(goal.question(), (), &mut meter)
-            .and_then(|mut search| goal.pursue(&mut *search, &mut found, &mut meter));
+            Ok(())
+        });
         Ok(Row { strategy, stats: meter.stats(found), stopped: result.err() })
     };
     strategies.iter().map(row).collect()

@@ -1,37 +1,51 @@
 //! Records searches into one self-contained page.
-//!
-//! The page's script, styles and frame are the files of `page/`. The data that it is given is typed there.
 
-use std::sync::mpsc;
+use std::io::Write;
+use std::rc::Rc;
+use std::time::Duration;
 
-use serde::Serialize;
-use serde_json::{Value, json};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+use web_time::Instant;
 
-use super::compare::with_default_limit;
-use super::recorder::{Node, record, rule_name};
-use super::strategy::flag_value;
-use super::{Goal, Layout, Strategy};
-use crate::error::ErrorKind;
-use crate::run::{Cause, Origin};
-use crate::{Error, Model, Solver, Stop};
+use super::compare::{LOCAL_PATIENCE, with_default_limit};
+use super::frame::Frame;
+use super::reel::Reel;
+use super::{Film, Goal, Layout, Stage, Strategy, page};
+use crate::run::Limits;
+use crate::{Error, ErrorKind, Solver, Stop};
 
 /// The explorer records at most this many nodes of each strategy.
 pub const MAX_RECORDED_NODES: u64 = 200_000;
-/// And at most this many numbers, about 12 MB of page, however many values each node removes.
-const MAX_RECORDED_NUMBERS: usize = 5_000_000;
-const MAX_DRAWN_VARIABLES: usize = 5000;
-/// The largest integer that JavaScript holds exactly.
-const MAX_EXACT: i64 = (1 << 53) - 1;
+/// And frames of at most this weight, which is some 100 MB while they are held.
+const MAX_RECORDED_WEIGHT: usize = 1_500_000;
+/// Unless there is a node limit, a search is followed this far past its recording, to show how it ends.
+const MAX_FOLLOWED_NODES: u64 = 1_000_000;
+/// With no limit of the user's, each strategy gets this long to search, and half of it again to be drawn.
+const DEFAULT_LIMIT: Duration = Duration::from_secs(1);
+/// The compressed bytes of a page, which with its code stays under 3 MB; and of one whose solver has a node limit.
+const ROOM: usize = 2_100_000;
+const WIDER_ROOM: usize = 20_000_000;
+
+const EXPLORER: page::Parts = page::Parts {
+    brand: "Ferz search explorer",
+    policy: "script-src 'unsafe-inline'",
+    styles: "",
+    markup: "",
+    scripts: &[include_str!("page/explorer.js")],
+};
 
 /// A page that shows the search of each strategy, two at a time, and works offline from a file.
 ///
-/// The first and the last of `strategies` are shown when it opens. Limits are as in [`compare`](super::compare).
+/// The first and the last of `strategies` are shown when it opens. The solver's limits hold for each, and
+/// without any each gets a second. The page stays under 3 MB, or 30 MB if the solver has a node limit,
+/// by leaving out the middle of a long search, and says so.
 ///
 /// ```
-/// use ferz::study::{Goal, Layout, Strategy, explore};
+/// use ferz::study::{Goal, Strategy, explore};
 ///
 /// let queens = ferz::models::queens::Queens::new(5);
-/// let layout = Layout::board(&queens.rows, "Q");
+/// let layout = queens.picture().into();
 /// let page = explore(&queens.model.solver()?, Goal::all(), &Strategy::standard(), &layout, "Five queens")?;
 /// assert!(page.contains("Five queens"));
 /// # Ok::<(), ferz::Error>(())
@@ -43,125 +57,87 @@ pub fn explore(
     layout: &Layout,
     title: &str,
 ) -> Result<String, Error> {
-    let (model, variables) = (solver.model(), &solver.model().variables);
-    let inexact = variables
-        .blocks()
-        .iter()
-        .filter_map(|block| block.domain.bounds())
-        .any(|(min, max)| min < -MAX_EXACT || max > MAX_EXACT);
-    if variables.len() > MAX_DRAWN_VARIABLES || inexact {
-        let limit = format!(
-            "the explorer draws at most {MAX_DRAWN_VARIABLES} variables, with values within ±{MAX_EXACT}"
-        );
-        return Err(Error::new(ErrorKind::TooLarge, limit));
-    }
+    let stage = Stage::new(solver, goal, layout)?;
     if strategies.is_empty() {
         return Err(Error::new(ErrorKind::Malformed, "there is no strategy to explore"));
     }
-    if strategies.iter().any(|strategy| strategy.local) {
-        return Err(Error::new(ErrorKind::Unsupported, "min-conflicts has no tree to explore"));
+    let problem = page::compressed(stage.describe(title, strategies).as_bytes());
+    let limits = &solver.options().limits;
+    let mut room = if limits.nodes.is_some() { WIDER_ROOM } else { ROOM }.saturating_sub(problem.len());
+    let mut runs = vec![Vec::new(); strategies.len()];
+    // The stronger strategies come later and need less, so they go first and leave the rest of their share.
+    for (index, &strategy) in strategies.iter().enumerate().rev() {
+        runs[index] = match Film::limited(&stage, strategy, LOCAL_PATIENCE, |options| {
+            with_default_limit(options, DEFAULT_LIMIT)
+        }) {
+            Ok(film) => Recording::of(film, limits).packed(&stage, room / (index + 1)),
+            Err(error) if error.kind() == ErrorKind::TooLarge && strategies.len() > 1 => {
+                page::compressed(serde_json::json!({ "refusal": error.to_string() }).to_string().as_bytes())
+            }
+            Err(error) => return Err(error),
+        };
+        room = room.saturating_sub(runs[index].len());
     }
-    let head = json!({
-        "title": title,
-        "cap": MAX_RECORDED_NODES,
-        "variables": (0..variables.len()).map(|index| variables.name(index)).collect::<Vec<_>>(),
-        "domains": variables.domains().map(|domain| domain.ranges()).collect::<Vec<_>>(),
-        "constraints": origins(model).map(|origin| rule_name(model, origin)).collect::<Vec<_>>(),
-        "layout": layout.to_json(variables)?,
-    });
-    let runs =
-        strategies.iter().map(|&strategy| run(solver, goal, strategy)).collect::<Result<Vec<_>, _>>()?;
-    // With `<` escaped, no name can end the script element or open a comment in it.
-    let data = serde_json::to_string(&Data { problem: head, runs })
-        .expect("recordings are plain data")
-        .replace('<', "\\u003c");
-    Ok(super::page::assemble(&data))
+    let blobs = [("problem", &problem[..])].into_iter().chain(runs.iter().map(|run| ("run", &run[..])));
+    Ok(page::assemble(&crate::picture::Escaped(title).to_string(), &EXPLORER, blobs))
 }
 
-#[derive(Serialize)]
-struct Data {
-    problem: Value,
-    runs: Vec<Recording>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Recording {
-    name: String,
-    flags: String,
-    counts_checks: bool,
-    end: &'static str,
-    steps: Vec<i64>,
+    /// The first nodes, with none left out.
+    opening: Vec<Rc<Frame>>,
+    /// The latest solution, and the last node.
+    landmarks: Vec<Rc<Frame>>,
+    ending: String,
+    /// How long the opening may take to draw.
+    patience: Duration,
 }
 
-fn run(solver: &Solver, goal: Goal, strategy: Strategy) -> Result<Recording, Error> {
-    let solver = solver.for_study(|options| {
-        let options = strategy.apply(options);
-        let nodes = options.limits.nodes.map_or(MAX_RECORDED_NODES, |limit| limit.min(MAX_RECORDED_NODES));
-        with_default_limit(options).node_limit(nodes)
-    })?;
-    let ((sender, receiver), mut room) = (mpsc::channel(), MAX_RECORDED_NUMBERS);
-    let constraints = solver.model().constraints.len();
-    let outcome = record(&solver, goal, solver.meter(goal.question()), move |node| {
-        let numbers = encode(&node, constraints);
-        room = room.saturating_sub(numbers.len());
-        sender.send((numbers, room == 0)).is_ok() && room > 0
-    });
-    let (mut steps, mut full) = (Vec::new(), false);
-    for (numbers, last) in receiver {
-        steps.extend(numbers);
-        full = last;
-    }
-    let end = match outcome.stopped {
-        _ if full => "cap",
-        Some(Stop::NodeLimit) if outcome.stats.nodes == MAX_RECORDED_NODES => "cap",
-        Some(_) => "limit",
-        None => "finished",
-    };
-    let (name, counts_checks) = (strategy.to_string(), outcome.stats.checks.is_some());
-    let flags = format!(
-        "--propagation {} --variable {}{}",
-        flag_value(strategy.propagation),
-        flag_value(strategy.variable),
-        if strategy.backjump { " --backjump" } else { "" }
-    );
-    Ok(Recording { name, flags, counts_checks, end, steps })
-}
-
-/// What the page has a name for, in the order that [`encode`] numbers them in.
-fn origins(model: &Model) -> impl Iterator<Item = Origin> {
-    (0..model.constraints.len() as u32).map(Origin::Constraint).chain([Origin::Objective, Origin::Given])
-}
-
-/// A node as numbers, in which -1 is "none".
-fn encode(node: &Node, constraints: usize) -> Vec<i64> {
-    let index = |index: Option<usize>| index.map_or(-1, |index| index as i64);
-    let rule = |cause: &Cause| match cause.origin {
-        Origin::Constraint(position) | Origin::Shared(position) => position.into(),
-        Origin::Objective => constraints as i64,
-        Origin::Given => constraints as i64 + 1,
-        Origin::Unknown => -1,
-    };
-    let (atom, variable, value) = node
-        .decision
-        .map_or((-1, -1, 0), |decision| (decision.atom as i64, decision.index() as i64, decision.value));
-    let outcome = if node.failure.is_some() { 2 } else { node.solved.into() };
-    let mut numbers = vec![
-        node.depth as i64,
-        atom,
-        variable,
-        value,
-        node.checks as i64,
-        outcome + 4 * i64::from(node.jumped),
-    ];
-    if let Some((cause, emptied)) = node.failure {
-        numbers.extend([rule(&cause), index(cause.other), index(emptied)]);
-    }
-    numbers.push(node.removals.iter().map(|removal| removal.1.ranges().len() as i64).sum());
-    for (variable, values, cause) in &node.removals {
-        for &(low, high) in values.ranges() {
-            numbers.extend([*variable as i64, low, high, rule(cause), index(cause.other)]);
+impl Recording {
+    fn of(mut film: Film, limits: &Limits) -> Self {
+        let (mut opening, mut weight) = (vec![Rc::clone(film.latest())], 0);
+        while let Some(frame) = film.next_frame() {
+            let nodes = frame.after().nodes;
+            weight = frame.weight().saturating_add(weight);
+            if nodes <= MAX_RECORDED_NODES && weight <= MAX_RECORDED_WEIGHT {
+                opening.push(frame);
+            } else if nodes >= MAX_FOLLOWED_NODES && limits.nodes.is_none() {
+                film.stop(Stop::NodeLimit);
+            }
         }
+        let patience = limits.time.or(limits.nodes.map(|_| Duration::MAX)).unwrap_or(DEFAULT_LIMIT) / 2;
+        let landmarks = film.answer.iter().chain([film.latest()]).cloned().collect();
+        Self { opening, landmarks, ending: film.ending(), patience }
     }
-    numbers
+
+    /// As much of the opening as leaves room for the landmarks, or failing that as fits without them.
+    fn packed(&self, stage: &Stage, room: usize) -> Vec<u8> {
+        for landmarks in [&self.landmarks[..], &[]] {
+            let Some(least) = self.pack(stage, 0, landmarks, room) else { continue };
+            // The size is known only at each flush, so the opening may overshoot what it is allowed.
+            let mut allowances =
+                [0.85, 0.5].into_iter().map(|share| (share * (room - least.len()) as f64) as usize);
+            return allowances
+                .find_map(|allowed| self.pack(stage, allowed, landmarks, room))
+                .unwrap_or(least);
+        }
+        page::compressed(br#"{"refusal":"even its first step is too large for this page"}"#)
+    }
+
+    /// The root, more of the opening while it takes fewer bytes than `allowed`, and `landmarks`, if all that fits.
+    fn pack(&self, stage: &Stage, allowed: usize, landmarks: &[Rc<Frame>], room: usize) -> Option<Vec<u8>> {
+        let (mut reel, mut lines, started) = (Reel::new(stage), String::new(), Instant::now());
+        let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(4));
+        for frame in &self.opening {
+            reel.write(frame, &mut lines);
+            if lines.len() > allowed / 2 {
+                packer.write_all(std::mem::take(&mut lines).as_bytes()).and_then(|()| packer.flush()).ok()?;
+                if packer.get_ref().len() >= allowed || started.elapsed() > self.patience {
+                    break;
+                }
+            }
+        }
+        landmarks.iter().for_each(|frame| reel.write(frame, &mut lines));
+        packer.write_all((lines + &self.ending).as_bytes()).ok()?;
+        packer.finish().ok().filter(|bytes| bytes.len() <= room)
+    }
 }

@@ -1,11 +1,14 @@
-//! How a puzzle looks, as data for the explorer page.
+//! How the explorer draws a model.
 
-use serde_json::{Value, json};
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use crate::model::Variables;
+use crate::picture::{Mark, Picture, Ruling};
 use crate::{Error, Grid, IntVar, Variable};
 
-/// How the explorer draws a model. The default is a table of every variable's values.
+/// How the explorer draws a model: by any [`Picture`], with `into`, or by one of two short cuts. The default is the
+/// constraint graph.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Layout(Shape);
@@ -13,15 +16,19 @@ pub struct Layout(Shape);
 #[derive(Clone, Debug, Default)]
 enum Shape {
     #[default]
-    Table,
+    Graph,
     Board {
         rows: Vec<IntVar>,
         mark: String,
     },
-    Cells {
-        cells: Grid<IntVar>,
-        boxes: (usize, usize),
-    },
+    /// Its closures are only ever read, so a panic leaves nothing half done.
+    Picture(Arc<AssertUnwindSafe<Picture>>),
+}
+
+impl From<Picture> for Layout {
+    fn from(picture: Picture) -> Self {
+        Self(Shape::Picture(Arc::new(AssertUnwindSafe(picture))))
+    }
 }
 
 impl Layout {
@@ -32,22 +39,38 @@ impl Layout {
 
     /// A grid with a cell for each variable, showing its value or its pencil marks. Heavier lines rule off boxes of
     /// `(height, width)` cells; give the whole grid's size for none.
-    pub fn cells(cells: &Grid<impl Variable>, boxes: (usize, usize)) -> Self {
-        Self(Shape::Cells { cells: cells.map(Variable::as_int), boxes })
+    pub fn cells(cells: &Grid<impl Variable>, (height, width): (usize, usize)) -> Self {
+        let (rows, columns) = (cells.height(), cells.width());
+        let mut picture = Picture::board(rows, columns, Ruling::Lines);
+        picture.regions(&Grid::from_fn(rows, columns, |row, column| {
+            row / height.max(1) * columns + column / width.max(1)
+        }));
+        cells.entries().for_each(|(cell, value)| _ = picture.number(cell, value.as_int()));
+        picture.count_from(0);
+        picture.into()
     }
 
-    pub(super) fn to_json(&self, variables: &Variables) -> Result<Value, Error> {
-        let indices = |views: &[IntVar]| {
-            let index = |&view: &IntVar| variables.view_bounds(view).map(|_| view.index());
-            views.iter().map(index).collect::<Result<Vec<_>, _>>().map_err(|error| error.within("the layout"))
+    pub(super) fn picture(&self, variables: &Variables) -> Result<Option<Picture>, Error> {
+        let (rows, mark) = match &self.0 {
+            Shape::Graph => return Ok(None),
+            Shape::Picture(picture) => return Ok(Some(picture.0.clone())),
+            Shape::Board { rows, mark } => (rows, mark),
         };
-        Ok(match &self.0 {
-            Shape::Table => json!({ "kind": "table" }),
-            Shape::Board { rows, mark } => json!({ "kind": "board", "rows": indices(rows)?, "mark": mark }),
-            Shape::Cells { cells, boxes } => json!({
-                "kind": "cells", "height": cells.height(), "width": cells.width(), "cells": indices(cells.cells())?,
-                "boxHeight": boxes.0.max(1), "boxWidth": boxes.1.max(1),
-            }),
-        })
+        let (mut low, mut high) = (i64::MAX, i64::MIN);
+        for &row in rows {
+            variables.view_bounds(row).map_err(|error| error.within("the layout"))?;
+            if let Some((min, max)) = variables.domain(row.index()).bounds() {
+                (low, high) = (low.min(min + row.offset), high.max(max + row.offset));
+            }
+        }
+        let columns = usize::try_from(high.saturating_sub(low).saturating_add(1)).unwrap_or(0);
+        let mut picture = Picture::board(rows.len(), columns, Ruling::Chequered);
+        for (row, &column) in rows.iter().enumerate().filter(|_| columns > 0) {
+            picture.mark((row, column - low), Mark::Clue(mark.clone()));
+        }
+        if low == 0 {
+            picture.count_from(0);
+        }
+        Ok(Some(picture))
     }
 }

@@ -5,23 +5,25 @@ use std::fmt::Write;
 use super::{Comparison, Strategy};
 use crate::picture::Escaped;
 
-const WIDTH: f64 = 900.0;
-const HEIGHT: f64 = 480.0;
-const LEFT: f64 = 70.0;
-const RIGHT: f64 = 600.0;
-const TOP: f64 = 50.0;
-const BOTTOM: f64 = 420.0;
-/// Okabe and Ito's colours, which stay distinct to the colour-blind, each with a dash pattern for print.
-const STYLES: [(&str, &str); 9] = [
-    ("#000000", "none"),
-    ("#777777", "7 4"),
-    ("#0072b2", "none"),
-    ("#56b4e9", "7 4"),
-    ("#009e73", "2 3"),
-    ("#d55e00", "none"),
-    ("#cc79a7", "10 3 2 3"),
-    ("#e69f00", "10 3 2 3"),
-    ("#882255", "2 3"),
+const WIDTH: f64 = 1120.0;
+const HEIGHT: f64 = 630.0;
+const LEFT: f64 = 100.0;
+const RIGHT: f64 = 720.0;
+const TOP: f64 = 70.0;
+const BOTTOM: f64 = 540.0;
+/// Each series has a colour that the colour-blind can tell apart (most are Okabe and Ito's), a dash pattern, and a
+/// marker's outline around the origin. Strategies whose lines tend to coincide get a large marker and a small one.
+const STYLES: [(&str, &str, &str); 10] = [
+    ("#000000", "none", "M-8-8H8V8H-8Z"),
+    ("#e69f00", "9 7", "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0Z"),
+    ("#0072b2", "none", "M-9 0a9 9 0 1 0 18 0a9 9 0 1 0-18 0Z"),
+    ("#f0b6d8", "9 7", "M-4-4H4V4H-4Z"),
+    ("#009e73", "none", "M0-10L9 7H-9Z"),
+    ("#d55e00", "3 5", "M0 8L7-6H-7Z"),
+    ("#882255", "14 5 3 5", "M0-10L8 0L0 10L-8 0Z"),
+    ("#56b4e9", "none", "M-2-8H2V-2H8V2H2V8H-2V2H-8V-2H-2Z"),
+    ("#777777", "3 5", "M0-9L2.5-3L9-3L4 1.5L6 8L0 4L-6 8L-4 1.5L-9-3L-2.5-3Z"),
+    ("#332288", "14 5 3 5", "M-7-4L-4-7L0-3L4-7L7-4L3 0L7 4L4 7L0 3L-4 7L-7 4L-3 0Z"),
 ];
 
 impl Comparison {
@@ -40,16 +42,26 @@ impl Comparison {
 
         let title = Escaped(title);
         let mut svg = format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}' font-family='sans-serif' font-size='14'>\n\
+            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}' font-family='sans-serif' font-size='18'>\n\
              <title>{title}</title>\n<rect width='{WIDTH}' height='{HEIGHT}' fill='white'/>\n\
-             <text x='{LEFT}' y='28' font-size='18'>Nodes searched: {title}</text>\n"
+             <text x='{LEFT}' y='40' font-size='26'>Nodes searched: {title}</text>\n\
+             <text transform='translate(32 {}) rotate(-90)' text-anchor='middle' font-size='20'>nodes (log scale)</text>\n\
+             <text x='{}' y='{}' text-anchor='middle' font-size='20'>{}</text>\n",
+            (TOP + BOTTOM) / 2.0,
+            (LEFT + RIGHT) / 2.0,
+            BOTTOM + 66.0,
+            Escaped(
+                self.parameter_name.as_deref().unwrap_or(
+                    if self.groups.iter().any(|group| group.0.is_some()) { "parameter" } else { "" }
+                )
+            )
         );
         for decade in 0..=decades {
             let y = up(decade.into());
             let _ = writeln!(svg, "<path d='M{LEFT} {y:.1}H{RIGHT}' stroke='#ddd'/>");
             let _ = writeln!(
                 svg,
-                "<text x='{}' y='{:.1}' text-anchor='end'>10<tspan dy='-6' font-size='10'>{decade}</tspan></text>",
+                "<text x='{}' y='{:.1}' text-anchor='end'>10<tspan dy='-8' font-size='14'>{decade}</tspan></text>",
                 LEFT - 8.0,
                 y + 5.0
             );
@@ -59,7 +71,7 @@ impl Comparison {
                 svg,
                 "<text x='{:.1}' y='{}' text-anchor='middle'>{x}</text>",
                 across(x),
-                BOTTOM + 24.0
+                BOTTOM + 30.0
             );
         }
 
@@ -69,7 +81,8 @@ impl Comparison {
                 strategies.push(row.strategy);
             }
         }
-        for ((index, strategy), (colour, dashes)) in strategies.iter().enumerate().zip(STYLES.iter().cycle())
+        for ((index, strategy), (colour, dashes, marker)) in
+            strategies.iter().enumerate().zip(STYLES.iter().cycle())
         {
             let own =
                 self.groups.iter().zip(&xs).filter_map(|(group, &x)| {
@@ -80,28 +93,28 @@ impl Comparison {
                 .collect();
             let line: Vec<_> = points.iter().map(|(x, y, _)| format!("{x:.1},{y:.1}")).collect();
             let (stroke, key) = (
-                format!("fill='none' stroke='{colour}' stroke-width='2' stroke-dasharray='{dashes}'"),
-                TOP + 10.0 + 24.0 * index as f64,
+                format!("fill='none' stroke='{colour}' stroke-width='3' stroke-dasharray='{dashes}'"),
+                TOP + 10.0 + 34.0 * index as f64,
             );
             let _ = writeln!(
                 svg,
-                "<polyline points='{}' {stroke}/>\n<path d='M{} {key}h36' {stroke}/>",
+                "<polyline points='{}' {stroke}/>\n<path d='M{} {key}h56' {stroke}/>",
                 line.join(" "),
                 RIGHT + 14.0
             );
-            let _ = writeln!(svg, "<text x='{}' y='{}'>{strategy}</text>", RIGHT + 58.0, key + 5.0);
-            for (x, y, stopped) in points {
+            let _ = writeln!(svg, "<text x='{}' y='{}'>{strategy}</text>", RIGHT + 80.0, key + 6.0);
+            for (x, y, stopped) in points.into_iter().chain([(RIGHT + 42.0, key, None)]) {
                 let fill = if stopped.is_some() { "white" } else { colour };
                 let _ = writeln!(
                     svg,
-                    "<circle cx='{x:.1}' cy='{y:.1}' r='3.5' fill='{fill}' stroke='{colour}' stroke-width='1.5'/>"
+                    "<path transform='translate({x:.1} {y:.1})' d='{marker}' fill='{fill}' stroke='{colour}' stroke-width='1.5'/>"
                 );
             }
         }
         if rows().any(|row| row.stopped.is_some()) {
             let _ = writeln!(
                 svg,
-                "<text x='{}' y='{BOTTOM}' fill='#555'>○ stopped at its limit</text>",
+                "<text x='{}' y='{BOTTOM}' fill='#555'>hollow: stopped at its limit</text>",
                 RIGHT + 14.0
             );
         }

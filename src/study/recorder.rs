@@ -1,13 +1,15 @@
 //! Turns what an engine tells its observer into one record per node.
 
-use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use rustc_hash::FxHashMap;
 
-use super::Goal;
+use super::domains::Domains;
+use super::watch::Record;
 use crate::Solver;
 use crate::domain::Domain;
-use crate::run::{Cause, Control, Decision, Meter, Observer, Origin, Outcome};
+use crate::model::{Model, Variables};
+use crate::run::{Cause, Decision, Nogood, Observer, Origin};
 
 /// A rule on one variable is worked out at the root for domains up to this size, so that it can be named.
 const MAX_EXPLAINED: u64 = 1 << 12;
@@ -15,86 +17,149 @@ const MAX_EXPLAINED: u64 = 1 << 12;
 /// creep, as in `x < y, y < x`, would fill the memory.
 const MAX_SEPARATE_REMOVALS: usize = 1000;
 
-/// A node of the search tree: the root, a restart, or a decision, with all that followed from it.
+/// A node tells of this many arcs that join or leave the queue, and of the rest only what they remove.
+const MAX_ARC_EVENTS: usize = 200_000;
+
+/// A variable, and the one that it is revised against.
+pub(super) type Arc = (usize, usize);
+
+/// A node of the search tree: the root, a restart, a decision or a nogood put to use, with all that followed from it.
 #[derive(Default)]
 pub(super) struct Node {
     pub depth: usize,
     pub decision: Option<Decision>,
-    /// Whether the search got here by jumping over variables.
+    /// Whether the search got here by a jump.
     pub jumped: bool,
     pub removals: Vec<(usize, Domain, Cause)>,
+    /// The arcs that AC-3 begins with, and what it does, if that is wanted.
+    pub queue: Vec<Arc>,
+    pub revisions: Vec<Revision>,
     /// Why it failed, and the variable that was left with no value.
     pub failure: Option<(Cause, Option<usize>)>,
+    pub nogood: Option<Nogood>,
     pub solved: bool,
+    /// Whether it is a solution that counts, and not another form of one that does.
+    pub is_answer: bool,
     pub checks: u64,
 }
 
+pub(super) struct Revision {
+    /// The variable, and what it is revised against. `None` stands for all those past the limit.
+    pub target: Option<(usize, Cause)>,
+    /// Where its removals begin among the node's.
+    pub first_removal: usize,
+    pub queued: Vec<Arc>,
+}
+
+impl Node {
+    /// Whether the statistics count it, as they do not the root and restarts.
+    pub fn is_counted(&self) -> bool {
+        self.decision.is_some() || self.jumped
+    }
+
+    /// The removals before the first revision, and then those of each.
+    pub fn stages(&self) -> impl Iterator<Item = &[(usize, Domain, Cause)]> {
+        let starts = self.revisions.iter().map(|revision| revision.first_removal);
+        let ends = starts.clone().chain([self.removals.len()]);
+        [0].into_iter().chain(starts).zip(ends).map(|(start, end)| &self.removals[start..end])
+    }
+}
+
 /// Follows the domains, so that it can tell exactly which values each event removes.
-struct Recorder<S: FnMut(Node) -> bool> {
-    domains: Vec<Domain>,
-    trail: Vec<(usize, Domain)>,
-    /// The trail's length at the start of each node on the current path, below the root.
-    marks: Vec<usize>,
+pub(super) struct Recorder {
+    domains: Domains,
     node: Node,
+    /// Whether the node has been sent already, as a solution is.
+    is_sent: bool,
     /// Which of the node's removals takes the further ones of a variable and a cause.
     joined: FxHashMap<(usize, Cause), usize>,
     jumped: bool,
-    /// Takes each finished node, until it returns `false`.
-    sink: S,
-    control: Option<Arc<Control>>,
+    shows_arcs: bool,
+    arc_events: usize,
+    sink: Sender<Record>,
 }
 
-impl<S: FnMut(Node) -> bool> Recorder<S> {
+impl Recorder {
+    /// Begins the root with what the givens and the rules on one variable remove.
+    pub fn new(solver: &Solver, shows_arcs: bool, sink: Sender<Record>) -> Self {
+        let (model, node, joined) = (solver.model(), Node::default(), FxHashMap::default());
+        let domains = Domains::of(model);
+        let mut recorder =
+            Self { domains, node, is_sent: false, joined, jumped: false, shows_arcs, arc_events: 0, sink };
+        for clue in solver.decisions() {
+            recorder.restrict(clue.index(), &clue.allowed(), Cause::of(Origin::Given));
+        }
+        for (constraint, position) in model.constraints.iter().zip(0..) {
+            if let [variable] = constraint.scope()[..]
+                && recorder.domains()[variable].size() <= MAX_EXPLAINED
+            {
+                let allowed = recorder.domains()[variable]
+                    .values()
+                    .filter(|&value| constraint.holds(&|_| value))
+                    .collect();
+                recorder.restrict(variable, &allowed, Cause::of(Origin::Constraint(position)));
+            }
+        }
+        recorder
+    }
+
+    pub fn domains(&self) -> &[Domain] {
+        &self.domains.current
+    }
+
     fn finish_node(&mut self) {
-        let node = std::mem::take(&mut self.node);
-        self.joined = FxHashMap::default();
-        if let Some(control) = self.control.take_if(|_| !(self.sink)(node)) {
-            control.abandon();
+        if !std::mem::replace(&mut self.is_sent, true) {
+            _ = self.sink.send(Record::Node(std::mem::take(&mut self.node).into()));
         }
+        (self.joined, self.arc_events) = (FxHashMap::default(), 0);
     }
 
-    /// Narrows a domain, and returns the values that went.
-    fn narrow(&mut self, variable: usize, allowed: &Domain) -> Domain {
-        let removed = self.domains[variable].intersection(&allowed.complement());
-        if !removed.is_empty() {
-            let kept = self.domains[variable].intersection(allowed);
-            self.trail.push((variable, std::mem::replace(&mut self.domains[variable], kept)));
+    fn begin_revision(&mut self, target: Option<(usize, Cause)>) {
+        self.joined.clear();
+        self.node.revisions.push(Revision {
+            target,
+            first_removal: self.node.removals.len(),
+            queued: Vec::new(),
+        });
+    }
+
+    /// Counts an event of AC-3, and tells whether it is to be kept.
+    fn keeps_arc_event(&mut self) -> bool {
+        self.arc_events += usize::from(self.shows_arcs);
+        if self.arc_events == MAX_ARC_EVENTS {
+            self.begin_revision(None);
         }
-        removed
+        self.shows_arcs && self.arc_events < MAX_ARC_EVENTS
     }
 }
 
-impl<S: FnMut(Node) -> bool> Drop for Recorder<S> {
+impl Drop for Recorder {
     fn drop(&mut self) {
         self.finish_node();
     }
 }
 
-impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
+impl Observer for Recorder {
     const ACTIVE: bool = true;
 
     fn enter(&mut self, depth: usize, decision: Option<Decision>) {
         self.finish_node();
-        if let Some(&mark) = self.marks.get(depth - 1) {
-            for (variable, domain) in self.trail.drain(mark..).rev() {
-                self.domains[variable] = domain;
-            }
-        }
-        self.marks.truncate(depth - 1);
-        self.marks.push(self.trail.len());
+        self.domains.enter(depth);
         self.node = Node { depth, decision, jumped: std::mem::take(&mut self.jumped), ..Node::default() };
+        self.is_sent = false;
         if let Some(decision) = decision {
-            self.narrow(decision.index(), &decision.allowed());
+            self.domains.narrow(decision.index(), &decision.allowed());
         }
     }
 
     fn restrict(&mut self, variable: usize, allowed: &Domain, cause: Cause) {
-        let removed = self.narrow(variable, allowed);
+        let removed = self.domains.narrow(variable, allowed);
         if removed.is_empty() {
             return;
         }
+        let first = self.node.revisions.last().map_or(0, |revision| revision.first_removal);
         let removals = &mut self.node.removals;
-        let mut same_variable = (0..removals.len()).rev().take_while(|&at| removals[at].0 == variable);
+        let mut same_variable = (first..removals.len()).rev().take_while(|&at| removals[at].0 == variable);
         let at = same_variable.find(|&at| removals[at].2 == cause).unwrap_or_else(|| {
             if removals.len() < MAX_SEPARATE_REMOVALS {
                 return removals.len();
@@ -105,8 +170,7 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
             return removals.push((variable, removed, cause));
         };
         *earlier = Domain::from_ranges(earlier.ranges().iter().chain(removed.ranges()).copied());
-        // The earlier removal has saved the domain that backtracking restores.
-        self.trail.pop();
+        self.domains.forget_last();
     }
 
     fn fail(&mut self, cause: Cause, emptied: Option<usize>) {
@@ -120,8 +184,26 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
         self.node.checks += checks;
     }
 
+    fn enqueue(&mut self, variable: usize, other: usize) {
+        if self.keeps_arc_event() {
+            let Node { queue, revisions, .. } = &mut self.node;
+            revisions.last_mut().map_or(queue, |revision| &mut revision.queued).push((variable, other));
+        }
+    }
+
+    fn revise(&mut self, variable: usize, cause: Cause) {
+        if self.keeps_arc_event() {
+            self.begin_revision(Some((variable, cause)));
+        }
+    }
+
+    fn learn(&mut self, nogood: Nogood) {
+        self.node.nogood = Some(nogood);
+    }
+
     fn solved(&mut self) {
         self.node.solved = true;
+        self.finish_node();
     }
 
     fn jump(&mut self) {
@@ -129,53 +211,15 @@ impl<S: FnMut(Node) -> bool + Send + 'static> Observer for Recorder<S> {
     }
 }
 
-/// Searches, and hands each node to `sink` until that returns `false`. The solver is one from `for_study`.
-pub(super) fn record(
-    solver: &Solver,
-    goal: Goal,
-    mut meter: Meter,
-    sink: impl FnMut(Node) -> bool + Send + 'static,
-) -> Outcome<()> {
-    let model = solver.model();
-    let (domains, control) =
-        (model.variables.domains().cloned().collect(), Some(Arc::clone(meter.control())));
-    let mut recorder = Recorder {
-        domains,
-        trail: Vec::new(),
-        marks: Vec::new(),
-        node: Node::default(),
-        joined: FxHashMap::default(),
-        jumped: false,
-        sink,
-        control,
-    };
-    for clue in solver.decisions() {
-        recorder.restrict(clue.index(), &clue.allowed(), Cause::of(Origin::Given));
-    }
-    for (constraint, position) in model.constraints.iter().zip(0..) {
-        if let [variable] = constraint.scope()[..]
-            && recorder.domains[variable].size() <= MAX_EXPLAINED
-        {
-            let allowed =
-                recorder.domains[variable].values().filter(|&value| constraint.holds(&|_| value)).collect();
-            recorder.restrict(variable, &allowed, Cause::of(Origin::Constraint(position)));
-        }
-    }
-    let (goal, mut found) = (goal.of(model), 0);
-    let result = solver
-        .watched(goal.question(), recorder, &mut meter)
-        .and_then(|mut search| goal.pursue(&mut *search, &mut found, &mut meter));
-    Outcome { value: (), stopped: result.err(), stats: meter.stats(found) }
-}
-
 /// What to call the origin of a removal or a failure, if it is known.
-pub(super) fn rule_name(model: &crate::Model, origin: Origin) -> Option<String> {
+pub(super) fn rule_name(model: &Model, variables: &Variables, origin: Origin) -> Option<String> {
     match origin {
         Origin::Constraint(position) | Origin::Shared(position) => {
-            Some(model.variables.describe(&model.constraints[position as usize]))
+            Some(variables.describe(&model.constraints[position as usize]))
         }
         Origin::Objective => Some("the objective".into()),
         Origin::Given => Some("a given".into()),
+        Origin::Nogood => Some("the nogood".into()),
         Origin::Unknown => None,
     }
 }

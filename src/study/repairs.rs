@@ -6,6 +6,8 @@ use crate::model::Model;
 
 fn in_words(model: &Model, &Move { variable, from, to, partner, conflicts }: &Move) -> String {
     let name = model.variables.name(variable);
+    let word = |value| model.variables.value_name(variable, value);
+    let (from, to) = (from.map(word), word(to));
     let change = match (from, partner) {
         (None, _) => format!("place {name} at {to}"),
         (Some(from), _) if from == to => format!("keep {name} at {to}"),
@@ -32,11 +34,20 @@ pub(super) fn step(model: &Model, node: u64, event: &Event) -> Step {
         node,
         parent: node.checked_sub(1),
         depth: usize::from(node > 0),
-        decision: moved.map(|moved| format!("{} = {}", model.variables.name(moved.variable), moved.to)),
+        decision: moved.map(|moved| {
+            format!(
+                "{} = {}",
+                model.variables.name(moved.variable),
+                model.variables.value_name(moved.variable, moved.to)
+            )
+        }),
         action: Some(action),
         back_to: None,
         jumped: false,
         removals: Vec::new(),
+        queue: Vec::new(),
+        revisions: Vec::new(),
+        nogood: None,
         checks: 0,
         ending: match event {
             Event::Solved => Ending::Solution,

@@ -1,5 +1,6 @@
 //! One node of a search, in the model's own names.
 
+use std::collections::VecDeque;
 use std::fmt;
 
 use serde::Serialize;
@@ -9,6 +10,8 @@ use crate::error::Printable;
 
 /// Lines deeper than this are not indented further, so that a trace stays linear in its steps.
 const MAX_INDENT: usize = 100;
+/// A line lists this many arcs of a queue.
+const MAX_LISTED_ARCS: usize = 24;
 
 /// One node of a search. It prints as indented lines of words, and serialises as one object.
 #[derive(Clone, Debug, Serialize)]
@@ -20,22 +23,49 @@ pub struct Step {
     pub parent: Option<u64>,
     /// How far below the root it lies.
     pub depth: usize,
-    /// What was tried, such as `row[2] = 3`. The root and a restart have none, and are not counted as nodes.
+    /// What was tried, such as `row[2] = 3`. The root and a restart have none, and are not counted as nodes. Nor has the
+    /// node that applies a nogood after its jump, which is counted.
     pub decision: Option<String>,
     /// What local search did, in words. Its steps make a path, all at depth 1. Other searches have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
-    /// Where the search went back to in order to get here, if it did: a variable, or the start.
+    /// Where the search went back to in order to get here, if it did: a variable, a decision, or the start.
     pub back_to: Option<String>,
-    /// Whether on its way back it jumped over variables that had no part in the failure.
+    /// Whether on its way back it jumped over whatever had no part in the failure.
     pub jumped: bool,
     /// What propagation removed.
     pub removals: Vec<Removal>,
+    /// For [`trace_arcs`](super::trace_arcs), the arcs that AC-3 begins with: each a variable, and the one that it is
+    /// revised against.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub queue: Vec<(String, String)>,
+    /// And what it does with them. Their removals are the last of the node's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub revisions: Vec<Revision>,
+    /// What clause learning has learned from this dead end: conditions that cannot all hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nogood: Option<Vec<String>>,
     /// The checks that it took.
     pub checks: u64,
     /// How it ended.
     #[serde(flatten)]
     pub ending: Ending,
+}
+
+/// One arc that AC-3 has taken from the head of its queue, or a wider constraint that filters its last open variable.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Revision {
+    /// The variable that may lose values. Past 200,000 arcs in and out of the queue, one with none stands for the rest.
+    pub variable: Option<String>,
+    /// The other variable of an arc.
+    pub against: Option<String>,
+    /// The name of a wider constraint.
+    pub constraint: Option<String>,
+    /// What it removed, which may be nothing.
+    pub removals: Vec<Removal>,
+    /// The arcs that then joined the queue.
+    pub queued: Vec<(String, String)>,
 }
 
 /// Values that one rule removed from one variable.
@@ -88,11 +118,60 @@ fn because(constraint: &Option<String>, against: &Option<String>) -> String {
     against.as_deref().map_or_else(|| rule.to_string(), |other| format!("{rule}, with {}", Printable(other)))
 }
 
+impl Removal {
+    fn line(&self) -> String {
+        let Self { variable, words, constraint, against, .. } = self;
+        format!("{} loses {} ({})", Printable(variable), Printable(words), because(constraint, against))
+    }
+}
+
+fn listed(queue: &VecDeque<&(String, String)>) -> String {
+    let mut arcs = Vec::from_iter(
+        queue.iter().take(MAX_LISTED_ARCS).map(|(variable, other)| format!("{variable} -> {other}")),
+    );
+    arcs.extend((queue.len() > arcs.len()).then(|| format!("and {} more", queue.len() - arcs.len())));
+    Printable(&arcs.join(", ")).to_string()
+}
+
 impl Step {
+    /// Each arc on a line, and the queue at first and whenever arcs join it.
+    fn write_revisions(&self, formatter: &mut fmt::Formatter<'_>, indent: &str) -> fmt::Result {
+        let mut queue = VecDeque::from_iter(&self.queue);
+        if !queue.is_empty() {
+            write!(formatter, "\n{indent}  queue: {}", listed(&queue))?;
+        }
+        for Revision { variable, against, constraint, removals, queued } in &self.revisions {
+            let heading = match (variable, against) {
+                (Some(variable), Some(other)) => {
+                    queue.pop_front();
+                    format!("revise {variable} -> {other}")
+                }
+                (Some(variable), None) => {
+                    format!("revise {variable} by {}", constraint.as_deref().unwrap_or("a rule"))
+                }
+                (None, _) => "revise the remaining arcs".into(),
+            };
+            write!(
+                formatter,
+                "\n{indent}  {}{}",
+                Printable(&heading),
+                if removals.is_empty() { ": removes nothing" } else { "" }
+            )?;
+            removals.iter().try_for_each(|removal| write!(formatter, "\n{indent}    {}", removal.line()))?;
+            queue.extend(queued);
+            if !queued.is_empty() {
+                write!(formatter, "\n{indent}    queue: {}", listed(&queue))?;
+            }
+        }
+        Ok(())
+    }
+
     /// The step in a few words.
     pub(super) fn title(&self) -> &str {
         self.action.as_deref().or(self.decision.as_deref()).unwrap_or(if self.depth == 0 {
             "start"
+        } else if self.jumped {
+            "apply the nogood"
         } else {
             "restart"
         })
@@ -116,16 +195,13 @@ impl fmt::Display for Step {
             if self.decision.is_some() && self.action.is_none() { "try " } else { "" },
             Printable(self.title())
         )?;
-        for Removal { variable, words, constraint, against, .. } in &self.removals {
-            write!(
-                formatter,
-                "\n{indent}  {} loses {} ({})",
-                Printable(variable),
-                Printable(words),
-                because(constraint, against)
-            )?;
+        let revised: usize = self.revisions.iter().map(|revision| revision.removals.len()).sum();
+        for removal in &self.removals[..self.removals.len().saturating_sub(revised)] {
+            write!(formatter, "\n{indent}  {}", removal.line())?;
         }
-        let next = if self.removals.is_empty() { ": ".into() } else { format!("\n{indent}  ") };
+        self.write_revisions(formatter, &indent)?;
+        let is_bare = self.removals.is_empty() && self.revisions.is_empty();
+        let next = if is_bare { ": ".into() } else { format!("\n{indent}  ") };
         match &self.ending {
             Ending::Consistent | Ending::Conflicted => Ok(()),
             Ending::Solution => write!(formatter, "{next}solution"),
@@ -135,6 +211,10 @@ impl fmt::Display for Step {
             Ending::Failure { constraint, against, .. } => {
                 write!(formatter, "{next}fails ({})", because(constraint, against))
             }
-        }
+        }?;
+        let learned = self.nogood.as_ref().map(|nogood| nogood.join(", "));
+        learned.map_or(Ok(()), |nogood| {
+            write!(formatter, "\n{indent}  learn the nogood {{{}}}", Printable(&nogood))
+        })
     }
 }

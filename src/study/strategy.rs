@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::run::{Meter, Question, Search, Stop};
-use crate::{Model, Options, Propagation, VariableOrder};
+use crate::run::{Question, Ties};
+use crate::{Error, ErrorKind, Model, Options, Propagation, Solver, ValueOrder, VariableOrder};
 
 /// How much of the search to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,17 +54,14 @@ impl Goal {
         self.question
     }
 
-    /// Drives a started search to the goal, counting its solutions in `found`.
-    pub(super) fn pursue(
-        self,
-        search: &mut dyn Search,
-        found: &mut u128,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        while self.limit.is_none_or(|limit| *found < limit) && search.next(meter)?.is_some() {
-            *found += 1;
-        }
-        Ok(())
+    /// Whether this many solutions are all that is wanted.
+    pub(super) fn is_met(self, found: u128) -> bool {
+        self.limit.is_some_and(|limit| found >= limit)
+    }
+
+    /// How many solutions are wanted, unless that is all of them.
+    pub(super) fn limit(self) -> Option<u128> {
+        self.limit
     }
 }
 
@@ -80,17 +77,47 @@ pub struct Strategy {
     pub backjump: bool,
     /// Whether this is min-conflicts, to which the other fields do not apply.
     pub local: bool,
+    /// Whether this is clause learning, which has its own propagation and its own jumps.
+    pub learning: bool,
+    pub(crate) ties: Ties,
+    /// Whether a page gives each arc of AC-3 a step.
+    pub(crate) shows_arcs: bool,
 }
 
 impl Strategy {
     /// This much propagation, in input order and with no backjumping.
     pub fn new(propagation: Propagation) -> Self {
-        Self { propagation, variable: VariableOrder::Input, backjump: false, local: false }
+        Self {
+            propagation,
+            variable: VariableOrder::Input,
+            backjump: false,
+            local: false,
+            learning: false,
+            ties: Ties::NONE,
+            shows_arcs: false,
+        }
     }
 
     /// Local search, which can be compared only where the goal is one solution. It gives up after a brief try.
     pub fn min_conflicts() -> Self {
         Self { local: true, ..Self::new(Propagation::Auto) }
+    }
+
+    /// A nogood from each dead end, and a jump back to where that first removes a value. It takes the model's variables
+    /// in a fixed order, which cannot go by degree, and cannot try the least constraining value first.
+    pub fn clause_learning() -> Self {
+        Self { learning: true, ..Self::new(Propagation::Auto) }
+    }
+
+    /// Arc consistency, of which a page shows each arc as a step, with the queue.
+    pub fn arc_by_arc() -> Self {
+        Self { shows_arcs: true, ..Self::new(Propagation::Arc) }
+    }
+
+    /// The same with a further order, for the variables that the earlier ones hold equal.
+    #[must_use]
+    pub fn breaking_ties(self, order: VariableOrder) -> Self {
+        Self { ties: self.ties.then(order), ..self }
     }
 
     /// The same with another variable order.
@@ -116,9 +143,41 @@ impl Strategy {
             .collect()
     }
 
+    /// The standard strategies, and all the others that a page offers.
+    pub(crate) fn for_page() -> Vec<Self> {
+        let smallest = Self::new(Propagation::Forward).with_variable(VariableOrder::Smallest);
+        let mut strategies = Self::standard();
+        strategies.insert(5, Self::arc_by_arc());
+        strategies.insert(8, smallest.breaking_ties(VariableOrder::Degree));
+        strategies.extend([Self::clause_learning(), Self::min_conflicts()]);
+        strategies
+    }
+
+    /// Why it cannot pursue a goal, if so.
+    pub(crate) fn check(self, solver: &Solver, goal: Goal) -> Result<(), Error> {
+        let goes_by_degree =
+            !self.ties.is_empty() || matches!(self.variable, VariableOrder::Degree | VariableOrder::Weighted);
+        let reason = if self.local && !goal.is_one_solution(solver.model()) {
+            "min-conflicts only finds one solution"
+        } else if self.learning
+            && (goes_by_degree || solver.options().orders.value == ValueOrder::LeastConstraining)
+        {
+            "clause learning breaks no ties, and goes neither by degree nor by the least constraining value"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::Unsupported, reason))
+    }
+
+    /// The value of `--variable`.
+    pub(super) fn variable_flag(self) -> String {
+        Vec::from_iter([self.variable].into_iter().chain(self.ties.iter()).map(flag_value)).join(",")
+    }
+
     pub(super) fn apply(self, options: Options) -> Options {
         let mut options =
             options.propagation(self.propagation).variable(self.variable).backjump(self.backjump);
+        (options.orders.ties, options.plain_learning) = (self.ties, self.learning);
         options.orders = options.orders.or_lexicographic();
         options
     }
@@ -137,6 +196,8 @@ impl fmt::Display for Strategy {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match (self.propagation, self.backjump) {
             _ if self.local => return formatter.write_str("min-conflicts"),
+            _ if self.learning => "clause learning",
+            _ if self.shows_arcs => "arc consistency, arc by arc",
             (Propagation::None, false) => "backtracking",
             (Propagation::None, true) => "backjumping",
             (Propagation::Forward, false) => "forward checking",
@@ -146,8 +207,9 @@ impl fmt::Display for Strategy {
             (Propagation::Auto, _) => "default propagation",
         })?;
         match self.variable {
-            VariableOrder::Input | VariableOrder::Auto => Ok(()),
-            order => write!(formatter, ", {} first", flag_value(order)),
+            VariableOrder::Input | VariableOrder::Auto => return Ok(()),
+            order => write!(formatter, ", {} first", flag_value(order))?,
         }
+        self.ties.iter().try_for_each(|order| write!(formatter, ", then {}", flag_value(order)))
     }
 }

@@ -33,6 +33,7 @@ struct Record {
 #[derive(Clone, Debug, Default)]
 pub struct Comparison {
     pub(super) groups: Vec<(Option<f64>, Vec<Row>)>,
+    pub(super) parameter_name: Option<String>,
 }
 
 /// How many times fewer nodes, and less time, than plain backtracking a row took. If backtracking was stopped
@@ -60,6 +61,11 @@ impl Comparison {
         self.groups.push((parameter, rows));
     }
 
+    /// Says what a sweep varies, for the axis of its plot.
+    pub fn name_parameter(&mut self, name: impl Into<String>) {
+        self.parameter_name = Some(name.into());
+    }
+
     /// Whether nothing has been added.
     pub fn is_empty(&self) -> bool {
         self.groups.is_empty()
@@ -75,10 +81,12 @@ impl Comparison {
                 strategy: strategy.to_string(),
                 propagation: if strategy.local {
                     strategy.to_string()
+                } else if strategy.learning {
+                    "learning".into()
                 } else {
                     flag_value(strategy.propagation)
                 },
-                variable: if strategy.local { "conflicted".into() } else { flag_value(strategy.variable) },
+                variable: if strategy.local { "conflicted".into() } else { strategy.variable_flag() },
                 backjump: strategy.backjump,
                 engine: stats.engine,
                 solutions: stats.solutions as u64,

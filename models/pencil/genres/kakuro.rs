@@ -72,7 +72,9 @@ impl Setter for Kakuro {
     /// Blocks are added one by one until no run is long, but never so as to leave a run of one or to cut the grid apart.
     fn sketch(puzzle: &mut Puzzle<KakuroClue>, dice: &mut Dice) {
         let mut open = Grid::from_fn(puzzle.height(), puzzle.width(), |row, column| row.min(column) > 0);
-        for longest in [7, 6, 5, 4, 4] {
+        // Four rows of four with no block in them almost never have one solution.
+        let shortest = if puzzle.height().max(puzzle.width()) > 5 { 4 } else { 3 };
+        for longest in [7, 6, 5, shortest, shortest] {
             for cell in dice.shuffled(open.positions()) {
                 if !open.runs(|&open| open).iter().any(|run| run.len() > longest && run.contains(&cell)) {
                     continue;

@@ -6,6 +6,8 @@ mod branching;
 mod cdcl;
 mod cores;
 mod neighbourhoods;
+mod nogoods;
+mod plain;
 mod primal_dual;
 mod relaxation;
 mod restarts;
@@ -21,6 +23,7 @@ pub(super) use cdcl::Cdcl;
 use cdcl::End;
 use cores::Cores;
 use neighbourhoods::Neighbourhoods;
+pub(crate) use plain::PlainLearner;
 use steering::Steering;
 use strategy::{Occasion, Strategy};
 

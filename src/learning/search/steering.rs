@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::domain::IntVar;
 use crate::learning::kernel::{Kernel, Lit, Term};
 use crate::model::{Model, Phase};
-use crate::run::{ValueOrder, VariableOrder};
-use crate::search::{Candidate, best};
+use crate::run::{Ties, ValueOrder, VariableOrder};
+use crate::search::{Candidate, Orders, best};
 
 /// A wider domain is halved where that keeps the order, since values would be refuted one by one.
 const MAX_ENUMERATED: i64 = 1 << 12;
@@ -57,7 +57,7 @@ impl Open<'_> {
                 _ if is_high => choices.next_back(),
                 ValueOrder::Middle => choices.min_by_key(|&(value, _)| ((value - min) - (max - value)).abs()),
                 ValueOrder::Median => choices.nth((size as usize - 1) / 2),
-                ValueOrder::Random => choices.nth(random.usize(..size as usize)),
+                ValueOrder::Random => choices.nth(random.u64(..size) as usize),
                 _ => choices.next(),
             };
             return choice.expect("it is open").1;
@@ -115,6 +115,11 @@ impl Steering {
         Self(model.phases.iter().filter_map(steers).collect())
     }
 
+    /// Takes the first `variables` in these orders.
+    pub fn in_orders(variables: usize, orders: Orders) -> Self {
+        Self(vec![((0..variables).map(IntVar::at).collect(), orders.variable, orders.value)])
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -124,7 +129,8 @@ impl Steering {
             let rest = views[place.first_open..].iter().map(|&view| Open { view, kernel });
             if let Some(skipped) = rest.clone().position(|open| !open.is_fixed()) {
                 place.first_open += skipped;
-                let chosen = best(*variable, rest.skip(skipped).filter(|open| !open.is_fixed()))?;
+                let chosen =
+                    best(*variable, &Ties::NONE, rest.skip(skipped).filter(|open| !open.is_fixed()))?;
                 let decision = chosen.decision(*value, random);
                 let looked_at =
                     if *variable == VariableOrder::Input { 1 } else { views.len() - place.first_open };

@@ -38,7 +38,7 @@ pub(super) fn take<const WORDS: usize>(
             head[item / 64] &= !(1 << (item % 64));
         } else if let Some(quota) = item.checked_sub(incidence.exclusive) {
             head[open_words + quota] += 1;
-            if head[open_words + quota] < incidence.quotas[quota].1.into() {
+            if head[open_words + quota] < u64::from(incidence.quotas[quota].1) {
                 continue;
             }
         }
@@ -55,7 +55,7 @@ pub(super) fn judge<const WORDS: usize>(
 ) -> Verdict {
     let (open, covered) = head.split_at(incidence.primary.div_ceil(64));
     for (quota, (&(least, _), &covered)) in incidence.quotas.iter().zip(covered).enumerate() {
-        if covered + u64::from(matrix.count::<WORDS>(incidence.exclusive + quota, live)) < least.into() {
+        if covered + u64::from(matrix.count::<WORDS>(incidence.exclusive + quota, live)) < u64::from(least) {
             return Verdict::Dead;
         }
     }

@@ -1,7 +1,7 @@
 //! The textbook strategies' choice of the next variable, and of the order of its values.
 
 use super::{Network, Textbook, UNASSIGNED};
-use crate::run::{Observer, ValueOrder, VariableOrder};
+use crate::run::{Observer, ValueOrder, VariableOrder, shuffle};
 use crate::search::ordering::{Candidate, best};
 
 struct Unassigned<'a, O> {
@@ -53,8 +53,12 @@ impl<O: Observer> Textbook<O> {
             return self.order.get(self.stack.len()).copied();
         }
         let open = (0..self.assigned.len()).filter(|&variable| self.assigned[variable] == UNASSIGNED);
-        best(self.orders.variable, open.map(|variable| Unassigned { variable, search: self }))
-            .map(|best| best.variable)
+        best(
+            self.orders.variable,
+            &self.orders.ties,
+            open.map(|variable| Unassigned { variable, search: self }),
+        )
+        .map(|best| best.variable)
     }
 
     /// A run of `lists` with the variable's pairs in the order in which to try them. This counts no checks.
@@ -67,7 +71,7 @@ impl<O: Observer> Textbook<O> {
         let mut pairs = self.lists[start..end].to_vec();
         let value = |pair: usize| i128::from(network.pairs.value(pair));
         match self.orders.value {
-            ValueOrder::Random => self.random.shuffle(&mut pairs),
+            ValueOrder::Random => shuffle(&mut pairs, &mut self.random),
             ValueOrder::Middle | ValueOrder::Median => {
                 let median = 2 * value(pairs[(pairs.len() - 1) / 2]);
                 let doubled = if self.orders.value == ValueOrder::Middle {

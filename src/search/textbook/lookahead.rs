@@ -20,10 +20,13 @@ impl Queue {
         Self { waiting: VecDeque::new(), is_waiting: FixedBitSet::with_capacity(variables) }
     }
 
-    fn push(&mut self, variable: usize) {
-        if !self.is_waiting.put(variable) {
+    /// Tells whether it was not waiting yet.
+    fn push(&mut self, variable: usize) -> bool {
+        let is_new = !self.is_waiting.put(variable);
+        if is_new {
             self.waiting.push_back(variable);
         }
+        is_new
     }
 
     fn pop(&mut self) -> Option<usize> {
@@ -98,12 +101,14 @@ impl<O: Observer> Textbook<O> {
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         self.queue.clear();
+        self.announce_arcs(variable);
         if !self.revise_from(network, arcs, variable, meter)? {
             return Ok(false);
         }
         for wide in network.wide_of[variable].iter().map(|&index| &network.wide[index]) {
             let mut open = wide.scope.iter().filter(|&&other| self.assigned[other] == UNASSIGNED);
             let (Some(&last), None) = (open.next(), open.next()) else { continue };
+            self.observer.revise(last, Cause::of(wide.part.origin));
             let keep = |search: &mut Self, pair| {
                 search.checks += 1;
                 search.values[last] = network.pairs.value(pair);
@@ -126,10 +131,21 @@ impl<O: Observer> Textbook<O> {
         self.queue.clear();
         for variable in 0..self.domains.len() {
             self.queue.push(variable);
+            self.announce_arcs(variable);
         }
         let settled = self.revise_queued(&self.network.clone(), &self.arcs.clone(), meter);
         self.observer.checked(self.checks);
         settled
+    }
+
+    /// A variable in the queue stands for the arcs that revise its open neighbours against it.
+    #[inline(always)]
+    fn announce_arcs(&mut self, source: usize) {
+        if O::ACTIVE && self.lookahead == Lookahead::Arc {
+            for arc in self.arcs[source].iter().filter(|arc| self.assigned[arc.other] == UNASSIGNED) {
+                self.observer.enqueue(arc.other, source);
+            }
+        }
     }
 
     fn revise_queued(&mut self, network: &Network, arcs: &Arcs, meter: &mut Meter) -> Result<bool, Stop> {
@@ -155,6 +171,7 @@ impl<O: Observer> Textbook<O> {
             if self.assigned[arc.other] != UNASSIGNED {
                 continue;
             }
+            self.observer.revise(arc.other, Cause { origin: Origin::Unknown, other: Some(source) });
             let has_support = |search: &mut Self, pair| {
                 let support = search.lists[start..end].iter().position(|&own| network.allows(arc, own, pair));
                 let checks = support.map_or(end - start, |position| position + 1) as u64;
@@ -212,8 +229,8 @@ impl<O: Observer> Textbook<O> {
         if left == 0 && O::ACTIVE {
             self.observer.fail(cause(self.lists[end - 1]), Some(variable));
         }
-        if self.lookahead == Lookahead::Arc {
-            self.queue.push(variable);
+        if self.lookahead == Lookahead::Arc && left > 0 && self.queue.push(variable) {
+            self.announce_arcs(variable);
         }
         Ok(left > 0)
     }

@@ -21,7 +21,7 @@ pub(crate) use network::Network;
 use super::Orders;
 use crate::domain::Domain;
 use crate::model::Objective;
-use crate::run::{Advance, Atom, Cause, Decision, Meter, Observer, Origin, Search, Stop};
+use crate::run::{Advance, Atom, Cause, Decision, Meter, Observer, Origin, Search, Stop, VariableOrder};
 
 /// What happens after each assignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -207,6 +207,15 @@ impl<O: Observer> Textbook<O> {
         Ok(survives? && self.may_improve())
     }
 
+    #[inline(always)]
+    fn push_frame(&mut self, variable: usize, untried: (usize, usize)) {
+        let marks = (self.trail.len(), self.lists.len());
+        self.stack.push(Frame { variable, untried, marks, size: self.size(variable) });
+        if let Some(culprits) = &mut self.culprits {
+            culprits.push(variable);
+        }
+    }
+
     fn search(&mut self, network: &Network, arcs: &Arcs, meter: &mut Meter) -> Result<Advance, Stop> {
         while !meter.is_turn_over() {
             if std::mem::take(&mut self.fresh) {
@@ -215,11 +224,7 @@ impl<O: Observer> Textbook<O> {
                     return Ok(Advance::Solution);
                 };
                 let untried = self.order_values(network, variable);
-                let marks = (self.trail.len(), self.lists.len());
-                self.stack.push(Frame { variable, untried, marks, size: self.size(variable) });
-                if let Some(culprits) = &mut self.culprits {
-                    culprits.push(variable);
-                }
+                self.push_frame(variable, untried);
             }
             let Some(frame) = self.stack.last_mut() else { return Ok(Advance::Exhausted) };
             let (variable, place) = (frame.variable, frame.untried.0);
@@ -287,6 +292,15 @@ impl<O: Observer> Search for Textbook<O> {
         let advance = self.search(&Arc::clone(&self.network), &Arc::clone(&self.arcs), meter);
         *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
         advance
+    }
+
+    fn assign_by_hand(&mut self, variable: usize, value: i64, meter: &mut Meter) -> Result<bool, Stop> {
+        let ((start, end), network) = (self.domains[variable], Arc::clone(&self.network));
+        let place = (start..end).find(|&place| network.pairs.value(self.lists[place]) == value);
+        // In input order, the arcs to the past would be taken to come first.
+        self.orders.variable = VariableOrder::Smallest;
+        self.push_frame(variable, (end, end));
+        self.assign(&network, &Arc::clone(&self.arcs), variable, place.ok_or(Stop::GaveUp)?, meter)
     }
 
     fn solution(&self) -> &[i64] {

@@ -26,12 +26,26 @@ export class Camera {
       if (above === node - 1) this.across[above] = (this.across[above] + this.across[node]) / 2;
       this.deepest[above] = Math.max(this.deepest[above], this.deepest[node]);
     }
+    this.level = depth;
+    if (recording.broken) this.chart(recording.broken);
     this.zoom = this.mostZoom = 1;
     this.width = this.height = 0;
     /** Pixels for each leaf and for each level. */
     this.scaleX = this.scaleY = 1;
     /** Where the first leaf and the root are on the canvas. */
     this.left = this.top = 0;
+  }
+
+  /**
+   * Lays the nodes out from left to right instead, each at its height.
+   * @private
+   * @param {Int32Array} heights
+   */
+  chart(heights) {
+    const highest = heights.reduce((most, height) => Math.max(most, height), 1);
+    this.level = heights.map((height) => highest - height);
+    this.across = Float64Array.from(heights.keys());
+    [this.leaves, this.deepest[0]] = [heights.length, highest];
   }
 
   /** @param {number} node */
@@ -41,7 +55,7 @@ export class Camera {
 
   /** @param {number} node */
   y(node) {
-    return this.top + this.recording.depth[node] * this.scaleY;
+    return this.top + this.level[node] * this.scaleY;
   }
 
   /**

@@ -1,37 +1,93 @@
-// The data that `explore.rs` writes into the page. Variables and constraints are named by index; -1 is "none".
+// What Rust tells the page: `stage.rs` writes a Problem, and `reel.rs` the entries of a search.
+// Variables, rules and shapes are named by index; -1 is "none".
 
 /** @typedef {readonly (readonly [number, number])[]} Ranges Sorted, disjoint and inclusive. */
-/** @typedef {{ kind: "board", rows: number[], mark: string }} BoardLayout */
+/** @typedef {[number, number, number, number]} Area The left, the top, the width and the height. */
+/** @typedef {[string, string, string]} Layers SVG for the colours, the lines, and the text. */
+/** @typedef {[number, number]} Arc A variable, and the one that it is revised against. */
 /**
- * @typedef {object} CellsLayout
- * @property {"cells"} kind
- * @property {number} height
- * @property {number} width
- * @property {number[]} cells
- * @property {number} boxHeight
- * @property {number} boxWidth
+ * @typedef {object} Place
+ * @property {Area} area
+ * @property {[number, number, string][]} candidates Each a variable, its value and a pencil mark.
+ * @property {number | null} variable
+ * @property {boolean} summarises
+ * @property {boolean} showsValue
  */
+/** @typedef {{ area: Area, layers: Layers, places: Place[] }} View */
+/** @typedef {{ layers: Layers, area: Area | null, slot: [number, number] | null, variable: number | null }} Shape */
+/** @typedef {{ name: string, flags: string, countsChecks: boolean, repairs: boolean, byHand: boolean }} Strategy */
 /**
  * @typedef {object} Problem
  * @property {string} title
- * @property {number} cap The most nodes that a recording holds.
+ * @property {number | null} wanted How many solutions, unless that is all of them or the best.
+ * @property {string | null} objective
  * @property {string[]} variables
  * @property {Ranges[]} domains
- * @property {string[]} constraints The model's own, then the objective, then the givens.
- * @property {BoardLayout | CellsLayout | { kind: "table" }} layout
+ * @property {(Record<number, string> | null)[]} words Each variable's names for its values.
+ * @property {View | null} picture
+ * @property {View | null} graph
+ * @property {Strategy[]} strategies
  */
 /**
- * @typedef {object} Run
- * @property {string} name
- * @property {string} flags
- * @property {boolean} countsChecks
- * @property {"finished" | "cap" | "limit"} end
- * @property {number[]} steps The nodes in depth-first order, as `Recording.read` takes them apart.
+ * @typedef {object} Change What one step does.
+ * @property {[number, number, number, number, number][]} [removals] A variable, a range, a rule and the other variable.
+ * @property {number[]} [shapes]
+ * @property {[number, number, number]} [target] What a revision revises: a variable, a rule and the other variable.
+ * @property {Arc[]} [queued]
  */
-/** @typedef {{ problem: Problem, runs: Run[] }} Data */
-
-export const { problem, runs } = /** @type {Data} */ (JSON.parse(document.getElementById("data")?.textContent ?? ""));
+/**
+ * @typedef {object} Repair
+ * @property {(number | null)[]} values
+ * @property {number | null} from
+ * @property {number | null} partner
+ * @property {number} conflicts
+ * @property {[number[], number] | null} broken The variables of the broken rules, and how many those are.
+ */
+/** @typedef {Record<"steps" | "nodes" | "failures" | "checks" | "solutions", number>} Tally */
+/**
+ * @typedef {object} NodeFacts
+ * @property {number} depth
+ * @property {[number, number, number]} [decision] A variable, an Atom and a value.
+ * @property {boolean} [jumped]
+ * @property {number} [checks]
+ * @property {Change[]} [revisions]
+ * @property {[number, number, number]} [failure] The emptied variable, the rule and the other variable.
+ * @property {[number, string][]} [nogood] Variables, each with its condition.
+ * @property {{ counts: boolean, caption: string | null, objective: string | null }} [solution]
+ * @property {Repair} [repair]
+ * @property {Tally} [before] Where nodes have been left out before it.
+ * @property {string[]} [newRules]
+ * @property {Shape[]} [newShapes]
+ */
+/** @typedef {Change & NodeFacts} Entry One node. */
+/**
+ * @typedef {object} Ending
+ * @property {"finished" | "gave up" | "too large" | "limit" | "by hand" | null} stop Null while the search goes on.
+ * @property {Tally} tally
+ * @property {string} [refusal] In place of all else, why there is no search.
+ */
+/**
+ * @typedef {object} Run One strategy's search: recorded whole, or live and told a window at a time.
+ * @property {boolean} isLive
+ * @property {(step: number, untilSolution: boolean) => Promise<string>} fetch Lines of entries, and then an Ending.
+ * @property {() => void} halt Drops whatever it is working on.
+ */
+/**
+ * @typedef {object} Source
+ * @property {Problem} problem
+ * @property {(strategy: number) => Run} open
+ * @property {(variable: number, value: number) => void} [choose] If a person makes the choices.
+ */
 
 export const NONE = -1;
 export const Atom = { EQUAL: 0, UNEQUAL: 1, AT_MOST: 2, AT_LEAST: 3 };
 export const Outcome = { OPEN: 0, SOLVED: 1, FAILED: 2 };
+
+/**
+ * The bytes of one of the page's compressed blobs.
+ * @param {Element} blob
+ */
+export function inflated(blob) {
+  const bytes = Uint8Array.from(atob(blob.textContent ?? ""), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw")));
+}

@@ -16,15 +16,37 @@ export function find(selector, type, within = document) {
 
 /**
  * Adds an element at the end of `parent`.
- * @param {HTMLElement} parent
- * @param {string} className
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
  * @param {string} text
  */
-export function add(parent, className, text = "") {
-  const child = parent.appendChild(document.createElement("div"));
-  child.className = className;
+export function add(parent, tag, text = "") {
+  const child = parent.appendChild(document.createElement(tag));
   child.textContent = text;
   return child;
+}
+
+/**
+ * The same within a drawing.
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function draw(parent, tag, attributes = {}) {
+  const child = parent.appendChild(document.createElementNS("http://www.w3.org/2000/svg", tag));
+  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, String(value));
+  return child;
+}
+
+/**
+ * Elements from SVG that the engine has painted, with all its text escaped.
+ * @param {string} markup
+ */
+export function painted(markup) {
+  const parsed = new DOMParser().parseFromString(`<g xmlns="http://www.w3.org/2000/svg">${markup}</g>`, "image/svg+xml");
+  return document.adoptNode(parsed.documentElement);
 }
 
 /**

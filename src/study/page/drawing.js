@@ -1,7 +1,7 @@
 // Draws a search tree, with work that depends on the canvas's size more than on the tree's.
-import { Atom, Outcome } from "./data.js";
+import { Outcome } from "./data.js";
 import { clamp } from "./ranges.js";
-import { comparison } from "./words.js";
+import { nodeLabel } from "./names.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @typedef {Record<"accent" | "bad" | "good" | "card" | "ink", string>} Palette */
@@ -63,14 +63,46 @@ export class Drawing {
   }
 
   /**
-   * The tree as it stands at a node: solid where the search has been, faint where it will go.
+   * The search as it stands at a node: solid where it has been, faint where it will go.
+   * @param {number} current
+   */
+  search(current) {
+    const { pen, camera, palette } = this;
+    pen.clearRect(0, 0, camera.width, camera.height);
+    pen.lineCap = pen.lineJoin = "round";
+    if (camera.recording.broken) this.walk(current);
+    else this.tree(current);
+    this.node(current, 1);
+    pen.beginPath();
+    pen.arc(camera.x(current), camera.y(current), Math.max(8, this.radius + 4), 0, 2 * Math.PI);
+    [pen.strokeStyle, pen.lineWidth] = [palette.ink, 2];
+    pen.stroke();
+  }
+
+  /**
+   * Min-conflicts has no tree, so each move is joined to the one before.
+   * @private
+   * @param {number} current
+   */
+  walk(current) {
+    const { pen, camera, palette } = this;
+    const stride = Math.ceil(1 / camera.scaleX);
+    const inView = [...camera.across.keys()].filter((node) => node >= stride && node % stride === 0 && Math.abs(2 * camera.x(node) - camera.width) < 2 * camera.width);
+    [pen.strokeStyle, pen.globalAlpha] = [palette.ink, UNVISITED_ALPHA];
+    this.edges(inView.filter((node) => node > current), 1.5, (node) => node - stride);
+    [pen.strokeStyle, pen.globalAlpha] = [palette.accent, 1];
+    this.edges(inView.filter((node) => node <= current), 2, (node) => node - stride);
+    if (this.spacing < SHAPES) this.solutions(current);
+    else for (const node of inView) this.node(node, node <= current ? 1 : UNVISITED_ALPHA);
+  }
+
+  /**
+   * @private
    * @param {number} current
    */
   tree(current) {
-    const { pen, camera, palette } = this;
+    const { camera, palette } = this;
     const [future, past] = [survey(camera, current + 1, camera.recording.last), survey(camera, 0, current)];
-    pen.clearRect(0, 0, camera.width, camera.height);
-    pen.lineCap = "round";
     this.branches(future, palette.ink, UNVISITED_ALPHA * 0.7);
     this.branches(past, palette.accent, 0.85);
     this.path(current);
@@ -80,11 +112,6 @@ export class Drawing {
     } else {
       this.solutions(current);
     }
-    this.node(current, 1);
-    pen.beginPath();
-    pen.arc(camera.x(current), camera.y(current), Math.max(8, this.radius + 4), 0, 2 * Math.PI);
-    [pen.strokeStyle, pen.lineWidth] = [palette.ink, 2];
-    pen.stroke();
   }
 
   /**
@@ -135,7 +162,7 @@ export class Drawing {
       const above = parentOf(node, index);
       const [fromX, fromY, x, y] = [camera.x(above), camera.y(above), camera.x(node), camera.y(node)];
       pen.moveTo(fromX, fromY);
-      if (camera.scaleY < SHAPES * 2) pen.lineTo(x, y);
+      if (camera.scaleY < SHAPES * 2 || camera.recording.broken) pen.lineTo(x, y);
       else pen.bezierCurveTo(fromX, (fromY + y) / 2, x, (fromY + y) / 2, x, y);
       if (index % 32 < 31) return;
       pen.stroke();
@@ -187,9 +214,8 @@ export class Drawing {
       [pen.fillStyle, pen.globalAlpha] = [solved ? palette.good : palette.accent, alpha];
       pen.fill();
     }
-    if (labelled && camera.recording.isDecision(node)) {
-      const [step, beneath] = [camera.recording.read(node), outcome === Outcome.FAILED];
-      const label = step.atom === Atom.EQUAL ? String(step.value) : comparison(step).replace(/\s/, "");
+    if (labelled) {
+      const [label, beneath] = [nodeLabel(camera.recording, node), outcome === Outcome.FAILED];
       pen.font = `600 ${Math.max(10, radius)}px system-ui, sans-serif`;
       [pen.textAlign, pen.textBaseline] = ["center", "middle"];
       pen.fillStyle = beneath ? palette.bad : alpha < 1 ? palette.ink : palette.card;

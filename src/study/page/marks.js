@@ -1,85 +1,95 @@
-// How variables and values look at a node, as class names of `puzzle.css`. All the layouts share them.
-import { Atom, NONE, Outcome, problem } from "./data.js";
-import { add } from "./dom.js";
+// The pencil marks of one place: the values that are left, those that have just gone, and crosses.
+import { draw, write } from "./dom.js";
+import { spell, valueName } from "./names.js";
 import { has, isSingle } from "./ranges.js";
 import { BY_DECISION } from "./state.js";
 
+/** @import { Area, Place } from "./data.js" */
 /** @import { State } from "./state.js" */
 
-/**
- * @param {State} state
- * @param {number} variable
- */
-function variableLook({ domains, losses, node, recording, step }, variable) {
-  const [domain, latest] = [domains[variable], losses[variable].at(-1)];
-  const classes = [];
-  if (!latest) classes.push("untouched");
-  if (domain.length === 0) classes.push("emptied");
-  if (isSingle(domain)) {
-    // The search also "decides" a variable that has only its given value.
-    const narrowing = losses[variable].findLast(({ before }) => !isSingle(before));
-    const given = !narrowing || narrowing.constraint === problem.constraints.length - 1;
-    const decided = latest?.constraint === BY_DECISION || recording.outcome[node] === Outcome.SOLVED;
-    classes.push("single", given ? "given" : decided ? "decided" : "forced");
-  }
-  if (step.variable === variable) classes.push("current");
-  if (step.failure?.emptied === NONE) {
-    if (step.failure.other === variable || (step.variable === variable && step.atom === Atom.EQUAL)) classes.push("clash");
-  }
-  return classes.join(" ");
-}
+/** A letter's width as a share of its size; and the largest size of a pencil mark, in the drawing's units. */
+const [LETTER_SHAPE, LARGEST_MARK] = [0.58, 14];
 
 /**
- * @param {State} state
- * @param {number} variable
- * @param {number} value
+ * The grid of `count` texts of `length` letters that lets them be largest.
+ * @param {Area} area
+ * @param {number} count
+ * @param {number} length
  */
-function valueLook(state, variable, value) {
-  if (!has(problem.domains[variable], value)) return "absent";
-  const loss = state.lossOf(variable, value);
-  if (!loss) return "open";
-  if (loss.constraint === BY_DECISION) return "aside";
-  return loss.node === state.node && loss.node > 0 ? "gone fresh" : "gone";
+function arrange([, , width, height], count, length) {
+  const grids = Array.from({ length: count }, (_, index) => {
+    const [columns, rows] = [count - index, Math.ceil(count / (count - index))];
+    return { columns, rows, size: Math.min(LARGEST_MARK, width / columns / (LETTER_SHAPE * (length + 0.5)), (0.98 * height) / rows) };
+  });
+  const spare = (/** @type {typeof grids[0]} */ { columns, rows }) => columns * rows - count;
+  return grids.reduce((best, grid) => (grid.size > best.size + 0.01 || (grid.size > best.size - 0.01 && spare(grid) < spare(best)) ? grid : best));
 }
 
-/** A variable's element, with one inside it for each of `values`. */
 export class Marks {
   /**
-   * @param {HTMLElement} element
-   * @param {number} variable
-   * @param {number[]} values
-   * @param {(value: number) => string} label
+   * @param {SVGElement} layer
+   * @param {Place} place
+   * @param {boolean} isRow Whether it is a row of the table, where every value stays in view.
    */
-  constructor(element, variable, values, label = String) {
-    element.dataset.variable = String(variable);
-    this.element = element;
-    this.variable = variable;
-    this.base = `variable ${element.className}`;
-    const list = add(element, "values");
-    this.values = values.map((value) => {
-      const mark = add(list, "value", label(value));
-      mark.dataset.value = String(value);
-      return { value, mark };
-    });
-    /** @type {unknown[]} What the last painting depended on. */
-    this.painted = [];
+  constructor(layer, place, isRow) {
+    const { area: [left, top, width, height], candidates, summarises, showsValue } = place;
+    this.place = place;
+    this.isRow = isRow;
+    /** A lone candidate, such as a queen's square, is crossed out and not written. */
+    this.isLone = candidates.length === 1 && !isRow && !showsValue;
+    /** @type {SVGElement[]} */
+    this.marks = [];
+    if (this.isLone) {
+      const arm = Math.min(width, height) * (width < 20 ? 0.2 : 0.16);
+      this.marks = [draw(layer, "path", { d: `M${left + width / 2 - arm} ${top + height / 2 - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}` })];
+    } else if (candidates.length > 0) {
+      const { columns, rows, size } = arrange(place.area, candidates.length, Math.max(...candidates.map(([, , text]) => text.length)));
+      this.marks = candidates.map(([, , text], index) => {
+        const [x, y] = [left + (((index % columns) + 0.5) * width) / columns, top + ((Math.floor(index / columns) + 0.5) * height) / rows];
+        const mark = draw(layer, "text", { x, y: y + 0.35 * size, "font-size": size });
+        mark.textContent = text || "·";
+        return mark;
+      });
+    }
+    this.marks.forEach((mark, index) => Object.assign(mark.dataset, { variable: candidates[index][0], value: candidates[index][1] }));
+    this.summary = summarises || showsValue ? draw(layer, "text", { x: left + width / 2, y: top + height / 2, dy: "0.35em" }) : null;
   }
 
   /**
-   * Returns whether anything changed.
    * @param {State} state
+   * @param {(variable: number) => boolean} isShown Whether the picture shows the one value that a variable has.
    */
-  paint(state) {
-    const { variable } = this;
-    const [look, latest] = [variableLook(state, variable), state.losses[variable].at(-1)];
-    const inputs = [look, latest, latest?.node === state.node];
-    if (inputs.every((input, index) => input === this.painted[index])) return false;
-    this.painted = inputs;
-    this.element.className = `${this.base} ${look}`;
-    for (const { value, mark } of this.values) {
-      const className = `value ${valueLook(state, variable, value)}`;
-      if (mark.className !== className) mark.className = className;
-    }
-    return true;
+  paint(state, isShown) {
+    const { candidates, variable } = this.place;
+    const { domains, node, stage } = state;
+    /** @type {(candidate: Place["candidates"][0]) => boolean} */
+    const isTaken = ([own, value]) => isSingle(domains[own]) && has(domains[own], value);
+    const isFilled = !this.isRow && candidates.some(isTaken);
+    candidates.forEach((candidate, index) => {
+      const [own, value] = candidate;
+      const loss = has(domains[own], value) ? undefined : state.lossOf(own, value);
+      const isFresh = loss && loss.node === node && loss.stage === stage && loss.rule !== BY_DECISION;
+      let look = isTaken(candidate) ? "taken" : isFresh && (node > 0 || stage > 0 || this.isRow) ? "fresh" : loss ? "gone" : "open";
+      if (isFilled || (this.isLone && (!loss || (loss.rule === BY_DECISION && isShown(own))))) look = look === "taken" ? "unseen taken" : "unseen";
+      else if (look === "gone" && !this.isLone && !this.isRow) look = "unseen";
+      if (this.marks[index].getAttribute("class") !== look) this.marks[index].setAttribute("class", look);
+    });
+    if (this.summary && variable !== null) this.summarise(this.summary, state, variable);
+  }
+
+  /**
+   * @private
+   * @param {SVGElement} summary
+   * @param {State} state
+   * @param {number} variable
+   */
+  summarise(summary, { domains, recording: { problem } }, variable) {
+    const [{ area: [, , width], summarises, showsValue }, domain] = [this.place, domains[variable]];
+    const isWritten = isSingle(domain) ? showsValue || this.isRow : summarises;
+    const text = !isWritten ? "" : isSingle(domain) ? valueName(problem, variable, domain[0][0]) : spell(problem, variable, domain, this.isRow ? 6 : 2);
+    if (summary.textContent === text) return;
+    write(summary, text);
+    summary.setAttribute("font-size", String(Math.min(isSingle(domain) ? 16 : LARGEST_MARK, width / (LETTER_SHAPE * (text.length + 0.5)))));
+    summary.setAttribute("class", isSingle(domain) ? "taken" : "open");
   }
 }

@@ -1,13 +1,21 @@
-// Moves the sides through their searches together, a node each at every step.
+// Moves the sides through their searches together, a step each at a time.
+import { remember, setting } from "./address.js";
 import { find, write } from "./dom.js";
-import { hideTip } from "./puzzle.js";
+import { Pane } from "./pane.js";
 import { clamp } from "./ranges.js";
-import { verdict } from "./words.js";
+import { aim, verdict } from "./verdict.js";
 
-/** @import { Pane } from "./pane.js" */
+/** @import { Source, Strategy } from "./data.js" */
+/** @import { ViewName } from "./pane.js" */
 
 /** A longer gap between frames, in milliseconds, means that the page was out of sight. */
 const LONGEST_FRAME = 250;
+const SIDES = ["Left", "Right"];
+/** @type {Record<ViewName, string>} */
+const VIEWS = { picture: "Picture", graph: "Constraint graph", table: "Table of values" };
+
+/** @type {(strategy: Strategy) => string} */
+const slug = ({ name }) => name.replaceAll(/\W+/g, "-");
 
 export class Player {
   constructor() {
@@ -16,39 +24,85 @@ export class Player {
     /** The pending animation frame while playing, and otherwise 0. */
     this.frame = 0;
     this.scrubber = find("#scrubber", HTMLInputElement);
+    this.views = find("#view", HTMLSelectElement);
+    /** @type {ViewName} */
+    this.view = "table";
   }
 
-  /** The side with the longest search, which the scrubber follows. */
-  get longest() {
-    return this.panes.reduce((best, pane) => (pane.recording.last > best.recording.last ? pane : best));
+  /**
+   * Shows a problem with the strategies, the view and the steps that the address names, or else with `defaults`.
+   * @param {Source} source
+   * @param {number[]} defaults A strategy for each side.
+   */
+  load(source, defaults) {
+    this.unload();
+    const { problem, choose } = source;
+    write(find("#title", HTMLElement), problem.title);
+    write(find("#aim", HTMLElement), choose ? "Your own choices" : aim(problem));
+    this.panes = defaults.map((strategy, side) => {
+      const named = problem.strategies.findIndex((own) => slug(own) === setting(SIDES[side].toLowerCase()) && (own.byHand || !choose));
+      return new Pane(SIDES[side], source, named < 0 ? strategy : named, { changed: () => this.show(), moved: () => this.pause() });
+    });
+    const views = /** @type {ViewName[]} */ (Object.keys(VIEWS)).filter((name) => name === "table" || problem[name]);
+    this.views.replaceChildren(...views.map((name) => new Option(VIEWS[name], name)));
+    const steps = (setting("step") ?? "").split(",").map((step) => (/^\d{1,15}$/.test(step) ? Number(step) : choose ? Infinity : 0));
+    const isPlayable = (/** @type {ViewName} */ name) => !choose || name === "table" || problem[name]?.places.length;
+    this.setView(views.find((name) => name === setting("view")) ?? views.find(isPlayable) ?? "table");
+    return this.move((pane, side) => pane.playhead.seek(steps[side] ?? steps[0]));
+  }
+
+  unload() {
+    this.pause();
+    for (const { playhead, element } of this.panes.splice(0)) {
+      playhead.close();
+      element.remove();
+    }
+    find("#panes", HTMLElement).setAttribute("aria-busy", "true");
+    for (const part of ["#verdict", "#aim"]) write(find(part, HTMLElement), "");
+  }
+
+  /** @param {ViewName} name */
+  setView(name) {
+    this.view = name;
+    for (const pane of this.panes) pane.setView(name);
+  }
+
+  get isWorking() {
+    return this.panes.some(({ playhead }) => playhead.working);
   }
 
   get remaining() {
-    return Math.max(...this.panes.map(({ recording, clock }) => recording.last - clock));
+    return Math.max(0, ...this.panes.map(({ playhead, clock }) => (playhead.error ? 0 : playhead.end - clock)));
   }
 
-  /** @param {number} node */
-  seek(node) {
-    for (const pane of this.panes) pane.clock = clamp(node, 0, this.longest.recording.last);
+  /**
+   * Moves each side, and sets the clocks by where they come to.
+   * @param {(pane: Pane, side: number) => Promise<void>} go
+   * @param {boolean} areLevel Whether a side that has ended is to wait there until the other is back.
+   */
+  async move(go, areLevel = false) {
+    const moves = this.panes.map(go);
     this.show();
+    await Promise.all(moves);
+    const furthest = Math.max(...this.panes.map(({ playhead }) => playhead.step));
+    for (const pane of this.panes) pane.clock = areLevel && pane.playhead.step === pane.playhead.end ? furthest : pane.playhead.step;
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    return this.move(({ playhead }) => playhead.seek(step), true);
+  }
+
+  /** @param {1 | -1} direction Each side goes to its own next or previous solution, or as far as it can. */
+  toSolution(direction) {
+    return this.move(({ playhead }) => playhead.toSolution(direction));
   }
 
   /** @param {number} steps */
   step(steps) {
-    const taken = clamp(steps, -Math.max(...this.panes.map(({ clock }) => clock)), this.remaining);
-    for (const pane of this.panes) pane.clock += taken;
-    this.show();
-  }
-
-  /**
-   * Each side goes to its own next or previous solution, or as far as it can.
-   * @param {1 | -1} direction
-   */
-  toSolution(direction) {
-    for (const pane of this.panes) {
-      const { node, recording: { solved, last } } = pane;
-      pane.clock = direction > 0 ? (solved.find((at) => at > node) ?? last) : (solved.findLast((at) => at < node) ?? 0);
-    }
+    for (const pane of this.panes) if (pane.playhead.aim?.step !== pane.clock && pane.playhead.working) pane.clock = pane.playhead.step;
+    const taken = clamp(steps, -Math.max(0, ...this.panes.map(({ clock }) => clock)), this.remaining);
+    for (const pane of this.panes) pane.playhead.seek((pane.clock += taken));
     this.show();
   }
 
@@ -57,10 +111,10 @@ export class Player {
     let [before, due] = [performance.now(), 1];
     /** @param {number} now */
     const advance = (now) => {
-      due += (clamp(now - before, 0, LONGEST_FRAME) / 1000) * Number(find("#speed", HTMLSelectElement).value);
-      if (due >= 1) this.step(Math.floor(due));
+      if (!this.isWorking) due += (clamp(now - before, 0, LONGEST_FRAME) / 1000) * Number(find("#speed", HTMLSelectElement).value);
+      if (due >= 1 && !this.isWorking) this.step(Math.floor(due));
       [before, due] = [now, due % 1];
-      this.setFrame(this.remaining > 0 ? requestAnimationFrame(advance) : 0);
+      this.setFrame(this.remaining > 0 || this.isWorking ? requestAnimationFrame(advance) : 0);
     };
     this.setFrame(requestAnimationFrame(advance));
   }
@@ -70,13 +124,22 @@ export class Player {
     this.setFrame(0);
   }
 
+  stop() {
+    this.pause();
+    for (const { playhead } of this.panes) playhead.stop();
+  }
+
   show() {
-    hideTip();
+    if (this.panes.length === 0) return;
     for (const pane of this.panes) pane.show();
-    const { node, recording } = this.longest;
-    this.scrubber.max = String(recording.last);
-    this.scrubber.value = String(node);
-    write(find("#verdict", HTMLElement), verdict(this.panes.map((pane) => pane.recording)));
+    const playheads = this.panes.map(({ playhead }) => playhead);
+    this.views.value = this.view;
+    this.scrubber.max = String(Math.max(...playheads.map(({ reach }) => reach)));
+    this.scrubber.value = String(Math.max(...playheads.map(({ step }) => step)));
+    write(find("#verdict", HTMLElement), verdict(playheads.flatMap(({ recording }) => recording ?? [])));
+    this.announce();
+    const strategies = playheads.map(({ strategy }, side) => [SIDES[side].toLowerCase(), slug(strategy)]);
+    if (!this.isWorking) remember({ ...Object.fromEntries(strategies), step: playheads.map(({ step }) => step).join(), view: this.views.selectedIndex > 0 ? this.view : null });
   }
 
   /**
@@ -85,8 +148,15 @@ export class Player {
    */
   setFrame(frame) {
     this.frame = frame;
-    find("#play", HTMLElement).ariaPressed = String(frame !== 0);
-    // A screen reader should not be made to race the animation.
-    find("#panes", HTMLElement).ariaBusy = String(frame !== 0);
+    find("#play", HTMLElement).setAttribute("aria-pressed", String(frame !== 0));
+    this.announce();
+  }
+
+  /**
+   * A screen reader should not be made to race the animation.
+   * @private
+   */
+  announce() {
+    find("#panes", HTMLElement).setAttribute("aria-busy", String(this.frame !== 0 || this.isWorking));
   }
 }

@@ -30,28 +30,5 @@ export function without(ranges, from, to) {
   return kept;
 }
 
-/**
- * Every value of any of the domains, in order; or null if there are more than `most`.
- * @param {Ranges[]} domains
- * @param {number} most
- */
-export function listValues(domains, most) {
-  /** @type {Set<number>} */
-  const values = new Set();
-  for (const [low, high] of domains.flat()) {
-    for (let value = low; value <= high; value++) {
-      if (values.add(value).size > most) return null;
-    }
-  }
-  return [...values].sort((a, b) => a - b);
-}
-
-/**
- * Such as "1, 3..7, …".
- * @param {Ranges} ranges
- * @param {number} most How many ranges to spell out.
- */
-export function spell(ranges, most = 4) {
-  const parts = ranges.slice(0, most).map(([low, high]) => (low === high ? `${low}` : `${low}..${high}`));
-  return parts.concat(ranges.length > most ? ["…"] : []).join(", ");
-}
+/** @type {(ranges: Ranges) => number[]} */
+export const listed = (ranges) => ranges.flatMap(([low, high]) => Array.from({ length: high - low + 1 }, (_, rank) => low + rank));

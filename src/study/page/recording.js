@@ -1,53 +1,57 @@
-// One strategy's search, indexed so that any node can be reached at once.
+// Some nodes of one search, with all those above them, indexed so that any can be reached at once.
 import { NONE, Outcome } from "./data.js";
 
-/** @import { Run } from "./data.js" */
-/** @typedef {{ variable: number, low: number, high: number, constraint: number, other: number }} Removal */
-/**
- * @typedef {object} Step
- * @property {number} atom
- * @property {number} variable
- * @property {number} value
- * @property {boolean} jumped
- * @property {{ constraint: number, other: number, emptied: number } | null} failure
- * @property {Removal[]} removals
- */
+/** @import { Change, Ending, Entry, Problem, Strategy, Tally } from "./data.js" */
 
-const [NODE_SIZE, FAILURE_SIZE, REMOVAL_SIZE, JUMPED] = [6, 3, 5, 4];
-
-/** @type {(steps: number[], start: number) => number} Where a node's count of removals is. */
-const removalsAt = (steps, start) => start + NODE_SIZE + (steps[start + 5] % JUMPED === Outcome.FAILED ? FAILURE_SIZE : 0);
-
-/** Nodes are numbered in the order of their visits, from the root at 0. */
+/** Nodes are numbered in the order of their visits, from the root at 0. Each is a step, and so is each of its arcs. */
 export class Recording {
-  /** @param {Run} run */
-  constructor(run) {
-    const { steps } = run;
-    /** @type {number[]} */
-    const starts = [];
-    for (let at = 0; at < steps.length; at += 1 + steps[at] * REMOVAL_SIZE) {
-      starts.push(at);
-      at = removalsAt(steps, at);
-    }
-    this.run = run;
-    this.starts = starts;
-    this.last = starts.length - 1;
-    this.depth = Int32Array.from(starts, (start) => steps[start]);
-    this.outcome = Uint8Array.from(starts, (start) => steps[start + 5] % JUMPED);
-    this.solved = [...starts.keys()].filter((node) => this.outcome[node] === Outcome.SOLVED);
+  /**
+   * @param {Problem} problem
+   * @param {Strategy} strategy
+   * @param {string} text
+   * @param {boolean} isLive If not, there is no more to be had, and steps are numbered straight across the gaps.
+   */
+  constructor(problem, strategy, text, isLive) {
+    const lines = JSON.parse(`[${text.replaceAll("\n", ",")}]`);
+    /** @type {Ending} */
+    this.ending = lines.pop();
+    if (this.ending.refusal) throw new Error(this.ending.refusal);
+    /** @type {Entry[]} */
+    const entries = lines;
+    this.problem = problem;
+    this.strategy = strategy;
+    this.entries = entries;
+    this.last = entries.length - 1;
+    this.rules = entries.flatMap(({ newRules }) => newRules ?? []);
+    this.shapes = entries.flatMap(({ newShapes }) => newShapes ?? []);
+    this.depth = Int32Array.from(entries, ({ depth }) => depth);
+    this.outcome = Uint8Array.from(entries, ({ failure, solution }) => (failure ? Outcome.FAILED : solution ? Outcome.SOLVED : Outcome.OPEN));
+    this.solved = [...entries.keys()].filter((node) => entries[node].solution?.counts);
+    /** For min-conflicts, the broken rules after each move. */
+    this.broken = strategy.repairs ? Int32Array.from(entries, ({ repair }) => repair?.broken?.[1] ?? repair?.conflicts ?? 0) : null;
+    /** The first node after a gap, if there is one. */
+    this.resumed = entries.findIndex(({ before }) => before);
 
-    /** @type {(amount: (node: number) => number) => Float64Array} */
-    const running = (amount) => {
+    /** @type {(name: keyof Tally, amount: (entry: Entry) => number | boolean) => Float64Array} */
+    const running = (name, amount) => {
       let sum = 0;
-      return new Float64Array(starts.length).map((_, node) => (sum += amount(node)));
+      return Float64Array.from(entries, (entry) => (sum = (entry.before && (isLive || name !== "steps") ? entry.before[name] : sum) + Number(amount(entry))));
     };
+    /** @type {(entry: Entry) => boolean} */
+    const isCounted = ({ decision, jumped }) => Boolean(decision || jumped);
     /** Each count, up to and including each node. */
     this.counts = {
-      nodes: running((node) => Number(this.isDecision(node))),
-      failures: running((node) => Number(this.isDecision(node) && this.outcome[node] === Outcome.FAILED)),
-      checks: running((node) => steps[starts[node] + 4]),
-      solutions: running((node) => Number(this.outcome[node] === Outcome.SOLVED)),
+      nodes: running("nodes", isCounted),
+      failures: running("failures", (entry) => isCounted(entry) && Boolean(entry.failure)),
+      checks: running("checks", ({ checks }) => checks ?? 0),
+      solutions: running("solutions", ({ solution }) => solution?.counts ?? false),
     };
+    /** The last step of each node. */
+    this.steps = running("steps", ({ revisions }) => 1 + (revisions?.length ?? 0)).map((steps) => steps - 1);
+    this.lastStep = this.steps[this.last];
+    const unbroken = isLive ? Math.max(0, entries.findLastIndex(({ before }) => before)) : 0;
+    /** From here to the last step, none is missing. */
+    this.firstStep = this.steps[unbroken] - (entries[unbroken].revisions?.length ?? 0);
 
     const latest = [0];
     this.parent = this.depth.map((depth, node) => {
@@ -57,26 +61,34 @@ export class Recording {
   }
 
   /**
-   * False for the root and for restarts.
+   * What a node does first, and then with each arc.
    * @param {number} node
+   * @returns {Change[]}
    */
-  isDecision(node) {
-    return this.run.steps[this.starts[node] + 1] !== NONE;
+  changes(node) {
+    return [this.entries[node], ...(this.entries[node].revisions ?? [])];
   }
 
   /**
-   * @param {number} node
-   * @returns {Step}
+   * The node of a step that it has, and how many of that node's arcs are done by then.
+   * @param {number} step
    */
-  read(node) {
-    const [steps, start] = [this.run.steps, this.starts[node]];
-    const [, atom, variable, value, , flags, constraint, other, emptied] = steps.slice(start, start + NODE_SIZE + FAILURE_SIZE);
-    const list = removalsAt(steps, start);
-    const removals = Array.from({ length: steps[list] }, (_, index) => {
-      const at = list + 1 + index * REMOVAL_SIZE;
-      return { variable: steps[at], low: steps[at + 1], high: steps[at + 2], constraint: steps[at + 3], other: steps[at + 4] };
-    });
-    const failure = this.outcome[node] === Outcome.FAILED ? { constraint, other, emptied } : null;
-    return { atom, variable, value, jumped: flags >= JUMPED, failure, removals };
+  locate(step) {
+    let [node, high] = [0, this.last];
+    while (node < high) {
+      const middle = (node + high) >> 1;
+      if (this.steps[middle] < step) node = middle + 1;
+      else high = middle;
+    }
+    return [node, (this.entries[node].revisions?.length ?? 0) - (this.steps[node] - step)];
+  }
+
+  /**
+   * The latest solution up to a node, unless that has been left out.
+   * @param {number} node
+   */
+  answerAt(node) {
+    const { solutions } = this.counts;
+    return this.solved.findLast((at) => at <= node && solutions[at] === solutions[node]);
   }
 }

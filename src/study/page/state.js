@@ -1,27 +1,29 @@
-// The domains at one node, and the reason for each value that has gone.
-import { Atom, NONE, problem } from "./data.js";
+// The domains at one step, the reason for each value that has gone, and what the picture shows.
+import { Atom, NONE } from "./data.js";
 import { without } from "./ranges.js";
 
-/** @import { Ranges } from "./data.js" */
-/** @import { Recording, Removal, Step } from "./recording.js" */
-/** @typedef {Removal & { node: number, before: Ranges }} Loss */
+/** @import { Arc, Change, Entry, Ranges } from "./data.js" */
+/** @import { Recording } from "./recording.js" */
+/** @typedef {{ variable: number, low: number, high: number, rule: number, other: number }} Removal */
+/** @typedef {Removal & { node: number, stage: number, before: Ranges }} Loss */
 
-/** In place of a constraint, for values that a decision set aside. */
+/** In place of a rule, for values that a decision set aside. */
 export const BY_DECISION = -2;
 
-/**
- * @param {Step} step
- * @returns {Removal[]}
- */
-function setAside({ atom, variable, value }) {
+/** @type {(change: Change) => Removal[]} */
+export const removalsOf = ({ removals }) => (removals ?? []).map(([variable, low, high, rule, other]) => ({ variable, low, high, rule, other }));
+
+/** @type {(decision: [number, number, number]) => Removal[]} */
+function setAside([variable, atom, value]) {
   const [below, above] = [[-Infinity, value - 1], [value + 1, Infinity]];
-  const ranges = {
-    [Atom.EQUAL]: [below, above],
-    [Atom.UNEQUAL]: [[value, value]],
-    [Atom.AT_MOST]: [above],
-    [Atom.AT_LEAST]: [below],
-  };
-  return (ranges[atom] ?? []).map(([low, high]) => ({ variable, low, high, constraint: BY_DECISION, other: NONE }));
+  const ranges = { [Atom.EQUAL]: [below, above], [Atom.UNEQUAL]: [[value, value]], [Atom.AT_MOST]: [above], [Atom.AT_LEAST]: [below] };
+  return ranges[atom].map(([low, high]) => ({ variable, low, high, rule: BY_DECISION, other: NONE }));
+}
+
+/** @type {(entry: Entry) => Removal[]} */
+function decided({ decision, repair }) {
+  if (repair) return repair.values.flatMap((value, variable) => (value === null ? [] : setAside([variable, Atom.EQUAL, value])));
+  return decision ? setAside(decision) : [];
 }
 
 /** Moves about the tree as the search did: it undoes up to the common ancestor, then replays down. */
@@ -29,44 +31,67 @@ export class State {
   /** @param {Recording} recording */
   constructor(recording) {
     this.recording = recording;
-    this.domains = problem.domains.slice();
+    this.domains = recording.problem.domains.slice();
     /** @type {Loss[][]} For each variable, oldest first. */
-    this.losses = problem.domains.map(() => []);
-    /** @type {{ node: number, changed: number[] }[]} From the root down. */
+    this.losses = this.domains.map(() => []);
+    /** @type {{ node: number, changed: number[], shapes: number[] }[]} From the root down. */
     this.path = [];
     this.node = 0;
-    this.step = this.enter(0);
+    /** How many of the node's arcs are done. */
+    this.stage = 0;
   }
 
-  /** @param {number} node */
-  moveTo(node) {
-    if (node === this.node) return;
+  get entry() {
+    return this.recording.entries[this.node];
+  }
+
+  /** What this very step does. */
+  get change() {
+    return this.entry.revisions?.[this.stage - 1] ?? this.entry;
+  }
+
+  /** Whether the node has no arc still to come. */
+  get isSettled() {
+    return this.stage === (this.entry.revisions?.length ?? 0);
+  }
+
+  /** @returns {Arc[]} The arcs that wait. */
+  get queue() {
+    const done = this.recording.changes(this.node).slice(0, this.stage + 1);
+    if (this.stage > 0 && !this.change.target) return [];
+    return done.flatMap(({ queued }) => queued ?? []).slice(done.filter(({ target }) => target && target[2] !== NONE).length);
+  }
+
+  /** @param {number} step */
+  moveTo(step) {
     const { depth, parent } = this.recording;
+    const [node, stage] = this.recording.locate(step);
+    const whole = this.isSettled ? this.path.length : this.path.length - 1;
     const missing = [node];
-    for (let above = parent[node]; above !== NONE && this.path[depth[above]]?.node !== above; above = parent[above]) {
+    for (let above = parent[node]; above !== NONE && (depth[above] >= whole || this.path[depth[above]].node !== above); above = parent[above]) {
       missing.push(above);
     }
     for (const { changed } of this.path.splice(depth[node] + 1 - missing.length).reverse()) {
       for (const variable of changed) this.domains[variable] = this.losses[variable].pop()?.before ?? [];
     }
-    for (const next of missing.reverse()) this.step = this.enter(next);
-    this.node = node;
+    for (const next of missing.reverse()) this.enter(next, next === node ? stage : Infinity);
+    [this.node, this.stage] = [node, stage];
   }
 
   /**
    * @private
    * @param {number} node
+   * @param {number} lastStage
    */
-  enter(node) {
-    const step = this.recording.read(node);
-    const changed = setAside(step).concat(step.removals).map(({ variable, low, high, constraint, other }) => {
+  enter(node, lastStage) {
+    const changes = this.recording.changes(node).slice(0, lastStage + 1);
+    const changed = changes.flatMap((change, stage) => [...(stage === 0 ? decided(this.recording.entries[node]) : []), ...removalsOf(change)].map(({ variable, low, high, rule, other }) => {
       const before = this.domains[variable];
-      this.losses[variable].push({ variable, low, high, constraint, other, node, before });
+      this.losses[variable].push({ variable, low, high, rule, other, node, stage, before });
       this.domains[variable] = without(before, low, high);
       return variable;
-    });
-    this.path.push({ node, changed });
-    return step;
+    }));
+    this.path.push({ node, changed, shapes: changes.flatMap(({ shapes }) => shapes ?? []) });
   }
 
   /**

@@ -1,65 +1,33 @@
-// The layout of any model: a row of values for each variable. Only the rows in sight exist.
-import { NONE, problem } from "./data.js";
-import { add, write } from "./dom.js";
-import { Marks } from "./marks.js";
-import { listValues, spell } from "./ranges.js";
+// The view that any model has: a row of values for each variable.
+import { valueName } from "./names.js";
+import { listed, sizeOf } from "./ranges.js";
 
-/** @import { Painter } from "./grids.js" */
-/** @import { State } from "./state.js" */
+/** @import { Place, Problem, View } from "./data.js" */
 
-/** A domain with more values is written as ranges. */
-const MAX_LISTED = 16;
-const SPARE_ROWS = 2;
+/** In the drawing's units, which are about a pixel each. */
+const [TABLE_WIDTH, ROW, LETTER] = [340, 22, 7.5];
+const [MOST_IN_ROW, MOST_IN_TABLE, LONGEST_NAME] = [40, 10_000, 20];
 
 /**
- * @param {HTMLElement} sheet
- * @param {number} variable
+ * @param {Problem} problem
+ * @returns {View & { labels: [number, string][] }} With the height and the text of each row's name.
  */
-function addRow(sheet, variable) {
-  const row = add(sheet, "row");
-  row.style.setProperty("--index", String(variable));
-  add(row, "name", problem.variables[variable]);
-  const values = listValues([problem.domains[variable]], MAX_LISTED);
-  return { marks: new Marks(row, variable, values ?? []), ranges: values ? null : add(row, "ranges") };
-}
-
-/**
- * @param {HTMLElement} host
- * @returns {Painter}
- */
-export function tablePainter(host) {
-  const count = problem.variables.length;
-  const table = add(host, "table", count === 0 ? "This model has no variables." : "");
-  if (count === 0) return () => {};
-  const sheet = add(table, "sheet");
-  sheet.style.setProperty("--rows", String(count));
-  sheet.style.setProperty("--letters", String(Math.max(...problem.variables.map((name) => name.length))));
-  /** @type {Map<number, ReturnType<typeof addRow>>} */
-  const rows = new Map();
-
-  /** @param {State} state */
-  const paintRows = (state) => {
-    const rowHeight = sheet.offsetHeight / count;
-    const first = Math.max(0, Math.floor(table.scrollTop / rowHeight) - SPARE_ROWS);
-    const end = Math.min(count, Math.ceil((table.scrollTop + table.clientHeight) / rowHeight) + SPARE_ROWS);
-    for (const [variable, { marks }] of rows) {
-      if (variable >= first && variable < end) continue;
-      marks.element.remove();
-      rows.delete(variable);
-    }
-    for (let variable = first; variable < end; variable++) {
-      const row = rows.get(variable) ?? addRow(sheet, variable);
-      rows.set(variable, row);
-      if (row.marks.paint(state) && row.ranges) write(row.ranges, spell(state.domains[variable]) || "no value");
-    }
-  };
-
-  return (state) => {
-    const rowHeight = sheet.offsetHeight / count;
-    const top = state.step.variable * rowHeight;
-    const hidden = top < table.scrollTop || top + rowHeight > table.scrollTop + table.clientHeight;
-    if (state.step.variable !== NONE && hidden) table.scrollTop = top - table.clientHeight / 2;
-    table.onscroll = () => paintRows(state);
-    paintRows(state);
-  };
+export function tableOf(problem) {
+  const { variables, domains } = problem;
+  const names = variables.map((name) => (name.length > LONGEST_NAME ? `${name.slice(0, 8)}…${name.slice(9 - LONGEST_NAME)}` : name));
+  const left = 10 + LETTER * Math.max(0, ...names.map(({ length }) => length));
+  const lists = domains.reduce((sum, domain) => sum + Math.min(sizeOf(domain), MOST_IN_ROW), 0) <= MOST_IN_TABLE;
+  let top = 4;
+  const places = domains.map((domain, variable) => {
+    /** @type {Place["candidates"]} */
+    const candidates = lists && sizeOf(domain) <= MOST_IN_ROW ? listed(domain).map((value) => [variable, value, valueName(problem, variable, value)]) : [];
+    const each = LETTER * (1.5 + Math.max(0, ...candidates.map(([, , text]) => text.length)));
+    const across = Math.max(1, Math.floor((TABLE_WIDTH - left - 4) / each));
+    const [width, height] = [Math.min(TABLE_WIDTH - left - 4, each * (candidates.length || Infinity)), ROW * (Math.ceil(candidates.length / across) || 1)];
+    top += height + 2;
+    /** @type {Place} */
+    const place = { area: [left, top - height - 2, width, height], candidates, variable, summarises: candidates.length === 0, showsValue: false };
+    return place;
+  });
+  return { area: [0, 0, TABLE_WIDTH, top + 2], layers: ["", "", ""], places, labels: places.map(({ area }, row) => [area[1] + ROW / 2, names[row]]) };
 }

@@ -1,9 +1,9 @@
-// The search tree's canvas: click a node, drag to pan, zoom by buttons or with Ctrl and the wheel.
+// The search tree's canvas: click a node or walk to it by the arrow keys, drag to pan, zoom by buttons or with Ctrl and the wheel.
 import { Camera } from "./camera.js";
+import { NONE } from "./data.js";
 import { find } from "./dom.js";
 import { Drawing } from "./drawing.js";
-import { hideTip, showTip } from "./puzzle.js";
-import { nodeName } from "./words.js";
+import { nodeName } from "./names.js";
 
 /** @import { Palette } from "./drawing.js" */
 /** @import { Recording } from "./recording.js" */
@@ -22,8 +22,8 @@ export class Tree {
     this.canvas = find("canvas", HTMLCanvasElement, host);
     this.camera = new Camera(recording);
     this.current = 0;
-    this.closer = find(".in", HTMLButtonElement, host);
-    this.further = find(".out", HTMLButtonElement, host);
+    this.closer = find(".caption .in", HTMLButtonElement, host);
+    this.further = find(".caption .out", HTMLButtonElement, host);
     this.closer.onclick = () => this.zoom(ZOOM_STEP);
     this.further.onclick = () => this.zoom(1 / ZOOM_STEP);
     /** @type {Palette | null} */
@@ -34,9 +34,10 @@ export class Tree {
 
   /** @param {Recording} recording */
   load(recording) {
-    this.camera = new Camera(recording);
+    const { width, height, zoom } = this.camera;
+    this.camera = Object.assign(new Camera(recording), { zoom });
+    this.camera.resize(width, height);
     this.current = 0;
-    this.measure();
   }
 
   /** Reads the canvas's size and colours, which is too slow to do for every frame. */
@@ -64,6 +65,22 @@ export class Tree {
     this.show(this.current);
   }
 
+  /**
+   * The node that an arrow key leads to: the parent, the first child, or the nearest at the same depth.
+   * @private
+   * @param {string} key
+   * @returns {number | undefined}
+   */
+  neighbour(key) {
+    const [{ depth, parent }, node] = [this.camera.recording, this.current];
+    return {
+      ArrowUp: parent[node],
+      ArrowDown: parent[node + 1] === node ? node + 1 : NONE,
+      ArrowLeft: node > 0 ? depth.lastIndexOf(depth[node], node - 1) : NONE,
+      ArrowRight: depth.indexOf(depth[node], node + 1),
+    }[key];
+  }
+
   /** @private */
   draw() {
     const { canvas, camera } = this;
@@ -73,7 +90,7 @@ export class Tree {
     const pen = canvas.getContext("2d");
     if (!pen || !this.palette) return;
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    new Drawing(pen, camera, this.palette).tree(this.current);
+    new Drawing(pen, camera, this.palette).search(this.current);
   }
 
   /**
@@ -90,16 +107,20 @@ export class Tree {
     canvas.onpointermove = (event) => {
       if (!canvas.hasPointerCapture(event.pointerId)) {
         const node = this.camera.nodeAt(event.offsetX, event.offsetY);
-        showTip(event, node === null ? "" : nodeName(this.camera.recording, node));
+        canvas.title = node === null ? "" : nodeName(this.camera.recording, node);
         return;
       }
       const [x, y] = [event.clientX - lastX, event.clientY - lastY];
       [lastX, lastY, travelled] = [event.clientX, event.clientY, travelled + Math.hypot(x, y)];
       this.camera.panBy(x, y);
-      hideTip();
       this.draw();
     };
-    canvas.onpointerleave = hideTip;
+    canvas.onkeydown = (event) => {
+      const node = this.neighbour(event.key);
+      if (node === undefined || event.altKey) return;
+      event.preventDefault();
+      if (node !== NONE) choose(node);
+    };
     canvas.onclick = (event) => {
       const node = this.camera.nodeAt(event.offsetX, event.offsetY);
       if (node !== null && travelled <= CLICK_SLACK) choose(node);

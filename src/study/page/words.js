@@ -1,135 +1,140 @@
-// Everything that the page says about a search, in the model's own names.
-import { NONE, Outcome, problem } from "./data.js";
-import { has, isSingle, sizeOf, spell, without } from "./ranges.js";
-import { BY_DECISION } from "./state.js";
+// What the page says of a step, and of the values that have gone.
+import { Atom, NONE } from "./data.js";
+import { arcName, counted, decisionName, figure, nogoodName, ruleName, spell, valueName } from "./names.js";
+import { has, isSingle, sizeOf, without } from "./ranges.js";
+import { BY_DECISION, removalsOf } from "./state.js";
 
-/** @import { Recording, Step } from "./recording.js" */
+/** @import { Repair } from "./data.js" */
 /** @import { Loss, State } from "./state.js" */
-
-const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
-const MOST_REASONS = 8;
-
-/** @type {(count: number) => string} */
-export const figure = (count) => NUMBERS.format(count);
-/** @type {(count: number, noun: string) => string} */
-const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-/** @type {(text: string) => string} */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-/** @type {(constraint: number) => string} */
-const ruleName = (constraint) => (constraint === NONE ? "propagation" : `“${problem.constraints[constraint]}”`);
-/** @type {(step: Step) => string} */
-export const comparison = ({ atom, value }) => `${"=≠≤≥"[atom]}\u00a0${value}`;
-/** @type {(step: Step) => string} */
-const decision = (step) => `${problem.variables[step.variable]}\u00a0${comparison(step)}`;
 
 /**
  * A variable's name, with its value if it has one.
  * @param {State} state
  * @param {number} variable
  */
-function standing({ domains }, variable) {
-  return problem.variables[variable] + (isSingle(domains[variable]) ? `\u00a0=\u00a0${domains[variable][0][0]}` : "");
-}
-
-/**
- * @param {Recording} recording
- * @param {number} node
- */
-export function nodeName(recording, node) {
-  if (!recording.isDecision(node)) return node === 0 ? "The start" : "A restart";
-  const ending = ["", ", a solution", ", a dead end"][recording.outcome[node]];
-  return `Node ${figure(recording.counts.nodes[node])}: ${decision(recording.read(node))}${ending}`;
+function standing({ domains, recording: { problem } }, variable) {
+  return isSingle(domains[variable]) ? decisionName(problem, [variable, Atom.EQUAL, domains[variable][0][0]]) : problem.variables[variable];
 }
 
 /** @param {State} state */
-function action({ recording, node, step }) {
-  if (step.atom === NONE) return node === 0 ? "At the start" : "Restart";
-  const levels = recording.depth[node - 1] - recording.depth[node];
-  if (levels <= 0) return `Try ${decision(step)}`;
-  return `${step.jumped ? "Jump" : "Go"} back ${counted(levels, "level")} and try ${decision(step)}`;
-}
-
-/** @param {State} state */
-function consequence(state) {
-  const { recording, node, step: { failure, removals } } = state;
-  if (failure) {
-    const rule = ruleName(failure.constraint);
-    if (failure.emptied !== NONE) return `a dead end, as ${rule} leaves ${problem.variables[failure.emptied]} no value`;
-    if (failure.other !== NONE) return `it clashes with ${standing(state, failure.other)} under ${rule}`;
-    return `a dead end, as ${rule} ${failure.constraint === NONE ? "finds a contradiction" : "cannot hold"}`;
+function action({ recording: { problem, depth, entries, ending }, node, entry, path }) {
+  const levels = entry.before ? 0 : depth[node - 1] - depth[node];
+  if (entry.decision) {
+    const tried = decisionName(problem, entry.decision);
+    if (levels > 0) return `${entry.jumped ? "Jump" : "Go"} back ${counted(levels, "level")} and try ${tried}`;
+    return `${ending.stop === "by hand" ? "Choose" : "Try"} ${tried}`;
   }
-  if (recording.outcome[node] === Outcome.SOLVED) return `this is solution ${figure(recording.counts.solutions[node])}`;
-  if (removals.length === 0) return node === 0 ? "every value is still possible" : "no clash so far";
+  if (!entry.jumped) return node === 0 ? "At the start" : "Restart";
+  const kept = path.map((above) => entries[above.node].decision).findLast(Boolean);
+  return `Jump back to ${kept ? decisionName(problem, kept) : "the start"} and apply the nogood`;
+}
+
+/** @param {State} state */
+function ending(state) {
+  const { recording, node, entry: { failure, solution, nogood } } = state;
+  if (!state.isSettled) return "";
+  if (solution && !solution.counts) return "this is a solution, but another form of it is the one that counts";
+  if (solution?.objective) return `this solution scores ${solution.objective}, the best so far`;
+  if (solution) return `this is solution ${figure(recording.counts.solutions[node])}`;
+  if (!failure) return "";
+  const [[emptied, rule, other], learned] = [failure, nogood ? `. Learn the nogood ${nogoodName(nogood)}` : ""];
+  if (emptied !== NONE && emptied === state.entry.decision?.[0] && rule === NONE && !state.entry.removals) return "that value has been ruled out already";
+  if (emptied !== NONE) return `a dead end, as ${ruleName(recording, rule)} leaves ${recording.problem.variables[emptied]} no value${learned}`;
+  if (other !== NONE) return `it clashes with ${standing(state, other)} under ${ruleName(recording, rule)}`;
+  return `a dead end, as ${ruleName(recording, rule)} ${rule === NONE ? "finds a contradiction" : "cannot hold"}${learned}`;
+}
+
+/** @param {State} state */
+function propagation({ recording: { problem }, node, entry }) {
+  const [removals, queued] = [removalsOf(entry), entry.queued ? `${counted(entry.queued.length, "arc")} to revise` : ""];
+  if (removals.length === 0) return queued || (node === 0 ? "every value is still possible" : "no clash so far");
   const values = counted(sizeOf(removals.map(({ low, high }) => [low, high])), "value");
   const variables = new Set(removals.map(({ variable }) => variable));
   const from = variables.size === 1 ? problem.variables[removals[0].variable] : counted(variables.size, "variable");
-  return `${node === 0 ? "the givens and rules remove" : "propagation removes"} ${values} from ${from}`;
+  return `${node === 0 ? "the givens and rules remove" : "propagation removes"} ${values} from ${from}${queued && `; ${queued}`}`;
 }
 
-/** @type {(state: State) => string} What just happened. */
-export const sentence = (state) => `${action(state)}: ${consequence(state)}.`;
+/** @param {State} state */
+function revision({ recording, change }) {
+  if (!change.target) return "The remaining arcs, too many to show, are revised";
+  const [{ problem }, [variable, rule, other]] = [recording, change.target];
+  const heading = `Revise ${other === NONE ? `${problem.variables[variable]} by ${ruleName(recording, rule)}` : arcName(problem, [variable, other])}`;
+  if (!change.removals) return `${heading}: every value has support, so nothing goes`;
+  const gone = spell(problem, variable, removalsOf(change).map(({ low, high }) => [low, high]));
+  const joined = change.queued ? `; ${counted(change.queued.length, "arc")} join${change.queued.length === 1 ? "s" : ""} the queue` : "";
+  return `${heading}: ${problem.variables[variable]} loses ${gone}${joined}`;
+}
+
+/**
+ * @param {State} state
+ * @param {Repair} repair
+ */
+function move({ recording: { problem }, entry: { decision, solution }, node }, { from, partner, conflicts }) {
+  if (solution) return "No rule is broken: this is a solution";
+  if (!decision) return node === 0 ? "At the start, no variable has a value" : "Restart, with every variable to be placed anew";
+  const [variable, , to] = decision;
+  const [name, value] = [problem.variables[variable], valueName(problem, variable, to)];
+  const swap = partner === null ? "" : `, swapping with ${problem.variables[partner]}`;
+  const done = from === null ? `Place ${name} at ${value}` : from === to ? `Keep ${name} at ${value}` : `Move ${name} from ${valueName(problem, variable, from)} to ${value}${swap}`;
+  return `${done}: it has ${conflicts === 0 ? "no conflict" : counted(conflicts, "conflict")}`;
+}
+
+/** @param {State} state What just happened. */
+export function sentence(state) {
+  const [{ entry, stage }, end] = [state, ending(state)];
+  if (entry.repair) return `${move(state, entry.repair)}.`;
+  return stage > 0 ? `${revision(state)}${end && `; ${end}`}.` : `${action(state)}: ${end || propagation(state)}.`;
+}
 
 /**
  * @param {State} state
  * @param {Loss} loss
  */
-function reason({ recording }, { constraint, other, node }) {
-  const since = recording.isDecision(node) ? decision(recording.read(node)) : "";
-  if (constraint === BY_DECISION) return `set aside by the decision ${since}`;
-  const partner = other === NONE ? "" : ` with ${problem.variables[other]}`;
-  return `removed by ${ruleName(constraint)}${partner}, ${since ? `after ${since}` : "at the start"}`;
+function reason({ recording }, { rule, other, node }) {
+  const { problem, entries: { [node]: { decision, jumped, repair } } } = recording;
+  if (repair) return "not its value just now";
+  if (rule === BY_DECISION && decision) return `set aside by the decision ${decisionName(problem, decision)}`;
+  const since = decision ? `after ${decisionName(problem, decision)}` : jumped ? "after a jump" : "at the start";
+  return `removed by ${ruleName(recording, rule)}${other === NONE ? "" : ` with ${problem.variables[other]}`}, ${since}`;
 }
 
 /**
- * Why a value has gone; or, with no value, why each of a variable's values has.
+ * Whether a variable may still have a value, and if not, why.
  * @param {State} state
  * @param {number} variable
- * @param {number | null} value
+ * @param {number} value
  */
-export function explanation(state, variable, value) {
-  const [name, domain] = [problem.variables[variable], state.domains[variable]];
-  if (value !== null && !(isSingle(domain) && has(domain, value))) {
-    const loss = has(problem.domains[variable], value) ? state.lossOf(variable, value) : null;
-    return `${name} = ${value}: ${loss ? reason(state, loss) : has(domain, value) ? "still possible" : "never in its domain"}.`;
-  }
+export function fate(state, variable, value) {
+  const [loss, domain] = [state.lossOf(variable, value), state.domains[variable]];
+  const verdict = has(domain, value) || !loss ? (isSingle(domain) ? "its only value" : "still possible") : reason(state, loss);
+  return `${decisionName(state.recording.problem, [variable, Atom.EQUAL, value])}: ${verdict}.`;
+}
+
+/**
+ * What a variable has left, and why each other value has gone, the latest first.
+ * @param {State} state
+ * @param {number} variable
+ */
+export function biography(state, variable) {
+  const [{ problem }, domain] = [state.recording, state.domains[variable]];
   const reasons = new Set(state.losses[variable].flatMap((loss) => {
     const gone = without(without(loss.before, -Infinity, loss.low - 1), loss.high + 1, Infinity);
-    if (gone.length === 0) return [];
-    return `${loss.constraint === BY_DECISION ? "Others" : spell(gone)}: ${reason(state, loss)}.`;
+    return gone.length === 0 ? [] : `${loss.rule === BY_DECISION ? "Others" : spell(problem, variable, gone)}: ${reason(state, loss)}.`;
   }));
-  const heading = isSingle(domain) ? standing(state, variable) : `${name}: ${spell(domain) || "no value left"}`;
-  const earlier = reasons.size > MOST_REASONS ? [`(${counted(reasons.size - MOST_REASONS, "earlier removal")})`] : [];
-  return [heading, ...earlier, ...[...reasons].slice(-MOST_REASONS)].join("\n");
-}
-
-/** @type {(recording: Recording) => number} */
-const nodesOf = ({ counts, last }) => counts.nodes[last];
-
-/**
- * Says why a recording is not the whole search, if it is not.
- * @param {Recording} recording
- */
-export function notice(recording) {
-  const nodes = counted(nodesOf(recording), "node");
-  const cap = nodesOf(recording) < problem.cap ? `size cap, after ${nodes}` : `cap of ${nodes}`;
-  return {
-    finished: "",
-    cap: `The recording stops at its ${cap}. The search would go on.`,
-    limit: `A time or node limit stopped this search after ${nodes}.`,
-  }[recording.run.end];
+  const left = domain.length === 0 ? "has no value left" : `may be ${spell(problem, variable, domain)}`;
+  return [`${isSingle(domain) ? standing(state, variable) : `${problem.variables[variable]} ${left}`}.`, ...[...reasons].reverse()];
 }
 
 /**
- * Compares the sizes of the searches.
- * @param {Recording[]} recordings
+ * The first removals of this very step.
+ * @param {State} state
+ * @param {number} most
  */
-export function verdict(recordings) {
-  const [small, large = small] = recordings.slice().sort((a, b) => nodesOf(a) - nodesOf(b));
-  /** @type {(recording: Recording) => string} */
-  const size = (recording) => (recording.run.end === "finished" ? "" : "at least ") + counted(nodesOf(recording), "node");
-  const first = `${capitalised(small.run.name)} takes ${size(small)}`;
-  if (small === large) return `${first}.`;
-  const ratio = nodesOf(large) / nodesOf(small);
-  const comparable = recordings.every(({ run }) => run.end === "finished") && ratio >= 1.1 && ratio < Infinity;
-  return `${first}; ${large.run.name} takes ${size(large)}${comparable ? `, ${figure(ratio)} times as many` : ""}.`;
+export function losses({ recording, change }, most) {
+  const [{ problem }, removals] = [recording, removalsOf(change)];
+  const lines = removals.slice(0, most).map(({ variable, low, high, rule, other }) => {
+    const partner = other === NONE ? "" : `, with ${problem.variables[other]}`;
+    return `${problem.variables[variable]} loses ${spell(problem, variable, [[low, high]])} (${recording.rules[rule] ?? "propagation"}${partner})`;
+  });
+  return removals.length > most ? [...lines, `and ${figure(removals.length - most)} more`] : lines;
 }

@@ -1,11 +1,15 @@
-// Builds the page, and connects its buttons and keys.
-import { problem, runs } from "./data.js";
-import { find, write } from "./dom.js";
-import { Pane } from "./pane.js";
+// Connects the page's buttons and keys to its player.
+import { find } from "./dom.js";
 import { Player } from "./player.js";
+import { clamp } from "./ranges.js";
 import { ZOOM_STEP } from "./tree.js";
 
-const player = new Player();
+/** @import { ViewName } from "./pane.js" */
+
+/** The first step fills the pane's width, and each further one magnifies by this much. */
+const [MOST_ENLARGED, MAGNIFICATION] = [4, 1.6];
+
+export const player = new Player();
 
 /** @type {(move: () => void) => () => void} Moving by hand pauses the playing. */
 const byHand = (move) => () => {
@@ -13,17 +17,29 @@ const byHand = (move) => () => {
   move();
 };
 /** @type {(factor: number) => () => void} */
-const zoomAll = (factor) => () => player.panes.forEach(({ tree }) => tree.zoom(factor));
+const zoomAll = (factor) => () => player.panes.forEach(({ tree }) => tree?.zoom(factor));
+
+let enlarged = 0;
+/** @type {(steps: number) => () => void} */
+const enlarge = (steps) => () => {
+  enlarged = clamp(enlarged + steps, 0, MOST_ENLARGED);
+  const panes = find("#panes", HTMLElement);
+  panes.classList.toggle("enlarged", enlarged > 0);
+  panes.style.setProperty("--magnified", String(MAGNIFICATION ** Math.max(0, enlarged - 1)));
+};
 
 /** @type {{ button?: string, keys: string[], act: () => void }[]} */
 const commands = [
   { button: "#play", keys: [" "], act: () => (player.frame ? player.pause() : player.play()) },
+  { button: "#stop", keys: ["Escape"], act: () => player.stop() },
   { button: "#back", keys: ["ArrowLeft"], act: byHand(() => player.step(-1)) },
   { button: "#forward", keys: ["ArrowRight"], act: byHand(() => player.step(1)) },
   { button: "#start", keys: ["Home"], act: byHand(() => player.seek(0)) },
   { button: "#end", keys: ["End"], act: byHand(() => player.seek(Infinity)) },
   { button: "#solution", keys: ["n", "N"], act: byHand(() => player.toSolution(1)) },
   { keys: ["p", "P"], act: byHand(() => player.toSolution(-1)) },
+  { button: "#larger", keys: ["]"], act: enlarge(1) },
+  { button: "#smaller", keys: ["["], act: enlarge(-1) },
   { keys: ["+", "="], act: zoomAll(ZOOM_STEP) },
   { keys: ["-"], act: zoomAll(1 / ZOOM_STEP) },
 ];
@@ -36,37 +52,34 @@ addEventListener("pointerdown", () => (usingPointer = true));
 addEventListener("keydown", (event) => {
   usingPointer = false;
   const { target, key } = event;
-  const ownKey = target instanceof HTMLSelectElement || (key === " " && target instanceof HTMLButtonElement);
+  const takesKeys = target instanceof Element && target.matches(`select, textarea, input:not(#scrubber)${key === " " ? ", button, summary" : ""}`);
   const command = commands.find(({ keys }) => keys.includes(key));
-  if (!command || ownKey || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!command || (takesKeys && key !== "Escape") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   command.act();
 });
 // A control that was clicked, not tabbed to, would otherwise take the next keys for itself.
-/** @type {(selector: "button" | "select") => (event: Event) => void} */
+/** @type {(selector: string) => (event: Event) => void} */
 const release = (selector) => ({ target }) => {
-  if (usingPointer && target instanceof Element) target.closest(selector)?.blur();
+  const control = usingPointer && target instanceof Element && target.closest(selector);
+  if (control instanceof HTMLElement) control.blur();
 };
-addEventListener("click", release("button"));
-addEventListener("change", release("select"));
+addEventListener("click", release("button, canvas, .board"));
+addEventListener("change", release("select, [type=radio]"));
 player.scrubber.oninput = byHand(() => player.seek(player.scrubber.valueAsNumber));
+player.views.onchange = () => {
+  player.setView(/** @type {ViewName} */ (player.views.value));
+  player.show();
+};
+// After Back, a browser puts its own memory of the menus in their place.
+addEventListener("pageshow", () => setTimeout(() => player.show()));
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 /** @param {boolean} dark */
 function setTheme(dark) {
   document.documentElement.classList.toggle("dark", dark);
-  for (const { tree } of player.panes) tree.measure();
+  for (const { tree } of player.panes) tree?.measure();
 }
 systemDark.onchange = () => setTheme(systemDark.matches);
 find("#theme", HTMLElement).onclick = () => setTheme(!document.documentElement.classList.contains("dark"));
-
-document.title = `${problem.title} · ${document.title}`;
-write(find("#title", HTMLElement), problem.title);
-for (const run of new Set([0, runs.length - 1])) {
-  player.panes.push(new Pane(run, {
-    chooseNode: (node) => byHand(() => player.seek(node))(),
-    changed: () => player.seek(Math.max(...player.panes.map(({ clock }) => clock))),
-  }));
-}
-player.show();
 setTheme(systemDark.matches);

@@ -1,0 +1,36 @@
+// A board to click queens onto. Its text is the size, and then ROW,COLUMN for each queen.
+import { add, find } from "../../../src/study/page/dom.js";
+
+/** A larger board's squares are too small to hit. */
+const MOST_CLICKABLE = 16;
+
+const chessboard = find("#chessboard", HTMLElement);
+
+/**
+ * @param {string} text
+ * @param {(text: string) => void} changed
+ */
+export function showChessboard(text, changed) {
+  const [size, ...placed] = text.split(" ");
+  const n = /^\d+$/.test(size) && Number(size) <= MOST_CLICKABLE ? Number(size) : 0;
+  const focused = [...chessboard.children].findIndex((square) => square === document.activeElement);
+  chessboard.replaceChildren();
+  chessboard.hidden = n === 0;
+  chessboard.style.setProperty("--size", String(n));
+  const squares = Array.from({ length: n * n }, (_, index) => {
+    const [row, column] = [Math.floor(index / n), index % n];
+    const [name, isPlaced] = [`${row},${column}`, placed.includes(`${row},${column}`)];
+    const square = Object.assign(add(chessboard, "button", isPlaced ? "♛" : ""), { className: (row + column) % 2 ? "black" : "", tabIndex: index === Math.max(0, focused) ? 0 : -1 });
+    square.setAttribute("aria-label", `Queen on row ${row}, column ${column}`);
+    square.setAttribute("aria-pressed", String(isPlaced));
+    square.onclick = () => changed([size, ...(isPlaced ? placed.filter((other) => other !== name) : [...placed, name])].join(" "));
+    square.onkeydown = (event) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -n, ArrowDown: n }[event.key];
+      if (!step) return;
+      event.preventDefault();
+      squares[index + step]?.focus();
+    };
+    return square;
+  });
+  squares[focused]?.focus();
+}

@@ -1,0 +1,75 @@
+//! Just solving: a solution, and then whether there are others, how many, or better ones.
+
+use ferz::{Solution, Solutions, Stop, Uniqueness};
+
+use crate::puzzle::Puzzle;
+
+pub enum Solving {
+    Unstarted,
+    Solved,
+    /// With the value of the best so far.
+    Improving(Box<Solutions>, Option<i64>),
+    Done,
+}
+
+const NONE: &str = "No solution.";
+
+fn stopped(stop: Stop) -> String {
+    format!("The solver stopped: {stop}.")
+}
+
+impl Solving {
+    /// A new solution to show, if there is one, and all that is known by now.
+    pub fn next(&mut self, puzzle: &Puzzle, wants_all: bool) -> (Option<Solution>, String) {
+        let Puzzle { model, solver, .. } = puzzle;
+        match std::mem::replace(self, Self::Done) {
+            Self::Unstarted if model.has_objective() => {
+                *self = Self::Improving(solver.improvements().into(), None);
+                self.next(puzzle, wants_all)
+            }
+            Self::Unstarted => match solver.first().finished() {
+                Ok(Some(solution)) => {
+                    *self = Self::Solved;
+                    (Some(solution), "Here is a solution.".into())
+                }
+                Ok(None) => (None, NONE.into()),
+                Err(stop) => (None, stopped(stop)),
+            },
+            Self::Solved if wants_all => {
+                let words = |count| {
+                    if count == 1 {
+                        "This is the only solution.".into()
+                    } else {
+                        format!("This is one of {count} solutions.")
+                    }
+                };
+                (None, solver.count().finished().map_or_else(stopped, words))
+            }
+            Self::Solved => {
+                let words = |found| {
+                    if let Uniqueness::Unique(_) = found {
+                        "This is the only solution."
+                    } else {
+                        "Here is a solution. There are others."
+                    }
+                };
+                (None, solver.unique().finished().map_or_else(stopped, |found| words(found).into()))
+            }
+            Self::Improving(mut improvements, best) => match improvements.next() {
+                Some(solution) => {
+                    let value = model.objective_value(&solution);
+                    *self = Self::Improving(improvements, value);
+                    (
+                        Some(solution),
+                        format!("The best so far is {}, not proved optimal.", value.unwrap_or_default()),
+                    )
+                }
+                None => {
+                    let words = |()| best.map_or(NONE.into(), |best| format!("Proved optimal: {best}."));
+                    (None, improvements.outcome().finished().map_or_else(stopped, words))
+                }
+            },
+            Self::Done => (None, String::new()),
+        }
+    }
+}

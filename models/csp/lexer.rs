@@ -1,0 +1,176 @@
+//! Splits a problem's text into tokens, and those into items: a declaration, a rule or an objective each.
+
+use ferz::{MAX_VALUE, ReadError};
+
+use super::super::reading::quoted;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Kind {
+    Number(i64),
+    Word(String),
+    /// A name in quotes, which is never a keyword.
+    Quoted(String),
+    /// In its plainest spelling.
+    Sign(&'static str),
+    End,
+}
+
+/// A line and a column, from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place(pub usize, pub usize);
+
+impl Place {
+    pub fn error(self, reason: impl std::fmt::Display) -> ReadError {
+        ReadError::at(self.0, self.1, reason)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub kind: Kind,
+    pub place: Place,
+}
+
+pub(super) struct Item {
+    /// The last is always [`Kind::End`].
+    pub tokens: Vec<Token>,
+    /// As it was typed, without its comment.
+    pub text: String,
+}
+
+/// Each spelling, longer ones first, with what it means. Slides and word processors supply those beyond ASCII.
+#[rustfmt::skip]
+const SIGNS: [(&str, &str); 51] = [
+    ("<->", "<->"), ("<=>", "<->"), ("...", ".."), ("->", "->"), ("=>", "->"), ("–>", "->"), ("==", "="), ("!=", "!="),
+    ("<>", "!="), ("<=", "<="), (">=", ">="), ("..", ".."), ("&&", "and"), ("||", "or"), ("=", "="), ("<", "<"),
+    (">", ">"), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("%", "%"), ("(", "("), (")", ")"), ("{", "{"),
+    ("}", "}"), (",", ","), ("!", "not"), ("≠", "!="), ("≤", "<="), ("≥", ">="), ("−", "-"), ("–", "-"), ("—", "-"),
+    ("×", "*"), ("·", "*"), ("÷", "/"), ("…", ".."), ("→", "->"), ("⇒", "->"), ("↔", "<->"), ("⇔", "<->"),
+    ("∧", "and"), ("∨", "or"), ("¬", "not"), ("∈", "in"), ("∉", "not in"), (";", ";"), ("，", ","), ("（", "("), ("）", ")"),
+];
+
+/// What people bring from other languages, with what to write here.
+const FOREIGN: [(&str, &str); 8] = [
+    ("//", "a comment begins with #, and division is /"),
+    ("**", "there are no powers; multiply instead"),
+    ("^", "there are no powers; multiply instead"),
+    ("[", "there are no lists or arrays; put values in { }, and give each variable its own name"),
+    ("=<", "write <="),
+    ("|", "write abs(...), or the word \"or\""),
+    ("&", "write \"and\""),
+    (":", "declare variables as in \"A, B in 1..4\""),
+];
+
+impl Kind {
+    pub fn described(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Word(text) | Self::Quoted(text) => quoted(text),
+            Self::Sign(sign) => quoted(sign),
+            Self::End => "the end of the line".into(),
+        }
+    }
+}
+
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200b}' | '\u{feff}')
+}
+
+/// Combining accents belong to their letters, and a prime to its variable.
+fn continues_word(letter: char) -> bool {
+    letter.is_alphanumeric() || matches!(letter, '_' | '\'' | '’' | '\u{300}'..='\u{36f}')
+}
+
+/// The token at the start of `text`, and its length in bytes.
+fn token(text: &str) -> Result<(Kind, usize), String> {
+    let (first, word) = (
+        text.chars().next().unwrap_or_default(),
+        text.split(|letter| !continues_word(letter)).next().unwrap_or(""),
+    );
+    let closing = match first {
+        '"' | '“' | '”' | '„' => &['"', '“', '”'][..],
+        '\'' | '‘' | '’' => &['\'', '‘', '’'],
+        _ => &[],
+    };
+    if !closing.is_empty() {
+        let inside = &text[first.len_utf8()..];
+        let (end, quote) =
+            inside.match_indices(closing).next().ok_or("this quotation mark is never closed")?;
+        let name = Some(&inside[..end]).filter(|name| !name.is_empty()).ok_or("a name cannot be empty")?;
+        return Ok((Kind::Quoted(name.into()), first.len_utf8() + end + quote.len()));
+    }
+    if word.bytes().all(|byte| byte.is_ascii_digit()) && !word.is_empty() {
+        if text[word.len()..]
+            .strip_prefix('.')
+            .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
+        {
+            return Err("numbers are whole; scale the problem so that it has no fractions".into());
+        }
+        let number = word.parse().ok().filter(|&number| number <= MAX_VALUE);
+        return Ok((
+            Kind::Number(number.ok_or(format!("this number is past the limit of {MAX_VALUE}"))?),
+            word.len(),
+        ));
+    }
+    if !word.is_empty() {
+        return Ok((Kind::Word(word.into()), word.len()));
+    }
+    let foreign = FOREIGN.iter().find(|entry| text.starts_with(entry.0));
+    match SIGNS
+        .iter()
+        .find(|sign| text.starts_with(sign.0) && foreign.is_none_or(|entry| entry.0.len() < sign.0.len()))
+    {
+        Some(&(spelling, meaning)) => Ok((Kind::Sign(meaning), spelling.len())),
+        None => Err(match foreign {
+            Some((sign, advice)) => format!("unexpected {}: {advice}", quoted(sign)),
+            None => format!("unexpected {}", quoted(&first.to_string())),
+        }),
+    }
+}
+
+/// An item ends with its line, unless a `{` is open or the line ends in a comma inside brackets.
+pub(super) fn items(lines: &[String]) -> Result<Vec<Item>, ReadError> {
+    let (mut items, mut tokens, mut text, mut open) =
+        (Vec::new(), Vec::<Token>::new(), String::new(), Vec::new());
+    for (line, number) in lines.iter().zip(1..) {
+        let (mut rest, mut column, mut end) = (line.as_str(), 1, (0, 1));
+        loop {
+            let trimmed = rest.trim_start_matches(is_blank);
+            column += rest[..rest.len() - trimmed.len()].chars().count();
+            let is_last = |stop| {
+                trimmed
+                    .strip_prefix(stop)
+                    .is_some_and(|after| after.trim_start().chars().next().is_none_or(|next| next == '#'))
+            };
+            if trimmed.is_empty() || trimmed.starts_with('#') || is_last(';') || is_last('.') {
+                break;
+            }
+            let place = Place(number, column);
+            let (kind, length) = token(trimmed).map_err(|reason| place.error(reason))?;
+            match kind {
+                Kind::Sign(";") => {
+                    return Err(place.error("each declaration and each rule needs a line of its own"));
+                }
+                Kind::Sign(bracket @ ("{" | "(")) => open.push((bracket, place)),
+                Kind::Sign("}" | ")") => _ = open.pop(),
+                _ => {}
+            }
+            tokens.push(Token { kind, place });
+            (rest, column) = (&trimmed[length..], column + trimmed[..length].chars().count());
+            end = (line.len() - rest.len(), column);
+        }
+        if end.0 == 0 {
+            continue;
+        }
+        text.extend([if text.is_empty() { "" } else { " " }, line[..end.0].trim_start_matches(is_blank)]);
+        let goes_on =
+            open.last().is_some_and(|last| last.0 == "{" || tokens[tokens.len() - 1].kind == Kind::Sign(","));
+        if !goes_on {
+            tokens.push(Token { kind: Kind::End, place: Place(number, end.1) });
+            items.push(Item { tokens: std::mem::take(&mut tokens), text: std::mem::take(&mut text) });
+            open.clear();
+        }
+    }
+    open.first()
+        .map_or(Ok(items), |(bracket, place)| Err(place.error(format!("this {bracket} is never closed"))))
+}

@@ -1,0 +1,221 @@
+// One view of the problem at a step: its picture, its constraint graph or its table.
+import { NONE } from "./data.js";
+import { draw, painted } from "./dom.js";
+import { Marks } from "./marks.js";
+import { valueName } from "./names.js";
+import { has, isSingle } from "./ranges.js";
+
+/** @import { Area, Place, Shape, View } from "./data.js" */
+/** @import { State } from "./state.js" */
+
+/** @type {Record<string, [number, number] | undefined>} */
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** Values with these names tint their nodes. */
+const COLOURS = /^(red|green|blue|yellow|orange|purple|pink|brown|cyan|magenta|violet|gr[ae]y|black|gold)$/i;
+/** The margin that a shape needs around it, in the drawing's units. */
+const SHAPE_MARGIN = 6;
+
+/** @type {(area: Area) => [number, number]} */
+const middleOf = ([left, top, width, height]) => [left + width / 2, top + height / 2];
+/** @type {(area: Area) => Record<string, number>} */
+const rectangle = ([x, y, width, height]) => ({ x, y, width, height });
+
+/** @type {(a: Area, b: Area) => Area} */
+function around(a, b) {
+  const [left, top] = [0, 1].map((axis) => Math.min(a[axis], b[axis] - SHAPE_MARGIN));
+  const [right, bottom] = [0, 1].map((axis) => Math.max(a[axis] + a[axis + 2], b[axis] + b[axis + 2] + SHAPE_MARGIN));
+  return [left, top, right - left, bottom - top];
+}
+
+export class Board {
+  /**
+   * @param {HTMLElement} host
+   * @param {View & { labels?: [number, string][] }} view
+   * @param {boolean} hasShapes Whether it is the picture, which the search's shapes belong to.
+   * @param {{ selected: () => void, choose?: (variable: number, value: number) => void }} events
+   */
+  constructor(host, view, hasShapes, events) {
+    host.replaceChildren();
+    this.isTable = host.classList.toggle("scrolls", Boolean(view.labels));
+    this.view = view;
+    this.area = view.area;
+    this.hasShapes = hasShapes;
+    host.classList.toggle("wide", !this.isTable && (view.places.length === 0 || view.area[2] > 1.25 * view.area[3]));
+    this.svg = draw(host, "svg", { "aria-hidden": "true", viewBox: view.area.join(" ") });
+    /** Each layer of the view, with a group after it for the shapes. */
+    this.layers = view.layers.map((markup) => this.svg.appendChild(painted(markup)) && draw(this.svg, "g"));
+    this.washes = draw(this.svg, "g", { class: "washes" });
+    this.layers[0].after(this.washes);
+    const pencil = draw(this.svg, "g", { class: "marks" });
+    for (const [y, text] of view.labels ?? []) draw(pencil, "text", { x: 4, y, dy: "0.35em", class: "label" }).textContent = text;
+    this.marks = view.places.map((place) => new Marks(pencil, place, this.isTable));
+    this.outlines = draw(this.svg, "g", { class: "outlines" });
+    /** @type {Map<number, Place[]>} */
+    this.placesOf = new Map();
+    for (const place of view.places) {
+      for (const variable of new Set([place.variable ?? NONE, ...place.candidates.map(([own]) => own)])) {
+        (this.placesOf.get(variable) ?? this.placesOf.set(variable, []).get(variable))?.push(place);
+      }
+    }
+    /** @type {Map<Shape, Element[]>} */
+    this.shown = new Map();
+    /** @type {Place | null} */
+    this.selected = null;
+    this.listen(host, events);
+  }
+
+  /** @param {State} state */
+  paint(state) {
+    if (this.hasShapes) this.showShapes(state);
+    for (const marks of this.marks) marks.paint(state, (variable) => (this.placesOf.get(variable)?.length ?? 0) > 1);
+    this.washes.replaceChildren();
+    this.outlines.replaceChildren();
+    this.tintByName(state);
+    const { entry: { decision, failure, nogood, repair }, change: { target }, isSettled } = state;
+    const [emptied, , blamed] = (isSettled && failure) || [NONE, NONE, NONE];
+    const culprits = [blamed, ...(isSettled && nogood ? nogood.map(([variable]) => variable) : []), ...(repair?.broken?.[0] ?? [])];
+    const current = target?.[0] ?? decision?.[0] ?? NONE;
+    this.highlight(state, emptied, "emptied");
+    for (const variable of culprits) this.highlight(state, variable, "blamed");
+    this.highlight(state, current, isSettled && failure ? "current failing" : "current");
+    this.highlight(state, target?.[2] ?? repair?.partner ?? NONE, "partner");
+    this.link(state, current, target?.[2] ?? blamed, target ? "arc" : "clash");
+    if (this.selected) draw(this.outlines, "rect", { ...rectangle(this.selected.area), class: "selected" });
+  }
+
+  /**
+   * @private
+   * @param {State} state
+   */
+  showShapes({ path, recording, entry }) {
+    /** @type {Map<string | Shape, Shape>} A cell has room for one text, so the latest wins. */
+    const latest = new Map();
+    for (const { shapes } of path) for (const index of shapes) latest.set(recording.shapes[index].slot?.join() ?? recording.shapes[index], recording.shapes[index]);
+    const wanted = new Set(latest.values());
+    for (const [shape, elements] of this.shown) {
+      if (!wanted.has(shape) && this.shown.delete(shape)) elements.forEach((element) => element.remove());
+    }
+    for (const shape of wanted) {
+      if (this.shown.has(shape)) continue;
+      this.shown.set(shape, shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : [])));
+      if (shape.area) this.area = around(this.area, shape.area);
+    }
+    // A textbook strategy has still to assign a variable that is down to one value.
+    const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
+    for (const [{ variable }, elements] of this.shown) {
+      const isPending = recording.strategy.countsChecks && !entry.solution && variable !== null && !assigned.has(variable);
+      for (const element of elements) element.classList.toggle("pending", isPending);
+    }
+    this.svg.setAttribute("viewBox", this.area.join(" "));
+  }
+
+  /**
+   * @private
+   * @param {State} state
+   */
+  tintByName({ domains, recording: { problem } }) {
+    for (const { area, variable, showsValue } of this.view.places) {
+      if (!showsValue || variable === null || !isSingle(domains[variable])) continue;
+      const name = valueName(problem, variable, domains[variable][0][0]);
+      if (COLOURS.test(name)) draw(this.washes, "rect", { ...rectangle(area), rx: 5, fill: name, opacity: 0.35 });
+    }
+  }
+
+  /**
+   * Where a variable stands if it has one value, and otherwise everywhere that it might.
+   * @private
+   * @param {State} state
+   * @param {number} variable
+   */
+  whereIs({ domains }, variable) {
+    const [places, domain] = [variable === NONE ? [] : (this.placesOf.get(variable) ?? []), domains[variable]];
+    const taken = places.filter(({ candidates }) => isSingle(domain) && candidates.some(([own, value]) => own === variable && has(domain, value)));
+    return taken.length > 0 ? taken : places;
+  }
+
+  /**
+   * @private
+   * @param {State} state
+   * @param {number} variable
+   * @param {string} look
+   */
+  highlight(state, variable, look) {
+    const places = this.whereIs(state, variable);
+    for (const { area } of places) {
+      draw(this.washes, "rect", { ...rectangle(area), class: look });
+      if (places.length <= 2) draw(this.outlines, "rect", { ...rectangle(area), rx: 3, class: look, "data-variable": variable });
+    }
+  }
+
+  /**
+   * An arrow from one variable to another, if each has one place.
+   * @private
+   * @param {State} state
+   * @param {number} from
+   * @param {number} to
+   * @param {string} look
+   */
+  link(state, from, to, look) {
+    const ends = [from, to].map((variable) => this.whereIs(state, variable));
+    if (this.isTable || ends.some(({ length }) => length !== 1) || ends[0][0] === ends[1][0]) return;
+    const [[x1, y1], [x2, y2]] = ends.map(([{ area }]) => middleOf(area));
+    const length = Math.hypot(x2 - x1, y2 - y1);
+    const [start, end] = ends.map(([{ area }]) => Math.min(0.4, area[2] / 2 / Math.abs(x2 - x1), area[3] / 2 / Math.abs(y2 - y1)) * length);
+    const transform = `translate(${x1} ${y1}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
+    draw(this.outlines, "path", { d: `M${start} 0H${length - end}${look === "arc" ? "m-8 -6l8 6l-8 6" : ""}`, transform, class: look });
+  }
+
+  /**
+   * The nearest place in a direction.
+   * @private
+   * @param {[number, number]} direction
+   */
+  beside([right, down]) {
+    if (!this.selected) return this.view.places[0];
+    const [x, y] = middleOf(this.selected.area);
+    let [nearest, least] = [this.selected, Infinity];
+    for (const place of this.view.places) {
+      const [across, along] = middleOf(place.area).map((at, axis) => at - [x, y][axis]);
+      const [ahead, aside] = [across * right + along * down, this.isTable ? 0 : Math.abs(across * down + along * right)];
+      if (ahead > 1 && ahead + 2 * aside < least) [nearest, least] = [place, ahead + 2 * aside];
+    }
+    return nearest;
+  }
+
+  /**
+   * @private
+   * @param {HTMLElement} host
+   * @param {{ selected: () => void, choose?: (variable: number, value: number) => void }} events
+   */
+  listen(host, { selected, choose }) {
+    /** @type {(place: Place | undefined) => void} */
+    const select = (place) => {
+      if ((place ?? null) === this.selected) return;
+      this.selected = place ?? null;
+      selected();
+    };
+    /** @type {(event: MouseEvent) => Place | undefined} */
+    const under = ({ clientX, clientY }) => {
+      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
+      const hits = this.view.places.filter(({ area: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height);
+      return hits.sort((a, b) => a.area[2] - b.area[2])[0];
+    };
+    const chooseLone = () => this.selected?.candidates.length === 1 && choose?.(this.selected.candidates[0][0], this.selected.candidates[0][1]);
+    // While choosing, the selection must stay as the pointer travels to its buttons.
+    host.onpointermove = (event) => event.pointerType === "mouse" && !choose && select(under(event));
+    host.onclick = (event) => {
+      select(under(event));
+      const { variable, value } = event.target instanceof SVGTextElement ? event.target.dataset : {};
+      if (variable && value) choose?.(Number(variable), Number(value));
+      else chooseLone();
+    };
+    host.onkeydown = (event) => {
+      const direction = DIRECTIONS[event.key];
+      if (event.altKey || (!direction && event.key !== "Enter" && event.key !== "Escape")) return;
+      if (event.key !== "Escape") event.preventDefault();
+      if (event.key === "Enter") chooseLone();
+      else select(direction && this.beside(direction));
+      this.outlines.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    };
+  }
+}

@@ -1,0 +1,64 @@
+// Numbers, values, rules and nodes, as the model names them.
+import { Atom, NONE } from "./data.js";
+import { listed, sizeOf } from "./ranges.js";
+
+/** @import { Arc, Problem, Ranges } from "./data.js" */
+/** @import { Recording } from "./recording.js" */
+
+const NUMBERS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const MOST_SPELT = 12;
+
+/** @type {(count: number) => string} */
+export const figure = (count) => NUMBERS.format(count);
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(text: string) => string} */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+/** @type {(recording: Recording, rule: number) => string} */
+export const ruleName = ({ rules }, rule) => (rule === NONE ? "propagation" : `“${rules[rule]}”`);
+/** @type {(problem: Problem, variable: number, value: number) => string} */
+export const valueName = ({ words }, variable, value) => words[variable]?.[value] ?? String(value);
+/** @type {(problem: Problem, arc: Arc) => string} */
+export const arcName = ({ variables }, [variable, other]) => `${variables[variable]}\u00a0→\u00a0${variables[other]}`;
+/** @type {(problem: Problem, decision: [number, number, number]) => string} */
+export const decisionName = (problem, [variable, atom, value]) =>
+  `${problem.variables[variable]}\u00a0${"=≠≤≥"[atom]}\u00a0${valueName(problem, variable, value)}`;
+/** @type {(nogood: [number, string][]) => string} */
+export const nogoodName = (nogood) => `{${nogood.map(([, condition]) => condition).join(", ")}}`;
+
+/**
+ * Such as "red, blue" or "1, 3..70, …".
+ * @param {Problem} problem
+ * @param {number} variable
+ * @param {Ranges} ranges
+ * @param {number} most How many items to spell out.
+ */
+export function spell(problem, variable, ranges, most = MOST_SPELT) {
+  const items = problem.words[variable] || sizeOf(ranges) <= most
+    ? listed(ranges).map((value) => valueName(problem, variable, value))
+    : ranges.map(([low, high]) => (low === high ? `${low}` : `${low}..${high}`));
+  return items.slice(0, most).concat(items.length > most ? ["…"] : []).join(", ");
+}
+
+/**
+ * The few letters that fit on a node of the tree.
+ * @param {Recording} recording
+ * @param {number} node
+ */
+export function nodeLabel({ entries, problem }, node) {
+  const { decision, jumped } = entries[node];
+  if (!decision) return jumped ? "↩" : "";
+  const [variable, atom, value] = decision;
+  return (atom === Atom.EQUAL ? "" : "=≠≤≥"[atom]) + (problem.words[variable]?.[value]?.slice(0, 3) ?? value);
+}
+
+/**
+ * @param {Recording} recording
+ * @param {number} node
+ */
+export function nodeName({ entries, problem, counts, outcome }, node) {
+  const { decision, jumped } = entries[node];
+  if (!decision && !jumped) return node === 0 ? "The start" : "No choice is made here";
+  const ending = ["", ", a solution", ", a dead end"][outcome[node]];
+  return `Node ${figure(counts.nodes[node])}: ${decision ? decisionName(problem, decision) : "a nogood is applied"}${ending}`;
+}
