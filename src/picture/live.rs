@@ -10,6 +10,7 @@ use super::drawing::{Board, Knowledge, Point};
 use super::network::Network;
 use super::painter::{Layers, Painter, Rectangle};
 use super::places::{self, Place};
+use super::springs::close_up;
 use super::svg::{INK, MARGIN, tint, write_text};
 use super::{Content, Element, Mark, Picture, Ruling};
 use crate::Error;
@@ -20,7 +21,7 @@ const NUMBERING: f64 = 14.0;
 const LINE: f64 = 19.0;
 const LETTER: f64 = 8.0;
 /// A node's values wrap at this many letters.
-const NODE_LETTERS: usize = 16;
+const NODE_LETTERS: usize = 12;
 
 /// What the page draws before any variable has a value.
 #[derive(Serialize)]
@@ -245,7 +246,7 @@ fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangl
             .unwrap_or(10)
             .min(NODE_LETTERS);
         let across = (NODE_LETTERS / each).clamp(1, candidates.len().max(1));
-        let letters = (across * each).max(node.name.chars().count().min(2 * NODE_LETTERS)).max(4);
+        let letters = (across * each).max(node.name.chars().count().min(3 * NODE_LETTERS)).max(4);
         let size = (
             LETTER * letters as f64 + 10.0,
             LINE * (1 + candidates.len().div_ceil(across).max(1)) as f64 + 4.0,
@@ -253,10 +254,7 @@ fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangl
         if node.term.is_some() { size } else { (10.0, 10.0) }
     };
     let sizes = Vec::from_iter(network.nodes.iter().zip(&places).map(size));
-    let largest =
-        sizes.iter().fold((0.0, 0.0), |most: (f64, f64), size| (most.0.max(size.0), most.1.max(size.1)));
-    let middles =
-        network.middles(largest, (0.8 * largest.0 + 14.0, (0.8 * largest.1 + 14.0).max(0.55 * largest.0)));
+    let middles = close_up(network.places(), &sizes);
     let mut view = View {
         area: Rectangle::default(),
         layers: [network.edges_between(&middles), String::new(), String::new()],
@@ -277,7 +275,7 @@ fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangl
         }
         view.layers[0] += &outline(area, "fill='white'");
         view.layers[1] += &outline(area, &format!("fill='none' stroke='{INK}'"));
-        let name = String::from_iter(node.name.chars().take(2 * NODE_LETTERS));
+        let name = String::from_iter(node.name.chars().take(3 * NODE_LETTERS));
         write_text(
             &mut view.layers[2],
             (x, top + LINE / 2.0 + 2.0),

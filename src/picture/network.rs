@@ -107,11 +107,8 @@ impl Network {
         neighbours.iter().enumerate().map(line).collect()
     }
 
-    /// Where the nodes lie, given the largest one's size and the least distances across and down.
-    pub fn middles(&self, (width, height): (f64, f64), (across, down): (f64, f64)) -> Vec<(f64, f64)> {
-        let place =
-            |&(x, y): &(f64, f64)| (MARGIN + width / 2.0 + x * across, MARGIN + height / 2.0 + y * down);
-        self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges)).iter().map(place).collect()
+    pub fn places(&self) -> &[(f64, f64)] {
+        self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges))
     }
 
     pub fn edges_between(&self, places: &[(f64, f64)]) -> String {
@@ -135,7 +132,13 @@ impl Network {
             None => 0.0,
         };
         let widest = (0..self.nodes.len()).map(width).fold(HEIGHT, f64::max);
-        let places = self.middles((widest, HEIGHT), (widest + 14.0, (HEIGHT + 14.0).max(0.7 * widest)));
+        let place = |&(x, y): &(f64, f64)| {
+            (
+                MARGIN + widest / 2.0 + x * (widest + 14.0),
+                MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest),
+            )
+        };
+        let places = Vec::from_iter(self.places().iter().map(place));
         let mut out = self.edges_between(&places);
         for (node, &(x, y)) in places.iter().enumerate() {
             let (width, height, radius, fill) = match (&self.nodes[node].term, values[node]) {

@@ -32,6 +32,8 @@ pub(crate) struct Place {
     pub summarises: bool,
     /// Whether the variable's last value is to be written here too, as the picture does not show it.
     pub shows_value: bool,
+    /// Whether a clue or a wall takes up its middle.
+    pub is_occupied: bool,
 }
 
 impl Place {
@@ -41,7 +43,7 @@ impl Place {
         let summarises = domain.size() > MAX_CANDIDATES as u64;
         let listed = domain.values().take_while(|_| !summarises);
         let candidates = listed.map(|value| (variable, value, variable_word(value))).collect();
-        Self { area, candidates, variable: Some(variable), summarises, shows_value: true }
+        Self { area, candidates, variable: Some(variable), summarises, shows_value: true, is_occupied: false }
     }
 
     fn add(&mut self, variable: usize, value: i64, text: &str) {
@@ -113,7 +115,12 @@ pub(super) fn of_board(
             let (a, b) = (painter.at(from, offset), painter.at(to, offset));
             [(a.0 + b.0 - LINE_PLACE) / 2.0, (a.1 + b.1 - LINE_PLACE) / 2.0, LINE_PLACE, LINE_PLACE]
         });
-        Place { area, ..place }
+        let fills = |mark: &Mark| mark.is_dark() || mark.text().is_some();
+        Place {
+            area,
+            is_occupied: line.is_none() && base.marks.get(&from).is_some_and(|marks| marks.iter().any(fills)),
+            ..place
+        }
     });
     located.collect()
 }

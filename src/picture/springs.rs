@@ -3,11 +3,14 @@
 
 use std::collections::VecDeque;
 
+use super::svg::MARGIN;
 use crate::run::shuffle;
 
 const ROUNDS: u32 = 30;
 /// The length of an edge in a sparse graph, where a node is 1 wide.
 const EDGE: f64 = 1.8;
+/// The pixels of an edge that show between two boxes, at the least.
+const GAP: f64 = 26.0;
 
 /// The edges on the shortest path between each two nodes. Separate parts count as just beyond the farthest.
 fn distances(nodes: usize, edges: &[(usize, usize)]) -> Vec<(usize, usize, f64)> {
@@ -66,4 +69,28 @@ pub(super) fn lay_out(nodes: usize, edges: &[(usize, usize)]) -> Vec<(f64, f64)>
     let (left, top) =
         places.iter().fold((f64::MAX, f64::MAX), |least, place| (least.0.min(place.0), least.1.min(place.1)));
     places.into_iter().map(|(x, y)| (x - left, y - top)).collect()
+}
+
+/// The middles in pixels of boxes of these sizes, as close as their `places` let them be with an edge between each two.
+pub(super) fn close_up(places: &[(f64, f64)], sizes: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let needed = |(a, b): (usize, usize)| {
+        let across = ((sizes[a].0 + sizes[b].0) / 2.0 + GAP) / (places[a].0 - places[b].0).abs();
+        across.min(((sizes[a].1 + sizes[b].1) / 2.0 + GAP) / (places[a].1 - places[b].1).abs())
+    };
+    let pairs = (0..places.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let scale = pairs.map(needed).filter(|scale| scale.is_finite()).fold(0.0, f64::max);
+    // Along each axis, a band that no box lies in is cut down to the gap.
+    let along = |axis: fn(&(f64, f64)) -> f64| {
+        let start = |node: usize| scale * axis(&places[node]) - axis(&sizes[node]) / 2.0;
+        let (mut order, mut middles) = (Vec::from_iter(0..places.len()), vec![0.0; places.len()]);
+        order.sort_by(|&a, &b| start(a).total_cmp(&start(b)));
+        let (mut shift, mut reached) = (order.first().map_or(0.0, |&first| MARGIN - start(first)), MARGIN);
+        for node in order {
+            shift -= (start(node) + shift - reached - GAP).max(0.0);
+            middles[node] = scale * axis(&places[node]) + shift;
+            reached = reached.max(middles[node] + axis(&sizes[node]) / 2.0);
+        }
+        middles
+    };
+    along(|pair| pair.0).into_iter().zip(along(|pair| pair.1)).collect()
 }

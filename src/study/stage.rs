@@ -15,7 +15,7 @@ const MAX_DRAWN_VARIABLES: usize = 5000;
 /// A constraint graph of more variables and constraints than these cannot be read.
 const MAX_GRAPH_VARIABLES: usize = 200;
 const MAX_GRAPH_CONSTRAINTS: usize = 2000;
-/// A solution of at most this many variables is spelt out, unless its picture has words for it.
+/// A solution of at most this many variables is spelt out, if there is no picture.
 const MAX_SPELT_VARIABLES: usize = 16;
 /// The largest integer that JavaScript holds exactly.
 const MAX_EXACT: i64 = (1 << 53) - 1;
@@ -104,8 +104,10 @@ impl Stage {
             };
             Vec::from_iter(solution.values.iter().enumerate().map(equation)).join(", ") + "."
         };
-        let own = self.picture.as_ref().and_then(|picture| picture.caption_of(solution));
-        own.or_else(|| (1..=MAX_SPELT_VARIABLES).contains(&solution.values.len()).then(spelt))
+        match &self.picture {
+            Some(picture) => picture.caption_of(solution),
+            None => (1..=MAX_SPELT_VARIABLES).contains(&solution.values.len()).then(spelt),
+        }
     }
 }
 

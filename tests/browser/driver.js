@@ -1,23 +1,34 @@
-// Runs `ferz` and Chromium, both from the PATH, and reads an explorer page as a person would.
+// Runs `ferz`, Chromium and Firefox, all from the PATH, and reads a page as a person would.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { after } from "node:test";
+import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import axe from "axe-core";
+import puppeteer from "puppeteer-core";
 
-/** @import { Locator, Page } from "playwright-core" */
+/** @import { Page } from "puppeteer-core" */
 
-const executablePath = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
-assert.ok(executablePath, "chromium is not on the PATH");
-const browser = await chromium.launch({ executablePath });
+/** @param {string[]} names */
+function program(...names) {
+  const found = names
+    .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+  return found ?? assert.fail(`${names[0]} is not on the PATH`);
+}
+
+const browsers = {
+  // The sandbox does not start as root, which is how CI runs.
+  Chromium: await puppeteer.launch({ executablePath: program("chromium"), args: ["--no-sandbox"] }),
+  Firefox: await puppeteer.launch({ browser: "firefox", executablePath: program("firefox", "firefox-esr") }),
+};
 
 /** Where `ferz` runs. */
 export const scratch = mkdtempSync(join(tmpdir(), "ferz-browser-"));
 after(async () => {
-  await browser.close();
+  for (const browser of Object.values(browsers)) await browser.close();
   rmSync(scratch, { recursive: true });
 });
 
@@ -28,38 +39,159 @@ export function ferz(...args) {
   return result;
 }
 
+/** @type {Map<string, string>} */
+const pages = new Map();
+
 /**
- * Opens a model's page for `visit`, and fails on any error in the console or any request.
+ * The address of a model's explorer page.
  * @param {string[]} model
- * @param {(page: Page, left: Locator, right: Locator) => Promise<void>} visit
  */
-export async function exploring(model, visit) {
-  ferz("explore", ...model, "--output", "page.html");
-  const address = pathToFileURL(join(scratch, "page.html")).href;
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  /** @type {string[]} */
-  const complaints = [];
-  page.on("pageerror", (error) => complaints.push(String(error)));
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
-  page.on("request", (request) => request.url() !== address && complaints.push(request.url()));
-  try {
-    await page.goto(address);
-    await visit(page, page.locator(".pane").first(), page.locator(".pane").last());
-    assert.deepEqual(complaints, []);
-  } finally {
-    await page.close();
+export function explored(...model) {
+  const file = pages.get(model.join()) ?? join(scratch, `${pages.size}.html`);
+  if (!pages.has(model.join())) ferz("explore", ...model, "--output", file);
+  pages.set(model.join(), file);
+  return pathToFileURL(file).href;
+}
+
+export const [LEFT, RIGHT] = [".pane:first-child", ".pane:last-child"];
+
+export class Visit {
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Waits until the page has nothing more to work out. */
+  async rest() {
+    await this.page.waitForFunction(
+      () =>
+        document.querySelector("#panes")?.getAttribute("aria-busy") === "false" ||
+        document.querySelector("#fault")?.textContent ||
+        document.querySelector("#words")?.textContent,
+      { polling: 20 },
+    );
+  }
+
+  /** @param {string} address */
+  async open(address) {
+    await this.page.goto("about:blank");
+    await this.page.goto(address);
+    await this.rest();
+  }
+
+  /** @param {string[]} selectors */
+  async click(...selectors) {
+    for (const selector of selectors) {
+      await this.page.click(selector);
+      await this.rest();
+    }
+  }
+
+  /** @param {import("puppeteer-core").KeyInput[]} keys */
+  async press(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
+      await this.rest();
+    }
+  }
+
+  /** @type {(selector: string, label: string) => Promise<void>} Picks from a menu by what it says. */
+  async pick(selector, label) {
+    const value = await this.page.$$eval(
+      `${selector} option`,
+      (options, label) => options.find(({ textContent }) => textContent === label)?.getAttribute("value"),
+      label,
+    );
+    await this.page.select(selector, value ?? assert.fail(`${selector} has no ${label}`));
+    await this.rest();
+  }
+
+  /** @type {(selector: string) => Promise<string[]>} With no-break spaces made plain. */
+  texts(selector) {
+    return this.page.$$eval(selector, (elements) =>
+      elements.map(({ textContent }) => (textContent ?? "").replaceAll("\u00a0", " ")),
+    );
+  }
+
+  /** @type {(selector: string) => Promise<string>} */
+  async text(selector) {
+    return (await this.texts(selector)).join("\n");
+  }
+
+  /** @type {(selector: string, pattern: RegExp) => Promise<unknown>} */
+  until(selector, pattern) {
+    const matches = (/** @type {string} */ selector, /** @type {string} */ source) =>
+      new RegExp(source).test(document.querySelector(selector)?.textContent ?? "");
+    return this.page.waitForFunction(matches, { polling: 20 }, selector, pattern.source);
+  }
+
+  /** @type {(side: string) => Promise<(number | null)[]>} Nodes, failures, checks and solutions. */
+  async counts(side) {
+    return (await this.texts(`${side} .counts div:not(.best) b`)).map((count) =>
+      count === "–" ? null : Number(count.replaceAll(",", "")),
+    );
+  }
+
+  /** @type {(side: string) => Promise<string>} The values that a board's variables are down to, as `--format line` has them. */
+  taken(side) {
+    return this.page.$$eval(`${side} .marks .taken[data-value]`, (marks) =>
+      marks.map((mark) => mark.getAttribute("data-value")).join(" "),
+    );
+  }
+
+  /** @type {(selector: string) => Promise<{ top: number, bottom: number, width: number }[]>} */
+  boxes(selector) {
+    return this.page.$$eval(selector, (elements) => elements.map((element) => element.getBoundingClientRect().toJSON()));
+  }
+
+  /** Fails on whatever axe finds, in either theme. */
+  async checkAccessibility() {
+    await this.page.evaluate(axe.source);
+    for (let theme = 0; theme < 2; theme++) {
+      const faults = await this.page.evaluate(
+        "axe.run().then(({ violations }) => violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`))",
+      );
+      assert.deepEqual(faults, []);
+      await this.page.$eval("button#theme", (button) => button.click());
+    }
   }
 }
 
-/** @type {(within: Locator | Page, selector: string) => Promise<string>} With no-break spaces made plain. */
-export const text = async (within, selector) => (await within.locator(selector).innerText()).replaceAll("\u00a0", " ");
+/**
+ * Each strategy's nodes, failures, checks and solutions as `ferz compare` counts them, by its name on the page.
+ * @param {string[]} model
+ * @returns {[string, (number | null)[]][]}
+ */
+export function compared(...model) {
+  /** @type {{ strategy: string, nodes: number, failures: number, checks: number | null, solutions: number, stopped: boolean }[]} */
+  const rows = JSON.parse(ferz("compare", ...model, "--format", "json").stdout);
+  return rows
+    .filter(({ stopped }) => !stopped)
+    .map((row) => [row.strategy[0].toUpperCase() + row.strategy.slice(1), [row.nodes, row.failures, row.checks, row.solutions]]);
+}
 
-/** @type {(pane: Locator, name: string) => Promise<number>} NaN where the page shows no number. */
-export const count = async (pane, name) => Number((await text(pane, `.${name} b`)).replaceAll(",", ""));
-
-/** @type {(pane: Locator) => Promise<string>} The columns of the marks that stand on a board, as `--format line` has them. */
-export const placed = (pane) =>
-  pane.locator(".rank.single .open").evaluateAll((marks) => marks.map((mark) => mark.dataset.value).join(" "));
-
-/** @type {(pane: Locator, variable: number, value: number) => Locator} */
-export const valueOf = (pane, variable, value) => pane.locator(`[data-variable="${variable}"] [data-value="${value}"]`);
+/**
+ * A test in each browser, which also fails on any error in the console and any request to the network.
+ * @param {string} name
+ * @param {(visit: Visit) => Promise<void>} steps
+ * @param {(keyof typeof browsers)[]} where
+ */
+export function browse(name, steps, where = ["Chromium", "Firefox"]) {
+  for (const kind of where) {
+    test(`${name} (${kind})`, async () => {
+      const page = await browsers[kind].newPage();
+      /** @type {string[]} */
+      const complaints = [];
+      page.on("pageerror", (error) => complaints.push(String(error)));
+      page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+      page.on("request", (request) => !/^(file|data|blob|about):/.test(request.url()) && complaints.push(request.url()));
+      try {
+        await page.setViewport({ width: 1440, height: 900 });
+        await steps(new Visit(page));
+      } finally {
+        await page.close();
+        assert.deepEqual(complaints, []);
+      }
+    });
+  }
+}

@@ -1,176 +1,246 @@
-// Drives the pages of `ferz explore` in Chromium.
+// Drives the pages of `ferz explore`.
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { test } from "node:test";
-import { count, exploring, ferz, placed, scratch, text, valueOf } from "./driver.js";
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { LEFT, RIGHT, browse, compared, explored, ferz, scratch } from "./driver.js";
 
 const SUDOKU = "12.4.6.8.4.6.8.1.3.8.1.3.5.2.4.6.8.1.6.8.1.3.8.1.3.5.7.4.6.8.1.6.8.1.3.5.1.3.5.7.";
 const QUEENS = ["queens", "6", "--all"];
-const TABLE = ["cryptarithm", "TO+GO=OUT"];
-const AS_RECORDED = ["--stats", "--engine", "general", "--threads", "1", "--symmetry", "off", "--value", "min"];
+const AUSTRALIA = ["csp", resolve("../../examples/csp/australia.csp")];
 
-for (const model of [QUEENS, ["sudoku", SUDOKU, "--count"], TABLE, ["golomb", "4"]]) {
-  test(`${model[0]}: each strategy ends on the counts of --stats`, () => exploring(model, async (page, left) => {
-    /** @type {{ name: string, flags: string }[]} */
-    const runs = await page.evaluate(() => JSON.parse(document.getElementById("data")?.textContent ?? "").runs);
-    assert.ok(runs.length >= 6);
-    for (const [index, { name, flags }] of runs.entries()) {
-      await left.locator(".strategy").selectOption({ index });
-      await page.click("#end");
-      const lines = ferz(...model, ...flags.split(" "), ...AS_RECORDED).stderr.split("\n");
-      const stats = Object.fromEntries(lines.map((line) => line.split(": ")));
-      for (const key of ["nodes", "failures", "checks", "solutions"]) {
-        assert.equal(await count(left, key), Number(stats[key]), `${key} of ${name}`);
+for (const model of [QUEENS, ["queens", "7"], ["golomb", "4"], ["langford", "4", "--all", "--up-to-symmetry"]]) {
+  browse(
+    `${model.join(" ")}: each strategy ends on the counts of compare`,
+    async (visit) => {
+      await visit.open(explored(...model));
+      const rows = compared(...model);
+      assert.ok(rows.length >= 9);
+      for (const [name, counts] of rows) {
+        await visit.pick(`${LEFT} .strategy`, name);
+        await visit.click("#end");
+        assert.deepEqual(await visit.counts(LEFT), counts, name);
+        assert.deepEqual([await visit.text(`${LEFT} .status`), await visit.text(`${LEFT} .notice`)], ["Finished", ""]);
       }
-      assert.equal(await text(left, ".status"), "Finished");
-      assert.ok(await left.locator(".notice").isHidden());
-    }
-  }));
+    },
+    ["Chromium"],
+  );
+}
 
-  test(`${model[0]}: a phone does not scroll sideways`, () => exploring(model, async (page) => {
-    await page.setViewportSize({ width: 320, height: 640 });
-    await page.click("#end");
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
-  }));
-
-  test(`${model[0]}: a node looks the same stepped to, stepped back to and scrubbed to`, () => exploring(model, async (page) => {
-    const look = () => page.locator(".now").evaluateAll((parts) => parts.map((part) =>
-      [part.textContent, ...[...part.querySelectorAll(".variable, .value")].map((mark) => mark.className)].join()));
+for (const model of [QUEENS, ["sudoku", SUDOKU], [...AUSTRALIA, "--arcs"]]) {
+  browse(`${model[0]}: a step looks the same stepped to, stepped back to and linked to`, async (visit) => {
+    await visit.open(explored(...model));
+    const look = () =>
+      visit.page.$$eval(".pane", (panes) =>
+        panes.flatMap((pane) =>
+          [...pane.querySelectorAll(".said *, .counts b, .details li, svg :not(g, text:empty)")]
+            .map((part) =>
+              [
+                part.textContent,
+                part.parentElement?.getAttribute("class") || "",
+                ...["class", "x", "y", "d"].map((name) => part.getAttribute(name)),
+              ].join(),
+            )
+            .sort(),
+        ),
+      );
     const seen = [await look()];
-    for (let node = 1; node <= 12; node++) {
-      await page.keyboard.press("ArrowRight");
+    for (let step = 1; step <= 22; step++) {
+      await visit.press("ArrowRight");
       seen.push(await look());
-      assert.notDeepEqual(seen[node], seen[node - 1]);
+      assert.notDeepEqual(seen[step], seen[step - 1]);
     }
-    for (let node = 11; node >= 0; node--) {
-      await page.keyboard.press("ArrowLeft");
-      assert.deepEqual(await look(), seen[node]);
+    for (let step = 21; step >= 0; step--) {
+      await visit.press("ArrowLeft");
+      assert.deepEqual(await look(), seen[step]);
     }
-    for (const node of [9, 2, 12, 0]) {
-      await page.keyboard.press("End");
-      await page.locator("#scrubber").fill(String(node));
-      assert.deepEqual(await look(), seen[node]);
-    }
-  }));
+    await visit.open(`${explored(...model)}#step=20`);
+    assert.deepEqual(await look(), seen[20]);
+    await visit.checkAccessibility();
+  });
 }
 
-test("the buttons step, and the board and sentence show a clash", () => exploring(QUEENS, async (page, left, right) => {
-  for (const button of ["#back", "#forward", "#forward", "#forward", "#back"]) await page.click(button);
-  assert.equal(await text(left, ".sentence"), "Try row[1] = 0: it clashes with row[0] = 0 under “columns”.");
-  assert.equal(await left.locator(".rank.clash").count(), 2);
-  assert.ok(await left.locator(".attack").isVisible());
-  assert.equal(await placed(left), "0 0");
-  assert.match(await text(right, ".sentence"), /^Try row\[1\] = 2: propagation removes \d+ values/);
-  await page.click("#start");
-  assert.equal(await placed(left), "");
-}));
+browse("the board marks a clash and the queen to blame, and has labels", async (visit) => {
+  await visit.open(explored(...QUEENS));
+  await visit.click("#back", "#forward", "#forward", "#forward", "#back");
+  assert.equal(await visit.text(`${LEFT} .sentence`), "Try row[1] = 0: it clashes with row[0] = 0 under “columns”.");
+  assert.equal((await visit.texts(`${LEFT} .outlines .blamed[data-variable="0"], ${LEFT} .outlines .clash`)).length, 2);
+  assert.equal((await visit.texts(`${LEFT} .board text`)).join(""), "012345012345♛♛");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 2: propagation removes \d+ values/);
+});
 
-test("each side goes through the solutions that --all prints", () => exploring(QUEENS, async (page, left, right) => {
-  const solutions = ferz(...QUEENS, "--format", "line").stdout.trim().split("\n");
-  assert.equal(solutions.length, 4);
-  for (const [index, solution] of solutions.entries()) {
-    await (index % 2 ? page.keyboard.press("n") : page.click("#solution"));
-    assert.deepEqual([await placed(left), await placed(right)], [solution, solution]);
-    assert.equal(await count(left, "solutions"), index + 1);
+browse("each side goes through the solutions, and stays put when the other changes", async (visit) => {
+  await visit.open(explored(...QUEENS));
+  const solutions = ferz(...QUEENS, "--format", "line")
+    .stdout.trim()
+    .split("\n");
+  for (const solution of solutions) {
+    await visit.press("n");
+    assert.deepEqual([await visit.taken(LEFT), await visit.taken(RIGHT)], [solution, solution]);
   }
-  await page.keyboard.press("p");
-  assert.equal(await placed(right), solutions[2]);
-  await page.keyboard.press("Home");
-  assert.equal(await count(left, "nodes"), 0);
-}));
+  await visit.press("p");
+  const before = await visit.counts(RIGHT);
+  await visit.pick(`${LEFT} .strategy`, "Backjumping");
+  assert.deepEqual([await visit.counts(RIGHT), await visit.taken(RIGHT)], [before, solutions[2]]);
+  await visit.press("End");
+  assert.equal(await visit.text(`${LEFT} .conclusion span`), "There are exactly 4 solutions.");
+});
 
-test("Space plays and pauses, and playing stops at the end", () => exploring(QUEENS, async (page, left) => {
-  await page.click("#forward");
-  await page.keyboard.press("Space");
-  await left.locator(".nodes b", { hasText: /^([3-9]|\d\d+)$/ }).waitFor();
-  await page.keyboard.press("Space");
-  assert.equal(await page.getAttribute("#play", "aria-pressed"), "false");
-  await page.selectOption("#speed", "20000");
-  await page.click("#play");
-  await left.locator(".status", { hasText: "Finished" }).waitFor();
-  assert.equal(await page.getAttribute("#play", "aria-pressed"), "false");
-}));
+browse("a reload, a shared link and Back all restore the strategies and the step", async (visit) => {
+  const { page } = visit;
+  await visit.open(explored(...QUEENS));
+  await visit.pick(`${LEFT} .strategy`, "Arc consistency");
+  await visit.pick("#view", "Table of values");
+  await visit.click("#solution");
+  await page.waitForFunction(() => /left=arc-consistency.*step=[1-9]/.test(location.hash) && location.hash.includes("table"));
+  const look = async () => [await visit.texts("option:checked, .sentence"), await visit.counts(LEFT), await visit.counts(RIGHT)];
+  const [before, address] = [await look(), await page.evaluate(() => location.href)];
+  await visit.open(`${explored(...QUEENS)}#left=<b>&step=-1,1e99&view=__proto__`);
+  assert.deepEqual(await visit.counts(LEFT), [0, 0, 0, 0]);
+  await visit.open(address);
+  assert.deepEqual(await look(), before);
+  await page.goto(explored("queens", "4"));
+  await page.evaluate(() => history.back());
+  await visit.until("#title", /Queens 6/);
+  await visit.rest();
+  assert.deepEqual(await look(), before);
+});
 
-test("clicking a node shows its state", () => exploring(["queens", "4"], async (page, left) => {
+browse("Space plays and pauses, and playing stops at the end", async (visit) => {
+  await visit.open(explored(...QUEENS));
+  await visit.page.keyboard.press(" ");
+  await visit.until(`${LEFT} .nodes b`, /^([3-9]|\d\d+)$/);
+  await visit.press(" ");
+  await visit.pick("#speed", "20,000 / s");
+  await visit.click("#play");
+  assert.deepEqual(await visit.texts(".status"), ["Finished", "Finished"]);
+});
+
+browse("the keyboard reaches the reasons on a board, and walks the tree", async (visit) => {
+  await visit.open(`${explored(...QUEENS)}#step=1`);
+  await visit.page.focus(`${RIGHT} .strategy`);
+  await visit.press("Tab", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
+  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 0: removed by “columns” with row[0], after row[0] = 0.");
+  await visit.press("ArrowRight");
+  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 1: still possible.");
+  await visit.page.focus(`${RIGHT} canvas`);
+  await visit.press("ArrowRight", "ArrowDown");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 3/);
+  assert.equal((await visit.counts(LEFT))[0], 1);
+});
+
+browse("a click on a node shows it, and the tree zooms", async (visit) => {
+  await visit.open(explored("queens", "4"));
   // The first solution ends the search, so it is the tree's lowest and last leaf.
-  const { width, height } = (await left.locator("canvas").boundingBox()) ?? assert.fail();
-  const position = { x: width - 18, y: height - 18 };
-  await left.locator("canvas").hover({ position });
-  assert.equal(await text(page, "#tip"), "Node 26: row[3] = 2, a solution");
-  await left.locator("canvas").click({ position });
-  assert.deepEqual([await count(left, "nodes"), await placed(left)], [26, "1 3 0 2"]);
-}));
-
-test("a tree zooms in, and back out to the whole", () => exploring(QUEENS, async (page, left) => {
-  const picture = () => left.locator("canvas").evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
-  await page.click("#end");
+  const { x, y, width, height } = (await (await visit.page.$(`${LEFT} canvas`))?.boundingBox()) ?? assert.fail();
+  await visit.page.mouse.click(x + width - 18, y + height - 18);
+  assert.deepEqual([(await visit.counts(LEFT))[0], await visit.taken(LEFT)], [26, "1 3 0 2"]);
+  await visit.open(explored(...QUEENS));
+  const picture = () => visit.page.$eval("canvas", (canvas) => canvas.toDataURL());
   const whole = await picture();
-  await page.keyboard.press("+");
+  await visit.press("+");
   assert.ok((await picture()) !== whole);
-  await left.locator(".out").click();
-  assert.ok((await picture()) === whole);
-  assert.ok(await left.locator(".out").isDisabled());
-}));
-
-for (const [model, variable, value, reason] of /** @type {[string[], number, number, RegExp][]} */ ([
-  [QUEENS, 3, 0, /^row\[3\] = 0: removed by “columns” with row\[0\], after row\[0\] = 0\.$/],
-  [QUEENS, 3, 1, /^row\[3\] = 1: still possible\.$/],
-  [["sudoku", SUDOKU], 2, 1, /^cell\[0,2\] = 1: removed by “row 1” with cell\[0,0\], after cell\[0,0\] = 1\.$/],
-  [TABLE, 2, 1, /^G = 1: removed by “.+” with T, after T = 1\.$/],
-])) {
-  test(`${model[0]}: pointing at value ${value} explains it`, () => exploring(model, async (page, _, right) => {
-    await page.click("#forward");
-    await valueOf(right, variable, value).hover();
-    assert.match(await text(page, "#tip"), reason);
-  }));
-}
-
-test("a solved Sudoku shows its digits, with the givens set apart", () => exploring(["sudoku", SUDOKU], async (page, _, right) => {
-  await page.click("#solution");
-  const digits = (await right.locator(".digit").allInnerTexts()).join("");
-  assert.equal(digits, ferz("sudoku", SUDOKU, "--format", "line", "--propagation", "forward").stdout.slice(0, 81));
-  assert.equal((await right.locator(".given .digit").allInnerTexts()).join(""), SUDOKU.replaceAll(".", ""));
-}));
-
-test("the page says where the cap or a limit stopped a recording", async () => {
-  await exploring(["queens", "10", "--all"], async (page, left, right) => {
-    await page.click("#end");
-    assert.match(await text(left, ".notice"), /cap of 200,000 nodes/);
-    assert.deepEqual([await count(left, "nodes"), await text(left, ".status")], [200_000, "Stopped"]);
-    assert.match(await text(page, "#verdict"), /at least 200,000 nodes\.$/);
-    assert.ok(await right.locator(".notice").isHidden());
-  });
-  await exploring([...QUEENS, "--node-limit", "7"], async (_, left) => {
-    assert.match(await text(left, ".notice"), /limit stopped this search after 7 nodes/);
-  });
 });
 
-test("a table of thousands of variables follows a deep search", () => {
-  writeFileSync(join(scratch, "sparse.col"), "p edge 3000 1\ne 1 2\n");
-  return exploring(["colour", "sparse.col", "--colours", "2"], async (page, left) => {
-    await page.click("#end");
-    assert.equal(await left.locator(".row.current").getAttribute("data-variable"), "2999");
-    assert.ok((await left.locator(".row").count()) < 50);
-  });
+browse("a Sudoku counts from 1 throughout, and has candidates that can be read and enlarged", async (visit) => {
+  await visit.open(`${explored("sudoku", SUDOKU)}#step=1`);
+  const candidate = `${RIGHT} .marks .open[data-variable="2"]`;
+  await visit.page.hover(candidate);
+  assert.ok((await visit.texts(`${RIGHT} .why li`)).includes("1: removed by “row 1” with cell r1c1, after cell r1c1 = 1."));
+  const size = () =>
+    visit.page.$eval(`${RIGHT} text.open`, (mark) =>
+      mark instanceof SVGTextElement ? Number(mark.getAttribute("font-size")) * (mark.getScreenCTM()?.a ?? 0) : 0,
+    );
+  assert.ok((await size()) >= 13, `${await size()}`);
+  await visit.click("#larger");
+  assert.ok((await size()) >= 20);
+  await visit.click("#solution");
+  assert.equal((await visit.texts(`${RIGHT} text[font-weight=bold]`)).join(""), SUDOKU.replaceAll(".", ""));
+  assert.equal((await visit.texts(`${RIGHT} text[font-weight=normal]`)).length, SUDOKU.split(".").length - 1);
 });
 
-test("the page follows the system's theme, until its button is pressed", () => exploring(TABLE, async (page) => {
-  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const light = await background();
-  await page.emulateMedia({ colorScheme: "dark" });
-  await page.locator("html.dark").waitFor();
-  assert.notEqual(await background(), light);
-  await page.click("#theme");
-  assert.equal(await background(), light);
-}));
+browse("AC-3 shows its queue, and the arcs that remove nothing", async (visit) => {
+  await visit.open(explored(...AUSTRALIA, "--arcs"));
+  const root = JSON.parse(ferz("trace", ...AUSTRALIA, "--arcs", "--format", "json").stdout.split("\n")[0]);
+  const queue = root.queue.map((/** @type {string[]} */ arc) => arc.join(" → "));
+  assert.deepEqual(await visit.texts(`${RIGHT} .queue li`), queue);
+  await visit.press("ArrowRight");
+  assert.equal(await visit.text(`${RIGHT} .sentence`), `Revise ${queue[0]}: every value has support, so nothing goes.`);
+  assert.deepEqual(await visit.texts(`${RIGHT} .queue li`), queue.slice(1));
+  await visit.open(`${explored(...AUSTRALIA, "--arcs")}#step=20`);
+  assert.equal(await visit.text(`${RIGHT} .sentence`), "Revise NT → WA: NT loses red; 2 arcs join the queue.");
+  assert.deepEqual(await visit.texts(`${RIGHT} .queue .new`), ["SA → NT", "Q → NT"]);
+});
 
-test("markup in a name stays text", () => {
-  const name = "<!--<script></script><img src=x>.col";
-  mkdirSync(dirname(join(scratch, name)));
-  writeFileSync(join(scratch, name), "p edge 2 1\ne 1 2\n");
-  return exploring(["colour", name], async (page) => {
-    assert.ok((await text(page, "#title")).includes(name));
-    assert.equal(await page.locator("img").count(), 0);
-  });
+browse("clause learning shows each nogood and its jump, and min-conflicts its moves", async (visit) => {
+  await visit.open(`${explored("queens", "4", "--engine", "learning")}#step=2`);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /Learn the nogood \{row\[1\] = 2, .*\}\.$/);
+  await visit.press("ArrowRight");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Jump back to row\[0\] = 0 and apply the nogood/);
+  assert.equal((await visit.texts(`${RIGHT} .nogoods li`))[0], "{row[0] = 0}");
+  await visit.open(`${explored("queens", "8", "--engine", "local")}#step=9`);
+  assert.equal(await visit.text(`${RIGHT} .sentence`), "Move row[7] from 5 to 7, swapping with row[5]: it has 1 conflict.");
+  await visit.press("End");
+  assert.equal(await visit.taken(RIGHT), ferz("queens", "8", "--engine", "local", "--format", "line").stdout.trim());
+});
+
+browse("a search ends in words", async (visit) => {
+  for (const [model, words] of /** @type {const} */ ([
+    [["zebra"], /^Solved\. The Japanese owns the zebra/],
+    [["queens", "3"], /^No solution/],
+    [
+      ["queens", "3", "--engine", "local", "--node-limit", "50"],
+      /^A limit stops the search after 50 nodes\. Whether there is a solution is unknown/,
+    ],
+    [["golomb", "4"], /^Proved optimal: 6\. .* The marks are at 0, 1, 4, 6\.$/],
+  ])) {
+    await visit.open(explored(...model));
+    await visit.press("End");
+    assert.match(await visit.text(`${RIGHT} .conclusion span`), words);
+  }
+  assert.deepEqual([await visit.text("#aim"), await visit.text(`${RIGHT} .best b`)], ["Objective: minimise mark[3]", "6"]);
+  await visit.click(`${RIGHT} .conclusion button`);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /this solution scores 6, the best so far/);
+});
+
+browse(
+  "a long search says where its recording stops, and still shows its end",
+  async (visit) => {
+    await visit.open(explored("queens", "10", "--all", "--time-limit", "60"));
+    await visit.press("End");
+    assert.match(
+      await visit.text(`${LEFT} .notice`),
+      /^The recording stops after [\d,]+ of 348,150 nodes\. It then skips to the end\.$/,
+    );
+    assert.deepEqual(await visit.counts(LEFT), [348_150, 312_612, 1_297_558, 724]);
+    await visit.click(`${LEFT} .conclusion button`);
+    assert.equal(await visit.taken(LEFT), "9 7 4 2 0 5 1 8 6 3");
+  },
+  ["Chromium"],
+);
+
+browse("the sentence and both boards are in view on small screens", async (visit) => {
+  for (const [width, height] of [
+    [1024, 768],
+    [844, 390],
+    [390, 844],
+    [320, 640],
+  ]) {
+    await visit.page.setViewport({ width, height });
+    await visit.open(`${explored("sudoku", SUDOKU)}#step=45,3`);
+    const [{ top: footer }] = await visit.boxes("footer");
+    for (const { top, bottom, width } of await visit.boxes(".sentence, .board"))
+      assert.ok(top >= 0 && bottom <= footer && width > 100, `${height}: ${top} to ${bottom}`);
+    assert.ok(await visit.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  }
+  await visit.checkAccessibility();
+});
+
+browse("markup in a name stays text", async (visit) => {
+  const [name, value] = ["<img src=x onerror=alert(1)>", "</text></script><b>&amp;"];
+  writeFileSync(join(scratch, "<i>.csp"), `"${name}", B in {"${value}", c}\n"${name}" != B`);
+  await visit.open(`${explored("csp", join(scratch, "<i>.csp"))}#step=1`);
+  assert.equal(await visit.text("#title"), "Csp <i>");
+  assert.ok((await visit.text(`${LEFT} .sentence`)).includes(`${name} = ${value}`));
+  assert.ok((await visit.texts(`${LEFT} .board text`)).includes(name));
+  assert.deepEqual(await visit.texts("img, h1 i, .said b"), []);
 });

@@ -2,7 +2,7 @@
 import { inflated } from "../../../src/study/page/data.js";
 import { find } from "../../../src/study/page/dom.js";
 
-/** @typedef {{ kind: string, text: string, wantsAll: boolean }} Input */
+/** @typedef {{ kind: string, text: string, wantsAll: boolean, value: string }} Input */
 /**
  * @typedef {{ call: "start", wasm: ArrayBuffer } | { call: "examples" } | { call: "describe", input: Input }
  *   | { call: "solve", input: Input } | { call: "byHand", input: Input, strategy: number, choices: number[][] }
@@ -10,7 +10,9 @@ import { find } from "../../../src/study/page/dom.js";
  */
 
 const wasm = await inflated(find(".wasm", HTMLScriptElement)).arrayBuffer();
-const workerCode = URL.createObjectURL(new Blob([await inflated(find(".worker", HTMLScriptElement)).text()], { type: "text/javascript" }));
+const workerCode = URL.createObjectURL(
+  new Blob([await inflated(find(".worker", HTMLScriptElement)).text()], { type: "text/javascript" }),
+);
 
 /** Why the engine cannot use an input, and where in it the fault lies. */
 export class Refusal extends Error {

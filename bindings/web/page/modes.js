@@ -30,7 +30,10 @@ export function watch(input, problem) {
  * @param {Problem} problem
  */
 export function chooseByHand(input, problem) {
-  let choices = [...(setting("choices") ?? "").matchAll(/(\d+)_(-?\d+)/g)].map(([, variable, value]) => [Number(variable), Number(value)]);
+  let choices = [...(setting("choices") ?? "").matchAll(/(\d+)_(-?\d+)/g)].map(([, variable, value]) => [
+    Number(variable),
+    Number(value),
+  ]);
   /** @param {number} strategy */
   const open = (strategy) => {
     const engine = new Engine();
@@ -65,7 +68,7 @@ export async function justSolve(input, engine, titled) {
   for (const part of [words, caption]) write(part, "");
   image.hidden = true;
   write(status, "Solving…");
-  for (let isDone = false; !isDone; ) {
+  for (let isDone = false; !isDone;) {
     /** @type {{ title: string, words: string, svg: string | null, caption: string | null, isDone: boolean }} */
     const news = JSON.parse(await engine.ask({ call: "solve", input }));
     write(find("#title", HTMLElement), titled(news.title));

@@ -13,14 +13,26 @@ import { showChessboard } from "./queens.js";
 /** Typing is taken to have paused after this many milliseconds. */
 const TYPING_PAUSE = 400;
 /** The kinds whose text begins with one number, and what that is. */
-const SIZED = new Map([["queens", "Queens"], ["golomb", "Marks"], ["langford", "Largest number"], ["magic-square", "Rows"], ["knights-tour", "Rows"]]);
+const SIZED = new Map([
+  ["queens", "Queens"],
+  ["golomb", "Marks"],
+  ["langford", "Largest number"],
+  ["magic-square", "Rows"],
+  ["knights-tour", "Rows"],
+]);
 const MODES = ["watch", "hand", "solve"];
+const VALUE_ORDERS = ["min", "max", "lcv"];
 
 /** Reads the problem, and in the last mode solves it. */
 const reader = new Engine();
 /** @type {Example[]} */
 const examples = JSON.parse(await reader.ask({ call: "examples" }));
-const [menu, sizeBox, allBox] = [find("#example", HTMLSelectElement), find("#size", HTMLInputElement), find("#all", HTMLInputElement)];
+const [menu, sizeBox, allBox] = [
+  find("#example", HTMLSelectElement),
+  find("#size", HTMLInputElement),
+  find("#all", HTMLInputElement),
+];
+const valueMenu = find("#values", HTMLSelectElement);
 for (const group of new Set(examples.map(({ group }) => group))) {
   const options = examples.filter((example) => example.group === group).map(({ name, id }) => new Option(name, id));
   Object.assign(add(menu, "optgroup"), { label: group }).append(...options);
@@ -30,14 +42,25 @@ for (const group of new Set(examples.map(({ group }) => group))) {
 function wanted() {
   const example = examples.find(({ id }) => id === (setting("puzzle") ?? "queens")) ?? examples[0];
   const mode = MODES.find((own) => own === setting("mode")) ?? MODES[0];
-  return { example, mode, input: { kind: example.kind, text: setting("text") ?? example.text, wantsAll: setting("all") === "1" } };
+  // A tiling gets nowhere by leaving every piece off first.
+  const value = VALUE_ORDERS.find((own) => own === setting("value")) ?? (example.kind === "tiling" ? "max" : "min");
+  return {
+    example,
+    mode,
+    input: { kind: example.kind, text: setting("text") ?? example.text, wantsAll: setting("all") === "1", value },
+  };
 }
 
 function fillForm() {
-  const { example: { id, kind }, mode, input: { text, wantsAll } } = wanted();
+  const {
+    example: { id, kind },
+    mode,
+    input: { text, wantsAll, value },
+  } = wanted();
   const sized = SIZED.get(kind);
   [menu.value, allBox.checked, document.body.dataset.mode] = [id, wantsAll, mode];
   find(`[name=mode][value=${mode}]`, HTMLInputElement).checked = true;
+  valueMenu.value = value;
   find("#sized", HTMLElement).hidden = !sized;
   find("#editor", HTMLElement).hidden = Boolean(sized) || kind === "zebra";
   find("#syntax", HTMLElement).hidden = kind !== "csp";
@@ -52,7 +75,8 @@ let runs = 0;
 async function run() {
   const [{ example, mode, input }, own] = [wanted(), ++runs];
   /** @type {(title: string) => string} */
-  const titled = (title) => (example.kind === "csp" && example.id !== "own" && input.text === example.text ? example.name : title);
+  const titled = (title) =>
+    example.kind === "csp" && example.id !== "own" && input.text === example.text ? example.name : title;
   fillForm();
   reader.halt();
   player.unload();
@@ -87,11 +111,13 @@ function alter(changes, delay = 0) {
   typing = window.setTimeout(run, delay);
 }
 
-menu.onchange = () => alter({ puzzle: menu.value, text: null, view: null });
+menu.onchange = () => alter({ puzzle: menu.value, text: null, view: null, value: null });
 typed.oninput = () => alter({ text: typed.value }, TYPING_PAUSE);
 sizeBox.oninput = () => alter({ text: sizeBox.value }, TYPING_PAUSE);
+valueMenu.onchange = () => alter({ value: valueMenu.value });
 allBox.onchange = () => alter({ all: allBox.checked ? "1" : null });
-find("#modes", HTMLElement).onchange = () => alter({ mode: find("[name=mode]:checked", HTMLInputElement).value, left: null, right: null });
+find("#modes", HTMLElement).onchange = () =>
+  alter({ mode: find("[name=mode]:checked", HTMLInputElement).value, left: null, right: null });
 const stopSolving = () => wanted().mode === "solve" && reader.halt();
 find("#halt", HTMLElement).onclick = stopSolving;
 addEventListener("keydown", ({ key }) => key === "Escape" && stopSolving());

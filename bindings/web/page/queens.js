@@ -11,6 +11,8 @@ const chessboard = find("#chessboard", HTMLElement);
  * @param {(text: string) => void} changed
  */
 export function showChessboard(text, changed) {
+  if (chessboard.dataset.text === text) return;
+  chessboard.dataset.text = text;
   const [size, ...placed] = text.split(" ");
   const n = /^\d+$/.test(size) && Number(size) <= MOST_CLICKABLE ? Number(size) : 0;
   const focused = [...chessboard.children].findIndex((square) => square === document.activeElement);
@@ -20,10 +22,14 @@ export function showChessboard(text, changed) {
   const squares = Array.from({ length: n * n }, (_, index) => {
     const [row, column] = [Math.floor(index / n), index % n];
     const [name, isPlaced] = [`${row},${column}`, placed.includes(`${row},${column}`)];
-    const square = Object.assign(add(chessboard, "button", isPlaced ? "♛" : ""), { className: (row + column) % 2 ? "black" : "", tabIndex: index === Math.max(0, focused) ? 0 : -1 });
+    const square = Object.assign(add(chessboard, "button", isPlaced ? "♛" : ""), {
+      className: (row + column) % 2 ? "black" : "",
+      tabIndex: index === Math.max(0, focused) ? 0 : -1,
+    });
     square.setAttribute("aria-label", `Queen on row ${row}, column ${column}`);
     square.setAttribute("aria-pressed", String(isPlaced));
-    square.onclick = () => changed([size, ...(isPlaced ? placed.filter((other) => other !== name) : [...placed, name])].join(" "));
+    square.onclick = () =>
+      changed([size, ...(isPlaced ? placed.filter((other) => other !== name) : [...placed, name])].join(" "));
     square.onkeydown = (event) => {
       const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -n, ArrowDown: n }[event.key];
       if (!step) return;

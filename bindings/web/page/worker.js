@@ -13,7 +13,7 @@
  * @typedef {object} Glue
  * @property {(options: { module: ArrayBuffer }) => void} initSync
  * @property {() => string} examples
- * @property {new (kind: string, text: string, wantsAll: boolean) => Session} Session
+ * @property {new (kind: string, text: string, wantsAll: boolean, value: string) => Session} Session
  */
 
 /** A search reports where it is after this many milliseconds. */
@@ -30,14 +30,16 @@ onmessage = (/** @type {MessageEvent<import("./engine.js").Request>} */ { data }
   try {
     postMessage({ text: answer(data) });
   } catch (error) {
-    postMessage({ refusal: typeof error === "string" ? JSON.parse(error) : { message: `the engine ran out of memory, or failed (${error})` } });
+    postMessage({
+      refusal: typeof error === "string" ? JSON.parse(error) : { message: `the engine ran out of memory, or failed (${error})` },
+    });
   }
 };
 
 /** @param {Exclude<import("./engine.js").Request, { call: "start" }>} request */
 function answer(request) {
   if (request.call === "examples") return glue.examples();
-  session ??= new glue.Session(request.input.kind, request.input.text, request.input.wantsAll);
+  session ??= new glue.Session(request.input.kind, request.input.text, request.input.wantsAll, request.input.value);
   if (request.call === "describe") return session.describe();
   if (request.call === "solve") return session.solve();
   if (request.call === "byHand") return session.by_hand(request.strategy, JSON.stringify(request.choices));

@@ -5,6 +5,7 @@ mod puzzle;
 mod solving;
 
 use ferz::study::{Film, Goal, Layout, Stage};
+use ferz::{Options, ValueOrder};
 use puzzle::{Puzzle, Refusal};
 use serde_json::json;
 use solving::Solving;
@@ -28,13 +29,22 @@ pub struct Session {
 
 #[wasm_bindgen]
 impl Session {
-    /// Reads `text` as a puzzle of a kind that the examples name.
+    /// Reads `text` as a puzzle of a kind that the examples name. `value` is as for `--value`.
     #[wasm_bindgen(constructor)]
-    pub fn new(kind: &str, text: &str, wants_all: bool) -> Result<Session, String> {
+    pub fn new(kind: &str, text: &str, wants_all: bool, value: &str) -> Result<Session, String> {
         let puzzle = Puzzle::read(kind, text, wants_all)?;
         let layout = puzzle.picture.clone().map_or_else(Layout::default, Layout::from);
         let goal = if wants_all && !puzzle.model.has_objective() { Goal::all() } else { Goal::one() };
-        let stage = Stage::new(&puzzle.solver, goal, &layout).map_err(Refusal::from);
+        let value = match value {
+            "max" => ValueOrder::Max,
+            "lcv" => ValueOrder::LeastConstraining,
+            _ => ValueOrder::Auto,
+        };
+        let studied = puzzle
+            .model
+            .solver_with(Options::new().value(value))
+            .and_then(|solver| solver.given(puzzle.clues.iter().copied()));
+        let stage = studied.and_then(|solver| Stage::new(&solver, goal, &layout)).map_err(Refusal::from);
         Ok(Self { puzzle, wants_all, stage, film: None, solving: Solving::Unstarted })
     }
 

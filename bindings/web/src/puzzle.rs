@@ -62,7 +62,7 @@ pub struct Puzzle {
     pub model: Model,
     pub solver: Solver,
     pub picture: Option<Picture>,
-    clues: Vec<(IntVar, i64)>,
+    pub clues: Vec<(IntVar, i64)>,
 }
 
 type Reading = Result<Puzzle, Refusal>;

@@ -12,8 +12,8 @@ import { has, isSingle } from "./ranges.js";
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Values with these names tint their nodes. */
 const COLOURS = /^(red|green|blue|yellow|orange|purple|pink|brown|cyan|magenta|violet|gr[ae]y|black|gold)$/i;
-/** The margin that a shape needs around it, in the drawing's units. */
-const SHAPE_MARGIN = 6;
+/** In the drawing's units: the margin around a shape, and the width that a picture with no board grows from. */
+const [SHAPE_MARGIN, LEAST_WIDTH] = [6, 320];
 
 /** @type {(area: Area) => [number, number]} */
 const middleOf = ([left, top, width, height]) => [left + width / 2, top + height / 2];
@@ -38,7 +38,6 @@ export class Board {
     host.replaceChildren();
     this.isTable = host.classList.toggle("scrolls", Boolean(view.labels));
     this.view = view;
-    this.area = view.area;
     this.hasShapes = hasShapes;
     host.classList.toggle("wide", !this.isTable && (view.places.length === 0 || view.area[2] > 1.25 * view.area[3]));
     this.svg = draw(host, "svg", { "aria-hidden": "true", viewBox: view.area.join(" ") });
@@ -71,9 +70,17 @@ export class Board {
     this.washes.replaceChildren();
     this.outlines.replaceChildren();
     this.tintByName(state);
-    const { entry: { decision, failure, nogood, repair }, change: { target }, isSettled } = state;
+    const {
+      entry: { decision, failure, nogood, repair },
+      change: { target },
+      isSettled,
+    } = state;
     const [emptied, , blamed] = (isSettled && failure) || [NONE, NONE, NONE];
-    const culprits = [blamed, ...(isSettled && nogood ? nogood.map(([variable]) => variable) : []), ...(repair?.broken?.[0] ?? [])];
+    const culprits = [
+      blamed,
+      ...(isSettled && nogood ? nogood.map(([variable]) => variable) : []),
+      ...(repair?.broken?.[0] ?? []),
+    ];
     const current = target?.[0] ?? decision?.[0] ?? NONE;
     this.highlight(state, emptied, "emptied");
     for (const variable of culprits) this.highlight(state, variable, "blamed");
@@ -90,15 +97,19 @@ export class Board {
   showShapes({ path, recording, entry }) {
     /** @type {Map<string | Shape, Shape>} A cell has room for one text, so the latest wins. */
     const latest = new Map();
-    for (const { shapes } of path) for (const index of shapes) latest.set(recording.shapes[index].slot?.join() ?? recording.shapes[index], recording.shapes[index]);
+    for (const { shapes } of path)
+      for (const index of shapes)
+        latest.set(recording.shapes[index].slot?.join() ?? recording.shapes[index], recording.shapes[index]);
     const wanted = new Set(latest.values());
     for (const [shape, elements] of this.shown) {
       if (!wanted.has(shape) && this.shown.delete(shape)) elements.forEach((element) => element.remove());
     }
     for (const shape of wanted) {
       if (this.shown.has(shape)) continue;
-      this.shown.set(shape, shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : [])));
-      if (shape.area) this.area = around(this.area, shape.area);
+      this.shown.set(
+        shape,
+        shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : [])),
+      );
     }
     // A textbook strategy has still to assign a variable that is down to one value.
     const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
@@ -106,7 +117,9 @@ export class Board {
       const isPending = recording.strategy.countsChecks && !entry.solution && variable !== null && !assigned.has(variable);
       for (const element of elements) element.classList.toggle("pending", isPending);
     }
-    this.svg.setAttribute("viewBox", this.area.join(" "));
+    const [left, top, width, height] = this.view.area;
+    const least = /** @type {Area} */ ([left, top, this.view.layers.some(Boolean) ? width : LEAST_WIDTH, height]);
+    this.svg.setAttribute("viewBox", [...wanted].reduce((all, { area }) => (area ? around(all, area) : all), least).join(" "));
   }
 
   /**
@@ -129,7 +142,9 @@ export class Board {
    */
   whereIs({ domains }, variable) {
     const [places, domain] = [variable === NONE ? [] : (this.placesOf.get(variable) ?? []), domains[variable]];
-    const taken = places.filter(({ candidates }) => isSingle(domain) && candidates.some(([own, value]) => own === variable && has(domain, value)));
+    const taken = places.filter(
+      ({ candidates }) => isSingle(domain) && candidates.some(([own, value]) => own === variable && has(domain, value)),
+    );
     return taken.length > 0 ? taken : places;
   }
 
@@ -160,9 +175,15 @@ export class Board {
     if (this.isTable || ends.some(({ length }) => length !== 1) || ends[0][0] === ends[1][0]) return;
     const [[x1, y1], [x2, y2]] = ends.map(([{ area }]) => middleOf(area));
     const length = Math.hypot(x2 - x1, y2 - y1);
-    const [start, end] = ends.map(([{ area }]) => Math.min(0.4, area[2] / 2 / Math.abs(x2 - x1), area[3] / 2 / Math.abs(y2 - y1)) * length);
+    const [start, end] = ends.map(
+      ([{ area }]) => Math.min(0.4, area[2] / 2 / Math.abs(x2 - x1), area[3] / 2 / Math.abs(y2 - y1)) * length,
+    );
     const transform = `translate(${x1} ${y1}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
-    draw(this.outlines, "path", { d: `M${start} 0H${length - end}${look === "arc" ? "m-8 -6l8 6l-8 6" : ""}`, transform, class: look });
+    draw(this.outlines, "path", {
+      d: `M${start} 0H${length - end}${look === "arc" ? "m-8 -6l8 6l-8 6" : ""}`,
+      transform,
+      class: look,
+    });
   }
 
   /**
@@ -197,10 +218,13 @@ export class Board {
     /** @type {(event: MouseEvent) => Place | undefined} */
     const under = ({ clientX, clientY }) => {
       const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
-      const hits = this.view.places.filter(({ area: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height);
+      const hits = this.view.places.filter(
+        ({ area: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height,
+      );
       return hits.sort((a, b) => a.area[2] - b.area[2])[0];
     };
-    const chooseLone = () => this.selected?.candidates.length === 1 && choose?.(this.selected.candidates[0][0], this.selected.candidates[0][1]);
+    const chooseLone = () =>
+      this.selected?.candidates.length === 1 && choose?.(this.selected.candidates[0][0], this.selected.candidates[0][1]);
     // While choosing, the selection must stay as the pointer travels to its buttons.
     host.onpointermove = (event) => event.pointerType === "mouse" && !choose && select(under(event));
     host.onclick = (event) => {

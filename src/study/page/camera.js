@@ -22,7 +22,8 @@ export class Camera {
     // Backwards, a node's last child comes first, and its first child just before the node itself.
     for (let node = last; node > 0; node--) {
       const above = parent[node];
-      if (this.lastBelow[above] === above) [this.lastBelow[above], this.across[above]] = [this.lastBelow[node], this.across[node]];
+      if (this.lastBelow[above] === above)
+        [this.lastBelow[above], this.across[above]] = [this.lastBelow[node], this.across[node]];
       if (above === node - 1) this.across[above] = (this.across[above] + this.across[node]) / 2;
       this.deepest[above] = Math.max(this.deepest[above], this.deepest[node]);
     }

@@ -52,18 +52,23 @@ addEventListener("pointerdown", () => (usingPointer = true));
 addEventListener("keydown", (event) => {
   usingPointer = false;
   const { target, key } = event;
-  const takesKeys = target instanceof Element && target.matches(`select, textarea, input:not(#scrubber)${key === " " ? ", button, summary" : ""}`);
+  const takesKeys =
+    target instanceof Element &&
+    target.matches(`select, textarea, input:not(#scrubber)${key === " " ? ", button, summary" : ""}`);
   const command = commands.find(({ keys }) => keys.includes(key));
-  if (!command || (takesKeys && key !== "Escape") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!command || (takesKeys && key !== "Escape") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
+    return;
   event.preventDefault();
   command.act();
 });
 // A control that was clicked, not tabbed to, would otherwise take the next keys for itself.
 /** @type {(selector: string) => (event: Event) => void} */
-const release = (selector) => ({ target }) => {
-  const control = usingPointer && target instanceof Element && target.closest(selector);
-  if (control instanceof HTMLElement) control.blur();
-};
+const release =
+  (selector) =>
+  ({ target }) => {
+    const control = usingPointer && target instanceof Element && target.closest(selector);
+    if (control instanceof HTMLElement) control.blur();
+  };
 addEventListener("click", release("button, canvas, .board"));
 addEventListener("change", release("select, [type=radio]"));
 player.scrubber.oninput = byHand(() => player.seek(player.scrubber.valueAsNumber));

@@ -12,6 +12,7 @@
  * @property {number | null} variable
  * @property {boolean} summarises
  * @property {boolean} showsValue
+ * @property {boolean} isOccupied
  */
 /** @typedef {{ area: Area, layers: Layers, places: Place[] }} View */
 /** @typedef {{ layers: Layers, area: Area | null, slot: [number, number] | null, variable: number | null }} Shape */

@@ -32,8 +32,12 @@ function section(host, className, heading, lines) {
 function choicesAt({ domains, recording: { problem } }, { variable, candidates }) {
   const own = variable ?? (candidates.length === 1 && sizeOf(problem.domains[candidates[0][0]]) === 2 ? candidates[0][0] : null);
   if (own === null) return candidates.filter(([each, value]) => has(domains[each], value)).map(([each, value]) => [each, value]);
-  const lowest = domains[own].slice(0, MOST_CHOICES).map(([low, high]) => /** @type {const} */ ([low, Math.min(high, low + MOST_CHOICES)]));
-  return listed(lowest).slice(0, MOST_CHOICES).map((value) => [own, value]);
+  const lowest = domains[own]
+    .slice(0, MOST_CHOICES)
+    .map(([low, high]) => /** @type {const} */ ([low, Math.min(high, low + MOST_CHOICES)]));
+  return listed(lowest)
+    .slice(0, MOST_CHOICES)
+    .map((value) => [own, value]);
 }
 
 /**
@@ -45,10 +49,14 @@ function choicesAt({ domains, recording: { problem } }, { variable, candidates }
 export function showReasons(host, state, place, choose) {
   host.replaceChildren();
   if (!place) return;
-  const lines = place.variable === null ? place.candidates.map(([variable, value]) => fate(state, variable, value)) : biography(state, place.variable);
+  const lines =
+    place.variable === null
+      ? place.candidates.map(([variable, value]) => fate(state, variable, value))
+      : biography(state, place.variable);
   const choices = add(host, "p");
   for (const [variable, value] of choose ? choicesAt(state, place) : []) {
-    add(choices, "button", decisionName(state.recording.problem, [variable, Atom.EQUAL, value])).onclick = () => choose?.(variable, value);
+    add(choices, "button", decisionName(state.recording.problem, [variable, Atom.EQUAL, value])).onclick = () =>
+      choose?.(variable, value);
   }
   section(host, "why", "Selected", lines.slice(0, MOST_LINES));
 }
@@ -58,7 +66,12 @@ export function showReasons(host, state, place, choose) {
  * @param {State} state
  */
 export function showWorkings(host, state) {
-  const { recording: { problem, entries }, entry, node, change } = state;
+  const {
+    recording: { problem, entries },
+    entry,
+    node,
+    change,
+  } = state;
   host.replaceChildren();
   if (entry.revisions) {
     const { queue } = state;
@@ -66,7 +79,8 @@ export function showWorkings(host, state) {
       ...queue.slice(0, MOST_ARCS).map((arc) => arcName(problem, arc)),
       ...(queue.length > MOST_ARCS ? [`and ${figure(queue.length - MOST_ARCS)} more`] : []),
     ]);
-    if (state.stage > 0) items.slice(queue.length - (change.queued?.length ?? 0), MOST_ARCS).forEach((item) => item.classList.add("new"));
+    if (state.stage > 0)
+      items.slice(queue.length - (change.queued?.length ?? 0), MOST_ARCS).forEach((item) => item.classList.add("new"));
   }
   /** @type {string[]} */
   const nogoods = [];

@@ -9,7 +9,9 @@ const problem = await inflated(find(".problem", HTMLScriptElement)).json();
 const runs = document.querySelectorAll(".run");
 
 find("#stop", HTMLElement).hidden = true;
-follow(() => player.load(
-  { problem, open: (strategy) => ({ isLive: false, fetch: () => inflated(runs[strategy]).text(), halt: () => {} }) },
-  [...new Set([0, runs.length - 1])],
-));
+follow(() =>
+  player.load(
+    { problem, open: (strategy) => ({ isLive: false, fetch: () => inflated(runs[strategy]).text(), halt: () => {} }) },
+    [...new Set([0, runs.length - 1])],
+  ),
+);

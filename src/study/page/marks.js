@@ -9,6 +9,8 @@ import { BY_DECISION } from "./state.js";
 
 /** A letter's width as a share of its size; and the largest size of a pencil mark, in the drawing's units. */
 const [LETTER_SHAPE, LARGEST_MARK] = [0.58, 14];
+/** The share of a place that its marks spread over, which keeps them off its lines. */
+const SPREAD = 0.9;
 
 /**
  * The grid of `count` texts of `length` letters that lets them be largest.
@@ -19,10 +21,16 @@ const [LETTER_SHAPE, LARGEST_MARK] = [0.58, 14];
 function arrange([, , width, height], count, length) {
   const grids = Array.from({ length: count }, (_, index) => {
     const [columns, rows] = [count - index, Math.ceil(count / (count - index))];
-    return { columns, rows, size: Math.min(LARGEST_MARK, width / columns / (LETTER_SHAPE * (length + 0.5)), (0.98 * height) / rows) };
+    return {
+      columns,
+      rows,
+      size: Math.min(LARGEST_MARK, width / columns / (LETTER_SHAPE * (length + 0.5)), (0.98 * height) / rows),
+    };
   });
   const spare = (/** @type {typeof grids[0]} */ { columns, rows }) => columns * rows - count;
-  return grids.reduce((best, grid) => (grid.size > best.size + 0.01 || (grid.size > best.size - 0.01 && spare(grid) < spare(best)) ? grid : best));
+  return grids.reduce((best, grid) =>
+    grid.size > best.size + 0.01 || (grid.size > best.size - 0.01 && spare(grid) < spare(best)) ? grid : best,
+  );
 }
 
 export class Marks {
@@ -32,7 +40,12 @@ export class Marks {
    * @param {boolean} isRow Whether it is a row of the table, where every value stays in view.
    */
   constructor(layer, place, isRow) {
-    const { area: [left, top, width, height], candidates, summarises, showsValue } = place;
+    const {
+      area: [left, top, width, height],
+      candidates,
+      summarises,
+      showsValue,
+    } = place;
     this.place = place;
     this.isRow = isRow;
     /** A lone candidate, such as a queen's square, is crossed out and not written. */
@@ -40,19 +53,30 @@ export class Marks {
     /** @type {SVGElement[]} */
     this.marks = [];
     if (this.isLone) {
-      const arm = Math.min(width, height) * (width < 20 ? 0.2 : 0.16);
-      this.marks = [draw(layer, "path", { d: `M${left + width / 2 - arm} ${top + height / 2 - arm}l${2 * arm} ${2 * arm}m0 ${-2 * arm}l${-2 * arm} ${2 * arm}` })];
+      const [at, arm] = place.isOccupied ? [0.82, 3] : [0.5, 0.17 * Math.min(width, height)];
+      const [x, y] = [left + at * width, top + at * height];
+      this.marks = [
+        draw(layer, "path", { d: `M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}` }),
+      ];
     } else if (candidates.length > 0) {
-      const { columns, rows, size } = arrange(place.area, candidates.length, Math.max(...candidates.map(([, , text]) => text.length)));
+      const { columns, rows, size } = arrange(
+        place.area,
+        candidates.length,
+        Math.max(...candidates.map(([, , text]) => text.length)),
+      );
       this.marks = candidates.map(([, , text], index) => {
-        const [x, y] = [left + (((index % columns) + 0.5) * width) / columns, top + ((Math.floor(index / columns) + 0.5) * height) / rows];
+        const x = left + width * (0.5 + SPREAD * (((index % columns) + 0.5) / columns - 0.5));
+        const y = top + height * (0.5 + SPREAD * ((Math.floor(index / columns) + 0.5) / rows - 0.5));
         const mark = draw(layer, "text", { x, y: y + 0.35 * size, "font-size": size });
         mark.textContent = text || "·";
         return mark;
       });
     }
-    this.marks.forEach((mark, index) => Object.assign(mark.dataset, { variable: candidates[index][0], value: candidates[index][1] }));
-    this.summary = summarises || showsValue ? draw(layer, "text", { x: left + width / 2, y: top + height / 2, dy: "0.35em" }) : null;
+    this.marks.forEach((mark, index) =>
+      Object.assign(mark.dataset, { variable: candidates[index][0], value: candidates[index][1] }),
+    );
+    this.summary =
+      summarises || showsValue ? draw(layer, "text", { x: left + width / 2, y: top + height / 2, dy: "0.35em" }) : null;
   }
 
   /**
@@ -64,13 +88,20 @@ export class Marks {
     const { domains, node, stage } = state;
     /** @type {(candidate: Place["candidates"][0]) => boolean} */
     const isTaken = ([own, value]) => isSingle(domains[own]) && has(domains[own], value);
-    const isFilled = !this.isRow && candidates.some(isTaken);
+    const isFilled = !this.isRow && (Boolean(state.isSettled && state.entry.solution) || candidates.some(isTaken));
     candidates.forEach((candidate, index) => {
       const [own, value] = candidate;
       const loss = has(domains[own], value) ? undefined : state.lossOf(own, value);
       const isFresh = loss && loss.node === node && loss.stage === stage && loss.rule !== BY_DECISION;
-      let look = isTaken(candidate) ? "taken" : isFresh && (node > 0 || stage > 0 || this.isRow) ? "fresh" : loss ? "gone" : "open";
-      if (isFilled || (this.isLone && (!loss || (loss.rule === BY_DECISION && isShown(own))))) look = look === "taken" ? "unseen taken" : "unseen";
+      let look = isTaken(candidate)
+        ? "taken"
+        : isFresh && (node > 0 || stage > 0 || this.isRow)
+          ? "fresh"
+          : loss
+            ? "gone"
+            : "open";
+      if (isFilled || (this.isLone && (!loss || (loss.rule === BY_DECISION && isShown(own)))))
+        look = look === "taken" ? "unseen taken" : "unseen";
       else if (look === "gone" && !this.isLone && !this.isRow) look = "unseen";
       if (this.marks[index].getAttribute("class") !== look) this.marks[index].setAttribute("class", look);
     });
@@ -84,12 +115,26 @@ export class Marks {
    * @param {number} variable
    */
   summarise(summary, { domains, recording: { problem } }, variable) {
-    const [{ area: [, , width], summarises, showsValue }, domain] = [this.place, domains[variable]];
+    const [
+      {
+        area: [, , width],
+        summarises,
+        showsValue,
+      },
+      domain,
+    ] = [this.place, domains[variable]];
     const isWritten = isSingle(domain) ? showsValue || this.isRow : summarises;
-    const text = !isWritten ? "" : isSingle(domain) ? valueName(problem, variable, domain[0][0]) : spell(problem, variable, domain, this.isRow ? 6 : 2);
+    const text = !isWritten
+      ? ""
+      : isSingle(domain)
+        ? valueName(problem, variable, domain[0][0])
+        : spell(problem, variable, domain, this.isRow ? 6 : 2);
     if (summary.textContent === text) return;
     write(summary, text);
-    summary.setAttribute("font-size", String(Math.min(isSingle(domain) ? 16 : LARGEST_MARK, width / (LETTER_SHAPE * (text.length + 0.5)))));
+    summary.setAttribute(
+      "font-size",
+      String(Math.min(isSingle(domain) ? 16 : LARGEST_MARK, width / (LETTER_SHAPE * (text.length + 0.5)))),
+    );
     summary.setAttribute("class", isSingle(domain) ? "taken" : "open");
   }
 }

@@ -34,10 +34,14 @@ export const nogoodName = (nogood) => `{${nogood.map(([, condition]) => conditio
  * @param {number} most How many items to spell out.
  */
 export function spell(problem, variable, ranges, most = MOST_SPELT) {
-  const items = problem.words[variable] || sizeOf(ranges) <= most
-    ? listed(ranges).map((value) => valueName(problem, variable, value))
-    : ranges.map(([low, high]) => (low === high ? `${low}` : `${low}..${high}`));
-  return items.slice(0, most).concat(items.length > most ? ["…"] : []).join(", ");
+  const items =
+    problem.words[variable] || sizeOf(ranges) <= most
+      ? listed(ranges).map((value) => valueName(problem, variable, value))
+      : ranges.map(([low, high]) => (low === high ? `${low}` : `${low}..${high}`));
+  return items
+    .slice(0, most)
+    .concat(items.length > most ? ["…"] : [])
+    .join(", ");
 }
 
 /**

@@ -42,7 +42,9 @@ export class Pane {
     this.shown = "";
 
     this.menu = find(".strategy", HTMLSelectElement, this.element);
-    source.problem.strategies.forEach(({ name, byHand }, index) => (byHand || !source.choose) && this.menu.add(new Option(capitalised(name), String(index))));
+    source.problem.strategies.forEach(
+      ({ name, byHand }, index) => (byHand || !source.choose) && this.menu.add(new Option(capitalised(name), String(index))),
+    );
     this.menu.onchange = () => {
       const { step } = this.playhead;
       this.open(Number(this.menu.value));
@@ -81,7 +83,10 @@ export class Pane {
     [this.menu.value, this.menu.title] = [String(this.strategy), strategy.flags];
     this.element.classList.toggle("working", Boolean(working));
     this.element.classList.toggle("blank", !recording);
-    write(this.part(".notice"), error ? `This strategy cannot be shown: ${error}.` : recording && !run.isLive ? omission(recording) : "");
+    write(
+      this.part(".notice"),
+      error ? `This strategy cannot be shown: ${error}.` : recording && !run.isLive ? omission(recording) : "",
+    );
     if (!recording) return write(this.part(".sentence"), working ? "Starting…" : "");
     if (this.state?.recording !== recording) [this.state, this.shown] = [new State(recording), ""];
     const { state } = this;
@@ -95,7 +100,15 @@ export class Pane {
       this.showTree(recording, state.node);
     }
     const isOver = step === end;
-    const status = working ? "Searching…" : !isOver || recording.ending.stop === "by hand" ? (strategy.repairs ? "" : `Depth ${figure(state.entry.depth)}`) : recording.ending.stop === "finished" ? "Finished" : "Stopped";
+    const status = working
+      ? "Searching…"
+      : !isOver || recording.ending.stop === "by hand"
+        ? strategy.repairs
+          ? ""
+          : `Depth ${figure(state.entry.depth)}`
+        : recording.ending.stop === "finished"
+          ? "Finished"
+          : "Stopped";
     write(this.part(".status"), status);
     this.showConclusion(state, isOver);
     this.element.classList.toggle("solved", state.isSettled && recording.outcome[state.node] === Outcome.SOLVED);
@@ -114,16 +127,29 @@ export class Pane {
    * @param {State} state
    */
   showCounts({ recording, node, isSettled }) {
-    const { counts, strategy, ending: { stop, tally }, problem, entries } = recording;
+    const {
+      counts,
+      strategy,
+      ending: { stop, tally },
+      problem,
+      entries,
+    } = recording;
     for (const name of /** @type {const} */ (["nodes", "failures", "checks", "solutions"])) {
       const isKnown = name !== "checks" || strategy.countsChecks;
-      const count = isSettled || name === "nodes" ? counts[name][node] : (entries[node].before?.[name] ?? counts[name][node - 1] ?? 0);
+      const count =
+        isSettled || name === "nodes" ? counts[name][node] : (entries[node].before?.[name] ?? counts[name][node - 1] ?? 0);
       write(this.part(`.${name} b`), isKnown ? figure(count) : "–");
-      write(this.part(`.${name} small`), !isKnown ? "not counted" : stop && stop !== "by hand" ? `of ${figure(tally[name])}` : "");
+      write(
+        this.part(`.${name} small`),
+        !isKnown ? "not counted" : stop && stop !== "by hand" ? `of ${figure(tally[name])}` : "",
+      );
     }
     write(this.part(".failures dt"), strategy.repairs ? "In conflict" : "Dead ends");
     this.part(".best").hidden = !problem.objective;
-    write(this.part(".best b"), entries[recording.answerAt(node) ?? -1]?.solution?.objective ?? (counts.solutions[node] ? "–" : "none yet"));
+    write(
+      this.part(".best b"),
+      entries[recording.answerAt(node) ?? -1]?.solution?.objective ?? (counts.solutions[node] ? "–" : "none yet"),
+    );
   }
 
   /**
@@ -134,7 +160,7 @@ export class Pane {
   showTree(recording, node) {
     this.tree ??= new Tree(this.element, recording, (chosen) => this.goTo(this.state?.recording.steps[chosen] ?? 0));
     if (this.tree.camera.recording !== recording) this.tree.load(recording);
-    write(this.part("h2"), recording.broken ? "Broken rules, move by move" : "Search tree");
+    write(this.part("h2"), recording.broken ? "Broken rules" : "Search tree");
     this.tree.show(node);
   }
 
@@ -148,7 +174,10 @@ export class Pane {
     write(this.part(".conclusion span"), isOver ? conclusion(recording) : "");
     this.element.classList.toggle("ended", isOver && conclusion(recording) !== "");
     button.hidden = !isOver || answer === undefined || answer === node;
-    write(button, recording.problem.objective ? "Show the best" : recording.ending.tally.solutions > 1 ? "Show the last" : "Show it");
+    write(
+      button,
+      recording.problem.objective ? "Show the best" : recording.ending.tally.solutions > 1 ? "Show the last" : "Show it",
+    );
     button.onclick = () => this.goTo(recording.steps[answer ?? 0]);
   }
 

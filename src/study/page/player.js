@@ -40,12 +40,19 @@ export class Player {
     write(find("#title", HTMLElement), problem.title);
     write(find("#aim", HTMLElement), choose ? "Your own choices" : aim(problem));
     this.panes = defaults.map((strategy, side) => {
-      const named = problem.strategies.findIndex((own) => slug(own) === setting(SIDES[side].toLowerCase()) && (own.byHand || !choose));
-      return new Pane(SIDES[side], source, named < 0 ? strategy : named, { changed: () => this.show(), moved: () => this.pause() });
+      const named = problem.strategies.findIndex(
+        (own) => slug(own) === setting(SIDES[side].toLowerCase()) && (own.byHand || !choose),
+      );
+      return new Pane(SIDES[side], source, named < 0 ? strategy : named, {
+        changed: () => this.show(),
+        moved: () => this.pause(),
+      });
     });
     const views = /** @type {ViewName[]} */ (Object.keys(VIEWS)).filter((name) => name === "table" || problem[name]);
     this.views.replaceChildren(...views.map((name) => new Option(VIEWS[name], name)));
-    const steps = (setting("step") ?? "").split(",").map((step) => (/^\d{1,15}$/.test(step) ? Number(step) : choose ? Infinity : 0));
+    const steps = (setting("step") ?? "")
+      .split(",")
+      .map((step) => (/^\d{1,15}$/.test(step) ? Number(step) : choose ? Infinity : 0));
     const isPlayable = (/** @type {ViewName} */ name) => !choose || name === "table" || problem[name]?.places.length;
     this.setView(views.find((name) => name === setting("view")) ?? views.find(isPlayable) ?? "table");
     return this.move((pane, side) => pane.playhead.seek(steps[side] ?? steps[0]));
@@ -85,7 +92,8 @@ export class Player {
     this.show();
     await Promise.all(moves);
     const furthest = Math.max(...this.panes.map(({ playhead }) => playhead.step));
-    for (const pane of this.panes) pane.clock = areLevel && pane.playhead.step === pane.playhead.end ? furthest : pane.playhead.step;
+    for (const pane of this.panes)
+      pane.clock = areLevel && pane.playhead.step === pane.playhead.end ? furthest : pane.playhead.step;
   }
 
   /** @param {number} step */
@@ -100,7 +108,8 @@ export class Player {
 
   /** @param {number} steps */
   step(steps) {
-    for (const pane of this.panes) if (pane.playhead.aim?.step !== pane.clock && pane.playhead.working) pane.clock = pane.playhead.step;
+    for (const pane of this.panes)
+      if (pane.playhead.aim?.step !== pane.clock && pane.playhead.working) pane.clock = pane.playhead.step;
     const taken = clamp(steps, -Math.max(0, ...this.panes.map(({ clock }) => clock)), this.remaining);
     for (const pane of this.panes) pane.playhead.seek((pane.clock += taken));
     this.show();
@@ -111,7 +120,8 @@ export class Player {
     let [before, due] = [performance.now(), 1];
     /** @param {number} now */
     const advance = (now) => {
-      if (!this.isWorking) due += (clamp(now - before, 0, LONGEST_FRAME) / 1000) * Number(find("#speed", HTMLSelectElement).value);
+      if (!this.isWorking)
+        due += (clamp(now - before, 0, LONGEST_FRAME) / 1000) * Number(find("#speed", HTMLSelectElement).value);
       if (due >= 1 && !this.isWorking) this.step(Math.floor(due));
       [before, due] = [now, due % 1];
       this.setFrame(this.remaining > 0 || this.isWorking ? requestAnimationFrame(advance) : 0);
@@ -139,7 +149,12 @@ export class Player {
     write(find("#verdict", HTMLElement), verdict(playheads.flatMap(({ recording }) => recording ?? [])));
     this.announce();
     const strategies = playheads.map(({ strategy }, side) => [SIDES[side].toLowerCase(), slug(strategy)]);
-    if (!this.isWorking) remember({ ...Object.fromEntries(strategies), step: playheads.map(({ step }) => step).join(), view: this.views.selectedIndex > 0 ? this.view : null });
+    if (!this.isWorking)
+      remember({
+        ...Object.fromEntries(strategies),
+        step: playheads.map(({ step }) => step).join(),
+        view: this.views.selectedIndex > 0 ? this.view : null,
+      });
   }
 
   /**

@@ -98,14 +98,18 @@ export class Playhead {
       do {
         const { step, after } = this.aim ?? { step: 0, after: Infinity };
         const isAfterSolution = after < Infinity;
-        const text = await this.run.fetch(isAfterSolution ? (this.recording?.lastStep ?? after) + 1 : Math.min(step, this.end), isAfterSolution);
+        const text = await this.run.fetch(
+          isAfterSolution ? (this.recording?.lastStep ?? after) + 1 : Math.min(step, this.end),
+          isAfterSolution,
+        );
         const recording = new Recording(this.problem, this.strategy, text, this.run.isLive);
         [this.recording, this.step, this.reach] = [recording, recording.lastStep, Math.max(this.reach, recording.lastStep)];
         if (recording.ending.stop) this.end = recording.lastStep;
         if (!this.arrive()) this.changed();
       } while (this.aim);
     } catch (error) {
-      if (!(error instanceof DOMException && error.name === "AbortError")) this.error = error instanceof Error ? error.message : String(error);
+      if (!(error instanceof DOMException && error.name === "AbortError"))
+        this.error = error instanceof Error ? error.message : String(error);
     }
     [this.aim, this.working] = [null, null];
     this.changed();

@@ -31,4 +31,5 @@ export function without(ranges, from, to) {
 }
 
 /** @type {(ranges: Ranges) => number[]} */
-export const listed = (ranges) => ranges.flatMap(([low, high]) => Array.from({ length: high - low + 1 }, (_, rank) => low + rank));
+export const listed = (ranges) =>
+  ranges.flatMap(([low, high]) => Array.from({ length: high - low + 1 }, (_, rank) => low + rank));

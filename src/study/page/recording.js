@@ -25,17 +25,24 @@ export class Recording {
     this.rules = entries.flatMap(({ newRules }) => newRules ?? []);
     this.shapes = entries.flatMap(({ newShapes }) => newShapes ?? []);
     this.depth = Int32Array.from(entries, ({ depth }) => depth);
-    this.outcome = Uint8Array.from(entries, ({ failure, solution }) => (failure ? Outcome.FAILED : solution ? Outcome.SOLVED : Outcome.OPEN));
+    this.outcome = Uint8Array.from(entries, ({ failure, solution }) =>
+      failure ? Outcome.FAILED : solution ? Outcome.SOLVED : Outcome.OPEN,
+    );
     this.solved = [...entries.keys()].filter((node) => entries[node].solution?.counts);
     /** For min-conflicts, the broken rules after each move. */
-    this.broken = strategy.repairs ? Int32Array.from(entries, ({ repair }) => repair?.broken?.[1] ?? repair?.conflicts ?? 0) : null;
+    this.broken = strategy.repairs
+      ? Int32Array.from(entries, ({ repair }) => repair?.broken?.[1] ?? repair?.conflicts ?? 0)
+      : null;
     /** The first node after a gap, if there is one. */
     this.resumed = entries.findIndex(({ before }) => before);
 
     /** @type {(name: keyof Tally, amount: (entry: Entry) => number | boolean) => Float64Array} */
     const running = (name, amount) => {
       let sum = 0;
-      return Float64Array.from(entries, (entry) => (sum = (entry.before && (isLive || name !== "steps") ? entry.before[name] : sum) + Number(amount(entry))));
+      return Float64Array.from(
+        entries,
+        (entry) => (sum = (entry.before && (isLive || name !== "steps") ? entry.before[name] : sum) + Number(amount(entry))),
+      );
     };
     /** @type {(entry: Entry) => boolean} */
     const isCounted = ({ decision, jumped }) => Boolean(decision || jumped);
@@ -49,7 +56,12 @@ export class Recording {
     /** The last step of each node. */
     this.steps = running("steps", ({ revisions }) => 1 + (revisions?.length ?? 0)).map((steps) => steps - 1);
     this.lastStep = this.steps[this.last];
-    const unbroken = isLive ? Math.max(0, entries.findLastIndex(({ before }) => before)) : 0;
+    const unbroken = isLive
+      ? Math.max(
+          0,
+          entries.findLastIndex(({ before }) => before),
+        )
+      : 0;
     /** From here to the last step, none is missing. */
     this.firstStep = this.steps[unbroken] - (entries[unbroken].revisions?.length ?? 0);
 

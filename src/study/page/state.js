@@ -11,12 +11,21 @@ import { without } from "./ranges.js";
 export const BY_DECISION = -2;
 
 /** @type {(change: Change) => Removal[]} */
-export const removalsOf = ({ removals }) => (removals ?? []).map(([variable, low, high, rule, other]) => ({ variable, low, high, rule, other }));
+export const removalsOf = ({ removals }) =>
+  (removals ?? []).map(([variable, low, high, rule, other]) => ({ variable, low, high, rule, other }));
 
 /** @type {(decision: [number, number, number]) => Removal[]} */
 function setAside([variable, atom, value]) {
-  const [below, above] = [[-Infinity, value - 1], [value + 1, Infinity]];
-  const ranges = { [Atom.EQUAL]: [below, above], [Atom.UNEQUAL]: [[value, value]], [Atom.AT_MOST]: [above], [Atom.AT_LEAST]: [below] };
+  const [below, above] = [
+    [-Infinity, value - 1],
+    [value + 1, Infinity],
+  ];
+  const ranges = {
+    [Atom.EQUAL]: [below, above],
+    [Atom.UNEQUAL]: [[value, value]],
+    [Atom.AT_MOST]: [above],
+    [Atom.AT_LEAST]: [below],
+  };
   return ranges[atom].map(([low, high]) => ({ variable, low, high, rule: BY_DECISION, other: NONE }));
 }
 
@@ -68,7 +77,11 @@ export class State {
     const [node, stage] = this.recording.locate(step);
     const whole = this.isSettled ? this.path.length : this.path.length - 1;
     const missing = [node];
-    for (let above = parent[node]; above !== NONE && (depth[above] >= whole || this.path[depth[above]].node !== above); above = parent[above]) {
+    for (
+      let above = parent[node];
+      above !== NONE && (depth[above] >= whole || this.path[depth[above]].node !== above);
+      above = parent[above]
+    ) {
       missing.push(above);
     }
     for (const { changed } of this.path.splice(depth[node] + 1 - missing.length).reverse()) {
@@ -85,12 +98,16 @@ export class State {
    */
   enter(node, lastStage) {
     const changes = this.recording.changes(node).slice(0, lastStage + 1);
-    const changed = changes.flatMap((change, stage) => [...(stage === 0 ? decided(this.recording.entries[node]) : []), ...removalsOf(change)].map(({ variable, low, high, rule, other }) => {
-      const before = this.domains[variable];
-      this.losses[variable].push({ variable, low, high, rule, other, node, stage, before });
-      this.domains[variable] = without(before, low, high);
-      return variable;
-    }));
+    const changed = changes.flatMap((change, stage) =>
+      [...(stage === 0 ? decided(this.recording.entries[node]) : []), ...removalsOf(change)].map(
+        ({ variable, low, high, rule, other }) => {
+          const before = this.domains[variable];
+          this.losses[variable].push({ variable, low, high, rule, other, node, stage, before });
+          this.domains[variable] = without(before, low, high);
+          return variable;
+        },
+      ),
+    );
     this.path.push({ node, changed, shapes: changes.flatMap(({ shapes }) => shapes ?? []) });
   }
 

@@ -14,20 +14,40 @@ const [MOST_IN_ROW, MOST_IN_TABLE, LONGEST_NAME] = [40, 10_000, 20];
  */
 export function tableOf(problem) {
   const { variables, domains } = problem;
-  const names = variables.map((name) => (name.length > LONGEST_NAME ? `${name.slice(0, 8)}…${name.slice(9 - LONGEST_NAME)}` : name));
+  const names = variables.map((name) =>
+    name.length > LONGEST_NAME ? `${name.slice(0, 8)}…${name.slice(9 - LONGEST_NAME)}` : name,
+  );
   const left = 10 + LETTER * Math.max(0, ...names.map(({ length }) => length));
   const lists = domains.reduce((sum, domain) => sum + Math.min(sizeOf(domain), MOST_IN_ROW), 0) <= MOST_IN_TABLE;
   let top = 4;
   const places = domains.map((domain, variable) => {
     /** @type {Place["candidates"]} */
-    const candidates = lists && sizeOf(domain) <= MOST_IN_ROW ? listed(domain).map((value) => [variable, value, valueName(problem, variable, value)]) : [];
+    const candidates =
+      lists && sizeOf(domain) <= MOST_IN_ROW
+        ? listed(domain).map((value) => [variable, value, valueName(problem, variable, value)])
+        : [];
     const each = LETTER * (1.5 + Math.max(0, ...candidates.map(([, , text]) => text.length)));
     const across = Math.max(1, Math.floor((TABLE_WIDTH - left - 4) / each));
-    const [width, height] = [Math.min(TABLE_WIDTH - left - 4, each * (candidates.length || Infinity)), ROW * (Math.ceil(candidates.length / across) || 1)];
+    const [width, height] = [
+      Math.min(TABLE_WIDTH - left - 4, each * (candidates.length || Infinity)),
+      ROW * (Math.ceil(candidates.length / across) || 1),
+    ];
     top += height + 2;
     /** @type {Place} */
-    const place = { area: [left, top - height - 2, width, height], candidates, variable, summarises: candidates.length === 0, showsValue: false };
+    const place = {
+      area: [left, top - height - 2, width, height],
+      candidates,
+      variable,
+      summarises: candidates.length === 0,
+      showsValue: false,
+      isOccupied: false,
+    };
     return place;
   });
-  return { area: [0, 0, TABLE_WIDTH, top + 2], layers: ["", "", ""], places, labels: places.map(({ area }, row) => [area[1] + ROW / 2, names[row]]) };
+  return {
+    area: [0, 0, TABLE_WIDTH, top + 2],
+    layers: ["", "", ""],
+    places,
+    labels: places.map(({ area }, row) => [area[1] + ROW / 2, names[row]]),
+  };
 }

@@ -43,7 +43,9 @@ export class Tree {
   /** Reads the canvas's size and colours, which is too slow to do for every frame. */
   measure() {
     const style = getComputedStyle(this.canvas);
-    const [accent, bad, good, card, ink] = ["accent", "bad", "good", "card", "ink"].map((name) => style.getPropertyValue(`--${name}`));
+    const [accent, bad, good, card, ink] = ["accent", "bad", "good", "card", "ink"].map((name) =>
+      style.getPropertyValue(`--${name}`),
+    );
     this.palette = { accent, bad, good, card, ink };
     this.camera.resize(this.canvas.clientWidth, this.canvas.clientHeight);
     this.show(this.current);

@@ -20,13 +20,22 @@ export function conclusion({ ending: { stop, tally }, problem, entries, solved }
   if (stop === null || stop === "by hand") return answer && stop ? `Solved.${caption}` : "";
   if (stop === "gave up") return "It gives up. That does not show that there is no solution.";
   if (stop !== "finished") {
-    const found = answer?.objective ? `The best so far is ${answer.objective}, not proved optimal.${caption}` : tally.solutions ? `It has found ${counted(tally.solutions, "solution")}, and there may be more.` : "Whether there is a solution is unknown.";
+    const found = answer?.objective
+      ? `The best so far is ${answer.objective}, not proved optimal.${caption}`
+      : tally.solutions
+        ? `It has found ${counted(tally.solutions, "solution")}, and there may be more.`
+        : "Whether there is a solution is unknown.";
     return `${stop === "limit" ? "A limit stops the search" : "The search grows too large to follow"} after ${counted(tally.nodes, "node")}. ${found}`;
   }
-  if (tally.solutions === 0) return problem.wanted === 0 ? "No solution was asked for." : "No solution: the search has ruled out every possibility.";
-  if (problem.objective) return `Proved optimal${answer ? `: ${answer.objective}` : ""}. The rest of the search has ruled out anything better.${caption}`;
-  if (tally.solutions === problem.wanted) return tally.solutions === 1 ? `Solved.${caption}` : `It has found the ${figure(tally.solutions)} solutions asked for.`;
-  return tally.solutions === 1 ? `There is exactly one solution.${caption}` : `There are exactly ${figure(tally.solutions)} solutions.`;
+  if (tally.solutions === 0)
+    return problem.wanted === 0 ? "No solution was asked for." : "No solution: the search has ruled out every possibility.";
+  if (problem.objective)
+    return `Proved optimal${answer ? `: ${answer.objective}` : ""}. The rest of the search has ruled out anything better.${caption}`;
+  if (tally.solutions === problem.wanted)
+    return tally.solutions === 1 ? `Solved.${caption}` : `It has found the ${figure(tally.solutions)} solutions asked for.`;
+  return tally.solutions === 1
+    ? `There is exactly one solution.${caption}`
+    : `There are exactly ${figure(tally.solutions)} solutions.`;
 }
 
 /**

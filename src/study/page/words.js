@@ -13,7 +13,9 @@ import { BY_DECISION, removalsOf } from "./state.js";
  * @param {number} variable
  */
 function standing({ domains, recording: { problem } }, variable) {
-  return isSingle(domains[variable]) ? decisionName(problem, [variable, Atom.EQUAL, domains[variable][0][0]]) : problem.variables[variable];
+  return isSingle(domains[variable])
+    ? decisionName(problem, [variable, Atom.EQUAL, domains[variable][0][0]])
+    : problem.variables[variable];
 }
 
 /** @param {State} state */
@@ -31,15 +33,21 @@ function action({ recording: { problem, depth, entries, ending }, node, entry, p
 
 /** @param {State} state */
 function ending(state) {
-  const { recording, node, entry: { failure, solution, nogood } } = state;
+  const {
+    recording,
+    node,
+    entry: { failure, solution, nogood },
+  } = state;
   if (!state.isSettled) return "";
   if (solution && !solution.counts) return "this is a solution, but another form of it is the one that counts";
   if (solution?.objective) return `this solution scores ${solution.objective}, the best so far`;
   if (solution) return `this is solution ${figure(recording.counts.solutions[node])}`;
   if (!failure) return "";
   const [[emptied, rule, other], learned] = [failure, nogood ? `. Learn the nogood ${nogoodName(nogood)}` : ""];
-  if (emptied !== NONE && emptied === state.entry.decision?.[0] && rule === NONE && !state.entry.removals) return "that value has been ruled out already";
-  if (emptied !== NONE) return `a dead end, as ${ruleName(recording, rule)} leaves ${recording.problem.variables[emptied]} no value${learned}`;
+  if (emptied !== NONE && emptied === state.entry.decision?.[0] && rule === NONE && !state.entry.removals)
+    return "that value has been ruled out already";
+  if (emptied !== NONE)
+    return `a dead end, as ${ruleName(recording, rule)} leaves ${recording.problem.variables[emptied]} no value${learned}`;
   if (other !== NONE) return `it clashes with ${standing(state, other)} under ${ruleName(recording, rule)}`;
   return `a dead end, as ${ruleName(recording, rule)} ${rule === NONE ? "finds a contradiction" : "cannot hold"}${learned}`;
 }
@@ -60,8 +68,14 @@ function revision({ recording, change }) {
   const [{ problem }, [variable, rule, other]] = [recording, change.target];
   const heading = `Revise ${other === NONE ? `${problem.variables[variable]} by ${ruleName(recording, rule)}` : arcName(problem, [variable, other])}`;
   if (!change.removals) return `${heading}: every value has support, so nothing goes`;
-  const gone = spell(problem, variable, removalsOf(change).map(({ low, high }) => [low, high]));
-  const joined = change.queued ? `; ${counted(change.queued.length, "arc")} join${change.queued.length === 1 ? "s" : ""} the queue` : "";
+  const gone = spell(
+    problem,
+    variable,
+    removalsOf(change).map(({ low, high }) => [low, high]),
+  );
+  const joined = change.queued
+    ? `; ${counted(change.queued.length, "arc")} join${change.queued.length === 1 ? "s" : ""} the queue`
+    : "";
   return `${heading}: ${problem.variables[variable]} loses ${gone}${joined}`;
 }
 
@@ -75,7 +89,12 @@ function move({ recording: { problem }, entry: { decision, solution }, node }, {
   const [variable, , to] = decision;
   const [name, value] = [problem.variables[variable], valueName(problem, variable, to)];
   const swap = partner === null ? "" : `, swapping with ${problem.variables[partner]}`;
-  const done = from === null ? `Place ${name} at ${value}` : from === to ? `Keep ${name} at ${value}` : `Move ${name} from ${valueName(problem, variable, from)} to ${value}${swap}`;
+  const done =
+    from === null
+      ? `Place ${name} at ${value}`
+      : from === to
+        ? `Keep ${name} at ${value}`
+        : `Move ${name} from ${valueName(problem, variable, from)} to ${value}${swap}`;
   return `${done}: it has ${conflicts === 0 ? "no conflict" : counted(conflicts, "conflict")}`;
 }
 
@@ -91,7 +110,12 @@ export function sentence(state) {
  * @param {Loss} loss
  */
 function reason({ recording }, { rule, other, node }) {
-  const { problem, entries: { [node]: { decision, jumped, repair } } } = recording;
+  const {
+    problem,
+    entries: {
+      [node]: { decision, jumped, repair },
+    },
+  } = recording;
   if (repair) return "not its value just now";
   if (rule === BY_DECISION && decision) return `set aside by the decision ${decisionName(problem, decision)}`;
   const since = decision ? `after ${decisionName(problem, decision)}` : jumped ? "after a jump" : "at the start";
@@ -117,12 +141,19 @@ export function fate(state, variable, value) {
  */
 export function biography(state, variable) {
   const [{ problem }, domain] = [state.recording, state.domains[variable]];
-  const reasons = new Set(state.losses[variable].flatMap((loss) => {
-    const gone = without(without(loss.before, -Infinity, loss.low - 1), loss.high + 1, Infinity);
-    return gone.length === 0 ? [] : `${loss.rule === BY_DECISION ? "Others" : spell(problem, variable, gone)}: ${reason(state, loss)}.`;
-  }));
+  const reasons = new Set(
+    state.losses[variable].flatMap((loss) => {
+      const gone = without(without(loss.before, -Infinity, loss.low - 1), loss.high + 1, Infinity);
+      return gone.length === 0
+        ? []
+        : `${loss.rule === BY_DECISION ? "Others" : spell(problem, variable, gone)}: ${reason(state, loss)}.`;
+    }),
+  );
   const left = domain.length === 0 ? "has no value left" : `may be ${spell(problem, variable, domain)}`;
-  return [`${isSingle(domain) ? standing(state, variable) : `${problem.variables[variable]} ${left}`}.`, ...[...reasons].reverse()];
+  return [
+    `${isSingle(domain) ? standing(state, variable) : `${problem.variables[variable]} ${left}`}.`,
+    ...[...reasons].reverse(),
+  ];
 }
 
 /**
