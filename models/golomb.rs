@@ -3,6 +3,9 @@
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{IntVar, Model, Strength, ValueOrder, VariableOrder, all, all_different, strictly_increasing};
 
+/// The largest size that a command takes.
+pub(super) const MAX_MARKS: usize = 40;
+
 /// The Golomb ruler model. Of a ruler and its mirror image, it keeps the one whose first gap is the shorter.
 ///
 /// ```
@@ -73,9 +76,7 @@ pub(super) mod command {
     use ferz::Solution;
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
 
-    use super::Golomb;
-
-    const MAX_MARKS: usize = 40;
+    use super::{Golomb, MAX_MARKS};
 
     /// Find the shortest ruler on which no two pairs of marks are the same distance apart
     #[derive(clap::Args)]

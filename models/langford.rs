@@ -3,6 +3,9 @@
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{IntVar, Model, Solution, ValueOrder, VariableOrder, all_different};
 
+/// The largest size that a command takes.
+pub(super) const MAX_NUMBER: usize = 100;
+
 /// The Langford model. Positions count from 0.
 ///
 /// ```
@@ -69,9 +72,7 @@ impl Langford {
 pub(super) mod command {
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in, spaced};
 
-    use super::Langford;
-
-    const MAX_NUMBER: usize = 100;
+    use super::{Langford, MAX_NUMBER};
 
     /// Arrange two each of 1 to N so that K numbers stand between the two Ks
     #[derive(clap::Args)]

@@ -3,6 +3,9 @@
 use ferz::picture::{Picture, Ruling};
 use ferz::{Grid, IntVar, Model, Restarts, ValueOrder, VariableOrder, all_different, sum};
 
+/// The largest size that a command takes.
+pub(super) const MAX_SIDE: usize = 30;
+
 /// The magic square model.
 ///
 /// ```
@@ -65,9 +68,7 @@ impl MagicSquare {
 pub(super) mod command {
     use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
 
-    use super::MagicSquare;
-
-    const MAX_SIDE: usize = 30;
+    use super::{MAX_SIDE, MagicSquare};
 
     /// Fill an N by N square with 1 to N*N so that its rows, columns and diagonals have one sum
     #[derive(clap::Args)]

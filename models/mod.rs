@@ -1,5 +1,6 @@
 //! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
 
+pub mod catalogue;
 pub mod colour;
 pub mod cryptarithm;
 pub mod csp;
@@ -39,7 +40,7 @@ Examples:
   ferz queens --help         every flag of a model
 
 Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 anything else.",
-            Vec::from_iter(pencil::genres::NAMES.iter().map(|genre| genre.0)).join(", ")
+            Vec::from_iter(pencil::genres::ENTRIES.iter().map(|genre| genre.name)).join(", ")
         ));
     let mut app = ferz::cli::App::new(root);
     app = app.model::<queens::command::Arguments>("queens");

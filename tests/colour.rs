@@ -173,6 +173,7 @@ fn named_vertices_are_printed_by_name() {
             ("a b\nb c d", "line 2: expected two names"),
             ("3 2\n1 2\n2 3", "line 1: this could be an edge, or the numbers"),
             ("one\ntwo", "lists no edge"),
+            ("a,b\nb,c\nc a", "line 3: \"c a\" looks like an edge"),
         ],
     );
 }

@@ -74,7 +74,14 @@ pub(super) fn read(lines: &[String]) -> Result<Reading, ReadError> {
     }
 
     let (mut vertices, mut order, mut edges, mut first_loop) = (HashMap::new(), Vec::new(), Vec::new(), None);
+    let mut alone = Vec::new();
     for (line, hub, mut names) in rows {
+        if let Some(odd) = lines[line - 1].chars().find(|&letter| letter.is_control() && letter != '\t') {
+            return Err(ReadError::new(line, format!("unexpected {}", quoted(&odd.to_string()))));
+        }
+        alone.extend(
+            names.first().filter(|_| hub.is_none() && names.len() == 1).map(|name| (line, name.clone())),
+        );
         if hub.is_none() && names.len() > width {
             let found = quoted(lines[line - 1].trim());
             let reason = format!(
@@ -98,6 +105,18 @@ pub(super) fn read(lines: &[String]) -> Result<Reading, ReadError> {
         for &end in ends.iter().skip(1) {
             first_loop = first_loop.or((end == ends[0]).then_some((line, end)));
             edges.push((ends[0], end));
+        }
+    }
+    for (line, name) in alone {
+        let mut halves = SEPARATORS.iter().filter_map(|other| name.split_once(other));
+        if halves.any(|(one, other)| vertices.contains_key(one.trim()) && vertices.contains_key(other.trim()))
+        {
+            let reason = format!(
+                "{} looks like an edge, but the other lines have {} between their names",
+                quoted(&name),
+                quoted(separator)
+            );
+            return Err(ReadError::new(line, reason));
         }
     }
     if edges.is_empty() {

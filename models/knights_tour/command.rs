@@ -5,9 +5,7 @@ use std::sync::Arc;
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
 
 use super::super::square::Square;
-use super::KnightsTour;
-
-const MAX_SIDE: usize = 50;
+use super::{KnightsTour, MAX_SIDE};
 
 /// Move a knight through every square of an N by N board once
 #[derive(clap::Args)]

@@ -9,6 +9,9 @@ use ferz::extend::{Decision, Store};
 use ferz::picture::{Picture, Ruling, Stroke};
 use ferz::{Grid, IntVar, Model, Solution, circuit};
 
+/// The largest size that a command takes.
+pub(super) const MAX_SIDE: usize = 50;
+
 const MOVES: [(isize, isize); 8] = [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
 
 /// The knight's tour model. Squares are numbered row by row from 0, and a tour walked backwards is another tour.

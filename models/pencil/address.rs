@@ -5,7 +5,7 @@ use std::fmt;
 use ferz::cell_name;
 
 use super::super::reading::{is_number, quoted};
-use super::genres::NAMES;
+use super::genres::{ENTRIES, Entry};
 use super::line::clue;
 use super::packing::{Body, Packing};
 use super::{Frame, Genre, Notation, Puzzle};
@@ -27,6 +27,17 @@ pub(super) fn is_address(text: &str) -> bool {
         || text.trim_start().starts_with("http") && text.contains("://")
 }
 
+/// Settings, such as `type=editor&`, may come before the genre.
+fn genre_name(head: &str) -> &str {
+    head.rsplit('&').next().unwrap_or(head).trim_end_matches("_edit").trim_end_matches("_play")
+}
+
+/// The genre that a text names, if it is nothing but an address.
+pub(in super::super) fn addressed_genre(text: &str) -> Option<&str> {
+    let address = Some(text.trim()).filter(|text| is_address(text) && !text.contains('\n'))?;
+    Some(genre_name(address.split_once('?')?.1.split('/').next()?))
+}
+
 /// The size, any count, and the body of an address of one genre.
 fn split<'a>(address: &'a str, names: &[&str], frame: Frame) -> Result<(Vec<usize>, Body<'a>), String> {
     let address = address.split(['#', ' ']).next().unwrap_or(address);
@@ -38,22 +49,19 @@ fn split<'a>(address: &'a str, names: &[&str], frame: Frame) -> Result<(Vec<usiz
         )
     };
     let query = address.split_once('?').ok_or_else(example)?.1;
-    // Settings, such as `type=editor&`, may come before the genre.
     let (head, _) = query.split_once('/').ok_or_else(example)?;
-    let name = head.rsplit('&').next().unwrap_or(head).trim_end_matches("_edit").trim_end_matches("_play");
+    let name = genre_name(head);
     if !names.contains(&name) {
-        return Err(
-            match NAMES.iter().find(|(command, aliases)| *command == name || aliases.contains(&name)) {
-                Some((command, _)) => {
-                    format!("this is an address of {command}, not of {}; use `ferz {command}`", names[0])
-                }
-                None => format!(
-                    "this is an address of {}, not of {}, and ferz reads no address of that genre",
-                    quoted(name),
-                    names[0]
-                ),
-            },
-        );
+        return Err(match ENTRIES.iter().find(|entry| entry.name == name || entry.aliases.contains(&name)) {
+            Some(Entry { name: command, .. }) => {
+                format!("this is an address of {command}, not of {}; use `ferz {command}`", names[0])
+            }
+            None => format!(
+                "this is an address of {}, not of {}, and ferz reads no address of that genre",
+                quoted(name),
+                names[0]
+            ),
+        });
     }
     let (mut rest, mut numbers) = (&query[head.len() + 1..], Vec::new());
     while numbers.len() < if let Frame::Counted(_) = frame { 3 } else { 2 } {

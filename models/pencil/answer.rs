@@ -206,7 +206,7 @@ impl Answer {
     }
 
     /// The variables that the layers are made of.
-    pub(super) fn variables(&self) -> Vec<IntVar> {
+    pub(in super::super) fn variables(&self) -> Vec<IntVar> {
         let of = |layer: &Layer| -> Vec<IntVar> {
             match layer {
                 Layer::Marks { flags, .. } => flags.cells().iter().map(Variable::as_int).collect(),

@@ -11,11 +11,8 @@ use ferz::{Solution, Stop};
 use super::super::reading::read_file;
 use super::super::size::Size;
 use super::address::is_address;
-use super::genres::NAMES;
-use super::{Frame, Genre, MAX_SIDE, Notation, Pencil, Puzzle, Setter, generate};
-
-/// The most rows, or columns, of a new puzzle.
-const MAX_GENERATED_SIDE: usize = 30;
+use super::genres::ENTRIES;
+use super::{Frame, Genre, MAX_SIDE, Notation, Pencil, Puzzle, Setter, blank, generate, none_found};
 
 #[derive(clap::Args)]
 struct Common {
@@ -46,7 +43,7 @@ pub struct Arguments<G> {
 impl<G: Genre> Args for Arguments<G> {
     fn augment_args(command: clap::Command) -> clap::Command {
         // The bundled genres are too many for the list of commands, so `ferz --help` names them together.
-        let is_bundled = NAMES.iter().any(|genre| genre.0 == G::NAME);
+        let is_bundled = ENTRIES.iter().any(|genre| genre.name == G::NAME);
         let name = format!("{}{}", if is_bundled { "ferz " } else { "" }, G::NAME);
         let layout = match G::FRAME {
             Frame::Plain => "ROWS COLUMNS".into(),
@@ -98,26 +95,12 @@ impl<G: Setter> Arguments<G> {
                 "--generate prints puzzles, so it cannot go with --all, --limit or --count",
             ));
         }
-        if height.max(width) > MAX_GENERATED_SIDE {
-            return Err(Failure::input(format_args!(
-                "a new puzzle has at most {MAX_GENERATED_SIDE} rows and columns"
-            )));
-        }
-        G::FRAME.check((height, width)).map_err(Failure::input)?;
-        let mut blank = Puzzle::blank(G::FRAME, (height, width));
-        if let Frame::Counted(_) = G::FRAME {
-            blank.count = self.count.or(Some((height / 5).max(1)));
-        }
+        let blank = blank::<G>((height, width), self.count).map_err(Failure::input)?;
         runner.print_puzzles(puzzles, move |seed, format, cancel| {
             let puzzle = match generate::<G>(&blank, seed, cancel) {
                 Ok(puzzle) => puzzle,
                 Err(Stop::Cancelled) => return Ok(None),
-                Err(_) => {
-                    return Err(Failure::input(format_args!(
-                        "no {} puzzle of {height} by {width} with one solution was found; try another size",
-                        G::NAME
-                    )));
-                }
+                Err(_) => return Err(Failure::input(none_found::<G>((height, width)))),
             };
             let draw = || Pencil::picture::<G>(&puzzle, &Pencil::new::<G>(&puzzle).answer).unsolved(&[]);
             Ok(Some(match format {

@@ -54,6 +54,29 @@ pub trait Setter: Genre {
     }
 }
 
+/// The most rows, or columns, of a new puzzle.
+const MAX_GENERATED_SIDE: usize = 30;
+
+/// An empty puzzle to generate from. Its count, if the genre has one, is by default one for every five rows.
+pub(in super::super) fn blank<G: Setter>(
+    (height, width): (usize, usize),
+    count: Option<usize>,
+) -> Result<Puzzle<G::Clue>, String> {
+    if height.max(width) > MAX_GENERATED_SIDE {
+        return Err(format!("a new puzzle has at most {MAX_GENERATED_SIDE} rows and columns"));
+    }
+    G::FRAME.check((height, width))?;
+    let mut blank = Puzzle::blank(G::FRAME, (height, width));
+    if let super::Frame::Counted(_) = G::FRAME {
+        blank.count = count.or(Some((height / 5).max(1)));
+    }
+    Ok(blank)
+}
+
+pub(in super::super) fn none_found<G: Setter>((height, width): (usize, usize)) -> String {
+    format!("no {} puzzle of {height} by {width} with one solution was found; try another size", G::NAME)
+}
+
 /// A new puzzle with one solution, of the size and with the count of the `blank` one. No clue of it can be weakened,
 /// and equal seeds give equal puzzles. If many attempts find none, as when the grid is too small for the rules,
 /// the error is [`Stop::GaveUp`].

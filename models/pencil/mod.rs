@@ -25,6 +25,7 @@ mod puzzle;
 mod reader;
 
 pub use address::AddressError;
+pub(super) use address::addressed_genre;
 pub use answer::{Answer, Entry};
 #[cfg(feature = "cli")]
 pub use command::Arguments;
@@ -32,6 +33,7 @@ pub use dice::Dice;
 use ferz::Model;
 use ferz::picture::Picture;
 pub use generate::{Setter, generate};
+pub(super) use generate::{blank, none_found};
 pub use notation::{Notation, Number};
 pub use packing::Packing;
 pub use puzzle::{Frame, MAX_CELLS, MAX_SIDE, Puzzle};

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use ferz::cli::{Command, Failure, Format, Problem, Runner, clap, number_in};
 
 use super::super::square::Square;
-use super::Queens;
+use super::{MAX_QUEENS, Queens};
 
-const MAX_QUEENS: usize = 20_000_000;
 /// A picture of this board takes 100 MB.
 const MAX_DRAWN: usize = 10_000;
 /// A larger board is too wide to read.

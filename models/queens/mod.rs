@@ -6,6 +6,9 @@ pub(super) mod command;
 use ferz::picture::{Mark, Picture, Ruling};
 use ferz::{IntVar, Model, Solution, all_different};
 
+/// The largest size that a command takes.
+pub(super) const MAX_QUEENS: usize = 20_000_000;
+
 /// The N-Queens model. Rows and columns count from 0.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

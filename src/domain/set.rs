@@ -40,7 +40,8 @@ impl Domain {
         Self { ranges }
     }
 
-    pub(crate) fn ranges(&self) -> &[(i64, i64)] {
+    /// The values as inclusive ranges: ascending, with a gap between any two.
+    pub fn ranges(&self) -> &[(i64, i64)] {
         &self.ranges
     }
 

@@ -207,6 +207,11 @@ impl Model {
         self.key = key.into();
     }
 
+    /// Every variable, in order of declaration, with its values.
+    pub fn variables(&self) -> impl Iterator<Item = (IntVar, &Domain)> {
+        self.variables.domains().enumerate().map(|(index, domain)| (self.variables.handle(index), domain))
+    }
+
     /// The name of a variable, or of a view such as `row[2] + 2`.
     pub fn name(&self, variable: IntVar) -> String {
         self.variables.view_name(variable)

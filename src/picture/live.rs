@@ -38,7 +38,7 @@ pub(crate) struct Shape {
     area: Option<Rectangle>,
     /// The cell whose one text this is.
     slot: Option<Point>,
-    /// The variable that it shows, if it is a symbol and depends on just one.
+    /// The variable that it shows, if it depends on just one.
     variable: Option<usize>,
 }
 
@@ -199,11 +199,7 @@ impl LivePicture {
             layers: [if is_text { String::new() } else { colours }, lines, symbols],
             area: Some(area),
             slot,
-            variable: self.parts[index]
-                .scope
-                .first()
-                .copied()
-                .filter(|_| !is_text && self.parts[index].scope.len() == 1),
+            variable: self.parts[index].scope.first().copied().filter(|_| self.parts[index].scope.len() == 1),
         })
     }
 }

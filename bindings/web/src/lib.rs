@@ -1,12 +1,14 @@
 //! The engine of the playground. `page/worker.js` calls it, and everything that crosses over is JSON.
 
-mod catalogue;
-mod puzzle;
+mod examples;
+mod refusal;
 mod solving;
 
+use ferz::models::catalogue::{self, Puzzle};
+use ferz::picture::Picture;
 use ferz::study::{Film, Goal, Layout, Stage};
-use ferz::{Options, ValueOrder};
-use puzzle::{Puzzle, Refusal};
+use ferz::{Options, Solver, ValueOrder};
+use refusal::{placed, plain};
 use serde_json::json;
 use solving::Solving;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -14,15 +16,16 @@ use wasm_bindgen::prelude::wasm_bindgen;
 /// The bundled examples.
 #[wasm_bindgen]
 pub fn examples() -> String {
-    catalogue::describe().to_string()
+    examples::describe().to_string()
 }
 
 /// One problem, and the search of it that is under way. An error is JSON, with a message and perhaps a line and a column.
 #[wasm_bindgen]
 pub struct Session {
     puzzle: Puzzle,
+    solver: Solver,
     wants_all: bool,
-    stage: Result<Stage, Refusal>,
+    stage: Result<Stage, String>,
     film: Option<Film>,
     solving: Solving,
 }
@@ -32,7 +35,7 @@ impl Session {
     /// Reads `text` as a puzzle of a kind that the examples name. `value` is as for `--value`.
     #[wasm_bindgen(constructor)]
     pub fn new(kind: &str, text: &str, wants_all: bool, value: &str) -> Result<Session, String> {
-        let puzzle = Puzzle::read(kind, text, wants_all)?;
+        let puzzle = catalogue::read(kind, text).map_err(placed)?;
         let layout = puzzle.picture.clone().map_or_else(Layout::default, Layout::from);
         let goal = if wants_all && !puzzle.model.has_objective() { Goal::all() } else { Goal::one() };
         let value = match value {
@@ -40,25 +43,23 @@ impl Session {
             "lcv" => ValueOrder::LeastConstraining,
             _ => ValueOrder::Auto,
         };
-        let studied = puzzle
-            .model
-            .solver_with(Options::new().value(value))
-            .and_then(|solver| solver.given(puzzle.clues.iter().copied()));
-        let stage = studied.and_then(|solver| Stage::new(&solver, goal, &layout)).map_err(Refusal::from);
-        Ok(Self { puzzle, wants_all, stage, film: None, solving: Solving::Unstarted })
+        let solver_with = |options| puzzle.model.solver_with(options)?.given(&puzzle.clues);
+        let stage = solver_with(Options::new().value(value)).and_then(|solver| Stage::new(&solver, goal, &layout)).map_err(plain);
+        let solver = solver_with(Options::new()).map_err(plain)?;
+        Ok(Self { puzzle, solver, wants_all, stage, film: None, solving: Solving::Unstarted })
     }
 
     /// What the page is told of the problem before any search.
     pub fn describe(&self) -> Result<String, String> {
-        let stage = self.stage.as_ref().map_err(Refusal::clone)?;
+        let stage = self.stage.as_ref().map_err(String::clone)?;
         Ok(stage.describe(&self.puzzle.title, &stage.strategies()))
     }
 
-    fn strategy(&self, position: usize) -> Result<(&Stage, ferz::study::Strategy), Refusal> {
-        let stage = self.stage.as_ref().map_err(Refusal::clone)?;
+    fn strategy(&self, position: usize) -> Result<(&Stage, ferz::study::Strategy), String> {
+        let stage = self.stage.as_ref().map_err(String::clone)?;
         Ok((
             stage,
-            *stage.strategies().get(position).ok_or_else(|| Refusal::plain("there is no such strategy"))?,
+            *stage.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?,
         ))
     }
 
@@ -67,7 +68,7 @@ impl Session {
         if self.film.as_ref().is_none_or(|film| film.steps() as f64 > step) {
             self.film = None;
             let (stage, strategy) = self.strategy(strategy)?;
-            self.film = Some(Film::new(stage, strategy).map_err(Refusal::from)?);
+            self.film = Some(Film::new(stage, strategy).map_err(plain)?);
         }
         Ok(())
     }
@@ -89,19 +90,20 @@ impl Session {
 
     /// What a strategy makes of a list of choices, each a variable's position and a value.
     pub fn by_hand(&self, strategy: usize, choices: &str) -> Result<String, String> {
-        let choices: Vec<(usize, i64)> = serde_json::from_str(choices).map_err(Refusal::plain)?;
+        let choices: Vec<(usize, i64)> = serde_json::from_str(choices).map_err(plain)?;
         let (stage, strategy) = self.strategy(strategy)?;
-        Ok(stage.by_hand(strategy, &choices).map_err(Refusal::from)?)
+        stage.by_hand(strategy, &choices).map_err(plain)
     }
 
     /// The next thing that the solver finds out at its full speed.
     pub fn solve(&mut self) -> String {
-        let (solution, words) = self.solving.next(&self.puzzle, self.wants_all);
+        let (solution, words) = self.solving.next(&self.puzzle.model, &self.solver, self.wants_all);
         let caption = solution
             .as_ref()
             .zip(self.stage.as_ref().ok())
             .and_then(|(solution, stage)| stage.caption(solution));
-        let svg = solution.as_ref().and_then(|solution| self.puzzle.drawn(solution));
+        let picture = || self.puzzle.picture.clone().unwrap_or_else(|| Picture::constraint_graph(&self.puzzle.model));
+        let svg = solution.as_ref().and_then(|solution| Some(picture().solved(solution, &self.puzzle.clues).ok()?.to_svg()));
         let values = solution
             .filter(|_| svg.is_none() || self.puzzle.picture.is_none() && caption.is_none())
             .map(|solution| solution.to_string());

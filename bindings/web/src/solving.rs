@@ -1,8 +1,6 @@
 //! Just solving: a solution, and then whether there are others, how many, or better ones.
 
-use ferz::{Solution, Solutions, Stop, Uniqueness};
-
-use crate::puzzle::Puzzle;
+use ferz::{Model, Solution, Solutions, Solver, Stop, Uniqueness};
 
 pub enum Solving {
     Unstarted,
@@ -20,12 +18,11 @@ fn stopped(stop: Stop) -> String {
 
 impl Solving {
     /// A new solution to show, if there is one, and all that is known by now.
-    pub fn next(&mut self, puzzle: &Puzzle, wants_all: bool) -> (Option<Solution>, String) {
-        let Puzzle { model, solver, .. } = puzzle;
+    pub fn next(&mut self, model: &Model, solver: &Solver, wants_all: bool) -> (Option<Solution>, String) {
         match std::mem::replace(self, Self::Done) {
             Self::Unstarted if model.has_objective() => {
                 *self = Self::Improving(solver.improvements().into(), None);
-                self.next(puzzle, wants_all)
+                self.next(model, solver, wants_all)
             }
             Self::Unstarted => match solver.first().finished() {
                 Ok(Some(solution)) => {

@@ -12,7 +12,8 @@ export const setting = (name) => settings.get(name);
 function publish() {
   const hash = `#${settings}`.replaceAll("%2C", ",");
   isStale = isCooling;
-  if (isCooling || hash === (location.hash || "#")) return;
+  // A page that a notebook shows inline has no address.
+  if (isCooling || location.protocol === "about:" || hash === (location.hash || "#")) return;
   history.replaceState(null, "", hash);
   isCooling = true;
   setTimeout(() => {

@@ -94,13 +94,13 @@ export class Board {
    * @private
    * @param {State} state
    */
-  showShapes({ path, recording, entry }) {
+  showShapes({ path, recording, entry, domains }) {
     /** @type {Map<string | Shape, Shape>} A cell has room for one text, so the latest wins. */
     const latest = new Map();
     for (const { shapes } of path)
       for (const index of shapes)
         latest.set(recording.shapes[index].slot?.join() ?? recording.shapes[index], recording.shapes[index]);
-    const wanted = new Set(latest.values());
+    const wanted = new Set([...latest.values()].filter(({ variable }) => variable === null || domains[variable].length > 0));
     for (const [shape, elements] of this.shown) {
       if (!wanted.has(shape) && this.shown.delete(shape)) elements.forEach((element) => element.remove());
     }
@@ -113,8 +113,8 @@ export class Board {
     }
     // A textbook strategy has still to assign a variable that is down to one value.
     const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
-    for (const [{ variable }, elements] of this.shown) {
-      const isPending = recording.strategy.countsChecks && !entry.solution && variable !== null && !assigned.has(variable);
+    for (const [{ variable, slot }, elements] of this.shown) {
+      const isPending = recording.strategy.countsChecks && !entry.solution && !slot && variable !== null && !assigned.has(variable);
       for (const element of elements) element.classList.toggle("pending", isPending);
     }
     const [left, top, width, height] = this.view.area;

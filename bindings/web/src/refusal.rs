@@ -1,0 +1,15 @@
+//! Errors as the page takes them.
+
+use std::fmt::Display;
+
+use ferz::models::catalogue::Refusal;
+use serde_json::json;
+
+pub fn plain(message: impl Display) -> String {
+    json!({ "message": message.to_string() }).to_string()
+}
+
+/// With the line and the column.
+pub fn placed(refusal: Refusal) -> String {
+    json!({ "message": refusal.to_string(), "line": refusal.line, "column": refusal.column }).to_string()
+}
