@@ -47,6 +47,19 @@ def queens(ferz: str) -> Iterator[Row]:
         yield f"Place {n:,} queens, against min-conflicts in C", find(str(n), f"queens_min_conflicts {n}")
 
 
+def from_python(ferz: str) -> Iterator[Row]:
+    def stand_in(script: str, whole: bool) -> Callable[[], Result]:
+        command = f"{PYTHON} -B benches/baselines/{script}"
+        return partial(race, f"{command} ferz.constraint", f"{command} constraint", reported=not whole)
+
+    for name, script in (("11 queens", "queens_python_constraint.py 11"), ("a parameter space", "parameter_space.py")):
+        yield f"List {name} from Python, against python-constraint", stand_in(script, whole=False)
+        yield f"List {name} from Python, with the start and the import", stand_in(script, whole=True)
+    ours = f"{PYTHON} -B benches/baselines/queens_ferz.py 15"
+    yield "Count 15 queens from Python, against the command line", partial(race, ours, f"{ferz} queens 15 {ALONE} --stats", reported=True)
+    yield "Count 15 queens from Python, with the start and the import", partial(race, ours, f"{ferz} queens 15 {ALONE}")
+
+
 def puzzles(ferz: str, data: Path) -> Iterator[Row]:
     for name in ("17-clue", "hardest-11plus"):
         file = data / f"puzzles/sudoku/{name}.txt"
@@ -171,6 +184,7 @@ def rows(programs: Path, data: Path) -> list[Row]:
     ferz, fzn_ferz = (quote(str(programs / name)) for name in ("ferz", "fzn-ferz"))
     return [
         *queens(ferz),
+        *from_python(ferz),
         *puzzles(ferz, data),
         *tilings(ferz),
         *pencil(programs, data),

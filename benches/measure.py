@@ -84,15 +84,23 @@ def race(
     rival: str,
     *,
     wall: bool = False,
+    reported: bool = False,
     answer: Callable[[str], object] | None = str.strip,
     source: Path | None = None,
     rounds: int = ROUNDS,
 ) -> Result:
-    """Best time against best time. `answer` gives the part of an output on which both must agree."""
+    """Best time against best time. `answer` gives the part of an output on which both must agree.
+
+    With `reported`, a side's time is the `seconds` that it prints, which leave out starting up.
+    """
     sides = in_turns(lambda: run(ours), lambda: run(rival, source), rounds=rounds)
     if answer and len({answer(one.out) for side in sides for one in side}) > 1:
         raise Fault("the answers differ")
-    mine, theirs = (min(one.wall if wall else one.cpu for one in side) for side in sides)
+
+    def seconds(one: Run) -> float:
+        return float(one.stat("seconds") or "") if reported else one.wall if wall else one.cpu
+
+    mine, theirs = (min(map(seconds, side)) for side in sides)
     text = f"{duration(mine)} against {duration(theirs)}"
     nodes = [f"{int(count):,}" for side in sides if (count := side[0].stat("nodes"))]
     if len(nodes) == 2:

@@ -44,7 +44,9 @@ impl Session {
             _ => ValueOrder::Auto,
         };
         let solver_with = |options| puzzle.model.solver_with(options)?.given(&puzzle.clues);
-        let stage = solver_with(Options::new().value(value)).and_then(|solver| Stage::new(&solver, goal, &layout)).map_err(plain);
+        let stage = solver_with(Options::new().value(value))
+            .and_then(|solver| Stage::new(&solver, goal, &layout))
+            .map_err(plain);
         let solver = solver_with(Options::new()).map_err(plain)?;
         Ok(Self { puzzle, solver, wants_all, stage, film: None, solving: Solving::Unstarted })
     }
@@ -57,10 +59,7 @@ impl Session {
 
     fn strategy(&self, position: usize) -> Result<(&Stage, ferz::study::Strategy), String> {
         let stage = self.stage.as_ref().map_err(String::clone)?;
-        Ok((
-            stage,
-            *stage.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?,
-        ))
+        Ok((stage, *stage.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?))
     }
 
     /// Readies a search that has not yet passed `step`, which means starting again if the last one has.
@@ -102,8 +101,11 @@ impl Session {
             .as_ref()
             .zip(self.stage.as_ref().ok())
             .and_then(|(solution, stage)| stage.caption(solution));
-        let picture = || self.puzzle.picture.clone().unwrap_or_else(|| Picture::constraint_graph(&self.puzzle.model));
-        let svg = solution.as_ref().and_then(|solution| Some(picture().solved(solution, &self.puzzle.clues).ok()?.to_svg()));
+        let picture =
+            || self.puzzle.picture.clone().unwrap_or_else(|| Picture::constraint_graph(&self.puzzle.model));
+        let svg = solution
+            .as_ref()
+            .and_then(|solution| Some(picture().solved(solution, &self.puzzle.clues).ok()?.to_svg()));
         let values = solution
             .filter(|_| svg.is_none() || self.puzzle.picture.is_none() && caption.is_none())
             .map(|solution| solution.to_string());

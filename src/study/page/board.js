@@ -114,7 +114,8 @@ export class Board {
     // A textbook strategy has still to assign a variable that is down to one value.
     const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
     for (const [{ variable, slot }, elements] of this.shown) {
-      const isPending = recording.strategy.countsChecks && !entry.solution && !slot && variable !== null && !assigned.has(variable);
+      const isPending =
+        recording.strategy.countsChecks && !entry.solution && !slot && variable !== null && !assigned.has(variable);
       for (const element of elements) element.classList.toggle("pending", isPending);
     }
     const [left, top, width, height] = this.view.area;

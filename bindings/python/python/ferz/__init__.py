@@ -1,0 +1,111 @@
+"""A generic constraint satisfaction engine: state variables and rules, and it propagates and searches.
+
+>>> import ferz
+>>> model = ferz.Model()
+>>> x, y = model.int_vars("x", 2, range(10))
+>>> model.require(x + y == 10, x * y == 21, x < y)
+>>> model.solve()[x, y]
+[3, 7]
+"""
+
+from . import models
+from ._boards import Islands, Links
+from ._engine import ModelError
+from ._expressions import BoolVar, Choice, Constraint, Expr, IntVar, Variable, element
+from ._functions import all as all
+from ._functions import any as any
+from ._functions import max as max
+from ._functions import min as min
+from ._functions import predicate
+from ._globals import (
+    all_different,
+    all_different_except,
+    bin_packing,
+    bin_packing_load,
+    circuit,
+    connected,
+    count,
+    cumulative,
+    diffn,
+    disjunctive,
+    exact_cover,
+    forbidden_table,
+    global_cardinality,
+    increasing,
+    inverse,
+    lex_at_most,
+    lex_less,
+    nvalue,
+    region,
+    regions,
+    regular,
+    run_length,
+    single_loop,
+    single_path,
+    strictly_increasing,
+    subcircuit,
+    table,
+    value_precede,
+    value_precede_chain,
+    visible,
+)
+from ._grid import Grid
+from ._model import Model
+from ._picture import Picture
+from ._questions import Options
+from ._results import Hint, Page, Solution, Stats, Stopped
+
+# `from ferz import *` leaves the built-in all, any, max and min alone.
+__all__ = [
+    "BoolVar",
+    "Choice",
+    "Constraint",
+    "Expr",
+    "Grid",
+    "Hint",
+    "IntVar",
+    "Islands",
+    "Links",
+    "Model",
+    "ModelError",
+    "Options",
+    "Page",
+    "Picture",
+    "Solution",
+    "Stats",
+    "Stopped",
+    "Variable",
+    "all_different",
+    "all_different_except",
+    "bin_packing",
+    "bin_packing_load",
+    "circuit",
+    "connected",
+    "count",
+    "cumulative",
+    "diffn",
+    "disjunctive",
+    "element",
+    "exact_cover",
+    "forbidden_table",
+    "global_cardinality",
+    "increasing",
+    "inverse",
+    "lex_at_most",
+    "lex_less",
+    "models",
+    "nvalue",
+    "predicate",
+    "region",
+    "regions",
+    "regular",
+    "run_length",
+    "single_loop",
+    "single_path",
+    "strictly_increasing",
+    "subcircuit",
+    "table",
+    "value_precede",
+    "value_precede_chain",
+    "visible",
+]

@@ -1,0 +1,376 @@
+"""Expressions, conditions and variables, with Python's operators and Python's meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, Union
+
+from . import _engine
+from ._engine import ModelError, Term
+from ._values import MAX_VALUE, Ranges, integer, listed, ranges_of
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+T = TypeVar("T", bound=Hashable)
+Operand = Union["Expr", int]
+
+
+def _no_truth() -> NoReturn:
+    raise TypeError(
+        "a variable or a constraint has no truth value until the model is solved. Pass a constraint to "
+        "model.require(), or read solution[x]. Write &, | and ~ for and, or and not; (a < b) & (b < c) for a < b < c; "
+        "x.is_in(values) for x in values; and ferz.all, ferz.any, ferz.min and ferz.max for the built-in functions"
+    )
+
+
+class Expr:
+    """An integer that depends on a model's variables. Where a divisor is 0, the comparison around it is false."""
+
+    __slots__ = ("_addends", "_bounds", "_made")
+    # NumPy then leaves `numpy_integer * expression` to the expression.
+    __array_ufunc__ = None
+
+    def __init__(self, term: Term | int | None, bounds: tuple[int, int]) -> None:
+        self._made, self._bounds = term, bounds
+        self._addends: Sequence[tuple[int, Expr]] = ()
+
+    @property
+    def _term(self) -> Term | int:
+        """A sum reaches the engine only when it is used, so that `sum()` takes linear time."""
+        if self._made is None:
+            terms, weights, pending = [], [], [(1, self)]
+            while pending:
+                weight, part = pending.pop()
+                if part._made is None and part._addends:
+                    pending.extend((weight * inner, addend) for inner, addend in reversed(part._addends))
+                else:
+                    terms.append(part._term)
+                    weights.append(integer(weight))
+                if len(terms) > 1 << 24:
+                    raise ModelError("a sum has more terms than the limit of 2**24, counting a shared part at each use")
+            self._made = _engine.weighted(terms, weights)
+        return self._made
+
+    def __add__(self, other: Operand) -> Expr:
+        return linear([(1, self), (1, expression(other))])
+
+    def __radd__(self, other: Operand) -> Expr:
+        return linear([(1, expression(other)), (1, self)])
+
+    def __sub__(self, other: Operand) -> Expr:
+        return linear([(1, self), (-1, expression(other))])
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return linear([(1, expression(other)), (-1, self)])
+
+    def __neg__(self) -> Expr:
+        return linear([(-1, self)])
+
+    def __pos__(self) -> Expr:
+        return self
+
+    def __mul__(self, other: Operand) -> Expr:
+        if not isinstance(other, Expr):
+            return linear([(integer(other), self)])
+        corners = [a * b for a in self._bounds for b in other._bounds]
+        return applied("*", [self, other], (min(corners), max(corners)))
+
+    __rmul__ = __mul__
+
+    def __abs__(self) -> Expr:
+        low, high = self._bounds
+        return applied("abs", [self], (max(low, -high, 0), max(-low, high)))
+
+    def __mod__(self, other: Operand) -> Expr:
+        divisor = expression(other)
+        low, high = divisor._bounds
+        reach = max(-low, high)
+        if self._bounds[0] >= 0 and low >= 0:
+            return applied("remainder", [self, divisor], (0, max(0, high - 1)))
+        # The engine's remainder has the dividend's sign, and Python's the divisor's.
+        shifted = applied("remainder", [self, divisor], (-reach, reach)) + divisor
+        return applied("remainder", [shifted, divisor], (min(0, low + 1), max(0, high - 1)))
+
+    def __floordiv__(self, other: Operand) -> Expr:
+        divisor, reach = expression(other), max(map(abs, self._bounds))
+        if self._bounds[0] >= 0 and divisor._bounds[0] >= 0:
+            return applied("quotient", [self, divisor], (0, reach))
+        return applied("quotient", [self - self % divisor, divisor], (-reach, reach))
+
+    def __pow__(self, other: Operand) -> Expr:
+        exponent, base = expression(other), max(1, *map(abs, self._bounds))
+        if exponent._bounds[0] < 0:
+            raise ModelError("an exponent cannot be negative, as the result would be no integer")
+        reach = min(base ** min(exponent._bounds[1], 64), 2 * MAX_VALUE)
+        return applied("**", [self, exponent], (0 if self._bounds[0] >= 0 else -reach, reach))
+
+    def __rmod__(self, other: Operand) -> Expr:
+        return expression(other) % self
+
+    def __rfloordiv__(self, other: Operand) -> Expr:
+        return expression(other) // self
+
+    def __rpow__(self, other: Operand) -> Expr:
+        return expression(other) ** self
+
+    def __truediv__(self, other: Operand) -> NoReturn:
+        raise TypeError("/ gives fractions, and variables are integers; use //, or multiply both sides")
+
+    __rtruediv__ = __truediv__
+
+    def __eq__(self, other: Operand) -> Constraint:  # type: ignore[override]
+        return condition("==", [self, expression(other)])
+
+    def __ne__(self, other: Operand) -> Constraint:  # type: ignore[override]
+        return condition("!=", [self, expression(other)])
+
+    def __lt__(self, other: Operand) -> Constraint:
+        return condition("<", [self, expression(other)])
+
+    def __le__(self, other: Operand) -> Constraint:
+        return condition("<=", [self, expression(other)])
+
+    def __gt__(self, other: Operand) -> Constraint:
+        return condition("<", [expression(other), self])
+
+    def __ge__(self, other: Operand) -> Constraint:
+        return condition("<=", [expression(other), self])
+
+    def __and__(self, other: Condition) -> Constraint:
+        """Only a constraint has it, and this says so."""
+        return truth(self)
+
+    __or__ = __xor__ = __rand__ = __ror__ = __rxor__ = __and__
+
+    def is_in(self, values: Iterable[int]) -> Constraint:
+        """It is one of `values`."""
+        return Constraint(_engine.weighted([self._term], [1]).is_in(ranges_of(values)))
+
+    __hash__ = object.__hash__
+
+    def __bool__(self) -> NoReturn:
+        _no_truth()
+
+    def __repr__(self) -> str:
+        return f"<ferz.{type(self).__name__} from {self._bounds[0]} to {self._bounds[1]}>"
+
+
+class Constraint(Expr):
+    """A rule for `Model.require`. It combines by `&`, `|`, `^` and `~`, and counts as 0 or 1 in arithmetic."""
+
+    __slots__ = ()
+
+    def __init__(self, term: Term | int | None) -> None:
+        super().__init__(term, (0, 1))
+
+    def __and__(self, other: Condition) -> Constraint:
+        return _Chain("all", self, truth(other))
+
+    def __or__(self, other: Condition) -> Constraint:
+        return _Chain("any", self, truth(other))
+
+    def __xor__(self, other: Condition) -> Constraint:
+        return ~self.iff(other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> Constraint:
+        return condition("not", [self])
+
+    def implies(self, other: Condition) -> Constraint:
+        return condition("implies", [self, truth(other)])
+
+    def iff(self, other: Condition) -> Constraint:
+        return condition("iff", [self, truth(other)])
+
+    def named(self, name: str) -> Constraint:
+        """The same, with a name for explanations, hints and traces."""
+        return Constraint(self._native().named(name))
+
+    def strength(self, strength: Literal["value", "bounds", "domain"]) -> Constraint:
+        """The same at a strength of propagation, where it has several."""
+        return Constraint(self._native().with_strength(strength))
+
+    def _native(self) -> Term:
+        return self._term if isinstance(self._term, Term) else _engine.apply("all", [self._term])
+
+
+class _Chain(Constraint):
+    """`a & b` or `a | b`. Like a sum it reaches the engine when it is used, as one list however long it has grown."""
+
+    __slots__ = ("_connective", "_parts")
+
+    def __init__(self, connective: str, *parts: Constraint) -> None:
+        super().__init__(None)
+        self._connective, self._parts = connective, parts
+
+    @property
+    def _term(self) -> Term | int:
+        if self._made is None:
+            pending: list[Constraint] = [self]
+            terms, seen = [], set[int]()
+            while pending:
+                part = pending.pop()
+                if id(part) in seen:
+                    continue
+                seen.add(id(part))
+                if isinstance(part, _Chain) and part._connective == self._connective:
+                    pending.extend(reversed(part._parts))
+                else:
+                    terms.append(part._term)
+            self._made = _engine.apply(self._connective, terms)
+        return self._made
+
+
+Condition = Union[Constraint, bool]
+
+
+class Variable:
+    """What integer variables, Boolean variables and choices have in common."""
+
+    __slots__ = ()
+    _handle: Term
+    _model: Model
+    _ranges: Ranges
+
+    @property
+    def name(self) -> str:
+        return self._model._native.name(self._handle)
+
+    @property
+    def domain(self) -> Sequence[Any]:
+        return self._decoded(self._ranges)
+
+    def _encode(self, value: Any) -> int:
+        return integer(value)
+
+    def _decode(self, code: int) -> Any:
+        return code
+
+    def _decoded(self, ranges: Ranges) -> Sequence[Any]:
+        return [self._decode(code) for code in listed(ranges)]
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+class IntVar(Variable, Expr):
+    """An integer variable."""
+
+    __slots__ = ("_handle", "_model", "_ranges")
+
+    def __init__(self, model: Model, handle: Term, ranges: Ranges) -> None:
+        Expr.__init__(self, handle, (ranges[0][0], ranges[-1][1]) if ranges else (0, 0))
+        self._model, self._handle, self._ranges = model, handle, ranges
+
+    def _decoded(self, ranges: Ranges) -> Sequence[int]:
+        return listed(ranges)
+
+
+class BoolVar(Variable, Constraint):
+    """A variable that is true or false."""
+
+    __slots__ = ("_handle", "_model", "_ranges")
+
+    def __init__(self, model: Model, handle: Term) -> None:
+        Constraint.__init__(self, handle)
+        self._model, self._handle, self._ranges = model, handle, [(0, 1)]
+
+    def _decode(self, code: int) -> bool:
+        return bool(code)
+
+
+class Choice(Variable, Generic[T]):
+    """A variable over any hashable values. It has no arithmetic, but `map` gives a number for its value."""
+
+    __slots__ = ("_handle", "_model", "_ranges")
+
+    def __init__(self, model: Model, handle: Term, ranges: Ranges) -> None:
+        self._model, self._handle, self._ranges = model, handle, ranges
+
+    def _encode(self, value: Any) -> int:
+        if isinstance(value, Expr) or value not in self._model._codes:
+            raise ModelError(
+                f"{self.name} is compared with {value!r:.60}, which is no value of any choice of its model"
+            )
+        return self._model._codes[value]
+
+    def _decode(self, code: int) -> Any:
+        return self._model._meanings[code - 1]
+
+    def __eq__(self, other: T | Choice[T]) -> Constraint:  # type: ignore[override]
+        return Constraint(_engine.apply("==", [self._handle, self._operand(other)]))
+
+    def __ne__(self, other: T | Choice[T]) -> Constraint:  # type: ignore[override]
+        return Constraint(_engine.apply("!=", [self._handle, self._operand(other)]))
+
+    def _operand(self, other: object) -> Term | int:
+        return other._handle if isinstance(other, Choice) else self._encode(other)
+
+    def is_in(self, values: Iterable[T]) -> Constraint:
+        return Constraint(self._handle.is_in(ranges_of(map(self._encode, values))))
+
+    def map(self, measure: Callable[[T], Operand]) -> Expr:
+        """The number that `measure` gives for its value, such as a price or a weight."""
+        numbers = {code: measure(self._decode(code)) for code in listed(self._ranges)}
+        low, high = min(numbers, default=1), max(numbers, default=1)
+        filler = numbers.get(low, 0)
+        return element(
+            [numbers.get(code, filler) for code in range(low, high + 1)], Expr(self._handle, (low, high)) - low
+        )
+
+    __hash__ = object.__hash__
+
+    def __bool__(self) -> NoReturn:
+        _no_truth()
+
+
+def expression(value: object) -> Expr:
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, Choice):
+        raise TypeError(
+            f"{value.name} is a choice, not a number; {value.name}.map(function) gives a number for its value"
+        )
+    number = integer(value)
+    return Expr(number, (number, number))
+
+
+def truth(value: object) -> Constraint:
+    if isinstance(value, Constraint):
+        return value
+    if not isinstance(value, bool):
+        raise TypeError(
+            f"expected a constraint, found {value!r:.60}; & and | bind tighter than comparisons, so write (x < y) | (y < z)"
+        )
+    return Constraint(int(value))
+
+
+def linear(addends: Sequence[tuple[int, Expr]]) -> Expr:
+    low = high = 0
+    for weight, addend in addends:
+        least, most = addend._bounds
+        low, high = (
+            (low + weight * least, high + weight * most) if weight > 0 else (low + weight * most, high + weight * least)
+        )
+    total = Expr(None, (low, high))
+    total._addends = addends
+    return total
+
+
+def applied(operator: str, operands: Sequence[Expr], bounds: tuple[int, int]) -> Expr:
+    # Bounds past the engine's limit only need to stay past it.
+    low, high = (max(-4 * MAX_VALUE, min(4 * MAX_VALUE, bound)) for bound in bounds)
+    return Expr(_engine.apply(operator, [operand._term for operand in operands]), (low, high))
+
+
+def condition(operator: str, operands: Sequence[Expr]) -> Constraint:
+    return Constraint(_engine.apply(operator, [operand._term for operand in operands]))
+
+
+def element(values: Iterable[Operand], index: Operand) -> Expr:
+    """`values[index]`, where the index is a variable. One outside 0 to `len(values) - 1` makes its comparison false."""
+    entries = [expression(value) for value in values]
+    bounds = [bound for entry in entries for bound in entry._bounds] or [0]
+    return applied("element", [*entries, expression(index)], (min(bounds), max(bounds)))

@@ -1,0 +1,162 @@
+"""What can be asked of a model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
+
+from . import _engine
+from ._results import Hint, Page, Solution, Stats, Stopped
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._expressions import Variable
+    from ._model import Model
+
+T = TypeVar("T")
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments of every question. Each but `given` is as the flag of that name on the command line."""
+
+    given: Mapping[Any, Any]
+    """Values for some variables, or for their names, in this question alone."""
+    time_limit: float | None
+    node_limit: int | None
+    threads: int
+    seed: int
+    engine: Literal["auto", "general", "packed", "local", "learning"]
+    propagation: Literal["auto", "none", "forward", "arc", "ac3", "domain"]
+    variable: str
+    value: str
+    backjump: bool
+    use_symmetry: bool
+    up_to_symmetry: bool
+
+
+class Asking:
+    """One question, from its options to its answer."""
+
+    def __init__(self, model: Model, options: Options, wants: Literal["symmetries", "phrases"] | None = None) -> None:
+        settings: dict[str, object] = dict(options)
+        self.model, self.size = model, len(model._variables)
+        self.clues = model._encoded({**model.clues, **(options["given"] if settings.pop("given", None) else {})})
+        native = model._with_symmetries() if wants == "symmetries" or options.get("up_to_symmetry") else model._native
+        self.native = _engine.Question(
+            model._with_phrases(native) if wants == "phrases" else native, self.clues, settings
+        )
+
+    def solution(self, native: _engine.Solution) -> Solution:
+        return Solution(self.model, native, self.clues, self.size)
+
+    def finished(self, value: T, report: _engine._Report | None) -> T:
+        if report is not None:
+            self.model.stats = Stats(*report[1])
+            if report[0] is not None:
+                raise Stopped(report[0], value, self.model.stats)
+        return value
+
+    def one(self, answer: tuple[_engine.Solution | None, _engine._Report]) -> Solution | None:
+        return self.finished(answer[0] and self.solution(answer[0]), answer[1])
+
+    def assignment(self, answer: tuple[list[tuple[str, int]] | None, _engine._Report]) -> dict[Any, Any] | None:
+        variables, (pairs, report) = self.model._by_name(), answer
+        return self.finished(
+            None if pairs is None else {variables[name]: variables[name]._decode(code) for name, code in pairs}, report
+        )
+
+    def lazily(self, kind: str, take: Callable[[_engine.Stream], T | None], wants_all: bool = False) -> Iterator[T]:
+        """Starts at once, so that a mistake is raised here, and searches only as far as it is asked to."""
+        stream = self.native.stream(kind, wants_all)
+
+        def items() -> Iterator[T]:
+            while (item := take(stream)) is not None:
+                yield item
+            self.finished(None, stream.report())
+
+        return items()
+
+    def solutions(self, kind: str) -> Iterator[Solution]:
+        return map(self.solution, self.lazily(kind, _engine.Stream.next_solution))
+
+
+class Questions:
+    """The questions of a `Model`. A limit raises `Stopped`, and afterwards `stats` has the work of the search."""
+
+    def _ask(self: Any, options: Options, wants: Literal["symmetries", "phrases"] | None = None) -> Asking:
+        return Asking(self, options, wants)
+
+    def solve(self, **options: Unpack[Options]) -> Solution | None:
+        """One solution, which is the best if there is an objective; or `None` if there is none."""
+        asking = self._ask(options)
+        return asking.one(asking.native.solve())
+
+    def solutions(self, ordered: bool = True, **options: Unpack[Options]) -> Iterator[Solution]:
+        """Every solution, lazily and whatever the objective: in lexicographic order, or else in any that is quick."""
+        return self._ask(options).solutions("ordered" if ordered else "any")
+
+    def improvements(self, **options: Unpack[Options]) -> Iterator[Solution]:
+        """Ever better solutions, of which the last is optimal."""
+        return self._ask(options).solutions("improving")
+
+    def count(self, **options: Unpack[Options]) -> int:
+        """The number of solutions."""
+        asking = self._ask(options, "symmetries" if options.get("use_symmetry", True) else None)
+        return asking.finished(*asking.native.count())
+
+    def is_unique(self, **options: Unpack[Options]) -> bool:
+        """Whether there is exactly one solution."""
+        asking = self._ask(options)
+        found, report = asking.native.unique()
+        return len(asking.finished([asking.solution(native) for native in found], report)) == 1
+
+    def random(self, **options: Unpack[Options]) -> Solution | None:
+        """A solution picked by `seed`, though not all are equally likely."""
+        asking = self._ask(options)
+        return asking.one(asking.native.random(options.get("seed", 0)))
+
+    def explain(self, **options: Unpack[Options]) -> list[str] | None:
+        """The names of a minimal set of rules that conflict, or `None` if there is a solution."""
+        asking = self._ask(options)
+        return asking.finished(*asking.native.explain())
+
+    def forced(self, **options: Unpack[Options]) -> dict[Any, Any] | None:
+        """The variables that have one value in every solution, with that value; or `None` if there is no solution."""
+        asking = self._ask(options)
+        return asking.assignment(asking.native.forced())
+
+    def generate(self, cells: Iterable[Variable], **options: Unpack[Options]) -> dict[Any, Any] | None:
+        """A new puzzle for each `seed`: values for some of `cells` that force all the others, with none to spare."""
+        asking = self._ask(options)
+        return asking.assignment(asking.native.generate(asking.model._handles(cells), options.get("seed", 0)))
+
+    def propagate(self, **options: Unpack[Options]) -> dict[str, Sequence[Any]] | None:
+        """Each variable's values after propagation alone, or `None` if that finds a contradiction."""
+        asking = self._ask(options)
+        left, report = asking.native.propagated()
+        decoded = {
+            variable.name: variable._decoded(ranges) for variable, ranges in zip(asking.model._variables, left or [])
+        }
+        return asking.finished(None if left is None else decoded, report)
+
+    def hints(self, **options: Unpack[Options]) -> Iterator[Hint]:
+        """The easiest next deduction, again and again."""
+        return (Hint(*hint) for hint in self._ask(options, "phrases").lazily("hints", _engine.Stream.next_hint))
+
+    def trace(self, all: bool = False, arcs: bool = False, **options: Unpack[Options]) -> Iterator[str]:
+        """Each node of the search in words, up to the first solution or through `all`. `arcs` shows AC-3's queue."""
+        return self._ask(options).lazily("arcs" if arcs else "steps", _engine.Stream.next_step, all)
+
+    def compare(self, all: bool = False, **options: Unpack[Options]) -> list[dict[str, Any]]:
+        """A row of counts for each strategy, as `pandas.DataFrame` takes them. With no limit, each gets two seconds."""
+        import json
+
+        rows = json.loads(self._ask(options).native.compare(all))
+        return [{column: value for column, value in row.items() if column != "parameter"} for row in rows]
+
+    def explore(self, all: bool = False, title: str | None = None, **options: Unpack[Options]) -> Page:
+        """A page that plays the searches of two strategies side by side."""
+        asking = self._ask(options)
+        picture = asking.model.picture
+        return Page(asking.native.explore(all, picture._native if picture else None, title or asking.model.title))

@@ -1,0 +1,128 @@
+"""What questions answer with."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
+
+from . import _engine
+from ._engine import ModelError
+from ._expressions import Choice, Constraint, Expr, Variable
+from ._grid import Grid
+
+if TYPE_CHECKING:
+    from ._model import Model
+
+T = TypeVar("T")
+
+
+class Stats(NamedTuple):
+    """The work of a search. Only the textbook strategies count `checks`; no solution beats `bound`."""
+
+    engine: str
+    solutions: int
+    nodes: int
+    failures: int
+    checks: int | None
+    bound: int | None
+    seconds: float
+
+
+class Stopped(Exception):
+    """A limit has ended a search. `partial` is what it had found, such as the best solution or the count so far."""
+
+    def __init__(self, reason: str, partial: Any = None, stats: Stats | None = None) -> None:
+        super().__init__(reason)
+        self.partial, self.stats = partial, stats
+
+
+class Hint(NamedTuple):
+    """Deductions, and the fewest rules that force them."""
+
+    deductions: list[str]
+    rules: list[str]
+    text: str
+
+    def __str__(self) -> str:
+        return self.text.rstrip()
+
+
+class Solution(Mapping[str, Any]):
+    """Each variable's value by its name. A variable, an expression, or a list, grid or dict of them is a key too."""
+
+    def __init__(
+        self, model: Model, native: _engine.Solution, clues: Sequence[tuple[_engine.Term, int]], size: int
+    ) -> None:
+        self._model, self._native, self._clues, self._size = model, native, clues, size
+
+    @overload
+    def __getitem__(self, key: str | Choice[Any]) -> Any: ...
+    @overload
+    def __getitem__(self, key: Expr) -> int: ...
+    @overload
+    def __getitem__(self, key: Grid[Any]) -> Grid[Any]: ...
+    @overload
+    def __getitem__(self, key: dict[T, Any]) -> dict[T, Any]: ...
+    @overload
+    def __getitem__(self, key: Iterable[Any]) -> Any: ...
+    def __getitem__(self, key: object) -> Any:
+        if isinstance(key, str):
+            key = self._model._by_name()[key]
+        if isinstance(key, Variable):
+            return key._decode(self._native.values([key._handle])[0])
+        if isinstance(key, Expr):
+            [value] = self._native.values([key._term])
+            return bool(value) if isinstance(key, Constraint) else value
+        if isinstance(key, Grid):
+            return key.map(self.__getitem__)
+        if isinstance(key, dict):
+            return {name: self[part] for name, part in key.items()}
+        if isinstance(key, Iterable):
+            return [self[part] for part in key]
+        raise KeyError(key)
+
+    def __iter__(self) -> Iterator[str]:
+        return (variable.name for variable in self._model._variables[: self._size])
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __repr__(self) -> str:
+        return f"Solution({dict(self)!r})"
+
+    def __str__(self) -> str:
+        """Its picture in box-drawing characters, or else `name = value` lines."""
+        if self._model.picture is None:
+            return "\n".join(f"{name} = {value}" for name, value in self.items())
+        return self._model.picture._native.draw(self._native, self._clues, False).rstrip("\n")
+
+    def svg(self) -> str:
+        """Its picture, or else its constraint graph."""
+        picture = self._model.picture
+        return (picture._native if picture else _engine.Picture.constraint_graph(self._model._native)).draw(
+            self._native, self._clues, True
+        )
+
+    def _repr_svg_(self) -> str | None:
+        try:
+            return self.svg()
+        except ModelError:
+            # It is too large to draw, so a notebook shows its text.
+            return None
+
+
+class Page:
+    """The explorer's page for one problem. A notebook plays it inline."""
+
+    def __init__(self, html: str) -> None:
+        self.html = html
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        with open(path, "w", encoding="utf-8") as file:
+            file.write(self.html)
+
+    def _repr_html_(self) -> str:
+        import html
+
+        return f'<iframe title="Ferz search explorer" sandbox="allow-scripts" style="width: 100%; height: 820px; border: 0" srcdoc="{html.escape(self.html)}"></iframe>'

@@ -1,0 +1,46 @@
+"""The search for problems with constraint classes of the user's, which expect to be called as it goes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Any
+
+from .constraints import Applied, Assignments, Domains
+
+
+def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: bool) -> Iterator[Assignments]:
+    assignments: Assignments = {}
+
+    def survivors(variable: Hashable) -> Iterator[bool]:
+        """Gives the variable each value that its constraints accept, with the other domains filtered meanwhile."""
+        future = [
+            domain
+            for other, domain in domains.items()
+            if forwardcheck and other not in assignments and other != variable
+        ]
+        for value in list(domains[variable]):
+            assignments[variable] = value
+            for domain in future:
+                domain.pushState()
+            if all(
+                constraint(variables, domains, assignments, forwardcheck)
+                for constraint, variables in vconstraints[variable]
+            ):
+                yield True
+            for domain in future:
+                domain.popState()
+        assignments.pop(variable, None)
+
+    path: list[Iterator[bool]] = []
+    while True:
+        unassigned = [variable for variable in domains if variable not in assignments]
+        if unassigned:
+            path.append(
+                survivors(min(unassigned, key=lambda variable: (len(domains[variable]), -len(vconstraints[variable]))))
+            )
+        else:
+            yield dict(assignments)
+        while path and not any(path[-1]):
+            path.pop()
+        if not path:
+            return

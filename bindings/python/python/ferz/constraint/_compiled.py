@@ -1,0 +1,253 @@
+"""A problem as a model of the engine's."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import operator
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any
+
+from .. import _engine, _functions, _globals
+from .._expressions import Condition, IntVar, expression
+from .._expressions import Constraint as Rule
+from .._model import Model
+from ._arithmetic import MAX_EXACT, Inexact, Translation
+from .constraints import (
+    AllDifferentConstraint,
+    AllEqualConstraint,
+    Applied,
+    Assignments,
+    Constraint,
+    Domains,
+    FunctionConstraint,
+    Variables,
+    _Membership,
+    _Rule,
+    _Total,
+)
+from .parser import Formula
+
+FIRST_CODE = 2**40
+"""A smaller integer stands for itself in the engine. Other values are numbered from here."""
+BATCH = 4096
+MAX_FILTERED_VARIABLES, MAX_FILTERED_VALUES, MAX_FILTERED_TUPLES = 100, 5000, 10**7
+
+
+class Unsuited(Exception):
+    """The problem is better searched in Python, where its constraints can judge partial assignments."""
+
+
+class Column:
+    """A variable: the engine's own, and the value that each of its codes stands for."""
+
+    def __init__(self, model: Model, position: int, values: Sequence[Any], codes: dict[Hashable, int]) -> None:
+        self.meanings = {code: value for value in values if (code := _code(value, codes)) is not None}
+        self.is_comparable = len(self.meanings) == len(values)
+        """Whether equal codes, here and in any other such column, mean equal values."""
+        self.is_integer = self.is_comparable and all(
+            type(value) in (int, bool) and code == value for code, value in self.meanings.items()
+        )
+        if not self.is_comparable:
+            self.meanings = dict(enumerate(values))
+        self.variable: IntVar = model.int_var(str(position), self.meanings)
+
+
+def _code(value: Any, codes: dict[Hashable, int]) -> int | None:
+    try:
+        # Python hashes a number as the integer that it equals, but for -1.
+        whole = -1 if value == -1 else hash(value)
+        if abs(whole) < FIRST_CODE and value == whole:
+            return whole
+        return codes.setdefault(value, FIRST_CODE + len(codes))
+    except (TypeError, ValueError):
+        return None
+
+
+def _roughly(constraint: _Rule, columns: list[Column]) -> Rule | None:
+    """Bounds in integers that a sum of fractions obeys however it is rounded, for the engine to prune by."""
+    if not isinstance(constraint, _Total) or constraint._is_product:
+        return None
+    weights, limit = constraint._weights(len(columns)), constraint._limit or 0
+    numbers = [limit, *weights, *(value for column in columns for value in column.meanings.values())]
+    if not all(isinstance(number, (int, float)) and abs(number) < 2**40 for number in numbers):
+        return None
+    sizes = [max(map(abs, column.meanings.values())) for column in columns]
+    scale = 2**40 / max(abs(limit) + sum(abs(weight) * max(size, 1) for weight, size in zip(weights, sizes)), 2**-40)
+    total, slack = expression(-round(limit * scale)), 2 + len(columns)
+    for column, weight, size in zip(columns, weights, sizes):
+        if column.is_integer:
+            total, slack = total + round(weight * scale) * column.variable, slack + size
+        else:
+            total += sum(
+                round(weight * value * scale) * (column.variable == code) for code, value in column.meanings.items()
+            )
+    return _functions.all(
+        [constraint._compare is operator.ge or total <= slack, constraint._compare is operator.le or total >= -slack]
+    )
+
+
+def _listing(columns: dict[Hashable, Column], constraints: Applied) -> dict[str, object]:
+    """How to list solutions. Formulas on a few small domains are evaluated sooner than they are propagated."""
+    wide = [
+        (constraint, variables)
+        for constraint, variables in constraints
+        if len(set(variables)) > 2 and not isinstance(constraint, AllDifferentConstraint)
+    ]
+    spaces = [math.prod(len(columns[variable].meanings) for variable in set(variables)) for _, variables in wide]
+    is_small = (
+        sum(len(column.meanings) for column in columns.values()) <= MAX_FILTERED_VALUES
+        and len(columns) <= MAX_FILTERED_VARIABLES
+    )
+    if (
+        is_small
+        and 0 < max(spaces, default=0) <= MAX_FILTERED_TUPLES
+        and any(
+            isinstance(constraint, FunctionConstraint) or getattr(constraint, "_is_product", False)
+            for constraint, _ in wide
+        )
+    ):
+        return {"propagation": "forward", "variable": "weighted"}
+    return {"variable": "smallest"}
+
+
+class Compiled:
+    def __init__(self, domains: Domains, constraints: Applied) -> None:
+        self.model, codes = Model(), dict[Hashable, int]()
+        self.columns = {
+            name: Column(self.model, position, values, codes) for position, (name, values) in enumerate(domains.items())
+        }
+        self.suspects: dict[int, tuple[Callable[..., object], Variables]] = {}
+        """The functions that have raised an exception for some values."""
+        self.listing = _listing(self.columns, constraints)
+        blank = self.model._native.copy()
+        try:
+            self.state(constraints, translates=True)
+        except _engine.ModelError:
+            # The engine bounds some formulas less tightly, and refuses one that might overflow by its own reckoning.
+            self.model._native = blank
+            self.state(constraints, translates=False)
+
+    def state(self, constraints: Applied, translates: bool) -> None:
+        self.model.require(self.rule(constraint, variables, translates) for constraint, variables in constraints)
+        # Asking a question checks the model, and searches nothing yet.
+        self.model.solutions()
+
+    def rule(self, constraint: Constraint, variables: Variables, translates: bool) -> Condition:
+        if type(constraint).__call__ is FunctionConstraint.__call__ and isinstance(constraint, FunctionConstraint):
+            if translates and isinstance(constraint, Formula):
+                columns = dict(zip(constraint.names, (self.columns[variable] for variable in variables)))
+                integers = {name: column.variable for name, column in columns.items() if column.is_integer}
+                try:
+                    return Translation(integers, columns, lambda name: 0 not in columns[name].meanings).condition(
+                        constraint.tree
+                    )
+                except Inexact:
+                    pass
+            return self.function(constraint._func, variables, needs_table=not constraint._assigned)
+        if type(constraint).__call__ is not _Rule.__call__ or not isinstance(constraint, _Rule):
+            raise Unsuited
+        scope = constraint._scope(variables)
+        try:
+            return self.built_in(constraint, [self.columns[variable] for variable in scope])
+        except Inexact:
+            bounds = _roughly(constraint, [self.columns[variable] for variable in scope])
+            exactly = self.function(
+                lambda *values: constraint._may_hold(list(values), []), scope, needs_table=bounds is None
+            )
+            return exactly if bounds is None else bounds & exactly
+
+    def built_in(self, constraint: _Rule, columns: list[Column]) -> Condition:
+        terms = [column.variable for column in columns]
+        if isinstance(constraint, _Membership):
+            tests = [
+                column.variable.is_in(code for code, value in column.meanings.items() if constraint._counts(value))
+                for column in columns
+            ]
+            if constraint._n is None:
+                return _functions.all(tests)
+            return (
+                expression(sum(tests)) == constraint._n
+                if constraint._exact
+                else expression(sum(tests)) >= constraint._n
+            )
+        if isinstance(constraint, (AllDifferentConstraint, AllEqualConstraint)) and all(
+            column.is_comparable for column in columns
+        ):
+            if isinstance(constraint, AllDifferentConstraint):
+                return _globals.all_different(terms)
+            return _functions.all(one == other for one, other in zip(terms, terms[1:]))
+        if isinstance(constraint, _Total) and all(column.is_integer for column in columns):
+            numbers = [constraint._limit or 0, *(constraint._multipliers or ())]
+            sizes = [max(1, *map(abs, term._bounds)) for term in terms]
+            if (
+                all(isinstance(number, int) for number in numbers)
+                and (math.prod if constraint._is_product else sum)(sizes) * max(1, *map(abs, numbers[1:] or [1]))
+                + abs(numbers[0])
+                < MAX_EXACT
+            ):
+                result: Condition = constraint._holds(terms)
+                return result
+        raise Inexact
+
+    def function(self, function: Callable[..., object], variables: Variables, needs_table: bool) -> Condition:
+        """Values that raise an exception pass for now: other constraints may rule them out, as guards do."""
+        distinct = list(dict.fromkeys(variables))
+        columns, places = (
+            [self.columns[variable] for variable in distinct],
+            [distinct.index(variable) for variable in variables],
+        )
+        test = (
+            function
+            if len(distinct) == len(variables)
+            else lambda *values: function(*(values[place] for place in places))
+        )
+        if not columns:
+            return bool(function())
+        handles = [column.variable._handle for column in columns]
+
+        def passes(*values: object) -> object:
+            try:
+                return bool(test(*values))
+            except Exception:
+                self.suspects[id(passes)] = test, distinct
+                return None
+
+        def passes_codes(codes: list[int]) -> bool:
+            return passes(*[column.meanings[code] for column, code in zip(columns, codes)]) is not False
+
+        if math.prod(len(column.meanings) for column in columns) > _functions.MAX_TABULATED:
+            if needs_table:
+                raise Unsuited
+            return Rule(_engine.call_back(handles, passes_codes))
+        verdicts = list(itertools.starmap(passes, itertools.product(*(column.meanings.values() for column in columns))))
+        if verdicts and verdicts.count(None) == len(verdicts):
+            test(*(next(iter(column.meanings.values())) for column in columns))
+        allowed = [
+            row
+            for row, verdict in zip(itertools.product(*(column.meanings for column in columns)), verdicts)
+            if verdict is not False
+        ]
+        return Rule(_engine.constrain("table", [handles], allowed))
+
+    def checked(self, solution: Assignments) -> Assignments:
+        """Raises what a function raises for a solution that no other constraint rules out."""
+        for function, variables in self.suspects.values():
+            function(*(solution[variable] for variable in variables))
+        return solution
+
+    def first(self, seed: int = 0, node_limit: int | None = None) -> Assignments | None:
+        found, _ = _engine.Question(self.model._native, [], {"seed": seed, "node_limit": node_limit}).solve()
+        if found is None:
+            return None
+        codes = found.values([column.variable._handle for column in self.columns.values()])
+        return self.checked({name: column.meanings[code] for (name, column), code in zip(self.columns.items(), codes)})
+
+    def batches(self, size: int) -> Iterator[list[Assignments]]:
+        stream = _engine.Question(self.model._native, [], self.listing).stream("ordered", True)
+        stream.set_columns([(name, column.variable._handle, column.meanings) for name, column in self.columns.items()])
+        while batch := stream.next_dictionaries(size):
+            yield list(map(self.checked, batch)) if self.suspects else batch
+        reason, _ = stream.report() or (None, None)
+        if reason is not None:
+            raise _engine.ModelError(reason)

@@ -1,0 +1,103 @@
+"""The solvers. All of them hand the problem to the engine, unless a constraint needs to be searched in Python."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ._backtracking import backtrack
+from ._compiled import BATCH, Compiled, Unsuited
+from .constraints import Applied, Assignments, Domains
+
+if TYPE_CHECKING:
+    from random import Random
+
+ByVariable = dict[Any, Applied]
+
+
+class Solver:
+    """The base of all solvers. `vconstraints` has, for each variable, the constraints that it is in."""
+
+    requires_pickling = False
+
+    def getSolution(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> Assignments | None:
+        raise NotImplementedError(f"{type(self).__name__} is an abstract class")
+
+    def getSolutions(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> list[Assignments]:
+        raise NotImplementedError(f"{type(self).__name__} provides only a single solution")
+
+    def getSolutionIter(
+        self, domains: Domains, constraints: Applied, vconstraints: ByVariable
+    ) -> Iterator[Assignments]:
+        raise NotImplementedError(f"{type(self).__name__} doesn't provide iteration")
+
+
+def _solutions(
+    domains: Domains, constraints: Applied, vconstraints: ByVariable, forwardcheck: bool, batch: int
+) -> Iterator[Assignments]:
+    try:
+        return itertools.chain.from_iterable(Compiled(domains, constraints).batches(batch))
+    except Unsuited:
+        return backtrack(domains, vconstraints, forwardcheck)
+
+
+class _CompleteSolver(Solver):
+    def __init__(self, forwardcheck: bool = True) -> None:
+        self._forwardcheck = forwardcheck
+
+    def getSolution(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> Assignments | None:
+        try:
+            return Compiled(domains, constraints).first()
+        except Unsuited:
+            return next(backtrack(domains, vconstraints, self._forwardcheck), None)
+
+    def getSolutions(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> list[Assignments]:
+        return list(_solutions(domains, constraints, vconstraints, self._forwardcheck, BATCH))
+
+    def getSolutionIter(
+        self, domains: Domains, constraints: Applied, vconstraints: ByVariable
+    ) -> Iterator[Assignments]:
+        yield from _solutions(domains, constraints, vconstraints, self._forwardcheck, 1)
+
+
+class BacktrackingSolver(_CompleteSolver):
+    """Finds any or all solutions. `forwardcheck` is passed on to constraint classes of your own."""
+
+
+class OptimizedBacktrackingSolver(_CompleteSolver):
+    """The same as `BacktrackingSolver`, and the default."""
+
+
+class RecursiveBacktrackingSolver(_CompleteSolver):
+    """The same as `BacktrackingSolver`."""
+
+
+class MinConflictsSolver(Solver):
+    """Finds one solution, or gives up after about `steps` tries for each variable. `rand` makes it repeatable."""
+
+    def __init__(self, steps: int = 1000, rand: Random | None = None) -> None:
+        self._steps, self._rand = steps, rand
+
+    def getSolution(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> Assignments | None:
+        import random
+
+        try:
+            return Compiled(domains, constraints).first(
+                (self._rand or random).getrandbits(63), (max(0, self._steps) + 1) * len(domains)
+            )
+        except Unsuited:
+            return next(backtrack(domains, vconstraints, True), None)
+
+
+class ParallelSolver(Solver):
+    """Finds all solutions. In `process_mode` it refuses functions, though it starts no process."""
+
+    def __init__(self, process_mode: bool = False) -> None:
+        self.requires_pickling = process_mode
+
+    def getSolution(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> Assignments | None:
+        raise NotImplementedError(f"{type(self).__name__} only provides all solutions")
+
+    def getSolutions(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> list[Assignments]:
+        return list(_solutions(domains, constraints, vconstraints, False, BATCH))

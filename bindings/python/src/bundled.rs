@@ -1,0 +1,54 @@
+//! The bundled puzzles and shapes.
+
+use std::collections::HashMap;
+
+use ferz::models::catalogue;
+use ferz::{Cell, Grid, IntVar, Polyomino};
+use pyo3::prelude::*;
+
+use crate::model::Model;
+use crate::picture::Picture;
+use crate::refused;
+use crate::running::{Brake, caught};
+
+/// A title, a model, a picture, clues, and the rows of an answer. Variables go by their positions in the model.
+type Bundled = (String, Model, Option<Picture>, Vec<(usize, i64)>, Vec<Vec<usize>>);
+
+#[pyfunction]
+pub fn read_bundled(py: Python, kind: String, text: String) -> PyResult<Bundled> {
+    let puzzle = Brake::default().aside(py, move || catalogue::read(&kind, &text))?.map_err(refused)?;
+    let positions: HashMap<IntVar, usize> = puzzle.model.variables().map(|entry| entry.0).zip(0..).collect();
+    let clues = puzzle.clues.iter().map(|(variable, value)| (positions[variable], *value)).collect();
+    let rows = puzzle.variables.map(|variable| positions[variable]).rows().collect();
+    Ok((puzzle.title, puzzle.model.into(), puzzle.picture.map(Picture), clues, rows))
+}
+
+#[pyfunction]
+pub fn generate_pencil(py: Python, genre: String, size: Cell, seed: u64) -> PyResult<String> {
+    let brake = Brake::default();
+    let cancel = brake.cancel.clone();
+    brake.aside(py, move || catalogue::generate(&genre, size, seed, &cancel))?.map_err(refused)
+}
+
+#[pyfunction]
+pub fn placements(
+    shape: Vec<Cell>,
+    free: Vec<Vec<bool>>,
+    turn: bool,
+    flip: bool,
+) -> PyResult<Vec<Vec<Cell>>> {
+    caught(|| {
+        let (shape, free) = (
+            Polyomino::new(shape),
+            Grid::from_fn(free.len(), free.first().map_or(0, Vec::len), |row, column| free[row][column]),
+        );
+        let mut ways = match (turn, flip) {
+            (true, true) => shape.turns_and_flips(),
+            (true, false) => shape.turns(),
+            (false, true) => vec![shape.flipped(), shape],
+            (false, false) => vec![shape],
+        };
+        ways.dedup();
+        ways.iter().flat_map(|way| way.placements(&free)).collect()
+    })
+}

@@ -1,0 +1,199 @@
+//! Models, and the unknowns of puzzles on a grid.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use ferz::{Cell, Domain, Grid};
+use pyo3::prelude::*;
+
+use crate::question::{VALUE_ORDERS, VARIABLE_ORDERS, chosen};
+use crate::refused;
+use crate::running::{Brake, caught};
+use crate::term::{Term, givens, variables};
+
+pub type Ranges = Vec<(i64, i64)>;
+
+#[pyclass(module = "ferz._engine")]
+#[derive(Clone, Default)]
+pub struct Model {
+    pub inner: ferz::Model,
+    pub calls_back: bool,
+    /// What the values of choices print as.
+    words: Arc<[String]>,
+}
+
+impl From<ferz::Model> for Model {
+    fn from(inner: ferz::Model) -> Self {
+        Self { inner, ..Self::default() }
+    }
+}
+
+fn terms<T: Into<Term> + Copy>(variables: &[T]) -> Vec<Term> {
+    variables.iter().map(|&variable| variable.into()).collect()
+}
+
+#[pymethods]
+impl Model {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    fn copy(&self) -> Self {
+        self.clone()
+    }
+
+    /// One variable, a list or a grid, by the length of `shape`. With no `ranges` they are Booleans.
+    fn declare(&mut self, name: &str, shape: Vec<usize>, ranges: Option<Ranges>) -> Vec<Term> {
+        let model = &mut self.inner;
+        match (ranges.map(Domain::from_ranges), &shape[..]) {
+            (Some(domain), &[count]) => terms(&model.int_vars(name, count, domain)),
+            (Some(domain), &[height, width]) => terms(model.int_grid(name, height, width, domain).cells()),
+            (Some(domain), _) => vec![model.int_var(name, domain).into()],
+            (None, &[count]) => terms(&model.bool_vars(name, count)),
+            (None, &[height, width]) => terms(model.bool_grid(name, height, width).cells()),
+            (None, _) => vec![model.bool_var(name).into()],
+        }
+    }
+
+    /// A variable for each name, whose values are positions from 1 in the model's words, once `new_words` are added.
+    fn declare_choices(&mut self, names: Vec<String>, ranges: Ranges, new_words: Vec<String>) -> Vec<Term> {
+        if !new_words.is_empty() {
+            self.words = self.words.iter().cloned().chain(new_words).collect();
+        }
+        let domain = Domain::from_ranges(ranges);
+        names.into_iter().map(|name| self.inner.enum_var(name, domain.clone(), &self.words).into()).collect()
+    }
+
+    /// Each variable from the one at `first`, with its values.
+    fn variables(&self, first: usize) -> Vec<(Term, Ranges)> {
+        self.inner
+            .variables()
+            .skip(first)
+            .map(|(variable, domain)| (variable.into(), domain.ranges().into()))
+            .collect()
+    }
+
+    fn name(&self, variable: Term) -> PyResult<String> {
+        Ok(self.inner.name(variable.variable()?))
+    }
+
+    fn require(&mut self, condition: Term) {
+        self.calls_back |= condition.calls_back;
+        self.inner.require(condition.condition());
+    }
+
+    /// It comes after any earlier objectives in priority.
+    fn optimise(&mut self, term: Term, maximise: bool) {
+        self.calls_back |= term.calls_back;
+        if maximise {
+            self.inner.then_maximise(term.number())
+        } else {
+            self.inner.then_minimise(term.number())
+        }
+    }
+
+    fn has_objective(&self) -> bool {
+        self.inner.has_objective()
+    }
+
+    fn branch(&mut self, terms: Vec<Term>, variable: &str, value: &str) -> PyResult<()> {
+        self.inner.branch(
+            variables(&terms)?,
+            chosen("variable", variable, &VARIABLE_ORDERS)?,
+            chosen("value", value, &VALUE_ORDERS)?,
+        );
+        Ok(())
+    }
+
+    fn project(&mut self, terms: Vec<Term>) -> PyResult<()> {
+        variables(&terms).map(|variables| self.inner.project(variables))
+    }
+
+    fn start_from(&mut self, values: Vec<(Term, i64)>) -> PyResult<()> {
+        givens(&values).map(|values| self.inner.start_from(values))
+    }
+
+    fn symmetry(&mut self, terms: Vec<Term>, images: HashMap<(usize, i64), (usize, i64)>) -> PyResult<()> {
+        let image =
+            move |position, value| images.get(&(position, value)).copied().unwrap_or((position, value));
+        variables(&terms).map(|variables| self.inner.symmetry(&variables, image))
+    }
+
+    fn phrase(&mut self, terms: Vec<Term>, words: HashMap<(usize, i64), String>) -> PyResult<()> {
+        variables(&terms).map(|variables| {
+            self.inner.phrase(variables, move |position, value| words.get(&(position, value)).cloned())
+        })
+    }
+
+    fn broken_rules(&self, py: Python, answer: Vec<(Term, i64)>) -> PyResult<Vec<String>> {
+        let answer = givens(&answer)?;
+        Brake::default().here(py, || self.inner.broken_rules(answer))?.map_err(refused)
+    }
+
+    fn links(&mut self, name: &str, height: usize, width: usize, are_fences: bool) -> Links {
+        Links(if are_fences {
+            self.inner.fences(name, height, width)
+        } else {
+            self.inner.links(name, height, width)
+        })
+    }
+
+    fn islands(&mut self, land: Vec<Vec<Term>>, seeds: Vec<(Cell, Option<usize>)>) -> PyResult<Islands> {
+        let flags =
+            land.iter().map(|row| row.iter().map(Term::flag).collect()).collect::<PyResult<Vec<Vec<_>>>>()?;
+        let grid = |row: usize, column: usize| flags[row][column];
+        caught(|| {
+            Islands(
+                self.inner
+                    .islands(&Grid::from_fn(flags.len(), flags.first().map_or(0, Vec::len), grid), seeds),
+            )
+        })
+    }
+}
+
+#[pyclass(frozen, module = "ferz._engine")]
+pub struct Links(ferz::Links);
+
+#[pymethods]
+impl Links {
+    fn steps(&self) -> Vec<(Cell, Cell, Term)> {
+        self.0.steps().map(|(from, to, flag)| (from, to, flag.into())).collect()
+    }
+
+    fn single_loop(&self) -> PyResult<Term> {
+        caught(|| self.0.single_loop().into())
+    }
+
+    fn single_path(&self, start: Cell, end: Cell) -> PyResult<Term> {
+        caught(|| self.0.single_path(start, end).into())
+    }
+}
+
+#[pyclass(frozen, module = "ferz._engine")]
+pub struct Islands(ferz::Islands);
+
+#[pymethods]
+impl Islands {
+    /// An island's size, and its cells with their flags.
+    fn island(&self, island: usize) -> PyResult<(Term, Vec<(Cell, Term)>)> {
+        caught(|| {
+            (
+                self.0.size(island).into(),
+                self.0.cells(island).map(|(cell, flag)| (cell, flag.into())).collect(),
+            )
+        })
+    }
+
+    fn is_whole(&self, island: usize) -> PyResult<Term> {
+        caught(|| self.0.is_whole(island).into())
+    }
+
+    fn cover_the_land(&self) -> Term {
+        self.0.cover_the_land().into()
+    }
+
+    fn lie_apart(&self) -> Term {
+        self.0.lie_apart().into()
+    }
+}

@@ -1,0 +1,147 @@
+//! Variables, expressions and conditions, as one class.
+
+use ferz::{BoolVar, Constraint, Expr, IntVar, Strength, Variable};
+use pyo3::prelude::*;
+
+use crate::refused;
+
+#[derive(Clone)]
+enum Kind {
+    Integer(IntVar),
+    Flag(BoolVar),
+    Number(Expr),
+    Condition(Constraint),
+}
+
+#[pyclass(frozen, module = "ferz._engine")]
+#[derive(Clone)]
+pub struct Term {
+    kind: Kind,
+    /// Whether a Python function is somewhere in it.
+    pub calls_back: bool,
+}
+
+macro_rules! kinds {
+    ($($kind:ident($type:ty)),*) => {$(
+        impl From<$type> for Term {
+            fn from(inner: $type) -> Self {
+                Self { kind: Kind::$kind(inner), calls_back: false }
+            }
+        }
+    )*};
+}
+kinds!(Integer(IntVar), Flag(BoolVar), Number(Expr), Condition(Constraint));
+
+/// A term, or a plain integer.
+impl<'py> FromPyObject<'_, 'py> for Term {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        match object.cast::<Self>() {
+            Ok(term) => Ok(term.get().clone()),
+            Err(_) => Ok(Expr::from(object.extract::<i64>()?).into()),
+        }
+    }
+}
+
+impl Term {
+    /// What has been made from `operands`.
+    pub fn from_operands<'a>(made: impl Into<Self>, operands: impl IntoIterator<Item = &'a Self>) -> Self {
+        Self { calls_back: operands.into_iter().any(|operand| operand.calls_back), ..made.into() }
+    }
+
+    pub fn number(&self) -> Expr {
+        match &self.kind {
+            Kind::Integer(variable) => variable.into(),
+            Kind::Flag(flag) => flag.into(),
+            Kind::Number(number) => number.clone(),
+            Kind::Condition(condition) => condition.into(),
+        }
+    }
+
+    pub fn condition(&self) -> Constraint {
+        match &self.kind {
+            Kind::Flag(flag) => flag.into(),
+            Kind::Condition(condition) => condition.clone(),
+            _ => self.number().ne(0),
+        }
+    }
+
+    pub fn variable(&self) -> PyResult<IntVar> {
+        if let Kind::Integer(variable) = self.kind { Ok(variable) } else { Ok(self.flag()?.as_int()) }
+    }
+
+    pub fn flag(&self) -> PyResult<BoolVar> {
+        if let Kind::Flag(flag) = self.kind {
+            Ok(flag)
+        } else {
+            Err(refused("expected a variable of the right kind, not a formula"))
+        }
+    }
+}
+
+pub fn numbers(terms: &[Term]) -> Vec<Expr> {
+    terms.iter().map(Term::number).collect()
+}
+
+pub fn variables(terms: &[Term]) -> PyResult<Vec<IntVar>> {
+    terms.iter().map(Term::variable).collect()
+}
+
+pub fn givens(pairs: &[(Term, i64)]) -> PyResult<Vec<(IntVar, i64)>> {
+    pairs.iter().map(|(term, value)| Ok((term.variable()?, *value))).collect()
+}
+
+#[pymethods]
+impl Term {
+    fn named(&self, name: &str) -> Self {
+        Self::from_operands(self.condition().named(name), [self])
+    }
+
+    fn with_strength(&self, strength: &str) -> PyResult<Self> {
+        let choices =
+            [("value", Strength::Value), ("bounds", Strength::Bounds), ("domain", Strength::Domain)];
+        Ok(Self::from_operands(
+            self.condition().strength(crate::question::chosen("strength", strength, &choices)?),
+            [self],
+        ))
+    }
+
+    /// `ranges` are inclusive.
+    fn is_in(&self, ranges: Vec<(i64, i64)>) -> Self {
+        Self::from_operands(self.number().is_in(ferz::Domain::from_ranges(ranges)), [self])
+    }
+}
+
+#[pyfunction]
+pub fn weighted(terms: Vec<Term>, weights: Vec<i64>) -> Term {
+    Term::from_operands(ferz::weighted_sum(weights.into_iter().zip(numbers(&terms))), &terms)
+}
+
+#[pyfunction]
+pub fn apply(operator: &str, operands: Vec<Term>) -> PyResult<Term> {
+    let conditions = || operands.iter().map(Term::condition);
+    let made: Term = match (operator, &operands[..]) {
+        ("==", [a, b]) => a.number().eq(b.number()).into(),
+        ("!=", [a, b]) => a.number().ne(b.number()).into(),
+        ("<", [a, b]) => a.number().lt(b.number()).into(),
+        ("<=", [a, b]) => a.number().le(b.number()).into(),
+        ("*", [a, b]) => (a.number() * b.number()).into(),
+        ("quotient", [a, b]) => (a.number() / b.number()).into(),
+        ("remainder", [a, b]) => (a.number() % b.number()).into(),
+        ("**", [a, b]) => ferz::pow(a.number(), b.number()).into(),
+        ("abs", [a]) => ferz::abs(a.number()).into(),
+        ("min", all) => ferz::min(numbers(all)).into(),
+        ("max", all) => ferz::max(numbers(all)).into(),
+        ("element", [list @ .., index]) => ferz::element(numbers(list), index.number()).into(),
+        ("visible", all) => ferz::visible(numbers(all)).into(),
+        ("run_length", all) => ferz::run_length(numbers(all)).into(),
+        ("all", _) => ferz::all(conditions()).into(),
+        ("any", _) => ferz::any(conditions()).into(),
+        ("not", [a]) => (!a.condition()).into(),
+        ("implies", [a, b]) => a.condition().implies(b.condition()).into(),
+        ("iff", [a, b]) => a.condition().iff(b.condition()).into(),
+        _ => return Err(refused(format_args!("{operator} is no operator of {} operands", operands.len()))),
+    };
+    Ok(Term::from_operands(made, &operands))
+}
