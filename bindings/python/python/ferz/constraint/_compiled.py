@@ -144,7 +144,9 @@ class Compiled:
                     )
                 except Inexact:
                     pass
-            return self.function(constraint._func, variables, needs_table=not constraint._assigned)
+            return self.function(
+                constraint._func, variables, not constraint._assigned, may_be_guarded=isinstance(constraint, Formula)
+            )
         if type(constraint).__call__ is not _Rule.__call__ or not isinstance(constraint, _Rule):
             raise Unsuited
         scope = constraint._scope(variables)
@@ -190,7 +192,9 @@ class Compiled:
                 return result
         raise Inexact
 
-    def function(self, function: Callable[..., object], variables: Variables, needs_table: bool) -> Condition:
+    def function(
+        self, function: Callable[..., object], variables: Variables, needs_table: bool, may_be_guarded: bool = False
+    ) -> Condition:
         """Values that raise an exception pass for now: other constraints may rule them out, as guards do."""
         distinct = list(dict.fromkeys(variables))
         columns, places = (
@@ -202,8 +206,6 @@ class Compiled:
             if len(distinct) == len(variables)
             else lambda *values: function(*(values[place] for place in places))
         )
-        if not columns:
-            return bool(function())
         handles = [column.variable._handle for column in columns]
 
         def passes(*values: object) -> object:
@@ -216,12 +218,14 @@ class Compiled:
         def passes_codes(codes: list[int]) -> bool:
             return passes(*[column.meanings[code] for column, code in zip(columns, codes)]) is not False
 
+        if not columns:
+            return passes() is not False if may_be_guarded else bool(function())
         if math.prod(len(column.meanings) for column in columns) > _functions.MAX_TABULATED:
             if needs_table:
                 raise Unsuited
             return Rule(_engine.call_back(handles, passes_codes))
         verdicts = list(itertools.starmap(passes, itertools.product(*(column.meanings.values() for column in columns))))
-        if verdicts and verdicts.count(None) == len(verdicts):
+        if verdicts and verdicts.count(None) == len(verdicts) and not may_be_guarded:
             test(*(next(iter(column.meanings.values())) for column in columns))
         allowed = [
             row
