@@ -81,6 +81,7 @@ pub use model::{
     Cell, Choice, Clue, Constraint, Direction, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable,
     Solution, Variable, abs, all, any, cell_name, element, max, min, pow, sum, weighted_sum,
 };
+pub use packed::Simd;
 pub use propagation::Strength;
 
 /// What it takes to write a propagator, a global constraint or a branching of your own.

@@ -10,11 +10,14 @@ use ferz::{Engine, Options};
 
 const NAMES: [&str; 5] = ["A", "b2", "OR", "max", "Δ"];
 
+type Evaluation<T> = Box<dyn Fn(&[i64]) -> T>;
+type Comparison = fn(&i64, &i64) -> bool;
+
 /// Text with its precedence, and its value for each assignment. A number has none after a division by zero.
 struct Formula<T> {
     text: String,
     level: u8,
-    value: Box<dyn Fn(&[i64]) -> T>,
+    value: Evaluation<T>,
 }
 
 impl<T> Formula<T> {
@@ -67,7 +70,7 @@ fn condition(random: &mut Rng, depth: u8) -> Formula<bool> {
         let [a, b, c] = [2, 1, 0].map(|depth| number(random, depth));
         let (first, second) = (random.usize(..NAMES.len()), random.usize(..NAMES.len()));
         let rows = Vec::from_iter((0..12).map(|_| (random.i64(-1..3), random.i64(-1..3))));
-        let signs: [(_, fn(&i64, &i64) -> bool); 7] = [
+        let signs: [(_, Comparison); 7] = [
             ("=", i64::eq),
             ("==", i64::eq),
             ("!=", i64::ne),

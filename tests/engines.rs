@@ -177,14 +177,16 @@ fn the_packed_engine_counts_models_larger_than_one_register() {
             }));
         }
         let expected = count_paths(&mut Vec::new(), count, size, &allows);
-        let [fast, portable] = [true, false].map(|simd| {
-            let outcome = model
-                .solver_with(Options::new().engine(Engine::Packed).simd(simd).threads(1))
-                .unwrap()
-                .count();
-            (outcome.value, outcome.stats.nodes)
-        });
-        assert_eq!((fast.0, fast), (expected, portable), "{count} variables of {size} values");
+        let counted = |simd| {
+            let options = Options::new().engine(Engine::Packed).simd_level(simd).threads(1);
+            let outcome = model.solver_with(options).unwrap().count();
+            (outcome.value, outcome.stats.nodes, outcome.stats.failures)
+        };
+        let portable = counted(Simd::Portable);
+        assert_eq!(portable.0, expected, "{count} variables of {size} values");
+        for simd in [Simd::Bits128, Simd::Avx2, Simd::Avx512].into_iter().filter_map(Simd::available) {
+            assert_eq!(counted(simd), portable, "{count} variables of {size} values, with {simd}");
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::driver::Request;
 use super::failure::Failure;
 use super::hints::Hinting;
 use crate::scale::MAX_SHARDS;
-use crate::{Engine, Options, Propagation, ValueOrder, VariableOrder};
+use crate::{Engine, Options, Propagation, Simd, ValueOrder, VariableOrder};
 
 /// How solutions are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +119,9 @@ pub(super) struct Flags {
         help_heading = "Search"
     )]
     pub seed: u64,
+    /// Which vector instructions the packed engine uses
+    #[arg(long, value_enum, value_name = "LEVEL", default_value = "auto", help_heading = "Search")]
+    pub simd: Simd,
     /// Whether counting may exploit declared symmetries
     #[arg(long, value_enum, default_value = "auto", help_heading = "Search")]
     symmetry: Symmetry,
@@ -255,6 +258,7 @@ impl Flags {
     pub fn options(&self) -> Options {
         let options = Options::new()
             .engine(self.engine)
+            .simd_level(self.simd)
             .propagation(self.propagation)
             .variable(self.variable[0])
             .value(self.value)

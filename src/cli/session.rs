@@ -117,6 +117,9 @@ impl Session {
                 say(format_args!("consistent: {}\nchecks: {checks}", stats.consistent()));
             }
             say(format_args!("seconds: {:.6}", stats.time.as_secs_f64()));
+            if let Some(simd) = self.flags.simd.available().filter(|_| stats.engine == "packed") {
+                say(format_args!("simd: {simd}"));
+            }
         }
         let Some(stop) = outcome.stopped else { return Ok(()) };
         say(format_args!("{}; {partial}", self.console.cause(stop)));

@@ -1,82 +1,56 @@
-//! Counts by forward checking, smallest domain first, once what is left of a problem fits one register.
+//! Counts by forward checking, once what is left of a problem has at most sixteen variables of sixteen values.
 //!
-//! A depth-first search spends most of its time on mispredicted branches. Here the states of one depth are expanded
-//! many at a time: every child is written, and kept or not by a conditional increment. Whatever the model's lanes,
-//! its open variables and live values are packed afresh into sixteen by sixteen, so larger problems meet no cliff.
+//! A depth-first search spends most of its time on mispredicted branches. Here the variables take one order, so the
+//! states of a depth have the same ones open, and a register holds one variable's domain in many states. Whatever the
+//! model's lanes, its open variables and live values are packed afresh, so larger problems meet no cliff.
 
 use smallvec::SmallVec;
 
 use super::Tables;
+use super::frontier::{BATCH, Frontier, slot};
+use super::simd::{Block, Supports, Vector};
 use super::tables::{lane, word};
-use super::vector::{Block, Compact, Vector};
 use crate::domain::ones;
 use crate::run::{Advance, Meter, Stop};
 
 const LANES: usize = 16;
-/// How many states are expanded together: enough to hide the loop exits, and few enough to stay in the L1 cache.
-const WIDTH: usize = 64;
-/// A level is refilled only when it has fewer than `WIDTH` states, and each state has at most `LANES` children.
-const CAPACITY: usize = WIDTH * (LANES + 1);
-const NODES_PER_STEP: u64 = 8;
-
-/// The states with one number of variables assigned. An assigned variable's lane is zero.
-struct Level {
-    states: Box<[Compact]>,
-    len: usize,
-}
+const NODES_PER_STEP: u64 = 16;
 
 pub(super) struct Batch {
-    /// A row for each lane and value. It also clears its own lane.
-    rows: Box<[Compact; LANES * LANES]>,
-    levels: Vec<Level>,
-    variables: usize,
-    /// The level that is looked at next. Those above `drained` are empty for good, so that one need not wait for a
-    /// full batch.
-    depth: usize,
+    /// For each open variable and each of its values, what that leaves of every domain.
+    rows: Box<[[[u16; LANES]; LANES]; LANES]>,
+    /// For each frontier, from the variable that it branches on to the later ones.
+    supports: Box<[[Supports; LANES]; LANES]>,
+    /// The states with one variable open, those with two, and so on.
+    frontiers: Vec<Frontier>,
+    /// The frontier that is looked at next.
+    current: usize,
+    /// Frontiers from this one on are empty for good, so the one before it need not wait for a full batch.
     drained: usize,
 }
 
-/// A state of the batch with its chosen lane and that lane's untried values, in one word so as to move as one.
-#[derive(Clone, Copy)]
-struct Task(u32);
-
-impl Task {
-    #[inline(always)]
-    fn new(state: usize, lane: usize, values: u16) -> Self {
-        Self((state << 24 | lane << 20) as u32 | u32::from(values))
+/// The order of search: next is the variable that is expected to have the fewest values left, leaning towards one
+/// that constrains the others. `shares` tell how much of one's domain a value of another leaves, on average.
+fn order(mut sizes: [f32; LANES], shares: &[[f32; LANES]]) -> SmallVec<[usize; LANES]> {
+    let mut order: SmallVec<[usize; LANES]> = (0..shares.len()).collect();
+    for (size, row) in sizes.iter_mut().zip(shares) {
+        // Square roots are exact on every processor, so that all count the same nodes.
+        *size *= row[..shares.len()].iter().product::<f32>().sqrt().sqrt();
     }
-
-    #[inline(always)]
-    fn state(self) -> usize {
-        (self.0 >> 24) as usize
+    for depth in 0..order.len() {
+        let smaller =
+            |best: usize, next: usize| if sizes[order[next]] < sizes[order[best]] { next } else { best };
+        let best = (depth..order.len()).fold(depth, smaller);
+        order.swap(depth, best);
+        sizes.iter_mut().zip(shares[order[depth]]).for_each(|(size, share)| *size *= share);
     }
-
-    /// The row of its first untried value.
-    #[inline(always)]
-    fn row(self) -> usize {
-        usize::from(((self.0 >> 16) + self.0.trailing_zeros()) as u8)
-    }
-
-    #[inline(always)]
-    fn rest(self) -> Self {
-        Self(self.0 & self.0.wrapping_sub(1))
-    }
-
-    #[inline(always)]
-    fn has_values(self) -> bool {
-        self.0 as u16 != 0
-    }
+    order
 }
 
 impl Batch {
     pub fn new() -> Self {
-        Self {
-            rows: Box::new([Compact::default(); LANES * LANES]),
-            levels: Vec::new(),
-            variables: 0,
-            depth: 0,
-            drained: 0,
-        }
+        let table = || Box::new([[Supports::default(); LANES]; LANES]);
+        Self { rows: table(), supports: table(), frontiers: Vec::new(), current: 0, drained: 0 }
     }
 
     /// The open variables of a state, if they and their values are few enough.
@@ -105,30 +79,52 @@ impl Batch {
         state: &[Block],
         variables: &[usize],
     ) {
+        let (mut lanes, count) = ([(0, 0); LANES], variables.len());
+        for (own, &variable) in lanes.iter_mut().zip(variables) {
+            *own = (variable, lane::<BITS>(state, variable));
+        }
         let pack = |blocks: &[Block]| {
-            let mut packed = Compact::default();
-            for (packed, &variable) in packed.0.iter_mut().zip(variables) {
-                *packed =
-                    vector.gather_bits(lane::<BITS>(blocks, variable), lane::<BITS>(state, variable)) as u16;
+            let mut packed = [0u16; LANES];
+            for (packed, &(variable, live)) in packed.iter_mut().zip(&lanes[..count]) {
+                let bits = lane::<BITS>(blocks, variable);
+                *packed = if BITS <= LANES { bits & live } else { vector.gather_bits(bits, live) } as u16;
             }
             packed
         };
-        for (own, &variable) in variables.iter().enumerate() {
-            for (value, rank) in ones(lane::<BITS>(state, variable)).enumerate() {
-                let row = &mut self.rows[own * LANES + value];
-                *row = pack(tables.row(tables.graph.pairs.of(variable).start + rank));
-                row.0[own] = 0;
+        let domains = pack(state);
+        let sizes = domains.map(|domain| domain.count_ones().max(1) as f32);
+        let mut shares = [[1.0; LANES]; LANES];
+        for (own, &(variable, live)) in lanes[..count].iter().enumerate() {
+            let (first, mut allowed) = (tables.graph.pairs.of(variable).start, [0u16; LANES]);
+            for (rank, value) in ones(live).zip(ones(domains[own].into())) {
+                let row = pack(tables.row(first + rank));
+                allowed = std::array::from_fn(|other| allowed[other] + row[other].count_ones() as u16);
+                self.rows[own][usize::from(slot(1 << value))] = row;
+            }
+            shares[own] =
+                std::array::from_fn(|other| f32::from(allowed[other]) / (sizes[own] * sizes[other]));
+            shares[own][own] = 1.0;
+        }
+        self.arrange(&domains, &order(sizes, &shares[..count]));
+    }
+
+    fn arrange(&mut self, domains: &[u16; LANES], order: &[usize]) {
+        while self.frontiers.len() < order.len() {
+            self.frontiers.push(Frontier::new(self.frontiers.len() + 1));
+        }
+        self.frontiers.iter_mut().for_each(|frontier| frontier.len = 0);
+        (self.current, self.drained) = (order.len() - 1, order.len());
+        self.frontiers[self.current].len = 1;
+        for (depth, &own) in order.iter().enumerate() {
+            self.frontiers[self.current].domains[depth][0] = domains[own];
+            for slot in ones(domains[own].into()).map(|value| usize::from(slot(1 << value))) {
+                for (supports, &later) in
+                    self.supports[self.current - depth].iter_mut().zip(&order[depth + 1..])
+                {
+                    supports[slot] = self.rows[own][slot][later];
+                }
             }
         }
-        (self.variables, self.depth, self.drained) = (variables.len(), 0, 0);
-        while self.levels.len() < self.variables {
-            self.levels.push(Level { states: vec![Compact::default(); CAPACITY].into(), len: 0 });
-        }
-        for level in &mut self.levels {
-            level.len = 0;
-        }
-        self.levels[0].states[0] = pack(state);
-        self.levels[0].len = 1;
     }
 
     /// Adds the solutions of the loaded subproblem to `total`.
@@ -139,72 +135,32 @@ impl Batch {
         total: &mut u128,
         meter: &mut Meter,
     ) -> Result<Advance, Stop> {
-        let last = self.variables - 1;
-        let (mut depth, mut drained) = (self.depth, self.drained);
-        while drained <= last {
-            let len = self.levels[depth].len;
-            if depth == last && len > 0 {
-                // Each value of the last variable is a solution.
-                let level = &mut self.levels[last];
-                let values = |state: &Compact| state.0.iter().fold(0, |all, lane| all | lane).count_ones();
-                let solutions = level.states[..len].iter().map(values).sum::<u32>();
-                level.len = 0;
-                meter.add_nodes(solutions.into())?;
-                meter.work(u64::from(solutions) / NODES_PER_STEP)?;
-                *total += u128::from(solutions);
-            } else if len >= WIDTH || (depth == drained && len > 0) {
-                let (nodes, kept) = vector.enabled(
-                    #[inline(always)]
-                    || self.expand(vector, depth),
-                );
+        while self.drained > 0 {
+            let (current, is_top) = (self.current, self.current + 1 == self.drained);
+            let (lower, frontier) = self.frontiers.split_at_mut(current);
+            let frontier = &mut frontier[0];
+            if frontier.len == 0 && is_top {
+                (self.current, self.drained) = (current.saturating_sub(1), current);
+            } else if frontier.len < BATCH && !is_top {
+                self.current += 1;
+            } else if let Some(below) = lower.last_mut() {
+                let (nodes, kept) = frontier.step(vector, &self.supports[current], below);
                 meter.add_nodes(nodes as u64)?;
                 meter.failures += (nodes - kept) as u64;
                 meter.work(nodes as u64 / NODES_PER_STEP)?;
-                depth += 1;
+                self.current -= 1;
                 if meter.is_turn_over() {
-                    (self.depth, self.drained) = (depth, drained);
                     return Ok(Advance::Paused);
                 }
-            } else if depth == drained {
-                drained += 1;
-                depth += 1;
             } else {
-                depth -= 1;
+                // Each value of the last variable is a solution.
+                let domains = &frontier.domains[0][..std::mem::take(&mut frontier.len)];
+                let solutions: u32 = domains.iter().map(|domain| domain.count_ones()).sum();
+                meter.add_nodes(solutions.into())?;
+                meter.work(u64::from(solutions) / NODES_PER_STEP)?;
+                *total += u128::from(solutions);
             }
         }
         Ok(Advance::Exhausted)
-    }
-
-    /// Expands a batch of one level into the next. Returns how many children it tried, and how many it kept.
-    #[inline(always)]
-    fn expand<V: Vector>(&mut self, vector: V, depth: usize) -> (usize, usize) {
-        let [level, below] =
-            self.levels.get_disjoint_mut([depth, depth + 1]).expect("the last level is never expanded");
-        let size = level.len.min(WIDTH);
-        level.len -= size;
-        let states = &level.states[level.len..][..WIDTH];
-
-        let mut tasks = [Task(0); WIDTH];
-        for (index, (task, state)) in tasks.iter_mut().zip(&states[..size]).enumerate() {
-            let lane = vector.smallest(state);
-            *task = Task::new(index, lane, state.0[lane]);
-        }
-
-        let closed_lanes = 2 * (LANES - self.variables + depth + 1) as u32;
-        let (mut pending, mut nodes, mut end) = (size, 0, below.len);
-        while pending > 0 {
-            nodes += pending;
-            let round = std::mem::take(&mut pending);
-            for index in 0..round.min(WIDTH) {
-                let task = tasks[index];
-                let (child, empty_lanes) =
-                    vector.restrict(&states[task.state() % WIDTH], &self.rows[task.row()]);
-                below.states[end] = child;
-                end += usize::from(empty_lanes == closed_lanes);
-                tasks[pending % WIDTH] = task.rest();
-                pending += usize::from(task.rest().has_values());
-            }
-        }
-        (nodes, end - std::mem::replace(&mut below.len, end))
     }
 }

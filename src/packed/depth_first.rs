@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::Tables;
 use super::batch::Batch;
 use super::residual::{Exchange, Residual};
+use super::simd::{Block, Vector};
 use super::tables::{lane, word};
-use super::vector::{Block, Vector};
 use crate::domain::{Domain, ones};
 use crate::run::{Advance, Atom, Decision, Meter, Search, Stop, VariableOrder};
 

@@ -5,20 +5,19 @@
 //! one, so the places of a value in a full all-different are a lane too: hidden singles, and branching on a value's
 //! places, need no code of their own.
 
-#[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
-mod avx2;
 mod batch;
 mod cover;
 mod depth_first;
+mod frontier;
 mod pigeonhole;
-mod portable;
 mod residual;
+mod simd;
 mod tables;
-mod vector;
 
 use std::sync::Arc;
 
 pub(crate) use cover::Incidence;
+pub use simd::Simd;
 pub(crate) use tables::Tables;
 
 use crate::propagation::Space;
@@ -26,45 +25,39 @@ use crate::run::{Search, VariableOrder};
 use cover::CoverSearch;
 use depth_first::DepthFirst;
 use residual::Residual;
-use vector::Vector;
+use simd::{Vector, Vectorised};
 
-/// A search over `tables`, with `residual` for the constraints that they leave out.
-pub(crate) fn search(
-    tables: &Arc<Tables>,
-    residual: Option<Space>,
-    order: VariableOrder,
-    simd: bool,
-) -> Box<dyn Search> {
-    let residual = residual.map(|space| Residual::new(space, tables));
-    #[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
-    if simd && let Some(vector) = avx2::Avx2::detect() {
-        return with_lane_width(vector, tables, residual, order);
-    }
-    log::debug!("the packed engine runs its portable code (SIMD allowed: {simd})");
-    with_lane_width(portable::Portable, tables, residual, order)
+/// What the packed engine can search.
+pub(crate) enum Packed {
+    /// Lanes, with a space for the constraints that their tables leave out.
+    Lanes { tables: Arc<Tables>, residual: Option<Box<Space>>, order: VariableOrder },
+    /// An exact cover, in lexicographic order if `is_ordered`.
+    Cover { incidence: Arc<Incidence>, is_ordered: bool },
 }
 
-/// A search of an exact cover, in lexicographic order if `is_ordered`.
-pub(crate) fn cover_search(incidence: &Arc<Incidence>, is_ordered: bool, simd: bool) -> Box<dyn Search> {
-    #[cfg(all(target_arch = "x86_64", not(ferz_portable)))]
-    if simd && let Some(vector) = avx2::Avx2::detect() {
-        return Box::new(CoverSearch::new(vector, Arc::clone(incidence), is_ordered));
+impl Packed {
+    pub fn search(self, simd: Simd) -> Box<dyn Search> {
+        simd.run(self).expect("the solver has checked that the processor has these instructions")
     }
-    log::debug!("the packed engine runs its portable code (SIMD allowed: {simd})");
-    Box::new(CoverSearch::new(portable::Portable, Arc::clone(incidence), is_ordered))
 }
 
-fn with_lane_width<V: Vector>(
-    vector: V,
-    tables: &Arc<Tables>,
-    residual: Option<Residual>,
-    order: VariableOrder,
-) -> Box<dyn Search> {
-    let tables = Arc::clone(tables);
-    match tables.lane_bits {
-        8 => Box::new(DepthFirst::<V, 8>::new(vector, tables, residual, order)),
-        16 => Box::new(DepthFirst::<V, 16>::new(vector, tables, residual, order)),
-        32 => Box::new(DepthFirst::<V, 32>::new(vector, tables, residual, order)),
-        _ => Box::new(DepthFirst::<V, 64>::new(vector, tables, residual, order)),
+impl Vectorised for Packed {
+    type Output = Box<dyn Search>;
+
+    fn with<V: Vector>(self, vector: V) -> Box<dyn Search> {
+        match self {
+            Self::Cover { incidence, is_ordered } => {
+                Box::new(CoverSearch::new(vector, incidence, is_ordered))
+            }
+            Self::Lanes { tables, residual, order } => {
+                let residual = residual.map(|space| Residual::new(*space, &tables));
+                match tables.lane_bits {
+                    8 => Box::new(DepthFirst::<V, 8>::new(vector, tables, residual, order)),
+                    16 => Box::new(DepthFirst::<V, 16>::new(vector, tables, residual, order)),
+                    32 => Box::new(DepthFirst::<V, 32>::new(vector, tables, residual, order)),
+                    _ => Box::new(DepthFirst::<V, 64>::new(vector, tables, residual, order)),
+                }
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The constraints that fit no mask. They keep their own propagators, in a space that follows the lanes.
 
 use super::Tables;
+use super::simd::Block;
 use super::tables::lane;
-use super::vector::Block;
 use crate::domain::{IntVar, ones};
 use crate::propagation::{Halt, Space, TrailMark};
 use crate::run::{Meter, Stop};

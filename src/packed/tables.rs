@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::pigeonhole;
-use super::vector::Block;
+use super::simd::Block;
 use crate::compile::{ConflictGraph, Pairs};
 use crate::model::Model;
 

@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind};
 use crate::learning::{Encoded, Learner, PlainLearner, Role};
 use crate::local::MinConflicts;
 use crate::model::Model;
-use crate::packed::{self, Incidence, Tables};
+use crate::packed::{Incidence, Packed, Tables};
 use crate::run::{Advance, Cause, Control, Decision, Limits, Meter, Observer, Question, Search, Stop};
 use crate::search::{
     BranchAndBound, General, Heuristics, Hopeless, Network, RootOnly, Textbook, propagate_watched,
@@ -69,6 +69,10 @@ impl Compiled {
                 ErrorKind::Unsupported,
                 "backjumping goes with the propagation `none` or `forward`",
             ));
+        }
+        if options.simd.available().is_none() {
+            let message = format!("this processor lacks the vector instructions `{}`", options.simd);
+            return Err(Error::new(ErrorKind::Unsupported, message));
         }
         if options.up_to_symmetry && !model.has_symmetries() {
             log::warn!("the model declares no symmetry, so each solution is a class of its own");
@@ -163,16 +167,16 @@ impl Compiled {
                 if !graph.residual.is_empty() {
                     let positions = graph.residual.iter().copied();
                     match self.root(&self.residual, positions, false, &mut (), meter)? {
-                        Some(posted) => residual = Some(posted.space),
+                        Some(posted) => residual = Some(Box::new(posted.space)),
                         None => return Ok(Box::new(Hopeless)),
                     }
                 }
-                packed::search(tables, residual, order, !options.portable)
+                Packed::Lanes { tables: Arc::clone(tables), residual, order }.search(options.simd)
             }
             Method::Cover { is_ordered } => {
                 let cover = self.facts.cover.as_ref().expect("the plan has found the cover");
                 let incidence = self.incidence.get_or_init(|| Arc::new(Incidence::new(cover)));
-                packed::cover_search(incidence, is_ordered, !options.portable)
+                Packed::Cover { incidence: Arc::clone(incidence), is_ordered }.search(options.simd)
             }
             Method::General => {
                 // Learning has no other part in these questions, and value by value a refutation would never end.

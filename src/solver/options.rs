@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::local::Patience;
+use crate::packed::Simd;
 use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder};
 use crate::search::{Lookahead, Orders};
 
@@ -82,7 +83,7 @@ pub struct Options {
     pub(crate) threads: usize,
     pub(crate) ignore_symmetry: bool,
     pub(crate) up_to_symmetry: bool,
-    pub(crate) portable: bool,
+    pub(crate) simd: Simd,
     pub(crate) one_question: bool,
     pub(crate) free_search: bool,
     pub(crate) unpacked: bool,
@@ -168,7 +169,12 @@ impl Options {
 
     /// Whether to use the CPU's vector instructions where it has them, as is the default, or portable code.
     pub fn simd(self, allowed: bool) -> Self {
-        Self { portable: !allowed, ..self }
+        self.simd_level(if allowed { Simd::Auto } else { Simd::Portable })
+    }
+
+    /// Chooses the vector instructions. If the processor lacks them, the solver says so.
+    pub fn simd_level(self, simd: Simd) -> Self {
+        Self { simd, ..self }
     }
 
     /// Stops each question after this much wall time.

@@ -104,6 +104,9 @@ browse("a Sudoku and a puzz.link address can be pasted, and queens clicked on", 
   await visit.until("#words", /^This is the only solution\.$/);
   assert.equal(await visit.page.$eval("img", ({ src }) => decodeURIComponent(src).split("♛").length - 1), 6);
   await visit.checkAccessibility();
+  // A count of this size runs on WebAssembly's vectors.
+  await visit.open(playground({ puzzle: "queens", mode: "solve", text: "13", all: "1" }));
+  await visit.until("#words", /^This is one of 73712 solutions\.$/);
 });
 
 browse("choices by hand propagate as each strategy would", async (visit) => {

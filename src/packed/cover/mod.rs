@@ -9,7 +9,7 @@ pub(crate) use matrix::Incidence;
 use matrix::Matrix;
 use state::{Verdict, fill, has, judge, take};
 
-use super::vector::Vector;
+use super::simd::Vector;
 use crate::domain::Domain;
 use crate::run::{Advance, Atom, Decision, Meter, Search, Stop};
 

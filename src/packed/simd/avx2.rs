@@ -4,11 +4,17 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::vector::{Block, Compact, Vector};
+use super::shuffles::{COMPRESSIONS, Shuffle, from_halves};
+use super::vector::{Block, Portable, Supports, Vector};
+
+type Column = [u16; 16];
 
 /// Proof that the CPU has AVX2, BMI1, BMI2 and POPCNT: only `detect` makes one.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(());
+pub(crate) struct Avx2 {
+    /// AMD's CPUs before Zen 3 take hundreds of cycles over PEXT. They are the ones with SSE4a and no VAES.
+    has_slow_pext: bool,
+}
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
@@ -16,7 +22,8 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        let has_slow_pext = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
+        present.then_some(Self { has_slow_pext })
     }
 
     /// All ones in each lane that has at most `count` bits set, for both halves of a block.
@@ -49,6 +56,8 @@ impl Avx2 {
 }
 
 impl Vector for Avx2 {
+    type Column = Column;
+
     #[inline(always)]
     fn enabled<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
@@ -100,39 +109,58 @@ impl Vector for Avx2 {
 
     #[inline(always)]
     fn gather_bits(self, word: u64, mask: u64) -> u64 {
+        if self.has_slow_pext {
+            return Portable.gather_bits(word, mask);
+        }
         // SAFETY: `self` proves BMI2.
         unsafe { _pext_u64(word, mask) }
     }
 
     #[inline(always)]
-    fn restrict(self, state: &Compact, row: &Compact) -> (Compact, u32) {
-        // SAFETY: `self` proves AVX2, and any 32 bytes are both a valid vector and a valid `Compact`.
+    fn look_up(self, table: &Supports, indices: Column) -> Column {
+        // SAFETY: `self` proves AVX2, and any bytes are valid both as vectors and as numbers.
         unsafe {
-            let lanes =
-                _mm256_and_si256(transmute::<Compact, __m256i>(*state), transmute::<Compact, __m256i>(*row));
-            let empty = _mm256_movemask_epi8(_mm256_cmpeq_epi16(lanes, _mm256_setzero_si256()));
-            (transmute::<__m256i, Compact>(lanes), empty.count_ones())
+            let [low, high] = transmute::<Supports, [__m128i; 2]>(*table);
+            let [first, second] = transmute::<[Column; 2], [__m256i; 2]>(from_halves(indices));
+            transmute::<__m256i, Column>(_mm256_or_si256(
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(low), first),
+                _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(high), second),
+            ))
         }
     }
 
     #[inline(always)]
-    fn smallest(self, state: &Compact) -> usize {
-        // SAFETY: `self` proves AVX2, and any 32 bytes are a valid vector.
+    fn least(self, one: Column, other: Column) -> Column {
+        // SAFETY: `self` proves AVX2, and any 32 bytes are both a vector and a column.
         unsafe {
-            let lanes = transmute::<Compact, __m256i>(*state);
-            let ones_in_nibble =
-                _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-            let nibble = _mm256_set1_epi8(15);
-            let low = _mm256_shuffle_epi8(ones_in_nibble, _mm256_and_si256(lanes, nibble));
-            let high =
-                _mm256_shuffle_epi8(ones_in_nibble, _mm256_and_si256(_mm256_srli_epi16::<4>(lanes), nibble));
-            // The key is 16 × (size − 1) + lane, so an empty lane wraps round to the top.
-            let sizes = _mm256_maddubs_epi16(_mm256_add_epi8(low, high), _mm256_set1_epi8(16));
-            let lane =
-                _mm256_setr_epi16(-16, -15, -14, -13, -12, -11, -10, -9, -8, -7, -6, -5, -4, -3, -2, -1);
-            let keys = _mm256_add_epi16(sizes, lane);
-            let half = _mm_min_epu16(_mm256_castsi256_si128(keys), _mm256_extracti128_si256::<1>(keys));
-            _mm_cvtsi128_si32(_mm_minpos_epu16(half)) as usize % 16
+            let [one, other] = transmute::<[Column; 2], [__m256i; 2]>([one, other]);
+            transmute::<__m256i, Column>(_mm256_min_epu16(one, other))
         }
+    }
+
+    #[inline(always)]
+    fn occupied(self, column: Column) -> u32 {
+        // SAFETY: `self` proves AVX2, and any bytes are valid vectors.
+        unsafe {
+            let zeros = _mm256_cmpeq_epi16(transmute::<Column, __m256i>(column), _mm256_setzero_si256());
+            let [low, high] = transmute::<__m256i, [__m128i; 2]>(zeros);
+            (!_mm_movemask_epi8(_mm_packs_epi16(low, high)) as u16).into()
+        }
+    }
+
+    #[inline(always)]
+    fn compress(self, column: Column, mask: u32, room: &mut [u16]) {
+        // A shuffle stays within each half of the register, so the halves are written apart.
+        let (low, high) = (usize::from(mask as u8), usize::from((mask >> 8) as u8));
+        // SAFETY: `self` proves AVX2, and any bytes are valid both as vectors and as numbers.
+        let halves = unsafe {
+            let shuffles = transmute::<[Shuffle; 2], __m256i>([COMPRESSIONS[low], COMPRESSIONS[high]]);
+            transmute::<__m256i, [[u16; 8]; 2]>(_mm256_shuffle_epi8(
+                transmute::<Column, __m256i>(column),
+                shuffles,
+            ))
+        };
+        room[..8].copy_from_slice(&halves[0]);
+        room[low.count_ones() as usize..][..8].copy_from_slice(&halves[1]);
     }
 }
