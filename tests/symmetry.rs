@@ -100,7 +100,21 @@ fn arbitrary_declarations_never_change_a_count() {
             model.symmetry(&variables, move |x, value| map(x, value, n, size));
         }
         assert_eq!(count(&model, Options::new().threads(1)), expected, "seed {seed}");
+        if let Ok(classes) = model.solver_with(Options::new().up_to_symmetry(true)) {
+            assert_eq!(
+                classes.count().finished().unwrap(),
+                classes.solutions().count() as u128,
+                "seed {seed}"
+            );
+        }
     }
+}
+
+#[test]
+fn classes_cost_little_more_than_the_count() {
+    let nodes =
+        |options: Options| Queens::new(12).model.solver_with(options.threads(1)).unwrap().count().stats.nodes;
+    assert!(nodes(Options::new().up_to_symmetry(true)) < 2 * nodes(Options::new()));
 }
 
 #[test]

@@ -45,8 +45,8 @@ type OnFinished<'a> = &'a (dyn Fn(usize, u128) -> bool + Sync);
 impl Solver {
     pub(super) fn count_whole(&self, meter: &mut Meter) -> Outcome<u128> {
         let compiled = &self.compiled;
-        if let Some((cover, group)) = compiled.group.as_ref().and_then(|_| self.symmetric_cover()) {
-            return self.count_classes(cover, &group, meter);
+        if let Some(classes) = compiled.group.as_ref().and_then(|_| self.count_classes(meter)) {
+            return classes;
         }
         let threads = compiled.options.thread_count();
         // The batch counter cannot tell how far it is, so its progress is measured in pieces.

@@ -1,6 +1,7 @@
 //! What a user calls: compiles a model, picks the engine, splits the tree and runs threads.
 
 mod author;
+mod classes;
 mod compiled;
 mod count;
 mod cover;

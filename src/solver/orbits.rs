@@ -16,7 +16,7 @@ use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 
 /// A group up to this size is listed in full, so that the symmetries that survive a clue are all found.
-const MAX_LISTED_GROUP: usize = 64;
+pub(super) const MAX_LISTED_GROUP: usize = 64;
 /// An orbit with more consistent subsets than this is not worth taking apart.
 const MAX_SUBSETS: usize = 4096;
 /// Once this many pieces are made, the symmetries that remain go unused.
@@ -67,7 +67,7 @@ pub(crate) fn symmetric_pieces(
 
 /// Whether `permutation` keeps the live pairs and their conflicts. It then maps solutions to solutions, even if it
 /// exchanges variables and values: as many pairs as variables, none in conflict, must be one for each variable.
-fn preserves(graph: &ConflictGraph, live: &FixedBitSet, permutation: &Permutation) -> bool {
+pub(super) fn preserves(graph: &ConflictGraph, live: &FixedBitSet, permutation: &Permutation) -> bool {
     live.ones().all(|pair| {
         let image = permutation[pair] as usize;
         live[image]
