@@ -30,7 +30,14 @@ def queens(ferz: str) -> Iterator[Row]:
     bitboard, scripts = f"{RIVALS}/queens_bitboard", f"{PYTHON} -B benches/baselines"
     textbook = f"{PYTHON} -Bc \"from benches.baselines.textbook_counts import *; print(count(queens(10), 'none')['solutions'])\""
     yield "Count 15 queens, against the C bitboard", count(15, f"{bitboard} 15")
-    yield "Count 16 queens, defaults, wall time, against the C bitboard", count(16, f"{bitboard} 16", "--count", True)
+    for level, name in (("avx2", "AVX2"), ("128", "128-bit vectors"), ("portable", "no vector code")):
+        yield f"Count 15 queens with {name}, against the C bitboard", count(15, f"{bitboard} 15", f"{ALONE} --simd {level}")
+    symmetric = "--count --threads 1"
+    yield "Count 16 queens with symmetry, against a C bitboard with all eight", count(16, f"{RIVALS}/queens_symmetric 16", symmetric)
+    yield (
+        "Count 16 queens up to symmetry, against the count with symmetry",
+        partial(race, f"{ferz} queens 16 {symmetric} --up-to-symmetry", f"{ferz} queens 16 {symmetric}", answer=None),
+    )
     yield (
         "Count 16 queens, two threads against one, wall time",
         count(16, f"{ferz} queens 16 {ALONE}", "--count --threads 2 --symmetry off", True),
