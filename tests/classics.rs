@@ -7,12 +7,16 @@ mod common;
 mod beautiful_arrangement;
 #[path = "../examples/combination_sum.rs"]
 mod combination_sum;
+#[path = "../examples/domination.rs"]
+mod domination;
 #[path = "../examples/generate_parentheses.rs"]
 mod generate_parentheses;
 #[path = "../examples/letter_combinations.rs"]
 mod letter_combinations;
 #[path = "../examples/partition_equal_sums.rs"]
 mod partition_equal_sums;
+#[path = "../examples/peaceable_armies.rs"]
+mod peaceable_armies;
 #[path = "../examples/permutations.rs"]
 mod permutations;
 #[path = "../examples/regex_matching.rs"]
@@ -245,5 +249,16 @@ fn sudoku_is_filled_when_it_can_be() {
                 "{puzzle}"
             );
         }
+    }
+}
+
+/// The optima are OEIS A075458 and A250000.
+#[test]
+fn queens_dominate_and_keep_the_peace() {
+    let optimum =
+        |model: ferz::Model| model.objective_value(&model.solver().unwrap().best().finished().unwrap()?);
+    for (n, fewest, army) in [(1, 1, 0), (2, 1, 0), (3, 1, 1), (4, 2, 2), (5, 3, 4), (6, 3, 5)] {
+        assert_eq!(optimum(domination::domination(n)), Some(fewest));
+        assert_eq!(optimum(peaceable_armies::peaceable_armies(n)), Some(army));
     }
 }

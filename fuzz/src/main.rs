@@ -34,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         [b'x', text @ ..] => _ = Csp::read(text).map(|csp| solve(&csp.model)),
         [b'e', text @ ..] => equation(text),
         [b'p', genre, text @ ..] => GENRES[usize::from(*genre) % GENRES.len()](text),
+        [b'q', text @ ..] => _ = Queens::read(text).map(|queens| solve(&queens.model)),
         [b't', text @ ..] => tiling(text),
         [b'f', text @ ..] => flatzinc(text),
         [b'r', text @ ..] => shard_results(text),

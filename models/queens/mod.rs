@@ -1,5 +1,6 @@
 //! N-Queens: place `n` queens on an `n` by `n` board so that none attacks another.
 
+mod board;
 #[cfg(feature = "cli")]
 pub(super) mod command;
 
@@ -52,6 +53,25 @@ impl Queens {
     /// If `row` is off the board.
     pub fn block(&mut self, row: usize, column: usize) {
         self.model.require(self.rows[row].ne(column).named(format!("square {row},{column} blocked")));
+    }
+
+    /// Lets the diagonals wrap round the edges, as on a torus.
+    pub fn wrap_diagonals(&mut self) {
+        let n = self.rows.len() as i64;
+        let rising = self.rows.iter().zip(0..).map(|(&queen, row)| (queen + row) % n);
+        let falling = self.rows.iter().zip(0..).map(|(&queen, row)| (queen + (n - row)) % n);
+        self.model.require(all_different(rising).named("wrapped rising diagonals"));
+        self.model.require(all_different(falling).named("wrapped falling diagonals"));
+    }
+
+    /// Lets the queens attack as knights too. That move never wraps.
+    pub fn add_knight_moves(&mut self) {
+        for (down, across) in [(1, 2), (1, -2), (2, 1), (2, -1)] {
+            for (row, (&upper, &lower)) in self.rows.iter().zip(self.rows.iter().skip(down)).enumerate() {
+                let name = format!("no knight's move from row {row} to row {}", row + down);
+                self.model.require(lower.ne(upper + across).named(name));
+            }
+        }
     }
 
     /// A chessboard with the queens on it.

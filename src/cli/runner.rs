@@ -1,6 +1,7 @@
 //! What a command hands its problem to.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
@@ -13,6 +14,7 @@ use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
 use super::{generate, hints, propagate, scale, solve};
+use crate::run::Question;
 use crate::{Cancel, IntVar, Model, Outcome, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
@@ -75,6 +77,23 @@ impl Runner {
             None if problem.model.objective.is_some() => solve::optimise(session, problem, format),
             None => solve::solve(session, &problem, format),
         }
+    }
+
+    /// Prints `label` and the number of solutions on one line, as a row of a table of counts.
+    pub fn count_as(&self, label: impl Display, model: &Model) -> Result<(), Failure> {
+        let flags = &self.session.flags;
+        if self.study.is_some()
+            || !flags.count
+            || flags.long_count.is_wanted()
+            || flags.propagate_only
+            || flags.hinting.is_some()
+        {
+            return Err(Failure::input("a range of sizes goes with a plain --count, or with `compare`"));
+        }
+        let solver = model.solver_with(self.session.watched_options().for_one_question())?;
+        solver.check(Question::Count)?;
+        self.session.console.set_reading(false);
+        solve::print_count(&self.session, &solver, format_args!("{label} "))
     }
 
     /// The optimal value of a model's objective, or `None` if it has no solution. Being stopped is a failure.

@@ -1,5 +1,6 @@
 //! Answers one problem: a solution, a list, a count or the best.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::driver::{Driver, Request, Verdict};
@@ -23,16 +24,20 @@ pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Res
         return long_count(session, &solver);
     }
     if flags.count {
-        let outcome = count(&solver, flags.limit);
-        session.console.print(format_args!("{}\n", outcome.value))?;
-        if outcome.value == 0 && outcome.stopped.is_none() {
-            session.explanation(&solver).iter().for_each(say);
-        }
-        return session.conclude(&outcome, "the count is partial: there are at least that many solutions");
+        return print_count(session, &solver, "");
     }
     let mut driver = Driver::new(&solver, request);
     session.print_list(driver.by_ref().map(|solution| problem.print(&solution, &[], format)), format)?;
     session.conclude_list(&solver, &driver.verdict(), "the list is partial")
+}
+
+pub(super) fn print_count(session: &Session, solver: &Solver, prefix: impl Display) -> Result<(), Failure> {
+    let outcome = count(solver, session.flags.limit);
+    session.console.print(format_args!("{prefix}{}\n", outcome.value))?;
+    if outcome.value == 0 && outcome.stopped.is_none() {
+        session.explanation(solver).iter().for_each(say);
+    }
+    session.conclude(&outcome, "the count is partial: there are at least that many solutions")
 }
 
 /// The number of solutions, up to `limit`.
