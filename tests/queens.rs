@@ -135,7 +135,7 @@ fn a_board_reads_as_people_save_it() {
     let cases = [
         ("", "there is no board"),
         ("Q.\n.K\n", "line 2: square 2: expected Q"),
-        ("Q..\n..\n...\n", "line 2: the board has 3 rows"),
+        ("Q..\n..\n...\n", "line 2: a row needs as many squares as there are rows, 3"),
         (&".\n".repeat(501), "at most 500 rows"),
     ];
     assert_refuses("queens -", &cases);

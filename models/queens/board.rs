@@ -75,7 +75,7 @@ impl Queens {
             while squares.len() > n && squares.pop_if(|square| *square == Square::Blank).is_some() {}
             if squares.len() != n {
                 let reason = format!(
-                    "the board has {n} rows, so each needs {n} squares; this one has {}",
+                    "a row needs as many squares as there are rows, {n}; this one has {}",
                     squares.len()
                 );
                 return Err(ReadError::new(line, reason));
