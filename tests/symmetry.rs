@@ -111,6 +111,75 @@ fn arbitrary_declarations_never_change_a_count() {
 }
 
 #[test]
+fn classes_under_renamed_values_are_those_of_the_listed_group() {
+    for seed in common::seeds(600) {
+        let mut random = Rng::with_seed(seed);
+        let (n, size) = (random.usize(2..=5), random.usize(2..=5));
+        let mut model = Model::new();
+        let (other, x) = (model.int_var("other", 0..2), model.int_vars("x", n, 0..size));
+        for _ in 0..random.usize(..4) {
+            let [a, b, c] = [(); 3].map(|()| x[random.usize(..n)]);
+            // The last four tell the values apart.
+            model.require(match random.u8(..14) {
+                0..4 => a.ne(b),
+                4..6 => all_different([a + 1, b + 1, c + 1]),
+                6..8 => a.eq(b).or(other.eq(1)),
+                8..10 => sum([a.eq(b), b.eq(c)]).le(other),
+                10 => a.ne(b + 1),
+                11 => a.ne(other),
+                12 => a.ne(b).or(c.eq(0)),
+                _ => a.le(b),
+            });
+        }
+        let mut renamings = vec![Vec::from_iter(0..size as i64); random.usize(1..4)];
+        for renaming in &mut renamings {
+            match random.u8(..4) {
+                0 => random.shuffle(renaming),
+                1 => renaming.rotate_left(1),
+                _ => renaming.swap(random.usize(..size), random.usize(..size)),
+            }
+            let renaming = renaming.clone();
+            model.symmetry(&x, move |position, value| (position, renaming[value as usize]));
+        }
+        let givens: Vec<_> = (0..random.usize(..3))
+            .map(|_| ([other, x[random.usize(..n)]][random.usize(..2)], random.i64(0..2)))
+            .collect();
+        let solver = |options| model.solver_with(options).unwrap().given(givens.iter().copied()).unwrap();
+        let list = |options| -> Vec<(i64, Vec<i64>)> {
+            solver(options).solutions().map(|found| (found.value(other), found.values(&x))).collect()
+        };
+        let (mut least, mut seen) = (list(Options::new()), std::collections::HashSet::new());
+        least.retain(|solution| {
+            let (is_new, mut images) = (!seen.contains(solution), vec![solution.1.clone()]);
+            while let Some(image) = images.pop() {
+                if seen.insert((solution.0, image.clone())) {
+                    images.extend(
+                        renamings.iter().map(|to| image.iter().map(|&value| to[value as usize]).collect()),
+                    );
+                }
+            }
+            is_new
+        });
+        for engine in [Engine::Auto, Engine::General] {
+            let options = Options::new().engine(engine).threads(1).up_to_symmetry(true);
+            assert_eq!(list(options.clone()), least, "seed {seed}");
+            assert_eq!(solver(options).count().value, least.len() as u128, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn twenty_colours_need_no_list_of_their_orders() {
+    let mut model = Model::new();
+    let colours = model.int_vars("colour", 8, 0..20);
+    model.require(all(colours.windows(2).map(|ends| ends[0].ne(ends[1]))));
+    model.symmetry(&colours, |vertex, colour| (vertex, (colour + 1) % 20));
+    model.symmetry(&colours, |vertex, colour| (vertex, if colour < 2 { 1 - colour } else { colour }));
+    // A path of eight has as many partitions into independent sets as seven things have partitions.
+    assert_eq!(count(&model, Options::new().up_to_symmetry(true)), 877);
+}
+
+#[test]
 fn classes_cost_little_more_than_the_count() {
     let nodes =
         |options: Options| Queens::new(12).model.solver_with(options.threads(1)).unwrap().count().stats.nodes;

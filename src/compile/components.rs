@@ -7,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::domain::IntVar;
-use crate::model::{Connective, Constraint, Model, Phase, Rule, Substitution, Symmetry};
+use crate::model::{Connective, Constraint, Model, Phase, Rule, Substitution};
 use crate::propagation::Strength;
 
 pub(crate) struct Components {
@@ -132,11 +132,14 @@ impl Component {
                 model.branch(views, *variable, *value);
             }
         }
-        for Symmetry { variables, map } in &whole.symmetries {
-            let kept =
-                variables.iter().enumerate().filter_map(|(at, &view)| Some((at, self.view(model, view)?)));
+        for symmetry in &whole.symmetries {
+            let kept = symmetry
+                .variables()
+                .iter()
+                .enumerate()
+                .filter_map(|(at, view)| Some((at, self.view(model, view)?)));
             let (positions, views): (Vec<_>, Vec<_>) = kept.unzip();
-            let map = Arc::clone(map);
+            let map = Arc::clone(&symmetry.map);
             // A map that leaves the component gives a position that its list lacks, and so goes unused.
             model.symmetry(&views, move |position, value| {
                 let (image, value) = map(positions[position], value);

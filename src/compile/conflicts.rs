@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::Pairs;
 use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Model};
+use crate::model::{Constraint, Model, Views};
 use crate::propagation::Strength;
 use crate::run::{Meter, Stop};
 
@@ -132,7 +132,7 @@ impl Model {
         let mut places = Vec::new();
         for views in self.constraints.iter().filter_map(Constraint::as_distinct_views) {
             let mut by_value = BTreeMap::<i64, Vec<usize>>::new();
-            for view in &views {
+            for view in views.iter() {
                 for pair in pairs.of(view.index()) {
                     by_value.entry(pairs.value(pair) + view.offset).or_default().push(pair);
                 }
@@ -152,7 +152,7 @@ impl Model {
         let (mut narrow, mut wide) = (0, 0);
         for constraint in self.constraints.iter() {
             if let Some(views) = constraint.as_distinct_views() {
-                if constraint.strength > Some(Strength::Value) && self.hides_hall_sets(&views) {
+                if constraint.strength > Some(Strength::Value) && self.hides_hall_sets(views) {
                     wide += constraint.part_count();
                 } else {
                     narrow += constraint.part_count();
@@ -169,9 +169,10 @@ impl Model {
 
     /// Whether a few of these differing views may use up their values among them, while the values to spare leave
     /// the whole without places that would show it.
-    fn hides_hall_sets(&self, views: &[IntVar]) -> bool {
-        let domain = |view: &IntVar| self.variables.domain(view.index());
-        let values = views.iter().flat_map(|view| domain(view).values().map(|value| value + view.offset));
+    fn hides_hall_sets(&self, views: Views) -> bool {
+        let domain = |view: IntVar| self.variables.domain(view.index());
+        let values =
+            views.iter().flat_map(|view| domain(view).values().map(move |value| value + view.offset));
         views.iter().any(|view| domain(view).size() < views.len() as u64)
             && values.collect::<Domain>().size() > views.len() as u64
     }

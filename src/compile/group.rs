@@ -1,10 +1,11 @@
 //! The group that a model's declared symmetries generate.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
 
-use super::Pairs;
+use super::{Interchangeable, Pairs};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Model, Symmetry};
 
@@ -18,10 +19,11 @@ impl Symmetry {
     /// The map as a table, unless it leaves the domains or sends two pairs to one.
     fn tabulate(&self, pairs: &Pairs) -> Option<Permutation> {
         let mut images: Permutation = (0..pairs.len() as u32).collect();
-        for (position, view) in self.variables.iter().enumerate() {
+        let variables = self.variables();
+        for (position, view) in variables.iter().enumerate() {
             for pair in pairs.of(view.index()) {
                 let (position, value) = (self.map)(position, pairs.value(pair) + view.offset);
-                let target = self.variables.get(position)?;
+                let target = variables.get(position)?;
                 images[pair] = pairs.find(target.index(), target.unshift(value))? as u32;
             }
         }
@@ -40,7 +42,9 @@ impl Model {
 /// The whole declared group, which sorts solutions into classes.
 pub(crate) struct Group {
     pairs: Pairs,
-    pub elements: Vec<Permutation>,
+    generators: Vec<Permutation>,
+    elements: OnceLock<Option<Vec<Permutation>>>,
+    pub interchangeable: Option<Interchangeable>,
 }
 
 impl Group {
@@ -53,7 +57,7 @@ impl Group {
                 format!("the symmetry group is too large to tell classes apart: {limit}"),
             )
         };
-        let moved = model.symmetries.iter().flat_map(|symmetry| symmetry.variables.iter());
+        let moved = model.symmetries.iter().flat_map(|symmetry| symmetry.variables().iter());
         let moved: HashSet<usize> = moved.map(|view| view.index()).collect();
         let pairs = Pairs::new(model, |variable| moved.contains(&variable), MAX_GROUP_TABLE / 2)
             .ok_or_else(too_large)?;
@@ -63,9 +67,22 @@ impl Group {
                 "a declared symmetry does not map the values of its variables one to one onto themselves";
             return Err(Error::new(ErrorKind::Malformed, message));
         }
-        let elements =
-            Self::close(&generators, MAX_GROUP_TABLE / pairs.len().max(1)).ok_or_else(too_large)?;
-        Ok(Self { pairs, elements })
+        let interchangeable = Interchangeable::of(model, &pairs, &generators);
+        let group = Self { pairs, generators, elements: OnceLock::new(), interchangeable };
+        if group.interchangeable.is_none() && group.listed().is_none() {
+            return Err(too_large());
+        }
+        Ok(group)
+    }
+
+    fn listed(&self) -> Option<&[Permutation]> {
+        let limit = MAX_GROUP_TABLE / self.pairs.len().max(1);
+        self.elements.get_or_init(|| Self::close(&self.generators, limit)).as_deref()
+    }
+
+    /// All but the identity. For interchangeable values that are too many for that, it is the generators.
+    pub fn elements(&self) -> &[Permutation] {
+        self.listed().unwrap_or(&self.generators)
     }
 
     /// Every product of `generators` but the identity, in a fixed order, unless there are more than `limit`.
@@ -97,7 +114,7 @@ impl Group {
         let chosen: Vec<usize> = chosen.collect();
         let mut image = solution.to_vec();
         let mut assigned = FixedBitSet::with_capacity(solution.len());
-        !self.elements.iter().any(|element| {
+        !self.elements().iter().any(|element| {
             assigned.clear();
             // A map that exchanges variables and values may give one variable two values, which is no assignment.
             let is_assignment = chosen.iter().map(|&pair| element[pair] as usize).all(|pair| {

@@ -8,6 +8,7 @@ impl Constraint {
     pub(crate) fn visit_parts(&self, visit: &mut dyn FnMut(&Constraint)) {
         match &self.rule {
             Rule::AllDifferent(terms) if terms.len() > 1 => {
+                let terms = terms.written_out();
                 for (position, first) in terms.iter().enumerate() {
                     for second in terms[position + 1..].iter() {
                         visit(&first.ne(second.clone()));
@@ -38,11 +39,5 @@ impl Constraint {
     pub(crate) fn as_difference(&self) -> Option<(IntVar, IntVar)> {
         let Rule::Compare(Relation::NotEqual, left, right) = &self.rule else { return None };
         left.as_view().zip(right.as_view())
-    }
-
-    /// The views, if this says that they all differ.
-    pub(crate) fn as_distinct_views(&self) -> Option<Vec<IntVar>> {
-        let Rule::AllDifferent(terms) = &self.rule else { return None };
-        terms.iter().map(|term| term.as_view()).collect()
     }
 }

@@ -2,17 +2,17 @@
 
 use super::linear::LinearForm;
 use crate::domain::{Domain, IntVar, saturate};
-use crate::model::{Connective, Constraint, Expr, Model, Relation, Rule};
+use crate::model::{Connective, Constraint, Expr, Model, Relation, Rule, Views};
 
 pub(crate) enum Shape<'a> {
     /// A variable keeps only these values.
     Within(usize, Domain),
     /// Two views of different variables differ.
     Differ(IntVar, IntVar),
-    /// These terms, each a view, all differ.
-    Distinct(&'a [Expr]),
+    /// These all differ.
+    Distinct(Views<'a>),
     /// The same, but for those that have this value. It is known by its name, so it must prove nothing.
-    DistinctExcept(&'a [Expr], i64),
+    DistinctExcept(Views<'a>, i64),
     Linear(Comparison),
     Other,
 }
@@ -65,7 +65,6 @@ impl Constraint {
         if let Some((x, y)) = self.as_difference().filter(|(x, y)| x.id != y.id) {
             return Shape::Differ(x, y);
         }
-        let are_views = |terms: &[Expr]| terms.iter().all(|term| term.as_view().is_some());
         match &self.rule {
             Rule::Compare(relation, left, right) => Comparison::new(*relation, left, right)
                 .map_or(Shape::Other, |linear| linear.as_restriction().unwrap_or(Shape::Linear(linear))),
@@ -73,10 +72,10 @@ impl Constraint {
                 let ranges = set.ranges().iter().map(|&(low, high)| (view.unshift(low), view.unshift(high)));
                 Shape::Within(view.index(), Domain::from_ranges(ranges))
             }),
-            Rule::AllDifferent(terms) if are_views(terms) => Shape::Distinct(terms),
-            Rule::Global(terms, rule) if rule.name() == "all_different_except" && are_views(terms) => {
-                rule.parameters().first().map_or(Shape::Other, |&exempt| Shape::DistinctExcept(terms, exempt))
-            }
+            Rule::AllDifferent(terms) => terms.as_views().map_or(Shape::Other, Shape::Distinct),
+            Rule::Global(terms, rule) if rule.name() == "all_different_except" => Views::of(terms)
+                .zip(rule.parameters().first())
+                .map_or(Shape::Other, |(views, &exempt)| Shape::DistinctExcept(views, exempt)),
             _ => Shape::Other,
         }
     }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::incidence::Incidence;
 use crate::compile::{Comparison, Shape};
-use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Expr, Model};
+use crate::domain::Domain;
+use crate::model::{Constraint, Model, Views};
 use crate::run::Decision;
 
 /// An all-different gets a cell for each value in its range if that makes no more than this many for each term.
@@ -79,17 +79,13 @@ pub(super) struct Rules {
     pub contradictory: bool,
 }
 
-fn views(terms: &[Expr]) -> impl Iterator<Item = IntVar> + '_ {
-    terms.iter().filter_map(Expr::as_view)
-}
-
 /// The constraints, sorted by how they will be followed.
 #[derive(Default)]
 struct Sorted<'a> {
     permutations: Vec<Permutation>,
     permutation_of: Vec<u32>,
     /// Each all-different, with what to add to a term's value to get its cell.
-    groups: Vec<(&'a [Expr], u32)>,
+    groups: Vec<(Views<'a>, u32)>,
     cell_count: u32,
     exempt: FixedBitSet,
     /// Whether some group has a value that may repeat.
@@ -100,20 +96,20 @@ struct Sorted<'a> {
 }
 
 impl<'a> Sorted<'a> {
-    fn add_permutation(&mut self, model: &Model, terms: &[Expr]) -> bool {
-        let Some(head) = views(terms).next() else { return false };
+    fn add_permutation(&mut self, model: &Model, terms: Views) -> bool {
+        let Some(head) = terms.iter().next() else { return false };
         let domain = model.variables.domain(head.index());
         let &[(low, _)] = domain.ranges() else { return false };
         if domain.size() != terms.len() as u64 {
             return false;
         }
         self.permutation_of.resize(model.variables.len(), NO_PERMUTATION);
-        for (joined, view) in views(terms).enumerate() {
+        for (joined, view) in terms.iter().enumerate() {
             let fits = view.offset == head.offset
                 && self.permutation_of[view.index()] == NO_PERMUTATION
                 && model.variables.domain(view.index()).ranges() == domain.ranges();
             if !fits {
-                for view in views(&terms[..joined]) {
+                for view in terms.iter().take(joined) {
                     self.permutation_of[view.index()] = NO_PERMUTATION;
                 }
                 return false;
@@ -125,11 +121,8 @@ impl<'a> Sorted<'a> {
         true
     }
 
-    fn add_group(&mut self, model: &Model, terms: &'a [Expr], exempt: Option<i64>) -> Option<()> {
-        let (low, high) = views(terms).try_fold((i64::MAX, i64::MIN), |(low, high), view| {
-            let (min, max) = model.variables.domain(view.index()).bounds()?;
-            Some((low.min(min + view.offset), high.max(max + view.offset)))
-        })?;
+    fn add_group(&mut self, model: &Model, terms: Views<'a>, exempt: Option<i64>) -> Option<()> {
+        let (low, high) = model.variables.range(terms).ok()?;
         let span = Some(high.abs_diff(low)).filter(|&span| span < MAX_CELLS_PER_TERM * terms.len() as u64)?;
         let first = self.cell_count;
         self.cell_count = u32::try_from(u64::from(first) + span + 1).ok()?;
@@ -210,7 +203,7 @@ impl Rules {
             permutation_of: sorted.permutation_of,
             cells: Incidence::new(variables, || {
                 groups.iter().flat_map(|&(terms, shift)| {
-                    views(terms).map(move |view| (view.index(), shift.wrapping_add(view.offset as u32)))
+                    terms.iter().map(move |view| (view.index(), shift.wrapping_add(view.offset as u32)))
                 })
             }),
             cell_count: sorted.cell_count as usize,

@@ -97,7 +97,7 @@ impl Constraint {
                 logic.parts.iter().any(|part| part.is_broken_by(partial))
             }
             Rule::AllDifferent(terms) => {
-                let views = terms.iter().filter_map(Expr::as_view);
+                let views = terms.written_out().iter().filter_map(Expr::as_view);
                 let mut values: SmallVec<[i64; 32]> =
                     views.filter_map(|view| Some(partial[view.index()]? + view.offset)).collect();
                 values.sort_unstable();
@@ -114,7 +114,7 @@ impl Constraint {
     pub(crate) fn violations(&self, value_of: &dyn Fn(usize) -> i64) -> usize {
         let Rule::AllDifferent(terms) = &self.rule else { return usize::from(!self.holds(value_of)) };
         let mut values: SmallVec<[i128; 16]> =
-            terms.iter().filter_map(|term| term.evaluate(value_of)).collect();
+            terms.written_out().iter().filter_map(|term| term.evaluate(value_of)).collect();
         values.sort_unstable();
         values.dedup();
         terms.len() - values.len()
@@ -143,7 +143,13 @@ impl Constraint {
                     Connective::Same => truths.next() == truths.next(),
                 }
             }
-            Rule::AllDifferent(terms) => values(terms).is_some_and(|mut values| are_distinct(&mut values)),
+            Rule::AllDifferent(terms) => match terms.as_views() {
+                Some(views) => Option::from_iter(
+                    views.iter().map(|view| value_of(view.index()).checked_add(view.offset)),
+                ),
+                None => values(terms.written_out()),
+            }
+            .is_some_and(|mut values: SmallVec<_>| are_distinct(&mut values)),
             Rule::Global(terms, rule) => values(terms).is_some_and(|values| rule.check(&values)),
         }
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::expr::Bulk;
 use super::logic::Logic;
-use super::{Expr, Global};
+use super::{Expr, Global, Terms, Views};
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::propagation::Strength;
 
@@ -27,7 +27,7 @@ pub(crate) enum Rule {
     Compare(Relation, Expr, Expr),
     Member(Expr, Arc<Domain>),
     Logic(Arc<Logic>),
-    AllDifferent(Arc<[Expr]>),
+    AllDifferent(Terms),
     Global(Arc<[Expr]>, Arc<dyn Global>),
 }
 
@@ -59,18 +59,30 @@ impl Constraint {
         let (list, ends): (&[Expr], _) = match &self.rule {
             Rule::Compare(_, left, right) => (&[], [Some(left), Some(right)]),
             Rule::Member(term, _) => (&[], [Some(term), None]),
-            Rule::AllDifferent(terms) | Rule::Global(terms, _) => (terms, [None, None]),
+            Rule::AllDifferent(terms) => (terms.written_out(), [None, None]),
+            Rule::Global(terms, _) => (terms, [None, None]),
             Rule::Logic(_) => (&[], [None, None]),
         };
         list.iter().chain(ends.into_iter().flatten())
     }
 
+    /// The views, if this says that they all differ.
+    pub(crate) fn as_distinct_views(&self) -> Option<Views<'_>> {
+        if let Rule::AllDifferent(terms) = &self.rule { terms.as_views() } else { None }
+    }
+
     pub(crate) fn bulk(&self) -> Bulk {
+        if let Some(views) = self.as_distinct_views() {
+            return Bulk::of_views(views.len());
+        }
         let own = if let Rule::Logic(logic) = &self.rule { logic.bulk } else { Bulk::default() };
         self.operands().fold(own, |bulk, operand| bulk.above(operand.bulk()))
     }
 
     pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {
+        if let Some(views) = self.as_distinct_views() {
+            return views.iter().for_each(visit);
+        }
         if let Rule::Logic(logic) = &self.rule {
             for part in logic.parts.iter() {
                 part.visit_views(visit);

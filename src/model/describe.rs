@@ -73,7 +73,7 @@ impl Variables {
                     Connective::Same => parts(" iff "),
                 }
             }
-            Rule::AllDifferent(terms) => format!("all_different({})", list(terms, ", ", term)),
+            Rule::AllDifferent(terms) => format!("all_different({})", list(terms.written_out(), ", ", term)),
             Rule::Global(terms, rule) => format!("{}({})", rule.name(), list(terms, ", ", term)),
         }
     }

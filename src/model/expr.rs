@@ -80,6 +80,11 @@ pub(crate) struct Bulk {
 }
 
 impl Bulk {
+    pub fn of_views(count: usize) -> Self {
+        let operands = count.try_into().unwrap_or(u32::MAX);
+        Self { depth: operands.min(1), operands, has_empty_extremum: false }
+    }
+
     /// This, with one more operand directly below it.
     pub fn above(self, operand: Self) -> Self {
         let operands = self.operands.saturating_add(operand.operands).saturating_add(1);

@@ -17,6 +17,7 @@ mod phrases;
 mod solution;
 mod substitute;
 mod symmetry;
+mod terms;
 mod validate;
 mod variables;
 
@@ -40,6 +41,7 @@ pub(crate) use phrases::Phrases;
 pub use solution::{Readable, Solution};
 pub(crate) use substitute::Substitution;
 pub(crate) use symmetry::Symmetry;
+pub(crate) use terms::{Terms, Views};
 pub use variables::MAX_VARIABLES;
 pub(crate) use variables::{Labels, Variables};
 
@@ -196,7 +198,7 @@ impl Model {
         variables: &[IntVar],
         map: impl Fn(usize, i64) -> (usize, i64) + Send + Sync + 'static,
     ) {
-        self.symmetries.push(Symmetry { variables: variables.into(), map: Arc::new(map) });
+        self.symmetries.push(Symmetry::new(variables, Arc::new(map)));
     }
 
     /// Sets words that tell this model's shards and checkpoints from those of a model with other closures.

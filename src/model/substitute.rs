@@ -30,7 +30,9 @@ impl<F: Fn(IntVar) -> IntVar> Substitution<F> {
                 let parts = logic.parts.iter().map(|part| self.constraint(part)).collect();
                 Rule::Logic(Arc::new(Logic { parts, ..**logic }))
             }
-            Rule::AllDifferent(terms) => Rule::AllDifferent(self.list(terms)),
+            Rule::AllDifferent(terms) => {
+                Rule::AllDifferent(terms.written_out().iter().map(|term| self.term(term)).collect())
+            }
             Rule::Global(terms, rule) => Rule::Global(self.list(terms), Arc::clone(rule)),
         };
         Constraint { rule, name: constraint.name.clone(), strength: constraint.strength }

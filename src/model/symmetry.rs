@@ -3,12 +3,25 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::{Expr, Terms, Views};
 use crate::domain::IntVar;
+
+type Map = Arc<dyn Fn(usize, i64) -> (usize, i64) + Send + Sync>;
 
 #[derive(Clone)]
 pub(crate) struct Symmetry {
-    pub variables: Arc<[IntVar]>,
-    pub map: Arc<dyn Fn(usize, i64) -> (usize, i64) + Send + Sync>,
+    variables: Terms,
+    pub map: Map,
+}
+
+impl Symmetry {
+    pub fn new(variables: &[IntVar], map: Map) -> Self {
+        Self { variables: variables.iter().map(Expr::from).collect(), map }
+    }
+
+    pub fn variables(&self) -> Views<'_> {
+        self.variables.as_views().expect("they were given as views")
+    }
 }
 
 impl fmt::Debug for Symmetry {

@@ -2,7 +2,7 @@
 
 use super::constraint::{Relation, Rule};
 use super::expr::{Flaw, Operation, Operator, Term};
-use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Variables};
+use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Variables, Views};
 use crate::domain::interval::{Interval, magnitude, power_limit, product_bounds};
 use crate::domain::{IntVar, MAX_VALUE};
 use crate::error::{Error, ErrorKind};
@@ -33,11 +33,9 @@ impl Model {
         for objective in self.objective.iter().chain(&self.tie_breakers) {
             variables.bounds(&objective.term).map_err(|error| error.within("the objective"))?;
         }
-        let symmetric = self
-            .symmetries
-            .iter()
-            .flat_map(|symmetry| symmetry.variables.iter())
-            .map(|view| (view, "a symmetry"));
+        for symmetry in &self.symmetries {
+            variables.range(symmetry.variables()).map_err(|error| error.within("a symmetry"))?;
+        }
         let phased =
             self.phases.iter().flat_map(|phase| phase.variables()).map(|view| (view, "a search phase"));
         let projected =
@@ -45,7 +43,7 @@ impl Model {
         let started = self.start.iter().map(|(view, _)| (view, "the starting solution"));
         let phrased =
             self.phrases.iter().flat_map(|phrases| phrases.variables.iter()).map(|view| (view, "a phrase"));
-        for (&view, place) in symmetric.chain(phased).chain(projected).chain(started).chain(phrased) {
+        for (&view, place) in phased.chain(projected).chain(started).chain(phrased) {
             variables.view_bounds(view).map_err(|error| error.within(place))?;
         }
         Ok(())
@@ -93,7 +91,10 @@ impl Variables {
             }
             Rule::Member(term, _) => self.bounds(term).map(drop),
             Rule::Logic(logic) => logic.parts.iter().try_for_each(|part| self.validate(part)),
-            Rule::AllDifferent(terms) => terms.iter().try_for_each(|term| self.bounds(term).map(drop)),
+            Rule::AllDifferent(terms) => match terms.as_views() {
+                Some(views) => self.range(views).map(drop),
+                None => terms.written_out().iter().try_for_each(|term| self.bounds(term).map(drop)),
+            },
             Rule::Global(terms, rule) => {
                 let bounds = terms.iter().map(|term| self.bounds(term)).collect::<Result<Vec<_>, _>>()?;
                 rule.validate(&bounds).map_err(|reason| Error::new(ErrorKind::Malformed, reason))
@@ -108,6 +109,19 @@ impl Variables {
         let (min, max) = self.domain(view.index()).bounds().unwrap_or_default();
         let offset = i128::from(view.offset);
         fit((i128::from(min) + offset, i128::from(max) + offset))
+    }
+
+    /// The least and the greatest value of any of `views`, unless one of them is a mistake.
+    pub(crate) fn range(&self, views: Views) -> Result<(i64, i64), Error> {
+        let widen = |(low, high): (i64, i64), view| {
+            self.view_bounds(view).map(|(min, max)| (low.min(min), high.max(max)))
+        };
+        match views.ends().filter(|ends| ends.iter().all(|&end| self.owns(end))) {
+            Some(ends) if std::ptr::eq(self.domain(ends[0].index()), self.domain(ends[1].index())) => {
+                ends.into_iter().try_fold((i64::MAX, i64::MIN), widen)
+            }
+            _ => views.iter().try_fold((i64::MAX, i64::MIN), widen),
+        }
     }
 
     /// Bounds on an expression's value, unless it or any part of it is a mistake.

@@ -6,6 +6,7 @@
 //! places, need no code of their own.
 
 mod batch;
+mod branching;
 mod cover;
 mod depth_first;
 mod frontier;

@@ -1,8 +1,7 @@
 //! Refutes an all-different in which some terms share too few values. On its pairs alone that takes a factorial search.
 
 use crate::compile::ConflictGraph;
-use crate::domain::IntVar;
-use crate::model::{Constraint, Model};
+use crate::model::{Constraint, Model, Views};
 use crate::propagation::{Builder, Strength};
 use crate::propagators::all_different;
 use crate::run::{Control, Limits, Meter};
@@ -11,8 +10,7 @@ use crate::run::{Control, Limits, Meter};
 pub(super) fn refutes(model: &Model, graph: &ConflictGraph) -> bool {
     let allowed = |variable| graph.pairs.of(variable).filter(|&pair| graph.allowed[pair]);
     // Where each term has a value for every term, there is a matching.
-    let is_crowded =
-        |views: &Vec<IntVar>| views.iter().any(|view| allowed(view.index()).count() < views.len());
+    let is_crowded = |views: &Views| views.iter().any(|view| allowed(view.index()).count() < views.len());
     let crowded: Vec<_> =
         model.constraints.iter().filter_map(Constraint::as_distinct_views).filter(is_crowded).collect();
     if crowded.is_empty() {
@@ -23,7 +21,7 @@ pub(super) fn refutes(model: &Model, graph: &ConflictGraph) -> bool {
         builder.variable(&allowed(variable).map(|pair| graph.pairs.value(pair)).collect());
     }
     for views in &crowded {
-        all_different::post_at(&mut builder, views, Strength::Domain);
+        all_different::post_at(&mut builder, &Vec::from_iter(views.iter()), Strength::Domain);
     }
     // The size of a graph bounds this work, so it needs no limit.
     let mut meter = Meter::new(&Control::new(&Limits::default()));

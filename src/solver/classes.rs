@@ -1,16 +1,34 @@
-//! Counts classes of solutions by Burnside's lemma: they are as many as the solutions that an element of the group
-//! fixes, on average. That needs the whole group to be proved of the model.
+//! Classes of solutions, without a look at each member. That needs the whole group to be proved of the model.
+//!
+//! By Burnside's lemma, the classes are as many as the solutions that an element of the group fixes, on average.
 
 use super::orbits::{MAX_LISTED_GROUP, preserves};
 use super::plan::Method;
-use super::{Engine, Options, Solver};
+use super::{Engine, Options, Propagation, Solver};
 use crate::compile::{ConflictGraph, Group, Permutation};
 use crate::model::Model;
 use crate::run::{Meter, Outcome, Question, Stop};
 
 impl Solver {
+    /// A solver whose solutions are the least of each class, if constraints can say which those are.
+    pub(super) fn of_least(&self) -> Option<Self> {
+        let options = self.options();
+        let is_free = (options.engine, options.propagation) == (Engine::Auto, Propagation::Auto)
+            && !options.ignore_symmetry
+            && !options.plain_learning;
+        let precedences = self.compiled.precedences(&self.givens).filter(|_| is_free)?;
+        let mut model = self.model().clone();
+        model.symmetries = Default::default();
+        precedences.into_iter().for_each(|precedence| model.require(precedence));
+        let solver = model.solver_with(Options { up_to_symmetry: false, ..options.clone() }).ok()?;
+        Some(Self { givens: self.givens.clone(), ..solver })
+    }
+
     /// The number of classes, unless the solutions have to be sorted into them one by one.
     pub(super) fn count_classes(&self, meter: &mut Meter) -> Option<Outcome<u128>> {
+        if let Some(least) = self.of_least() {
+            return Some(least.count_whole(meter));
+        }
         if let Some((cover, group)) = self.symmetric_cover() {
             return Some(self.average(group.iter().map(|element| cover.fixed_by(element)), meter));
         }

@@ -10,7 +10,7 @@ use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
 use crate::learning::{Encoded, Learner, PlainLearner, Role};
 use crate::local::MinConflicts;
-use crate::model::Model;
+use crate::model::{Constraint, Model};
 use crate::packed::{Incidence, Packed, Tables};
 use crate::run::{Advance, Cause, Control, Decision, Limits, Meter, Observer, Question, Search, Stop};
 use crate::search::{
@@ -134,6 +134,11 @@ impl Compiled {
 
     pub fn accepts(&self, givens: &[Decision], values: &[i64]) -> bool {
         givens.iter().all(|given| given.allows(values[given.index()])) && self.model.accepts(values)
+    }
+
+    /// The constraints that keep the least solution of each class, if one is wanted and the values are interchangeable.
+    pub fn precedences(&self, givens: &[Decision]) -> Option<Vec<Constraint>> {
+        Some(self.group.as_ref()?.interchangeable.as_ref()?.precedences(&self.model, givens))
     }
 
     /// The conflict graph, if the model is small enough for one.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::compiled::Compiled;
 use crate::domain::Domain;
+use crate::model::Constraint;
 use crate::run::{Advance, Decision, Meter, Search, Stop};
 
 /// Keeps only the least solution of each symmetry class, or only the first with each projection.
@@ -12,6 +13,8 @@ pub(super) struct Filter {
     compiled: Arc<Compiled>,
     search: Box<dyn Search>,
     givens: Vec<Decision>,
+    /// What tells the least solutions, if the group is one of interchangeable values.
+    precedences: Option<Vec<Constraint>>,
     /// The projected variables, and their values in each solution so far.
     seen: Option<(Vec<usize>, HashSet<Vec<i64>>)>,
 }
@@ -24,13 +27,22 @@ impl Filter {
         may_repeat: bool,
     ) -> Self {
         let seen = may_repeat.then(|| (compiled.model.projected().ones().collect(), HashSet::new()));
-        Self { compiled: Arc::clone(compiled), search, givens: givens.to_vec(), seen }
+        Self {
+            compiled: Arc::clone(compiled),
+            search,
+            givens: givens.to_vec(),
+            precedences: compiled.precedences(givens),
+            seen,
+        }
     }
 
     fn keeps_solution(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let values = self.search.solution();
+        if let Some(precedences) = &self.precedences {
+            return Ok(precedences.iter().all(|precedence| precedence.holds(&|variable| values[variable])));
+        }
         if let Some(group) = &self.compiled.group {
-            meter.work(group.elements.len() as u64)?;
+            meter.work(group.elements().len() as u64)?;
             if !group.is_least(values, |image| self.compiled.accepts(&self.givens, image)) {
                 return Ok(false);
             }

@@ -40,7 +40,7 @@ use priorities::Priorities;
 pub use solutions::Solutions;
 pub(crate) use split::{Piece, split};
 
-use crate::compile::Permutation;
+use crate::compile::{Group, Permutation};
 use crate::domain::saturate;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Clue, Model, Solution};
@@ -231,7 +231,7 @@ impl Solver {
 
     /// The symmetry group's elements, if only one solution of each class is wanted.
     pub(crate) fn classes(&self) -> Option<&[Permutation]> {
-        self.compiled.group.as_ref().map(|group| &group.elements[..])
+        self.compiled.group.as_ref().map(Group::elements)
     }
 
     pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {

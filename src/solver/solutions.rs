@@ -66,9 +66,11 @@ fn gather(
 
 impl Solutions {
     pub(crate) fn new(solver: &Solver, question: Question) -> Self {
+        let least = (question != Question::Best).then(|| solver.of_least()).flatten();
+        let solver = least.unwrap_or_else(|| solver.clone());
         let meter = solver.meter(question);
         Self {
-            solver: solver.clone(),
+            solver,
             question,
             meter,
             source: Source::Unstarted,

@@ -194,7 +194,7 @@ impl Poster<'_> {
                 let mode = self.guarded(mode, guards);
                 self.reify_member(view, set, mode);
             }
-            Rule::AllDifferent(terms) => self.reify_distinct(terms, mode, guards),
+            Rule::AllDifferent(terms) => self.reify_distinct(terms.written_out(), mode, guards),
             Rule::Global(terms, rule) => self.reify_global(terms, rule, mode, guards),
             Rule::Logic(logic) => self.reify_logic(logic, mode),
         }
