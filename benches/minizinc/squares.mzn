@@ -1,7 +1,7 @@
 % Counts the packings of squares of sides 2 to 6 in a rectangle. Disjunctions of comparisons.
 int: n = 6;
 int: width = 12;
-int: height = 9;
+int: height = 10;
 array[2..n] of var 0..width: x;
 array[2..n] of var 0..height: y;
 constraint forall(s in 2..n)(x[s] + s <= width /\ y[s] + s <= height);

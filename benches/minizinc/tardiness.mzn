@@ -1,5 +1,5 @@
 % Orders jobs on one machine for the least weighted lateness. Either-or comparisons and `max`.
-int: n = 10;
+int: n = 8;
 array[1..n] of int: length = [j * j * 7 mod 11 + 2 | j in 1..n];
 array[1..n] of var 0..sum(length): start;
 constraint forall(j, k in 1..n where j < k)(start[j] + length[j] <= start[k] \/ start[k] + length[k] <= start[j]);

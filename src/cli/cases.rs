@@ -17,10 +17,10 @@ use super::solve::count;
 use super::terminal::say;
 use crate::run::Question;
 use crate::solver::InOrder;
-use crate::{Error, IntVar, Options, Outcome, Solver, Stats, Stop, Uniqueness};
+use crate::{Error, IntVar, Options, Outcome, Solution, Solver, Stats, Stop, Uniqueness};
 
-/// Puzzles go to threads in groups, since an easy one takes less time than handing it over.
-const GROUP: usize = 64;
+/// Puzzles are answered in groups: easy ones share a register, and take less time than handing them to a thread.
+const GROUP: usize = 128;
 
 /// One puzzle of a file: givens for a problem that many puzzles share.
 pub struct Case {
@@ -102,25 +102,23 @@ struct Answerer {
     session: Session,
     options: Options,
     format: Format,
+    /// Whether there are several cases, which are then tried together first.
+    has_many: bool,
     solvers: Mutex<Vec<(Arc<Problem>, Solver)>>,
 }
 
 impl Answerer {
-    fn solver(&self, problem: &Arc<Problem>, givens: &[(IntVar, i64)]) -> Result<Solver, Error> {
+    fn compiled(&self, problem: &Arc<Problem>) -> Result<Solver, Error> {
         let mut solvers = self.solvers.lock().unwrap_or_else(PoisonError::into_inner);
         // A problem that only this list holds will not come again.
         solvers.retain(|known| Arc::strong_count(&known.0) > 1);
-        let solver = match solvers.iter().find(|known| Arc::ptr_eq(&known.0, problem)) {
-            Some(known) => known.1.clone(),
-            None => {
-                let solver = problem.model.solver_with(self.options.clone())?;
-                solver.check(Question::Count)?;
-                solvers.push((Arc::clone(problem), solver.clone()));
-                solver
-            }
-        };
-        drop(solvers);
-        solver.given(givens.iter().copied())
+        if let Some(known) = solvers.iter().find(|known| Arc::ptr_eq(&known.0, problem)) {
+            return Ok(known.1.clone());
+        }
+        let solver = problem.model.solver_with(self.options.clone())?;
+        solver.check(Question::Count)?;
+        solvers.push((Arc::clone(problem), solver.clone()));
+        Ok(solver)
     }
 
     fn is_json(&self) -> bool {
@@ -132,7 +130,7 @@ impl Answerer {
     }
 
     /// Writes what stands before the `index`th case's answer, and all of the answer if it is malformed.
-    fn open<'a>(&self, index: usize, case: &'a Case, answers: &mut Answers) -> Option<(&'a Problem, Solver)> {
+    fn open<'a>(&self, index: usize, case: &'a Case, answers: &mut Answers) -> Option<&'a Arc<Problem>> {
         answers.notes.extend(case.notes.iter().cloned());
         if index > 0 && self.is_json() {
             answers.out.push_str(",\n");
@@ -143,10 +141,7 @@ impl Answerer {
             answers.out.push('\n');
         }
         match &case.problem {
-            Ok(problem) => match self.solver(problem, &case.givens) {
-                Ok(solver) => return Some((problem, solver)),
-                Err(error) => answers.refused = Some(error.into()),
-            },
+            Ok(problem) => return Some(problem),
             Err(message) => {
                 answers.malformed = true;
                 answers.notes.push(format!("error: {message}"));
@@ -159,15 +154,35 @@ impl Answerer {
         None
     }
 
-    /// Counts a case's solutions, or finds one and whether it is unique.
-    fn answer(&self, index: usize, case: &Case, answers: &mut Answers) {
-        let Some((problem, solver)) = self.open(index, case, answers) else { return };
-        if self.session.flags.count {
-            let outcome = count(&solver, self.session.flags.limit);
+    /// The problem's solver with the case's givens, unless that is refused.
+    fn solver(&self, problem: &Arc<Problem>, case: &Case, answers: &mut Answers) -> Option<Solver> {
+        let solver = self.compiled(problem).and_then(|solver| solver.given(case.givens.iter().copied()));
+        solver.map_err(|error| answers.refused = Some(error.into())).ok()
+    }
+
+    /// Counts a case's solutions, or finds one and whether it is unique, unless its `sole` one is known.
+    fn answer(&self, index: usize, case: &Case, sole: Option<Outcome<Solution>>, answers: &mut Answers) {
+        let Some(problem) = self.open(index, case, answers) else { return };
+        let (flags, record_count) = (&self.session.flags, |outcome: Outcome<u128>, answers: &mut Answers| {
             let _ = writeln!(answers.out, "{}", outcome.value);
-            return answers.record(case, &outcome);
-        }
-        let outcome = solver.unique();
+            answers.record(case, &outcome);
+        });
+        let outcome = match sole {
+            Some(sole) if flags.count => return record_count(sole.map(|_| 1), answers),
+            Some(sole) => sole.map(Uniqueness::Unique),
+            None => {
+                let Some(solver) = self.solver(problem, case, answers) else { return };
+                if flags.count {
+                    return record_count(count(&solver, flags.limit), answers);
+                }
+                let outcome = solver.unique();
+                if (&outcome.value, outcome.stopped) == (&Uniqueness::None, None) {
+                    let reasons = self.session.explanation(&solver);
+                    answers.notes.extend(reasons.iter().map(|words| format!("line {}: {words}", case.line)));
+                }
+                outcome
+            }
+        };
         let (solution, status) = match (&outcome.value, outcome.stopped) {
             (Uniqueness::Multiple(first, _), _) => (Some(first), "multiple"),
             (Uniqueness::Unique(only), None) => (Some(only), "unique"),
@@ -175,11 +190,6 @@ impl Answerer {
             (Uniqueness::None, None) => (None, "none"),
             (Uniqueness::None, Some(_)) => (None, "unknown"),
         };
-        if status == "none" {
-            answers.notes.extend(
-                self.session.explanation(&solver).iter().map(|words| format!("line {}: {words}", case.line)),
-            );
-        }
         let printed = solution
             .filter(|_| !self.is_json())
             .map(|solution| problem.print(solution, &case.givens, self.format));
@@ -218,7 +228,8 @@ impl Answerer {
     /// Streams one case's solutions, and returns what is left to print after them.
     fn list(&self, index: usize, case: &Case) -> Result<Answers, Failure> {
         let (console, mut answers) = (&*self.session.console, Answers::default());
-        let Some((problem, solver)) = self.open(index, case, &mut answers) else { return Ok(answers) };
+        let Some(problem) = self.open(index, case, &mut answers) else { return Ok(answers) };
+        let Some(solver) = self.solver(problem, case, &mut answers) else { return Ok(answers) };
         console.print(std::mem::take(&mut answers.out))?;
         let mut driver = Driver::new(&solver, self.session.flags.request());
         let status = |outcome: Outcome<Verdict>| match (outcome.stats.solutions, outcome.value) {
@@ -261,12 +272,22 @@ impl Answerer {
         Ok(answers)
     }
 
+    /// What trying cases of one problem together proves. It may leave any out.
+    fn sole_solutions(&self, cases: &[(usize, Case)]) -> Option<Vec<Option<Outcome<Solution>>>> {
+        let is_wanted = self.has_many && self.session.flags.limit != Some(0);
+        let solver = self.compiled(cases[0].1.problem.as_ref().ok().filter(|_| is_wanted)?).ok()?;
+        solver.sole_solutions(cases.iter().map(|(_, case)| &case.givens[..]))
+    }
+
     fn answer_group(&self, group: &[(usize, Case)]) -> Answers {
-        let mut answers = Answers::default();
-        for (index, case) in group {
-            self.answer(*index, case, &mut answers);
-            if answers.ends_run() {
-                break;
+        let (mut answers, problem) = (Answers::default(), |case: &Case| case.problem.as_ref().ok().map(Arc::as_ptr));
+        for cases in group.chunk_by(|first, second| problem(&first.1) == problem(&second.1)) {
+            let mut proved = self.sole_solutions(cases).into_iter().flatten();
+            for (index, case) in cases {
+                self.answer(*index, case, proved.next().flatten(), &mut answers);
+                if answers.ends_run() {
+                    return answers;
+                }
             }
         }
         answers
@@ -306,8 +327,10 @@ pub(super) fn solve_each(
     let (flags, threads) = (&session.flags, session.options().thread_count());
     let lists = flags.wants_several() && !flags.count;
     // A lone puzzle keeps the threads for itself. A few hard ones are shared out singly.
-    let shared = threads > 1 && first.len() > 1 && !lists;
-    let groups = first.into_iter().map(|case| vec![case]).chain(groups);
+    let has_many = first.len() > 1;
+    let shared = threads > 1 && has_many && !lists;
+    let first = if shared { first.into_iter().map(|case| vec![case]).collect() } else { vec![first] };
+    let groups = first.into_iter().chain(groups);
     let answerer = Arc::new(Answerer {
         session: session.clone(),
         options: Options {
@@ -315,6 +338,7 @@ pub(super) fn solve_each(
             ..if shared { session.options().threads(1) } else { session.watched_options() }
         },
         format: flags.format().unwrap_or(Format::Text),
+        has_many,
         solvers: Mutex::default(),
     });
 

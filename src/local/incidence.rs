@@ -13,19 +13,18 @@ impl<T: Copy + Default> Incidence<T> {
             return Self { starts: Vec::new(), entries: Vec::new() };
         }
         let mut starts = vec![0u32; variables + 1];
-        for (variable, _) in visit() {
-            starts[variable] += 1;
-        }
+        // Nested lists are walked several times as fast by `for_each` as by a loop.
+        visit().for_each(|(variable, _)| starts[variable] += 1);
         let mut total = 0u32;
         for start in &mut starts {
             total = total.checked_add(*start).expect("no model in memory has four billion operands");
             *start = total;
         }
         let mut entries = vec![T::default(); total as usize];
-        for (variable, entry) in visit() {
+        visit().for_each(|(variable, entry)| {
             starts[variable] -= 1;
             entries[starts[variable] as usize] = entry;
-        }
+        });
         Self { starts, entries }
     }
 

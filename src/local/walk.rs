@@ -95,8 +95,8 @@ impl Walk {
         Ok(())
     }
 
-    /// Places the variables that have one value, and returns how many values each permutation has left.
-    fn place_fixed(&mut self) -> Vec<u32> {
+    /// Places the variables that have one value, and returns what `draw` needs of each permutation.
+    fn place_fixed(&mut self) -> Vec<(u32, usize)> {
         let mut taken = FixedBitSet::with_capacity(self.slots.len());
         for (variable, value) in self.state.rules.fixed_values().collect::<Vec<_>>() {
             self.state.place(variable, value);
@@ -109,19 +109,22 @@ impl Walk {
                 *slot = rank as u32;
                 count += 1;
             }
-            count
+            shuffle(&mut self.slots[permutation.first..][..count as usize], &mut self.random);
+            (count, 0)
         };
         self.state.rules.permutations.iter().map(refill).collect()
     }
 
-    /// Takes a value with few conflicts from the `left` that a permutation still has.
+    /// Takes a value with few conflicts from the `left` that a permutation still has. They lie in random order and are
+    /// tried in turn from the `next`, which spares a large model a cache miss for each.
     #[inline]
-    fn draw(&mut self, variable: usize, permutation: usize, left: &mut u32) -> (i128, i64) {
+    fn draw(&mut self, variable: usize, permutation: usize, (left, next): &mut (u32, usize)) -> (i128, i64) {
         let permutation = self.state.rules.permutations[permutation];
         let pool = &mut self.slots[permutation.first..][..*left as usize];
         let mut best = (i128::MAX, 0);
-        for _ in 0..SAMPLE.min(2 * pool.len() as u64) {
-            let position = self.random.u32(..*left) as usize;
+        for _ in 0..SAMPLE.min(pool.len() as u64) {
+            let position = if *next < pool.len() { *next } else { 0 };
+            *next = position + 1;
             let conflicts = self.state.conflicts(variable, permutation.low + i64::from(pool[position]));
             if conflicts < best.0 {
                 best = (conflicts, position);

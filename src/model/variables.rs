@@ -113,7 +113,11 @@ impl Variables {
         (first..self.count).map(move |index| IntVar::new(index, tag))
     }
 
+    #[inline]
     fn tag_of(&self, index: usize) -> Tag {
+        if let [(_, only)] = self.eras[..] {
+            return only;
+        }
         self.eras[self.eras.partition_point(|era| era.0 as usize <= index) - 1].1
     }
 
@@ -125,6 +129,7 @@ impl Variables {
         self.count
     }
 
+    #[inline]
     pub fn owns(&self, variable: IntVar) -> bool {
         variable.index() < self.count && self.tag_of(variable.index()) == variable.tag
     }

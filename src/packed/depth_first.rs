@@ -6,10 +6,9 @@ use smallvec::SmallVec;
 
 use super::Tables;
 use super::batch::Batch;
-use super::branching::{Brancher, small_lanes};
 use super::residual::{Exchange, Residual};
 use super::simd::{Block, Vector};
-use super::tables::lane;
+use super::tables::{lane, word};
 use crate::domain::{Domain, ones};
 use crate::run::{Advance, Atom, Decision, Meter, Search, Stop, VariableOrder};
 
@@ -24,9 +23,7 @@ pub(super) struct DepthFirst<V, const BITS: usize> {
     vector: V,
     tables: Arc<Tables>,
     residual: Option<Residual>,
-    brancher: Brancher,
-    /// The failures since the start, less the solutions and the subtrees of the batch counter.
-    barrenness: i64,
+    order: VariableOrder,
     /// The state of each choice point, and then the current one.
     states: Vec<Block>,
     stack: Vec<Frame>,
@@ -49,8 +46,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
         Self {
             vector,
             residual,
-            brancher: Brancher::new(order, &tables),
-            barrenness: 0,
+            order,
             states: Vec::with_capacity(8 * tables.stride),
             stack: Vec::new(),
             fresh: false,
@@ -69,6 +65,18 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
         &self.states[self.stack.len() * self.tables.stride..][..self.tables.stride]
     }
 
+    /// A bit for each open lane, among the `group`th 64, that has at most `count` pairs.
+    #[inline(always)]
+    fn small_lanes(vector: V, lanes: &[Block], open: &[Block], group: usize, count: u32) -> u64 {
+        let mut small = 0;
+        for index in 0..BITS / 8 {
+            if let Some(block) = lanes.get(group * (BITS / 8) + index) {
+                small |= vector.at_most::<BITS>(block, count) << (index * (512 / BITS));
+            }
+        }
+        small & word(open, group)
+    }
+
     /// Assigns every lane that has one pair left, round after round. `false` is a wipe-out.
     #[inline(always)]
     fn propagate(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
@@ -82,8 +90,8 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             self.round += 1;
             let mut count = 0;
             for group in 0..tables.lanes.div_ceil(64) {
-                for single in ones(small_lanes::<V, BITS>(self.vector, (lanes, open), group, 1))
-                    .map(|bit| group * 64 + bit)
+                for single in
+                    ones(Self::small_lanes(self.vector, lanes, open, group, 1)).map(|bit| group * 64 + bit)
                 {
                     let (pair, variable) =
                         tables.meaning[single * BITS + lane::<BITS>(lanes, single).trailing_zeros() as usize];
@@ -108,6 +116,35 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
         }
     }
 
+    /// The lane to branch on, unless all are closed.
+    #[inline(always)]
+    fn choose(&self) -> Option<usize> {
+        let (lanes, open) = self.state().split_at(self.tables.lane_blocks);
+        let candidates =
+            if self.order == VariableOrder::Auto { self.tables.lanes } else { self.values.len() };
+        let groups = 0..candidates.div_ceil(64);
+        let mut open_lanes =
+            groups.clone().flat_map(|group| ones(word(open, group)).map(move |bit| group * 64 + bit));
+        if self.order == VariableOrder::Input {
+            return open_lanes.next();
+        }
+        for group in groups {
+            let doubles = Self::small_lanes(self.vector, lanes, open, group, 2);
+            let first = group * 64 + doubles.trailing_zeros() as usize;
+            if doubles != 0 && first < candidates {
+                return Some(first);
+            }
+        }
+        let mut best = (u32::MAX, None);
+        for index in open_lanes.take_while(|&index| index < candidates) {
+            let size = lane::<BITS>(lanes, index).count_ones();
+            if size < best.0 {
+                best = (size, Some(index));
+            }
+        }
+        best.1
+    }
+
     /// Goes on to the next solution. With a `total`, subtrees that fit the batch counter are added to it instead.
     #[inline(always)]
     fn search(&mut self, mut total: Option<&mut u128>, meter: &mut Meter) -> Result<Advance, Stop> {
@@ -118,20 +155,14 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 continue;
             }
             if std::mem::take(&mut self.fresh) {
+                let Some(chosen) = self.choose() else { return Ok(Advance::Solution) };
                 let state = &self.states[self.stack.len() * stride..][..stride];
-                // Where most branches hold solutions, no choice makes the tree smaller.
-                let weighs = self.barrenness >= -1;
-                let Some(chosen) = self.brancher.choose::<V, BITS>(self.vector, &self.tables, state, weighs)
-                else {
-                    self.barrenness -= 1;
-                    return Ok(Advance::Solution);
-                };
                 if total.is_some()
                     && let Some(variables) = Batch::fitting::<BITS>(&self.tables, state)
                 {
                     let batch = self.batch.get_or_insert_with(Batch::new);
                     batch.load::<V, BITS>(self.vector, &self.tables, state, &variables);
-                    (self.in_batch, self.barrenness) = (true, self.barrenness - 1);
+                    self.in_batch = true;
                     continue;
                 }
                 self.stack.push(Frame { lane: chosen, untried: lane::<BITS>(state, chosen) });
@@ -157,7 +188,6 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             }
             self.fresh = self.propagate(meter)?;
             meter.failures += u64::from(!self.fresh);
-            self.barrenness += i64::from(!self.fresh);
         }
         Ok(Advance::Paused)
     }
@@ -183,7 +213,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
 
 impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        (self.fresh, self.in_batch, self.barrenness) = (false, false, 0);
+        (self.fresh, self.in_batch) = (false, false);
         self.stack.clear();
         self.states.clone_from(&self.tables.root);
         if let Some(residual) = &mut self.residual {
@@ -220,7 +250,7 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
 
     fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<Advance, Stop> {
         // The batch counter knows only the masks, and has its own order.
-        let batched = self.residual.is_none() && self.brancher.order != VariableOrder::Input;
+        let batched = self.residual.is_none() && self.order != VariableOrder::Input;
         self.vector.enabled(
             #[inline(always)]
             || {

@@ -6,10 +6,13 @@
 //! places, need no code of their own.
 
 mod batch;
-mod branching;
 mod cover;
 mod depth_first;
+#[cfg(feature = "cli")]
+mod domains;
 mod frontier;
+#[cfg(feature = "cli")]
+mod lockstep;
 mod pigeonhole;
 mod residual;
 mod simd;
@@ -18,6 +21,8 @@ mod tables;
 use std::sync::Arc;
 
 pub(crate) use cover::Incidence;
+#[cfg(feature = "cli")]
+pub(crate) use lockstep::{Lockstep, Proof};
 pub use simd::Simd;
 pub(crate) use tables::Tables;
 

@@ -25,8 +25,6 @@ pub(crate) struct Tables {
     pub(super) meaning: Vec<(u16, u16)>,
     /// The bits that stand for each pair.
     pub(super) bits_of: Vec<SmallVec<[u32; 4]>>,
-    /// The first of those, which is in its variable's lane.
-    pub(super) homes: Vec<u32>,
     /// The variables of the constraints that the rows leave out.
     pub(super) residual_variables: Vec<usize>,
 }
@@ -41,8 +39,7 @@ pub(super) fn clear_bit(blocks: &mut [Block], bit: usize) {
     blocks[bit / 512].0[bit / 64 % 8] &= !(1 << (bit % 64));
 }
 
-#[inline(always)]
-pub(super) fn set_bit(blocks: &mut [Block], bit: usize) {
+fn set_bit(blocks: &mut [Block], bit: usize) {
     blocks[bit / 512].0[bit / 64 % 8] |= 1 << (bit % 64);
 }
 
@@ -73,7 +70,7 @@ impl Tables {
         let is_refuted = pigeonhole::refutes(model, graph);
         let mut root = vec![Block::default(); stride];
         let mut meaning = vec![(0, 0); lane_blocks * 512];
-        let mut bits_of = vec![SmallVec::<[u32; 4]>::new(); pairs.len()];
+        let mut bits_of = vec![SmallVec::new(); pairs.len()];
         for (lane, members) in lanes.iter().enumerate() {
             set_bit(&mut root, open_bit(lane));
             for (bit, &pair) in (lane * lane_bits..).zip(members) {
@@ -114,7 +111,6 @@ impl Tables {
             rows,
             root,
             meaning,
-            homes: bits_of.iter().map(|bits| bits[0]).collect(),
             bits_of,
             residual_variables,
         }

@@ -113,7 +113,7 @@ impl Builder {
     /// The space, with every propagator waiting for its first call, or `None` if it has failed already.
     pub(crate) fn finish(mut self) -> Option<Space> {
         self.store.changes.clear();
-        self.wiring.connect(self.store.variable_count(), &self.watchers);
+        self.wiring.connect(self.store.variable_count(), self.watchers);
         (!self.failed).then(|| Space::new(self.store, self.propagators, self.wiring))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::queue::Queue;
+use super::queue::{Members, Queue, Seat};
 use super::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, TrailMark};
 use crate::run::{Meter, Origin, Stop};
 
@@ -24,11 +24,10 @@ pub(crate) struct Call {
 /// What never changes about a space, shared by its clones.
 #[derive(Default)]
 pub(super) struct Wiring {
-    /// Each variable's watchers, ordered by event so that an event wakes a suffix of them.
-    watchers: Vec<u32>,
-    /// Where the watchers of each variable and event begin.
-    starts: Vec<u32>,
-    costs: Vec<Cost>,
+    watchers: Vec<Members>,
+    /// Where in `watchers` those are that each event of each variable wakes.
+    lists: Vec<[(u32, u32); EVENTS]>,
+    seats: Vec<Seat>,
     profiles: Vec<Profile>,
     origins: Vec<Origin>,
 }
@@ -49,7 +48,7 @@ impl Wiring {
             Cost::Linear => 1 + variables / 8,
             Cost::High => 4 + variables,
         };
-        self.costs.push(cost);
+        self.seats.push(Seat::new(self.seats.len(), cost));
         self.profiles.push(Profile { steps: steps.try_into().unwrap_or(u16::MAX), aliased });
         self.origins.push(origin);
     }
@@ -67,21 +66,27 @@ impl Wiring {
         }
     }
 
-    /// Sorts the watchers into their lists, by counting.
-    pub fn connect(&mut self, variables: usize, watchers: &[(u32, Event, u32)]) {
-        let list = |variable: u32, event: Event| variable as usize * EVENTS + event as usize;
-        self.starts = vec![0; variables * EVENTS + 1];
-        for &(variable, event, _) in watchers {
-            self.starts[list(variable, event)] += 1;
-        }
-        for index in 1..self.starts.len() {
-            self.starts[index] += self.starts[index - 1];
-        }
-        self.watchers = vec![0; watchers.len()];
-        for &(variable, event, propagator) in watchers.iter().rev() {
-            let start = &mut self.starts[list(variable, event)];
-            *start -= 1;
-            self.watchers[*start as usize] = propagator;
+    /// Takes each variable, event and propagator that it wakes, and lists the propagators by group.
+    pub fn connect(&mut self, variables: usize, mut watches: Vec<(u32, Event, u32)>) {
+        watches.sort_unstable_by_key(|&(variable, _, id)| (variable, self.seats[id as usize]));
+        self.lists = vec![Default::default(); variables];
+        for watches in watches.chunk_by(|first, second| first.0 == second.0) {
+            let mut list = (0, 0);
+            // An event also wakes those that watch a wider one.
+            for event in [Event::Domain, Event::Bounds, Event::Fixed] {
+                if watches.iter().any(|watch| watch.1 == event) {
+                    let start = self.watchers.len();
+                    for watch in watches.iter().filter(|watch| watch.1 >= event) {
+                        let member = self.seats[watch.2 as usize].alone();
+                        match self.watchers[start..].last_mut() {
+                            Some(last) if last.group == member.group => last.bits |= member.bits,
+                            _ => self.watchers.push(member),
+                        }
+                    }
+                    list = (start as u32, self.watchers.len() as u32);
+                }
+                self.lists[watches[0].0 as usize][event as usize] = list;
+            }
         }
     }
 
@@ -89,8 +94,10 @@ impl Wiring {
     #[inline(always)]
     fn pass_on(&self, store: &mut Store, queue: &mut Queue) {
         for (variable, event) in store.changes.drain() {
-            let starts = &self.starts[variable * EVENTS..][..=EVENTS];
-            queue.wake(&self.watchers[starts[event] as usize..starts[EVENTS] as usize]);
+            let (start, end) = self.lists[variable][event];
+            for &members in &self.watchers[start as usize..end as usize] {
+                queue.wake(members);
+            }
         }
     }
 }
@@ -101,28 +108,31 @@ pub(crate) struct Space {
     propagators: Vec<Box<dyn Propagator>>,
     wiring: Arc<Wiring>,
     queue: Queue,
-    entailed: Vec<u32>,
+    /// The first `entailed_count` are entailed. There is room for all and one more, so that it is written without a branch.
+    entailed: Box<[Seat]>,
+    entailed_count: usize,
 }
 
 impl Space {
     pub(super) fn new(store: Store, propagators: Vec<Box<dyn Propagator>>, mut wiring: Wiring) -> Self {
-        let queue = Queue::new(&std::mem::take(&mut wiring.costs));
-        Self { store, propagators, wiring: Arc::new(wiring), queue, entailed: Vec::new() }
+        let queue = Queue::new(&std::mem::take(&mut wiring.seats));
+        let entailed = vec![Seat::default(); propagators.len() + 1].into();
+        Self { store, propagators, wiring: Arc::new(wiring), queue, entailed, entailed_count: 0 }
     }
 
     /// Marks the current state, which must be a fixpoint.
     #[inline]
     pub fn mark(&mut self) -> TrailMark {
         let mut mark = self.store.mark();
-        mark.entailed = self.entailed.len();
+        mark.entailed = self.entailed_count;
         mark
     }
 
     #[inline]
     pub fn restore(&mut self, mark: TrailMark) {
         self.store.restore(mark);
-        for id in self.entailed.drain(mark.entailed..) {
-            self.queue.release(id, false, false);
+        for seat in &self.entailed[mark.entailed..std::mem::replace(&mut self.entailed_count, mark.entailed)] {
+            self.queue.listen(seat.alone());
         }
         self.queue.clear();
     }
@@ -135,10 +145,10 @@ impl Space {
     /// Calls the next propagator, if one is waiting. The store's log then holds what it removed.
     pub fn call_next(&mut self) -> Option<Call> {
         self.wiring.pass_on(&mut self.store, &mut self.queue);
-        let propagator = self.queue.pop()?;
+        let seat = self.queue.pop()?;
         self.store.keep_log();
-        let (failed, steps) = self.call(propagator, |_, _| {}).map_or((true, 1), |steps| (false, steps));
-        Some(Call { propagator, failed, steps })
+        let (failed, steps) = self.call(seat, |_, _| {}).map_or((true, 1), |steps| (false, steps));
+        Some(Call { propagator: seat.propagator() as u32, failed, steps })
     }
 
     pub fn explain(&self, propagator: u32, explanation: &mut Explanation) {
@@ -147,20 +157,25 @@ impl Space {
 
     /// Calls a propagator that has been taken from the queue, and gives the steps that this counts for.
     #[inline(always)]
-    fn call(&mut self, id: u32, after_call: impl FnOnce(&Store, &Wiring)) -> Result<u64, Conflict> {
+    fn call(&mut self, seat: Seat, after_call: impl FnOnce(&Store, &Wiring)) -> Result<u64, Conflict> {
         let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
-        let result = self.propagators[id as usize].propagate(store);
+        let result = self.propagators[seat.propagator()].propagate(store);
         after_call(store, wiring);
-        let status = result.inspect_err(|_| queue.release(id, false, false))?;
-        let Profile { steps, aliased } = wiring.profiles[id as usize];
-        let again = !store.changes.is_empty() & ((status == Status::Active) | aliased);
-        // Its own changes must not wake it, so they are passed on while it is still deaf.
-        wiring.pass_on(store, queue);
-        let entailed = (status == Status::Entailed) & !again;
-        queue.release(id, again, entailed);
-        if entailed {
-            self.entailed.push(id);
+        let status = result.inspect_err(|_| queue.listen(seat.alone()))?;
+        let Profile { steps, aliased } = wiring.profiles[seat.propagator()];
+        let (is_changed, own) = (!store.changes.is_empty(), seat.alone());
+        let again = is_changed & ((status == Status::Active) | aliased);
+        if is_changed {
+            // Its own changes must not wake it, so they are passed on while it is still deaf.
+            wiring.pass_on(store, queue);
         }
+        let entailed = (status == Status::Entailed) & !again;
+        queue.listen(Members { bits: if entailed { 0 } else { own.bits }, ..own });
+        if again {
+            queue.wake(own);
+        }
+        self.entailed[self.entailed_count] = seat;
+        self.entailed_count += usize::from(entailed);
         Ok(steps.into())
     }
 
@@ -172,13 +187,13 @@ impl Space {
         mut after_call: impl FnMut(&Store, Origin, &[u32]),
     ) -> Result<(), Halt> {
         self.wiring.pass_on(&mut self.store, &mut self.queue);
-        while let Some(id) = self.queue.pop() {
-            let steps = self.call(id, |store, wiring| {
+        while let Some(seat) = self.queue.pop() {
+            let steps = self.call(seat, |store, wiring| {
                 if WATCHED {
-                    after_call(store, wiring.origins[id as usize], store.changes.variables());
+                    after_call(store, wiring.origins[seat.propagator()], store.changes.variables());
                 }
             });
-            let steps = steps.map_err(|_| Halt::Conflict(self.wiring.origins[id as usize]))?;
+            let steps = steps.map_err(|_| Halt::Conflict(self.wiring.origins[seat.propagator()]))?;
             meter.work(steps).map_err(Halt::Stopped)?;
         }
         Ok(())

@@ -144,12 +144,6 @@ fn power(store: &mut Store, base: IntVar, exponent: IntVar, z: IntVar) -> Result
     Ok(())
 }
 
-fn absolute(store: &mut Store, x: IntVar, z: IntVar) -> Result<(), Conflict> {
-    confine(store, z, (least_magnitude(interval(store, x)), magnitude(interval(store, x))))?;
-    let (least, most) = interval(store, z);
-    confine_magnitude(store, x, least, most)
-}
-
 /// Blames the bounds by which the results of an operation miss `result`, leaving out each that is not needed.
 fn explain_miss(
     explanation: &mut Explanation,
@@ -211,4 +205,27 @@ operation!(Times, times, 0: IntVar, 1: IntVar, 2: IntVar; product_bounds);
 operation!(Divide, divide, 0: IntVar, 1: IntVar, 2: IntVar; quotients);
 operation!(Remainder, remainder, 0: IntVar, 1: IntVar, 2: IntVar);
 operation!(Power, power, 0: IntVar, 1: IntVar, 2: IntVar);
-operation!(Abs, absolute, 0: IntVar, 1: IntVar);
+
+/// It needs only 64 bits, and knows when it is done.
+#[derive(Clone)]
+pub(crate) struct Abs(pub IntVar, pub IntVar);
+
+impl Propagator for Abs {
+    fn watch(&self, watches: &mut Watches) {
+        watches.on(Event::Bounds, &[self.0, self.1]);
+    }
+
+    fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
+        let ((min, max), (least, most)) = (store.bounds(self.0), store.bounds(self.1));
+        let (min, max) = (min.max(-most), max.min(most));
+        let (min, max) =
+            (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max });
+        let exact = store.reaches_bounds(self.0, min, max)?
+            & store.reaches_bounds(self.1, min.max(-max).max(0), max.max(-min))?;
+        Ok(if exact { Status::Fixpoint } else { Status::Active })
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::Constant
+    }
+}

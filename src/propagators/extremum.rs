@@ -23,8 +23,10 @@ impl<const GREATEST: bool> Extremum<GREATEST> {
         if GREATEST { store.bounds(variable) } else { (-store.max(variable), -store.min(variable)) }
     }
 
-    fn set_bounds(store: &mut Store, variable: IntVar, min: i64, max: i64) -> Result<(), Conflict> {
-        if GREATEST { store.set_bounds(variable, min, max) } else { store.set_bounds(variable, -max, -min) }
+    #[inline(always)]
+    fn reaches_bounds(store: &mut Store, variable: IntVar, min: i64, max: i64) -> Result<bool, Conflict> {
+        let (min, max) = if GREATEST { (min, max) } else { (-max, -min) };
+        store.reaches_bounds(variable, min, max)
     }
 }
 
@@ -37,20 +39,23 @@ impl<const GREATEST: bool> Propagator for Extremum<GREATEST> {
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
         const NONE: i64 = -i64::MAX;
         let (floor, ceiling) = Self::bounds(store, self.result);
-        let (mut low, mut high, mut reaching, mut last) = (NONE, NONE, 0, self.result);
+        let (mut low, mut high, mut reaching) = (NONE, NONE, 0);
         for &operand in &self.operands {
-            Self::set_bounds(store, operand, NONE, ceiling)?;
             let (min, max) = Self::bounds(store, operand);
-            (low, high) = (low.max(min), high.max(max));
-            if max >= floor {
-                (reaching, last) = (reaching + 1, operand);
+            (low, high, reaching) = (low.max(min), high.max(max), reaching + usize::from(max >= floor));
+        }
+        let mut exact = Self::reaches_bounds(store, self.result, low, high)?;
+        if (high > ceiling) | ((reaching == 1) & (low < floor)) {
+            for &operand in &self.operands {
+                let is_needed = reaching == 1 && Self::bounds(store, operand).1 >= floor;
+                exact &= Self::reaches_bounds(store, operand, if is_needed { floor } else { NONE }, ceiling)?;
             }
         }
-        Self::set_bounds(store, self.result, low, high)?;
-        if reaching == 1 {
-            Self::set_bounds(store, last, floor, ceiling)?;
-        }
-        Ok(if low == high { Status::Entailed } else { Status::Active })
+        Ok(match exact {
+            false => Status::Active,
+            true if low == high => Status::Entailed,
+            true => Status::Fixpoint,
+        })
     }
 
     fn cost(&self) -> Cost {

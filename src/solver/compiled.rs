@@ -37,6 +37,8 @@ pub(super) struct Compiled {
     graph: OnceLock<Option<Arc<ConflictGraph>>>,
     tables: OnceLock<Arc<Tables>>,
     incidence: OnceLock<Arc<Incidence>>,
+    #[cfg(feature = "cli")]
+    pub lockstep: OnceLock<Option<crate::packed::Lockstep>>,
     /// The pairs for the network, if the options name a textbook strategy.
     textbook_pairs: Option<Pairs>,
     network: OnceLock<Arc<Network>>,
@@ -101,6 +103,8 @@ impl Compiled {
             graph: OnceLock::new(),
             tables: OnceLock::new(),
             incidence: OnceLock::new(),
+            #[cfg(feature = "cli")]
+            lockstep: OnceLock::new(),
             network: OnceLock::new(),
             residual: Root::new(),
             roots: Default::default(),

@@ -10,6 +10,8 @@ mod few;
 mod filter;
 mod hints;
 mod in_order;
+#[cfg(feature = "cli")]
+mod many;
 mod members;
 mod options;
 mod orbits;

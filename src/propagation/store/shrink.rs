@@ -80,8 +80,30 @@ impl Store {
     /// Removes the values below `min` and those above `max`.
     #[inline(always)]
     pub fn set_bounds(&mut self, variable: IntVar, min: i64, max: i64) -> Result<(), Conflict> {
-        self.set_min(variable, min)?;
-        self.set_max(variable, max)
+        self.reaches_bounds(variable, min, max).map(drop)
+    }
+
+    /// Takes bounds within the present ones. Which of them moves is a coin toss, so a narrow cell is not asked.
+    fn clip(&mut self, variable: IntVar, min: i64, max: i64) -> Result<(), Conflict> {
+        let cell = self.cell(variable);
+        if cell.wide != NARROW || self.log.is_some() || min > max {
+            self.set_min(variable, min)?;
+            return self.set_max(variable, max);
+        }
+        let base = cell.min + variable.offset;
+        self.narrow(variable.index(), cell.bits & u64::MAX << (min - base) & u64::MAX >> (63 - (max - base)))
+    }
+
+    /// Sets the bounds, and tells whether they are now as asked: one that lands on a hole moves further.
+    #[inline(always)]
+    pub(crate) fn reaches_bounds(&mut self, variable: IntVar, min: i64, max: i64) -> Result<bool, Conflict> {
+        let (low, high) = self.bounds(variable);
+        if (min <= low) & (max >= high) {
+            return Ok(true);
+        }
+        let (min, max) = (min.max(low), max.min(high));
+        self.clip(variable, min, max)?;
+        Ok((self.min(variable) == min) & (self.max(variable) == max))
     }
 
     /// Removes the values from `low` to `high`, both included.
