@@ -124,8 +124,7 @@ def flatzinc_outcome(output: str) -> tuple[int, str]:
     return lines.count("-" * 10), "".join(line for line in lines if line.startswith("====="))
 
 
-def minizinc(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
-    folder = data / "minizinc/speed"
+def minizinc(ferz: str, fzn_ferz: str, data: Path, title: str, folder: Path, cases: list[dict[str, str]]) -> Iterator[Row]:
     ratios: list[float] = []
 
     def race_model(case: dict[str, str]) -> Result:
@@ -152,11 +151,20 @@ def minizinc(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
         text = f"{len(ratios)} of {len(cases)} models, from {times(min(ratios))} to {times(max(ratios))}"
         return Result(text, statistics.geometric_mean(ratios))
 
-    manifest = folder / "manifest.tsv"
-    cases = list(csv.DictReader(manifest.read_text().splitlines(), delimiter="\t")) if manifest.exists() else []
     for case in cases:
-        yield f"MiniZinc {case['name']}, against Gecode", partial(race_model, case)
-    yield "MiniZinc geometric mean, against Gecode", mean
+        yield f"{title} {case['name']}, against Gecode", partial(race_model, case)
+    yield f"{title} geometric mean, against Gecode", mean
+
+
+def minizinc_suites(ferz: str, fzn_ferz: str, data: Path) -> Iterator[Row]:
+    manifest, own = data / "minizinc/speed/manifest.tsv", Path("benches/minizinc")
+    cases = list(csv.DictReader(manifest.read_text().splitlines(), delimiter="\t")) if manifest.exists() else []
+    yield from minizinc(ferz, fzn_ferz, data, "MiniZinc", manifest.parent, cases)
+    cases = [
+        {"name": file.stem, "model": file.name, "data": "-", "kind": "count" if "satisfy;" in file.read_text() else "optimum"}
+        for file in sorted(own.glob("*.mzn"))
+    ]
+    yield from minizinc(ferz, fzn_ferz, data, "MiniZinc arithmetic:", own, cases)
 
 
 def hard_puzzles(programs: Path, data: Path) -> Iterator[Row]:
@@ -196,7 +204,7 @@ def rows(programs: Path, data: Path) -> list[Row]:
         *tilings(ferz),
         *pencil(programs, data),
         *costs(ferz),
-        *minizinc(ferz, fzn_ferz, data),
+        *minizinc_suites(ferz, fzn_ferz, data),
         *hard_puzzles(programs, data),
         *contests(programs, data),
     ]

@@ -359,3 +359,19 @@ fn the_authors_questions_agree_with_brute_force() {
         assert_eq!(solver.redundant_clues(clues).unwrap().value, redundant, "seed {seed}");
     }
 }
+
+#[test]
+fn a_trial_hands_a_count_to_the_packed_engine_where_that_is_faster() {
+    let costas_arrays = |order: usize| {
+        let mut model = Model::new();
+        let x = model.int_vars("x", order, 0..order);
+        model.require(all_different(&x));
+        for gap in 1..order {
+            model.require(all_different((gap..order).map(|place| x[place] - x[place - gap])));
+        }
+        let count = model.solver().unwrap().count();
+        (count.value, count.stats.engine)
+    };
+    assert_eq!(costas_arrays(6), (116, "general"));
+    assert_eq!(costas_arrays(10), (2160, "packed"));
+}

@@ -208,3 +208,27 @@ fn generating_depends_on_the_seed_alone() {
         assert_eq!(ferz(words).status, 2, "{words}");
     }
 }
+
+#[test]
+fn puzzles_that_are_tried_together_get_the_answers_that_they_get_alone() {
+    let (mut random, mut file) = (Rng::with_seed(1), String::new());
+    for puzzle in ferz("sudoku --generate 150 --format line").out.lines() {
+        // A lost clue gives several solutions, and a changed one mostly none.
+        let mut cells = puzzle.as_bytes().to_vec();
+        cells[random.usize(..81)] = random.choice(*b"....5").unwrap();
+        file +=
+            &(String::from_utf8(cells).unwrap() + ["\n", "\n", "\n2..1.....32.....\n"][random.usize(..3)]);
+    }
+    for question in ["--format line", "--count", "--count --limit 0"] {
+        // A limit on nodes holds for each puzzle, so each is then searched alone.
+        let alone = ferz_with_input(&format!("sudoku - {question} --node-limit 1000000000"), &file);
+        let together = [1, 2].map(|threads| {
+            ferz_with_input(&format!("sudoku - {question} --stats --threads {threads}"), &file)
+        });
+        assert_eq!((&together[0].out, &together[1].out), (&alone.out, &alone.out));
+        assert_eq!(together[0].stat("nodes"), together[1].stat("nodes"));
+        assert!(
+            question != "--format line" || ["none", "multiple"].iter().all(|word| alone.out.contains(word))
+        );
+    }
+}

@@ -81,7 +81,9 @@ impl Sudoku {
     /// The clues of a puzzle of this size, for [`Solver::given`](ferz::Solver::given).
     pub fn clues(&self, puzzle: &Puzzle) -> Vec<(IntVar, i64)> {
         let cells = self.cells.iter().zip(puzzle.cells());
-        cells.filter(|(_, clue)| **clue != 0).map(|(&cell, &clue)| (cell, clue.into())).collect()
+        let mut clues = Vec::with_capacity(self.cells.len() / 2);
+        clues.extend(cells.filter(|(_, clue)| **clue != 0).map(|(&cell, &clue)| (cell, clue.into())));
+        clues
     }
 
     /// Adds rules that keep the blanks of `puzzle` to their [candidates](Puzzle::candidates), which no given can.

@@ -280,7 +280,8 @@ impl Answerer {
     }
 
     fn answer_group(&self, group: &[(usize, Case)]) -> Answers {
-        let (mut answers, problem) = (Answers::default(), |case: &Case| case.problem.as_ref().ok().map(Arc::as_ptr));
+        let (mut answers, problem) =
+            (Answers::default(), |case: &Case| case.problem.as_ref().ok().map(Arc::as_ptr));
         for cases in group.chunk_by(|first, second| problem(&first.1) == problem(&second.1)) {
             let mut proved = self.sole_solutions(cases).into_iter().flatten();
             for (index, case) in cases {

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not};
 
-use super::simd::{Vector, zip};
+use super::simd::{Join, Vector};
 
 #[derive(Clone, Copy)]
 pub(super) struct Domains<V: Vector>(V, V::Column);
@@ -42,7 +42,8 @@ impl<V: Vector> Domains<V> {
     /// All bits where a domain is empty, and none elsewhere.
     #[inline(always)]
     pub fn where_empty(self) -> Self {
-        Self(self.0, self.0.least(self.1, Self::splat(self.0, 1).1)) + Self::splat(self.0, u16::MAX)
+        Self(self.0, self.0.join(Join::Least, self.1, Self::splat(self.0, 1).1))
+            + Self::splat(self.0, u16::MAX)
     }
 
     /// A bit for each domain that is not empty.
@@ -58,18 +59,18 @@ impl<V: Vector> Domains<V> {
 }
 
 macro_rules! operator {
-    ($($name:ident $method:ident $each:path),*) => {$(
+    ($($name:ident $method:ident $join:ident),*) => {$(
         impl<V: Vector> $name for Domains<V> {
             type Output = Self;
 
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.0, zip::<V>(self.1, other.1, $each))
+                Self(self.0, self.0.join(Join::$join, self.1, other.1))
             }
         }
     )*};
 }
-operator!(BitAnd bitand u16::bitand, BitOr bitor u16::bitor, BitXor bitxor u16::bitxor, Add add u16::wrapping_add);
+operator!(BitAnd bitand And, BitOr bitor Or, BitXor bitxor Xor, Add add Sum);
 
 impl<V: Vector> Not for Domains<V> {
     type Output = Self;

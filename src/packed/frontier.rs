@@ -1,6 +1,6 @@
 //! The states of one depth of the batch counter, and the step that gives each its next child.
 
-use super::simd::{Supports, Vector, zip};
+use super::simd::{Join, Supports, Vector, zip};
 
 /// How many states take a step together: enough to hide the loop exits, and few enough to stay in the L1 cache.
 pub(super) const BATCH: usize = 256;
@@ -62,7 +62,7 @@ impl Frontier {
             for ((domains, supports), narrowed) in others.iter_mut().zip(supports).zip(&mut narrowed) {
                 let column = load::<V>(domains, at);
                 *narrowed = zip::<V>(column, vector.look_up(supports, slots), |one, other| one & other);
-                least = vector.least(least, *narrowed);
+                least = vector.join(Join::Least, least, *narrowed);
                 vector.compress(column, unfinished, &mut domains[parents..][..width]);
             }
             let alive = vector.occupied(least);

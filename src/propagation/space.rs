@@ -131,7 +131,8 @@ impl Space {
     #[inline]
     pub fn restore(&mut self, mark: TrailMark) {
         self.store.restore(mark);
-        for seat in &self.entailed[mark.entailed..std::mem::replace(&mut self.entailed_count, mark.entailed)] {
+        for seat in &self.entailed[mark.entailed..std::mem::replace(&mut self.entailed_count, mark.entailed)]
+        {
             self.queue.listen(seat.alone());
         }
         self.queue.clear();

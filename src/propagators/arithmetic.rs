@@ -218,8 +218,10 @@ impl Propagator for Abs {
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
         let ((min, max), (least, most)) = (store.bounds(self.0), store.bounds(self.1));
         let (min, max) = (min.max(-most), max.min(most));
-        let (min, max) =
-            (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max });
+        let (min, max) = (
+            if min > -least { min.max(least) } else { min },
+            if max < least { max.min(-least) } else { max },
+        );
         let exact = store.reaches_bounds(self.0, min, max)?
             & store.reaches_bounds(self.1, min.max(-max).max(0), max.max(-min))?;
         Ok(if exact { Status::Fixpoint } else { Status::Active })

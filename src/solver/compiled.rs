@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::entrant::Entrant;
 use super::plan::{Facts, Method, Plan};
-use super::{Engine, Options, Propagation};
+use super::{Engine, Options, Propagation, Solver};
 use crate::compile::{Components, ConflictGraph, Group, Pairs, Posted, post};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
@@ -32,6 +32,8 @@ pub(super) struct Compiled {
     /// Whether some variables are left out of the projection.
     pub is_projected: bool,
     pub components: OnceLock<Option<Components>>,
+    /// The same model on the packed engine, if a trial has found that faster at counting.
+    pub faster: OnceLock<Option<Solver>>,
     plans: [OnceLock<Result<Arc<Plan>, Error>>; Question::KINDS],
     heuristics: [OnceLock<Arc<Heuristics>>; Question::KINDS],
     graph: OnceLock<Option<Arc<ConflictGraph>>>,
@@ -98,6 +100,7 @@ impl Compiled {
             options,
             is_projected,
             components: OnceLock::new(),
+            faster: OnceLock::new(),
             plans: Default::default(),
             heuristics: Default::default(),
             graph: OnceLock::new(),

@@ -48,6 +48,11 @@ impl Solver {
         if let Some(classes) = compiled.group.as_ref().and_then(|_| self.count_classes(meter)) {
             return classes;
         }
+        if let Some(packed) = self.packed_if_faster() {
+            log::info!("plan: packed: it was faster in a trial");
+            meter.engine = "packed";
+            return packed.count_whole(meter);
+        }
         let threads = compiled.options.thread_count();
         // The batch counter cannot tell how far it is, so its progress is measured in pieces.
         let watched = meter.engine == "packed" && compiled.options.limits.on_progress.is_some();

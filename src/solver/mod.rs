@@ -25,6 +25,7 @@ mod solutions;
 mod split;
 #[cfg(test)]
 mod tests;
+mod trial;
 mod watch;
 
 use std::sync::Arc;

@@ -67,6 +67,8 @@ pub(super) struct Plan {
 pub(super) struct Facts {
     /// Why the packed engine is not used, if it is not.
     unpacked: Option<String>,
+    /// Whether the packed engine is not used by default, but fits and may be the faster.
+    pub leave_doubt: bool,
     /// The model as an exact cover, if it is one and the options let it be searched as that.
     pub cover: Option<Cover>,
     removable_values: u64,
@@ -87,6 +89,7 @@ impl Facts {
             && (options.propagation, options.orders) == (Propagation::Auto, Orders::default())
             && model.objective.is_none();
         let cover = may_cover.then(|| Cover::of(model)).flatten();
+        let mut leave_doubt = false;
         let unpacked = match (options.engine, packed_size(model, options)) {
             (Engine::Packed, Err(reason)) if cover.is_some() => Some(reason),
             (Engine::Packed, Err(reason)) => {
@@ -96,6 +99,7 @@ impl Facts {
             (_, Err(reason)) => Some(reason),
             (_, Ok(size)) if size > MAX_CACHED_TABLES => Some("its tables would not fit the caches".into()),
             _ if !model.is_mostly_pairwise() => {
+                leave_doubt = options.engine == Engine::Auto && cover.is_none() && !options.up_to_symmetry;
                 Some("most constraints are on more than two variables".into())
             }
             _ => None,
@@ -115,7 +119,14 @@ impl Facts {
         let items = (model.variables.len() + model.constraints.len()) as u64;
         let has_vast_domain = items <= MAX_SMALL_ITEMS
             && model.variables.blocks().iter().any(|block| block.domain.size() > VAST);
-        Ok(Self { unpacked, cover, removable_values: model.removable_values(), items, has_vast_domain })
+        Ok(Self {
+            unpacked,
+            leave_doubt,
+            cover,
+            removable_values: model.removable_values(),
+            items,
+            has_vast_domain,
+        })
     }
 
     /// The steps after which a single propagation is suspected of creeping.

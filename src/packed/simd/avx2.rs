@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::shuffles::{COMPRESSIONS, Shuffle, from_halves};
-use super::vector::{Block, Portable, Supports, Vector};
+use super::vector::{Block, Join, Portable, Supports, Vector};
 
 type Column = [u16; 16];
 
@@ -130,11 +130,17 @@ impl Vector for Avx2 {
     }
 
     #[inline(always)]
-    fn least(self, one: Column, other: Column) -> Column {
+    fn join(self, join: Join, one: Column, other: Column) -> Column {
         // SAFETY: `self` proves AVX2, and any 32 bytes are both a vector and a column.
         unsafe {
             let [one, other] = transmute::<[Column; 2], [__m256i; 2]>([one, other]);
-            transmute::<__m256i, Column>(_mm256_min_epu16(one, other))
+            transmute::<__m256i, Column>(match join {
+                Join::And => _mm256_and_si256(one, other),
+                Join::Or => _mm256_or_si256(one, other),
+                Join::Xor => _mm256_xor_si256(one, other),
+                Join::Sum => _mm256_add_epi16(one, other),
+                Join::Least => _mm256_min_epu16(one, other),
+            })
         }
     }
 

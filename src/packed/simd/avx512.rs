@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::vector::{Block, Supports, Vector};
+use super::vector::{Block, Join, Supports, Vector};
 
 type Column = [u16; 32];
 
@@ -96,9 +96,18 @@ impl Vector for Avx512 {
     }
 
     #[inline(always)]
-    fn least(self, one: Column, other: Column) -> Column {
+    fn join(self, join: Join, one: Column, other: Column) -> Column {
+        let (one, other) = (register(one), register(other));
         // SAFETY: `self` proves AVX-512BW.
-        column(unsafe { _mm512_min_epu16(register(one), register(other)) })
+        column(unsafe {
+            match join {
+                Join::And => _mm512_and_si512(one, other),
+                Join::Or => _mm512_or_si512(one, other),
+                Join::Xor => _mm512_xor_si512(one, other),
+                Join::Sum => _mm512_add_epi16(one, other),
+                Join::Least => _mm512_min_epu16(one, other),
+            }
+        })
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ mod vector;
 
 use std::fmt;
 
-pub(crate) use vector::{Block, Supports, Vector, zip};
+pub(crate) use vector::{Block, Join, Supports, Vector, zip};
 
 /// Which vector instructions the packed engine uses. All give the same answers and the same counts of nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

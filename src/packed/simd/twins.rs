@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::marker::PhantomData;
 
-use super::vector::{Block, Portable, Vector};
+use super::vector::{Block, Join, Portable, Vector};
 
 /// The plain bodies, on columns as wide as those of `V`.
 #[derive(Clone, Copy)]
@@ -43,7 +43,9 @@ fn compare<V: Vector>(fast: V) {
             column
         });
         assert_eq!(fast.look_up(&table, indices).as_ref(), twin.look_up(&table, indices).as_ref());
-        assert_eq!(fast.least(one, other).as_ref(), twin.least(one, other).as_ref());
+        for join in [Join::And, Join::Or, Join::Xor, Join::Sum, Join::Least] {
+            assert_eq!(fast.join(join, one, other).as_ref(), twin.join(join, one, other).as_ref());
+        }
         let mask = twin.occupied(other);
         assert_eq!(fast.occupied(other), mask);
         let (mut ours, mut theirs, kept) = (indices, indices, mask.count_ones() as usize);

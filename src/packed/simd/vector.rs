@@ -9,6 +9,18 @@ pub(crate) struct Block(pub [u64; 8]);
 /// For each of a variable's sixteen values, the values of another that can go with it.
 pub(crate) type Supports = [u16; 16];
 
+/// A way to join two columns, place by place.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Join {
+    And,
+    Or,
+    Xor,
+    /// It wraps.
+    Sum,
+    Least,
+}
+
 /// Holding a value of an implementing type proves that the CPU can run it.
 pub(crate) trait Vector: Copy + Send + 'static {
     /// One variable's domain in each of several states: an array of at most 32.
@@ -55,10 +67,18 @@ pub(crate) trait Vector: Copy + Send + 'static {
         indices
     }
 
-    /// The lesser of two numbers, place by place.
     #[inline(always)]
-    fn least(self, one: Self::Column, other: Self::Column) -> Self::Column {
-        zip::<Self>(one, other, u16::min)
+    fn join(self, join: Join, mut one: Self::Column, other: Self::Column) -> Self::Column {
+        for (one, &other) in one.as_mut().iter_mut().zip(other.as_ref()) {
+            *one = match join {
+                Join::And => *one & other,
+                Join::Or => *one | other,
+                Join::Xor => *one ^ other,
+                Join::Sum => one.wrapping_add(other),
+                Join::Least => other.min(*one),
+            };
+        }
+        one
     }
 
     /// A bit for each domain that is not empty.
