@@ -62,7 +62,7 @@ impl Solution {
 impl Readable for IntVar {
     type Value = i64;
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, solution: &Solution) -> i64 {
         solution.assert_owns(*self);
         let value = solution.values[self.index()]

@@ -8,8 +8,6 @@
 mod batch;
 mod cover;
 mod depth_first;
-#[cfg(feature = "cli")]
-mod domains;
 mod frontier;
 #[cfg(feature = "cli")]
 mod lockstep;

@@ -2,10 +2,10 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not};
 
-use super::simd::{Join, Vector};
+use crate::packed::simd::{Join, Vector};
 
 #[derive(Clone, Copy)]
-pub(super) struct Domains<V: Vector>(V, V::Column);
+pub(super) struct Domains<V: Vector>(pub V, pub V::Column);
 
 impl<V: Vector> Domains<V> {
     pub const WIDTH: usize = size_of::<V::Column>() / size_of::<u16>();
@@ -22,16 +22,6 @@ impl<V: Vector> Domains<V> {
         let mut column = V::Column::default();
         column.as_mut().copy_from_slice(domains);
         Self(vector, column)
-    }
-
-    #[inline(always)]
-    pub fn get(&self, place: usize) -> u16 {
-        self.1.as_ref()[place]
-    }
-
-    #[inline(always)]
-    pub fn set(&mut self, place: usize, domain: u16) {
-        self.1.as_mut()[place] = domain;
     }
 
     #[inline(always)]

@@ -4,8 +4,13 @@
 //! round of naked and hidden singles together, with no branch on a domain. A state that fails gives its place to the
 //! next on a stack, and one that has settled is split in two.
 
+mod domains;
+#[cfg(test)]
+mod tests;
+
+use domains::Domains;
+
 use super::Simd;
-use super::domains::Domains;
 use super::simd::{Vector, Vectorised};
 use crate::domain::{IntVar, low_bits, ones};
 use crate::model::Model;
@@ -25,6 +30,10 @@ struct Unit {
     /// The values that some member must take: all, if there is none to spare.
     needed: u16,
 }
+
+/// Each variable's domain in the states that have a place. No register lies across two cache lines.
+#[repr(align(64))]
+struct Columns<V: Vector>([V::Column; MAX_VARIABLES]);
 
 pub(crate) struct Lockstep {
     units: Vec<Unit>,
@@ -95,13 +104,13 @@ impl Lockstep {
 
     /// Takes each unit in turn. It gives a bit for each state that failed, and one for each that changed.
     #[inline(always)]
-    fn propagate<V: Vector>(&self, vector: V, columns: &mut [Domains<V>; MAX_VARIABLES]) -> (u32, u32) {
+    fn propagate<V: Vector>(&self, vector: V, Columns(columns): &mut Columns<V>) -> (u32, u32) {
         let nothing = Domains::splat(vector, 0);
         let (mut failed, mut changed) = (nothing, nothing);
         for unit in &self.units {
             let (mut once, mut twice, mut taken) = (nothing, nothing, nothing);
             for &member in &unit.members {
-                let domain = columns[usize::from(member)];
+                let domain = Domains(vector, columns[usize::from(member)]);
                 let fixed = domain & domain.without_lowest().where_empty();
                 (once, twice) = (once | domain, twice | once & domain);
                 (taken, failed) = (taken | fixed, failed | taken & fixed);
@@ -110,14 +119,14 @@ impl Lockstep {
             let lone = needed & !twice;
             failed = failed | needed & !once;
             for &member in &unit.members {
-                let domain = columns[usize::from(member)];
+                let domain = Domains(vector, columns[usize::from(member)]);
                 let (hidden, free) = (domain & lone, !taken | domain.without_lowest().where_empty());
                 let kept = hidden | domain & free & hidden.where_empty();
-                (columns[usize::from(member)], changed) = (kept, changed | domain ^ kept);
+                (columns[usize::from(member)], changed) = (kept.1, changed | domain ^ kept);
             }
         }
-        for domain in &columns[..self.root.len()] {
-            failed = failed | domain.where_empty();
+        for &column in &columns[..self.root.len()] {
+            failed = failed | Domains(vector, column).where_empty();
         }
         (failed.occupied(), changed.occupied())
     }
@@ -129,11 +138,11 @@ impl Lockstep {
     #[inline(always)]
     fn choose<V: Vector>(&self, vector: V, state: &[u16]) -> Option<usize> {
         let (width, splat) = (Domains::<V>::WIDTH, |bits| Domains::splat(vector, bits));
-        let (mut weights, mut doubles) = ([splat(0); MAX_VARIABLES / 8], [0; MAX_VARIABLES / 64]);
+        let (mut weights, mut doubles) = ([splat(0).1; MAX_VARIABLES / 8], [0; MAX_VARIABLES / 64]);
         for (index, (part, weight)) in state.chunks_exact(width).zip(&mut weights).enumerate() {
             let rest = Domains::load(vector, part).without_lowest();
             let is_double = rest.without_lowest().where_empty() & !rest.where_empty();
-            *weight = splat(1) | is_double & splat(2);
+            *weight = (splat(1) | is_double & splat(2)).1;
             doubles[index * width / 64] |= u64::from(is_double.occupied()) << (index * width % 64);
         }
         let mut best = (0, None);
@@ -143,7 +152,8 @@ impl Lockstep {
                 let (values, mut removed) = ([splat(higher), splat(state[variable] ^ higher)], [splat(0); 2]);
                 let parts = state.chunks_exact(width).zip(self.peers[variable].chunks_exact(width));
                 for ((part, peers), &weight) in parts.zip(&weights) {
-                    let (part, weight) = (Domains::load(vector, part), weight & Domains::load(vector, peers));
+                    let (part, weight) =
+                        (Domains::load(vector, part), Domains(vector, weight) & Domains::load(vector, peers));
                     for (removed, value) in removed.iter_mut().zip(values) {
                         *removed = *removed + (weight & !(part & value).where_empty());
                     }
@@ -187,14 +197,14 @@ impl Run<'_> {
     #[inline(always)]
     fn search<V: Vector>(&mut self, vector: V) -> bool {
         let (rules, count) = (self.rules, self.rules.root.len());
-        let mut columns = [Domains::splat(vector, 0); MAX_VARIABLES];
+        let mut columns = Columns::<V>([V::Column::default(); MAX_VARIABLES]);
         let (mut busy, mut owners, mut state) = (0u32, [0; WIDEST], vec![0; count.next_multiple_of(WIDEST)]);
         loop {
             for place in ones(low_bits(Domains::<V>::WIDTH as u32) & !u64::from(busy)) {
                 let Some(owner) = self.owners.pop() else { break };
                 let start = self.states.len() - count;
-                for (column, &domain) in columns.iter_mut().zip(&self.states[start..]) {
-                    column.set(place, domain);
+                for (column, &domain) in columns.0.iter_mut().zip(&self.states[start..]) {
+                    column.as_mut()[place] = domain;
                 }
                 self.states.truncate(start);
                 (busy, owners[place]) = (busy | 1 << place, owner);
@@ -205,14 +215,15 @@ impl Run<'_> {
             let (failed, changed) = rules.propagate(vector, &mut columns);
             busy &= !failed;
             for place in ones((busy & !changed).into()) {
-                for (domain, column) in state.iter_mut().zip(&columns[..count]) {
-                    *domain = column.get(place);
+                for (domain, column) in state.iter_mut().zip(&columns.0[..count]) {
+                    *domain = column.as_ref()[place];
                 }
                 let tally = &mut self.tallies[owners[place]];
                 match rules.choose(vector, &state) {
                     Some(variable) if tally.is_wanted() => {
                         let rest = state[variable] & (state[variable] - 1);
-                        columns[variable].set(place, std::mem::replace(&mut state[variable], rest) ^ rest);
+                        columns.0[variable].as_mut()[place] =
+                            std::mem::replace(&mut state[variable], rest) ^ rest;
                         self.states.extend(&state[..count]);
                         self.owners.push(owners[place]);
                         tally.splits += 1;
@@ -239,92 +250,5 @@ impl Vectorised for Run<'_> {
             #[inline(always)]
             || self.search(vector),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::run::{Control, Limits};
-    use crate::{Domain, all_different};
-
-    /// Every assignment that gives the members of each unit different values.
-    fn brute_force(domains: &[Vec<i64>], units: &[Vec<usize>]) -> Vec<Vec<i64>> {
-        domains.iter().fold(vec![Vec::new()], |partial, domain| {
-            let mut longer = Vec::new();
-            for (values, &value) in
-                partial.iter().flat_map(|values| domain.iter().map(move |value| (values, value)))
-            {
-                let mut own = units.iter().filter(|unit| unit.contains(&values.len()));
-                if own.all(|unit| unit.iter().all(|&other| values.get(other) != Some(&value))) {
-                    longer.push([&values[..], &[value]].concat());
-                }
-            }
-            longer
-        })
-    }
-
-    #[test]
-    fn exactly_the_puzzles_with_one_solution_are_proved_at_every_width() {
-        let (mut random, mut proved, mut split) = (fastrand::Rng::with_seed(1), 0, 0);
-        for _ in 0..400 {
-            let (base, step, mut model) = (random.i64(-20..20), random.i64(1..=5), Model::new());
-            let values = [0, 1, 2, 3].map(|rank| base + step * rank);
-            let domains: Vec<Vec<i64>> = (0..9)
-                .map(|_| (random.usize(2..=4), random.fork()))
-                .map(|(size, mut random)| random.choose_multiple(values, size))
-                .collect();
-            let units: Vec<Vec<usize>> = (0..random.usize(5..10))
-                .map(|_| (random.usize(2..=4), random.fork()))
-                .map(|(size, mut random)| random.choose_multiple(0..9, size))
-                .collect();
-            let variables = Vec::from_iter(domains.iter().enumerate().map(|(index, values)| {
-                model.int_var(format!("x{index}"), Domain::from_iter(values.iter().copied()))
-            }));
-            for unit in &units {
-                model.require(all_different(unit.iter().map(|&index| variables[index])));
-            }
-            let mut given = || (variables[random.usize(..9)], base + step * random.i64(-1..=4));
-            let puzzles =
-                Vec::from_iter((0..40).map(|puzzle| Vec::from_iter((0..puzzle % 4).map(|_| given()))));
-            let all = brute_force(&domains, &units);
-            let expected = Vec::from_iter(puzzles.iter().map(|givens| {
-                let mut fitting =
-                    all.iter().filter(|values| givens.iter().all(|given| values[given.0.index()] == given.1));
-                fitting.next().filter(|_| fitting.next().is_none()).map(|only| &only[..])
-            }));
-
-            let (lockstep, puzzles) =
-                (Lockstep::of(&model).unwrap(), Vec::from_iter(puzzles.iter().map(Vec::as_slice)));
-            let levels = [Simd::Portable, Simd::Bits128, Simd::Avx2, Simd::Avx512];
-            let splits = Vec::from_iter(levels.into_iter().filter_map(Simd::available).map(|simd| {
-                let proofs =
-                    lockstep.prove(&puzzles, simd, &mut Meter::new(&Control::new(&Limits::default())));
-                assert_eq!(
-                    Vec::from_iter(proofs.iter().map(|proof| Some(&proof.as_ref()?.values[..]))),
-                    expected
-                );
-                Vec::from_iter(proofs.iter().flatten().map(|proof| proof.splits))
-            }));
-            assert!(splits.iter().all(|each| *each == splits[0]));
-            proved += splits[0].len();
-            split += splits[0].iter().filter(|&&splits| splits > 0).count();
-        }
-        assert!(proved > 200 && split > 20, "{proved} and {split}");
-    }
-
-    #[test]
-    fn any_other_rule_leaves_the_model_to_the_engines() {
-        let fits = |span: i64, rule: fn(&[IntVar]) -> crate::Constraint| {
-            let mut model = Model::new();
-            let x = model.int_vars("x", 3, 0..span);
-            model.require(rule(&x));
-            Lockstep::of(&model).is_some()
-        };
-        assert!(fits(16, |x| all_different(x)));
-        assert!(!fits(17, |x| all_different(x)));
-        assert!(!fits(4, |x| all_different([x[0], x[1] + 1])));
-        assert!(!fits(4, |x| all_different([x[0], x[1], x[0]])));
-        assert!(!fits(4, |x| x[0].lt(x[1])));
     }
 }
