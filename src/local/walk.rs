@@ -11,6 +11,10 @@ use crate::run::{Meter, Stop, shuffle};
 
 /// A variable tries all its values if it has at most this many, and otherwise this many at random.
 const SAMPLE: u64 = 64;
+/// A first value is drawn from a window on what a permutation has left, which stays in the cache. It slides on with each
+/// variable, or it would fill with the values that suit none.
+const WINDOW: u32 = 4096;
+const SLIDE: u32 = 4;
 /// Where no move is an improvement, one time in this many the move is a random one.
 const NOISE: u32 = 16;
 
@@ -95,8 +99,8 @@ impl Walk {
         Ok(())
     }
 
-    /// Places the variables that have one value, and returns what `draw` needs of each permutation.
-    fn place_fixed(&mut self) -> Vec<(u32, usize)> {
+    /// Places the variables that have one value, and returns how many values each permutation has left.
+    fn place_fixed(&mut self) -> Vec<u32> {
         let mut taken = FixedBitSet::with_capacity(self.slots.len());
         for (variable, value) in self.state.rules.fixed_values().collect::<Vec<_>>() {
             self.state.place(variable, value);
@@ -109,22 +113,24 @@ impl Walk {
                 *slot = rank as u32;
                 count += 1;
             }
-            shuffle(&mut self.slots[permutation.first..][..count as usize], &mut self.random);
-            (count, 0)
+            if count > WINDOW {
+                shuffle(&mut self.slots[permutation.first..][..count as usize], &mut self.random);
+            }
+            count
         };
         self.state.rules.permutations.iter().map(refill).collect()
     }
 
-    /// Takes a value with few conflicts from the `left` that a permutation still has. They lie in random order and are
-    /// tried in turn from the `next`, which spares a large model a cache miss for each.
+    /// Takes a value with few conflicts from the `left` that a permutation still has.
     #[inline]
-    fn draw(&mut self, variable: usize, permutation: usize, (left, next): &mut (u32, usize)) -> (i128, i64) {
+    fn draw(&mut self, variable: usize, permutation: usize, left: &mut u32) -> (i128, i64) {
         let permutation = self.state.rules.permutations[permutation];
         let pool = &mut self.slots[permutation.first..][..*left as usize];
+        let width = WINDOW.min(*left);
+        let start = (variable as u32).wrapping_mul(SLIDE) % (*left - width + 1);
         let mut best = (i128::MAX, 0);
-        for _ in 0..SAMPLE.min(pool.len() as u64) {
-            let position = if *next < pool.len() { *next } else { 0 };
-            *next = position + 1;
+        for _ in 0..SAMPLE.min(2 * pool.len() as u64) {
+            let position = (start + self.random.u32(..width)) as usize;
             let conflicts = self.state.conflicts(variable, permutation.low + i64::from(pool[position]));
             if conflicts < best.0 {
                 best = (conflicts, position);

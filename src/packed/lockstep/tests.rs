@@ -23,7 +23,7 @@ fn brute_force(domains: &[Vec<i64>], units: &[Vec<usize>]) -> Vec<Vec<i64>> {
 #[test]
 fn exactly_the_puzzles_with_one_solution_are_proved_at_every_width() {
     let (mut random, mut proved, mut split) = (fastrand::Rng::with_seed(1), 0, 0);
-    for _ in 0..400 {
+    for _ in 0..1500 {
         let (base, step, mut model) = (random.i64(-20..20), random.i64(1..=5), Model::new());
         let values = [0, 1, 2, 3].map(|rank| base + step * rank);
         let domains: Vec<Vec<i64>> = (0..9)
