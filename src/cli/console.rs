@@ -73,6 +73,8 @@ impl Console {
         if let Err(error) = cancel_on_signals(&console.cancel) {
             log::warn!("a signal will end the run without its partial result: {error}");
         }
+        // A limit of zero must not depend on how soon the watchdog gets to run.
+        console.keep_time();
         let watchdog = Arc::clone(&console);
         if let Err(error) = thread::Builder::new().spawn(move || watchdog.watch()) {
             log::warn!("no time limit can be kept: {error}");
@@ -80,15 +82,21 @@ impl Console {
         console
     }
 
+    /// Cancels the run if its time is up, and tells how much is left.
+    fn keep_time(&self) -> Option<Duration> {
+        let left = self.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
+        if left == Some(Duration::ZERO) && !self.cancel.is_cancelled() {
+            self.timed_out.store(true, SeqCst);
+            self.cancel.cancel();
+        }
+        left
+    }
+
     fn watch(self: Arc<Self>) {
         // A flush may block, so it has a thread of its own, which a short run never starts.
         let (mut flusher, mut idle_since) = (None, Instant::now());
         loop {
-            let left = self.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()));
-            if left == Some(Duration::ZERO) && !self.cancel.is_cancelled() {
-                self.timed_out.store(true, SeqCst);
-                self.cancel.cancel();
-            }
+            let left = self.keep_time();
             thread::sleep(left.filter(|left| !left.is_zero()).map_or(TICK, |left| left.min(TICK)));
             if flusher.is_none() {
                 let console = Arc::clone(&self);
