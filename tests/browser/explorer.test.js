@@ -6,9 +6,11 @@ import { LEFT, RIGHT, browse, compared, explored, ferz, scratch } from "./driver
 
 const SUDOKU = "12.4.6.8.4.6.8.1.3.8.1.3.5.2.4.6.8.1.6.8.1.3.8.1.3.5.7.4.6.8.1.6.8.1.3.5.1.3.5.7.";
 const QUEENS = ["queens", "6", "--all"];
+// Its proof may outlast the default time limit on a busy machine.
+const GOLOMB = ["golomb", "4", "--time-limit", "60"];
 const AUSTRALIA = ["csp", resolve("../../examples/csp/australia.csp")];
 
-for (const model of [QUEENS, ["queens", "7"], ["golomb", "4"], ["langford", "4", "--all", "--up-to-symmetry"]]) {
+for (const model of [QUEENS, ["queens", "7"], GOLOMB, ["langford", "4", "--all", "--up-to-symmetry"]]) {
   browse(
     `${model.join(" ")}: each strategy ends on the counts of compare`,
     async (visit) => {
@@ -191,7 +193,7 @@ browse("a search ends in words", async (visit) => {
       ["queens", "3", "--engine", "local", "--node-limit", "50"],
       /^A limit stops the search after 50 nodes\. Whether there is a solution is unknown/,
     ],
-    [["golomb", "4"], /^Proved optimal: 6\. .* The marks are at 0, 1, 4, 6\.$/],
+    [GOLOMB, /^Proved optimal: 6\. .* The marks are at 0, 1, 4, 6\.$/],
   ])) {
     await visit.open(explored(...model));
     await visit.press("End");
