@@ -185,7 +185,7 @@ fn clause_learning_finds_every_solution_and_no_nogood_holds_in_any() {
 
         let objective = number(random, 2);
         let best = expected.iter().filter_map(|values| (objective.value)(values)).max();
-        let page = ferz::study::Stage::new(
+        let page = ferz::study::PageProblem::new(
             &Csp::read(format!("{text}maximise {}", objective.text).as_bytes())
                 .unwrap()
                 .model
@@ -195,7 +195,7 @@ fn clause_learning_finds_every_solution_and_no_nogood_holds_in_any() {
             &Default::default(),
         );
         let window =
-            ferz::study::Film::new(&page.unwrap(), Strategy::clause_learning()).unwrap().window(true);
+            ferz::study::Recording::new(&page.unwrap(), Strategy::clause_learning()).unwrap().window(true);
         let entries = window.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
         let reached =
             entries.filter_map(|entry| entry["solution"]["objective"].as_str()?.parse().ok()).next_back();

@@ -6,17 +6,17 @@ use std::sync::mpsc;
 use serde_json::json;
 
 use super::domains::Domains;
-use super::frame::{Frame, Tally};
+use super::entries::EntryWriter;
 use super::recorder::{Node, Recorder};
-use super::reel::Reel;
+use super::visit::{Tally, Visit};
 use super::watch::Record;
-use super::{Stage, Strategy};
+use super::{PageProblem, Strategy};
 use crate::run::{Atom, Cause, Decision, Origin, Question};
 use crate::{Error, ErrorKind, Model, Stop};
 
-impl Stage {
+impl PageProblem {
     /// A path from the root with a node for each choice, of a variable's position and a value, up to the first that
-    /// fails. It is written as a [`Film::window`](super::Film::window) is.
+    /// fails. It is written as a [`Recording::window`](super::Recording::window) is.
     pub fn by_hand(&self, strategy: Strategy, choices: &[(usize, i64)]) -> Result<String, Error> {
         let is_known = |&(variable, value): &(usize, i64)| {
             variable < self.variables.len() && self.variables.domain(variable).contains(value)
@@ -29,11 +29,11 @@ impl Stage {
         }
         let mut nodes = self.follow(strategy, choices)?;
         judge_end(self.solver.model(), &mut nodes);
-        let (mut reel, mut lines, mut parent) = (Reel::new(self), String::new(), None::<Rc<Frame>>);
+        let (mut writer, mut lines, mut parent) = (EntryWriter::new(self), String::new(), None::<Rc<Visit>>);
         for node in nodes {
             let before = parent.as_ref().map_or(Tally::default(), |parent| parent.after());
-            reel.write(
-                parent.insert(Rc::new(Frame { node, repair: None, parent: parent.clone(), before })),
+            writer.write(
+                parent.insert(Rc::new(Visit { node, repair: None, parent: parent.clone(), before })),
                 &mut lines,
             );
         }

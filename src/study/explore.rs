@@ -9,15 +9,15 @@ use flate2::write::DeflateEncoder;
 use web_time::Instant;
 
 use super::compare::{LOCAL_PATIENCE, with_default_limit};
-use super::frame::Frame;
-use super::reel::Reel;
-use super::{Film, Goal, Layout, Stage, Strategy, page};
+use super::entries::EntryWriter;
+use super::visit::Visit;
+use super::{Goal, Layout, PageProblem, Recording, Strategy, page};
 use crate::run::Limits;
 use crate::{Error, ErrorKind, Solver, Stop};
 
 /// The explorer records at most this many nodes of each strategy.
-pub const MAX_RECORDED_NODES: u64 = 200_000;
-/// And frames of at most this weight, which is some 100 MB while they are held.
+const MAX_RECORDED_NODES: u64 = 200_000;
+/// And visits of at most this weight, which is some 100 MB while they are held.
 const MAX_RECORDED_WEIGHT: usize = 1_500_000;
 /// Unless there is a node limit, a search is followed this far past its recording, to show how it ends.
 const MAX_FOLLOWED_NODES: u64 = 1_000_000;
@@ -57,20 +57,20 @@ pub fn explore(
     layout: &Layout,
     title: &str,
 ) -> Result<String, Error> {
-    let stage = Stage::new(solver, goal, layout)?;
+    let problem = PageProblem::new(solver, goal, layout)?;
     if strategies.is_empty() {
         return Err(Error::new(ErrorKind::Malformed, "there is no strategy to explore"));
     }
-    let problem = page::compressed(stage.describe(title, strategies).as_bytes());
+    let description = page::compressed(problem.describe(title, strategies).as_bytes());
     let limits = &solver.options().limits;
-    let mut room = if limits.nodes.is_some() { WIDER_ROOM } else { ROOM }.saturating_sub(problem.len());
+    let mut room = if limits.nodes.is_some() { WIDER_ROOM } else { ROOM }.saturating_sub(description.len());
     let mut runs = vec![Vec::new(); strategies.len()];
     // The stronger strategies come later and need less, so they go first and leave the rest of their share.
     for (index, &strategy) in strategies.iter().enumerate().rev() {
-        runs[index] = match Film::limited(&stage, strategy, LOCAL_PATIENCE, |options| {
+        runs[index] = match Recording::limited(&problem, strategy, LOCAL_PATIENCE, |options| {
             with_default_limit(options, DEFAULT_LIMIT)
         }) {
-            Ok(film) => Recording::of(film, limits).packed(&stage, room / (index + 1)),
+            Ok(recording) => Excerpt::of(recording, limits).packed(&problem, room / (index + 1)),
             Err(error) if error.kind() == ErrorKind::TooLarge && strategies.len() > 1 => {
                 page::compressed(serde_json::json!({ "refusal": error.to_string() }).to_string().as_bytes())
             }
@@ -78,65 +78,71 @@ pub fn explore(
         };
         room = room.saturating_sub(runs[index].len());
     }
-    let blobs = [("problem", &problem[..])].into_iter().chain(runs.iter().map(|run| ("run", &run[..])));
+    let blobs = [("problem", &description[..])].into_iter().chain(runs.iter().map(|run| ("run", &run[..])));
     Ok(page::assemble(&crate::picture::Escaped(title).to_string(), &EXPLORER, blobs))
 }
 
-struct Recording {
+struct Excerpt {
     /// The first nodes, with none left out.
-    opening: Vec<Rc<Frame>>,
+    opening: Vec<Rc<Visit>>,
     /// The latest solution, and the last node.
-    landmarks: Vec<Rc<Frame>>,
+    landmarks: Vec<Rc<Visit>>,
     ending: String,
     /// How long the opening may take to draw.
-    patience: Duration,
+    budget: Duration,
 }
 
-impl Recording {
-    fn of(mut film: Film, limits: &Limits) -> Self {
-        let (mut opening, mut weight) = (vec![Rc::clone(film.latest())], 0);
-        while let Some(frame) = film.next_frame() {
-            let nodes = frame.after().nodes;
-            weight = frame.weight().saturating_add(weight);
+impl Excerpt {
+    fn of(mut recording: Recording, limits: &Limits) -> Self {
+        let (mut opening, mut weight) = (vec![Rc::clone(recording.latest())], 0);
+        while let Some(visit) = recording.next_visit() {
+            let nodes = visit.after().nodes;
+            weight = visit.weight().saturating_add(weight);
             if nodes <= MAX_RECORDED_NODES && weight <= MAX_RECORDED_WEIGHT {
-                opening.push(frame);
+                opening.push(visit);
             } else if nodes >= MAX_FOLLOWED_NODES && limits.nodes.is_none() {
-                film.stop(Stop::NodeLimit);
+                recording.stop(Stop::NodeLimit);
             }
         }
-        let patience = limits.time.or(limits.nodes.map(|_| Duration::MAX)).unwrap_or(DEFAULT_LIMIT) / 2;
-        let landmarks = film.answer.iter().chain([film.latest()]).cloned().collect();
-        Self { opening, landmarks, ending: film.ending(), patience }
+        let budget = limits.time.or(limits.nodes.map(|_| Duration::MAX)).unwrap_or(DEFAULT_LIMIT) / 2;
+        let landmarks = recording.answer.iter().chain([recording.latest()]).cloned().collect();
+        Self { opening, landmarks, ending: recording.ending(), budget }
     }
 
     /// As much of the opening as leaves room for the landmarks, or failing that as fits without them.
-    fn packed(&self, stage: &Stage, room: usize) -> Vec<u8> {
+    fn packed(&self, problem: &PageProblem, room: usize) -> Vec<u8> {
         for landmarks in [&self.landmarks[..], &[]] {
-            let Some(least) = self.pack(stage, 0, landmarks, room) else { continue };
+            let Some(least) = self.pack(problem, 0, landmarks, room) else { continue };
             // The size is known only at each flush, so the opening may overshoot what it is allowed.
             let mut allowances =
                 [0.85, 0.5].into_iter().map(|share| (share * (room - least.len()) as f64) as usize);
             return allowances
-                .find_map(|allowed| self.pack(stage, allowed, landmarks, room))
+                .find_map(|allowed| self.pack(problem, allowed, landmarks, room))
                 .unwrap_or(least);
         }
         page::compressed(br#"{"refusal":"even its first step is too large for this page"}"#)
     }
 
     /// The root, more of the opening while it takes fewer bytes than `allowed`, and `landmarks`, if all that fits.
-    fn pack(&self, stage: &Stage, allowed: usize, landmarks: &[Rc<Frame>], room: usize) -> Option<Vec<u8>> {
-        let (mut reel, mut lines, started) = (Reel::new(stage), String::new(), Instant::now());
+    fn pack(
+        &self,
+        problem: &PageProblem,
+        allowed: usize,
+        landmarks: &[Rc<Visit>],
+        room: usize,
+    ) -> Option<Vec<u8>> {
+        let (mut writer, mut lines, started) = (EntryWriter::new(problem), String::new(), Instant::now());
         let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(4));
-        for frame in &self.opening {
-            reel.write(frame, &mut lines);
+        for visit in &self.opening {
+            writer.write(visit, &mut lines);
             if lines.len() > allowed / 2 {
                 packer.write_all(std::mem::take(&mut lines).as_bytes()).and_then(|()| packer.flush()).ok()?;
-                if packer.get_ref().len() >= allowed || started.elapsed() > self.patience {
+                if packer.get_ref().len() >= allowed || started.elapsed() > self.budget {
                     break;
                 }
             }
         }
-        landmarks.iter().for_each(|frame| reel.write(frame, &mut lines));
+        landmarks.iter().for_each(|visit| writer.write(visit, &mut lines));
         packer.write_all((lines + &self.ending).as_bytes()).ok()?;
         packer.finish().ok().filter(|bytes| bytes.len() <= room)
     }

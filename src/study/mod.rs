@@ -15,24 +15,24 @@
 mod by_hand;
 mod compare;
 mod domains;
+mod entries;
 mod explore;
-mod film;
-mod frame;
 mod layout;
 mod page;
 mod plot;
+mod problem;
 mod recorder;
-mod reel;
+mod recording;
 mod repairs;
-mod stage;
 mod step;
 mod strategy;
 mod table;
 mod trace;
+mod visit;
 mod watch;
 
 pub use compare::{Row, compare};
-pub use explore::{MAX_RECORDED_NODES, explore};
+pub use explore::explore;
 pub use layout::Layout;
 pub use step::{Ending, Removal, Revision, Step};
 pub use strategy::{Goal, Strategy};
@@ -40,4 +40,4 @@ pub use table::Comparison;
 pub use trace::{Trace, trace, trace_arcs};
 // The playground's way in. These speak the page's own format, so they change with it, and are no part of the API.
 #[doc(hidden)]
-pub use {film::Film, stage::Stage};
+pub use {problem::PageProblem, recording::Recording};

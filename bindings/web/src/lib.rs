@@ -6,7 +6,7 @@ mod solving;
 
 use ferz::models::catalogue::{self, Puzzle};
 use ferz::picture::Picture;
-use ferz::study::{Film, Goal, Layout, Stage};
+use ferz::study::{Goal, Layout, PageProblem, Recording};
 use ferz::{Options, Solver, ValueOrder};
 use refusal::{placed, plain};
 use serde_json::json;
@@ -25,8 +25,8 @@ pub struct Session {
     puzzle: Puzzle,
     solver: Solver,
     wants_all: bool,
-    stage: Result<Stage, String>,
-    film: Option<Film>,
+    problem: Result<PageProblem, String>,
+    recording: Option<Recording>,
     solving: Solving,
 }
 
@@ -44,30 +44,30 @@ impl Session {
             _ => ValueOrder::Auto,
         };
         let solver_with = |options| puzzle.model.solver_with(options)?.given(&puzzle.clues);
-        let stage = solver_with(Options::new().value(value))
-            .and_then(|solver| Stage::new(&solver, goal, &layout))
+        let problem = solver_with(Options::new().value(value))
+            .and_then(|solver| PageProblem::new(&solver, goal, &layout))
             .map_err(plain);
         let solver = solver_with(Options::new()).map_err(plain)?;
-        Ok(Self { puzzle, solver, wants_all, stage, film: None, solving: Solving::Unstarted })
+        Ok(Self { puzzle, solver, wants_all, problem, recording: None, solving: Solving::Unstarted })
     }
 
     /// What the page is told of the problem before any search.
     pub fn describe(&self) -> Result<String, String> {
-        let stage = self.stage.as_ref().map_err(String::clone)?;
-        Ok(stage.describe(&self.puzzle.title, &stage.strategies()))
+        let problem = self.problem.as_ref().map_err(String::clone)?;
+        Ok(problem.describe(&self.puzzle.title, &problem.strategies()))
     }
 
-    fn strategy(&self, position: usize) -> Result<(&Stage, ferz::study::Strategy), String> {
-        let stage = self.stage.as_ref().map_err(String::clone)?;
-        Ok((stage, *stage.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?))
+    fn strategy(&self, position: usize) -> Result<(&PageProblem, ferz::study::Strategy), String> {
+        let problem = self.problem.as_ref().map_err(String::clone)?;
+        Ok((problem, *problem.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?))
     }
 
     /// Readies a search that has not yet passed `step`, which means starting again if the last one has.
     pub fn rewind(&mut self, strategy: usize, step: f64) -> Result<(), String> {
-        if self.film.as_ref().is_none_or(|film| film.steps() as f64 > step) {
-            self.film = None;
-            let (stage, strategy) = self.strategy(strategy)?;
-            self.film = Some(Film::new(stage, strategy).map_err(plain)?);
+        if self.recording.as_ref().is_none_or(|recording| recording.steps() as f64 > step) {
+            self.recording = None;
+            let (problem, strategy) = self.strategy(strategy)?;
+            self.recording = Some(Recording::new(problem, strategy).map_err(plain)?);
         }
         Ok(())
     }
@@ -75,23 +75,24 @@ impl Session {
     /// Searches on by a few nodes. It tells whether it has come to `step`, or to the end; or instead of that step, to
     /// a solution that lies beyond it.
     pub fn advance(&mut self, step: f64, until_solution: bool) -> bool {
-        let Some(film) = &mut self.film else { return true };
+        let Some(recording) = &mut self.recording else { return true };
         (0..16).any(|_| {
-            let has_come = if until_solution { film.latest_solution() } else { Some(film.steps() - 1) };
-            has_come.is_some_and(|reached| reached as f64 >= step) || !film.advance()
+            let has_come =
+                if until_solution { recording.latest_solution() } else { Some(recording.steps() - 1) };
+            has_come.is_some_and(|reached| reached as f64 >= step) || !recording.advance()
         })
     }
 
     /// The nodes around where the search is.
     pub fn window(&mut self, looks_ahead: bool) -> String {
-        self.film.as_mut().map(|film| film.window(looks_ahead)).unwrap_or_default()
+        self.recording.as_mut().map(|recording| recording.window(looks_ahead)).unwrap_or_default()
     }
 
     /// What a strategy makes of a list of choices, each a variable's position and a value.
     pub fn by_hand(&self, strategy: usize, choices: &str) -> Result<String, String> {
         let choices: Vec<(usize, i64)> = serde_json::from_str(choices).map_err(plain)?;
-        let (stage, strategy) = self.strategy(strategy)?;
-        stage.by_hand(strategy, &choices).map_err(plain)
+        let (problem, strategy) = self.strategy(strategy)?;
+        problem.by_hand(strategy, &choices).map_err(plain)
     }
 
     /// The next thing that the solver finds out at its full speed.
@@ -99,8 +100,8 @@ impl Session {
         let (solution, words) = self.solving.next(&self.puzzle.model, &self.solver, self.wants_all);
         let caption = solution
             .as_ref()
-            .zip(self.stage.as_ref().ok())
-            .and_then(|(solution, stage)| stage.caption(solution));
+            .zip(self.problem.as_ref().ok())
+            .and_then(|(solution, problem)| problem.caption(solution));
         let picture =
             || self.puzzle.picture.clone().unwrap_or_else(|| Picture::constraint_graph(&self.puzzle.model));
         let svg = solution

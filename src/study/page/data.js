@@ -1,4 +1,4 @@
-// What Rust tells the page: `stage.rs` writes a Problem, and `reel.rs` the entries of a search.
+// What Rust tells the page: `problem.rs` writes a Problem, and `entries.rs` the entries of a search.
 // Variables, rules and shapes are named by index; -1 is "none".
 
 /** @typedef {readonly (readonly [number, number])[]} Ranges Sorted, disjoint and inclusive. */

@@ -22,7 +22,7 @@ const MAX_EXACT: i64 = (1 << 53) - 1;
 
 /// A problem with its goal and its picture. Clones are cheap.
 #[derive(Clone)]
-pub struct Stage {
+pub struct PageProblem {
     pub(super) solver: Solver,
     pub(super) goal: Goal,
     /// The model's variables, named as its picture counts.
@@ -32,7 +32,7 @@ pub struct Stage {
     pub(super) live: Option<Arc<LivePicture>>,
 }
 
-impl Stage {
+impl PageProblem {
     /// It is an error if the model is past the page's limits.
     pub fn new(solver: &Solver, goal: Goal, layout: &Layout) -> Result<Self, Error> {
         let own = &solver.model().variables;
@@ -43,7 +43,7 @@ impl Stage {
             );
             return Err(Error::new(ErrorKind::TooLarge, limit));
         }
-        let picture = layout.picture(own)?;
+        let picture = layout.0.clone();
         let variables = if picture.as_ref().is_some_and(Picture::names_cells) {
             own.named_by_cell().into()
         } else {

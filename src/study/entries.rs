@@ -1,14 +1,14 @@
-//! Writes frames as the page reads them: JSON Lines of the type `Entry` in `page/data.js`.
+//! Writes visits as the page reads them: JSON Lines of the type `Entry` in `page/data.js`.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::Stage;
+use super::PageProblem;
 use super::domains::Domains;
-use super::frame::{Frame, Repair, Tally};
 use super::recorder::{Arc, rule_name};
+use super::visit::{Repair, Tally, Visit};
 use crate::Domain;
 use crate::model::{Constraint, Solution};
 use crate::picture::Shape;
@@ -37,7 +37,7 @@ struct Change {
 }
 
 #[derive(Serialize)]
-struct Standing<'a> {
+struct Assignment<'a> {
     values: &'a [Option<i64>],
     from: Option<i64>,
     partner: Option<usize>,
@@ -67,7 +67,7 @@ struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     solution: Option<Answer>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    repair: Option<Standing<'a>>,
+    repair: Option<Assignment<'a>>,
     /// The counts before it, if the node before it is not on the line before.
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<Tally>,
@@ -86,8 +86,8 @@ struct Answer {
 }
 
 /// Rules and shapes are numbered as they come up, and each is written out with the first entry that needs it.
-pub(super) struct Reel<'a> {
-    stage: &'a Stage,
+pub(super) struct EntryWriter<'a> {
+    problem: &'a PageProblem,
     domains: Domains,
     /// The step after the last one written.
     next_step: u64,
@@ -103,12 +103,12 @@ fn index(index: Option<usize>) -> i64 {
     index.map_or(-1, |index| index as i64)
 }
 
-impl<'a> Reel<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
+impl<'a> EntryWriter<'a> {
+    pub fn new(problem: &'a PageProblem) -> Self {
         let (rules, shapes, painted, new_rules, new_shapes) = Default::default();
         Self {
-            stage,
-            domains: Domains::of(stage.solver.model()),
+            problem,
+            domains: Domains::of(problem.solver.model()),
             next_step: 0,
             rules,
             shapes,
@@ -118,26 +118,26 @@ impl<'a> Reel<'a> {
         }
     }
 
-    /// Writes a frame that comes after all those written, and before it those above it that are still missing.
-    pub fn write(&mut self, frame: &Rc<Frame>, out: &mut String) {
-        let missing = std::iter::successors(Some(frame), |frame| frame.parent.as_ref());
-        let missing = Vec::from_iter(missing.take_while(|frame| frame.before.steps >= self.next_step));
-        for (height, frame) in missing.into_iter().enumerate().rev() {
-            *out += &serde_json::to_string(&self.entry(frame, height == 0)).expect("an entry is plain data");
+    /// Writes a visit that comes after all those written, and before it those above it that are still missing.
+    pub fn write(&mut self, visit: &Rc<Visit>, out: &mut String) {
+        let missing = std::iter::successors(Some(visit), |visit| visit.parent.as_ref());
+        let missing = Vec::from_iter(missing.take_while(|visit| visit.before.steps >= self.next_step));
+        for (height, visit) in missing.into_iter().enumerate().rev() {
+            *out += &serde_json::to_string(&self.entry(visit, height == 0)).expect("an entry is plain data");
             out.push('\n');
         }
     }
 
     /// A node that is only there for the sake of those below it is written without its arcs.
-    fn entry<'f>(&mut self, frame: &'f Frame, is_whole: bool) -> Entry<'f> {
-        let (node, mut settled) = (&frame.node, Vec::new());
+    fn entry<'f>(&mut self, visit: &'f Visit, is_whole: bool) -> Entry<'f> {
+        let (node, mut settled) = (&visit.node, Vec::new());
         self.domains.enter(node.depth);
-        if let Some(Repair { values, .. }) = frame.repair.as_ref().filter(|_| node.depth > 0) {
+        if let Some(Repair { values, .. }) = visit.repair.as_ref().filter(|_| node.depth > 0) {
             for (variable, value) in values.iter().enumerate() {
                 value.inspect(|&value| _ = self.domains.narrow(variable, &[value].into()));
             }
         }
-        if node.depth == 0 || frame.repair.is_some() {
+        if node.depth == 0 || visit.repair.is_some() {
             settled.extend(
                 (0..self.domains.current.len())
                     .filter(|&variable| self.domains.current[variable].single().is_some()),
@@ -161,10 +161,10 @@ impl<'a> Reel<'a> {
         let solution =
             node.solved.then(|| self.answer(node.is_answer, changes.last_mut().expect("there is a first")));
         let words = |(variable, values): &(usize, Domain)| {
-            (*variable, self.stage.variables.membership(*variable, values))
+            (*variable, self.problem.variables.membership(*variable, values))
         };
-        let is_in_turn = std::mem::replace(&mut self.next_step, frame.before.steps + changes.len() as u64)
-            == frame.before.steps;
+        let is_in_turn = std::mem::replace(&mut self.next_step, visit.before.steps + changes.len() as u64)
+            == visit.before.steps;
         Entry {
             depth: node.depth,
             decision: node
@@ -179,8 +179,8 @@ impl<'a> Reel<'a> {
                 .failure
                 .map(|(cause, emptied)| [index(emptied), self.rule(cause), index(cause.other)]),
             solution,
-            repair: frame.repair.as_ref().map(|repair| self.standing(repair)),
-            before: (!is_in_turn).then_some(frame.before),
+            repair: visit.repair.as_ref().map(|repair| self.assignment(repair)),
+            before: (!is_in_turn).then_some(visit.before),
             new_rules: std::mem::take(&mut self.new_rules),
             new_shapes: std::mem::take(&mut self.new_shapes),
         }
@@ -212,7 +212,7 @@ impl<'a> Reel<'a> {
 
     /// The shapes that appear with the variables of `settled`, or else with a solution.
     fn draw(&mut self, settled: &[usize], solution: Option<&Solution>) -> Vec<usize> {
-        let Some(live) = &self.stage.live else { return Vec::new() };
+        let Some(live) = &self.problem.live else { return Vec::new() };
         let fixed = |variable: usize| self.domains.current[variable].single();
         let mut paint = |part: usize| {
             let (shape, next) = (live.shape(part, &fixed, solution)?, self.shapes.len());
@@ -232,7 +232,7 @@ impl<'a> Reel<'a> {
 
     fn rule(&mut self, Cause { origin, .. }: Cause) -> i64 {
         if !self.rules.contains_key(&origin)
-            && let Some(name) = rule_name(self.stage.solver.model(), &self.stage.variables, origin)
+            && let Some(name) = rule_name(self.problem.solver.model(), &self.problem.variables, origin)
         {
             self.rules.insert(origin, self.rules.len());
             self.new_rules.push(name);
@@ -241,22 +241,22 @@ impl<'a> Reel<'a> {
     }
 
     fn answer(&mut self, counts: bool, change: &mut Change) -> Answer {
-        let model = self.stage.solver.model();
+        let model = self.problem.solver.model();
         let values =
             Vec::from_iter(self.domains.current.iter().map(|domain| domain.bounds().unwrap_or_default().0));
         let solution = Solution::new(&model.variables, values);
         change.shapes.extend(self.draw(&[], Some(&solution)));
         let objective =
-            model.objective_value(&solution).filter(|_| self.stage.goal.question() == Question::Best);
+            model.objective_value(&solution).filter(|_| self.problem.goal.question() == Question::Best);
         Answer {
             counts,
-            caption: self.stage.caption(&solution),
+            caption: self.problem.caption(&solution),
             objective: objective.map(|value| value.to_string()),
         }
     }
 
-    fn standing<'f>(&self, Repair { values, moved }: &'f Repair) -> Standing<'f> {
-        let constraints = &self.stage.solver.model().constraints;
+    fn assignment<'f>(&self, Repair { values, moved }: &'f Repair) -> Assignment<'f> {
+        let constraints = &self.problem.solver.model().constraints;
         let broken = || {
             let (mut variables, mut count) = (Vec::new(), 0);
             let mut check = |part: &Constraint| {
@@ -273,7 +273,7 @@ impl<'a> Reel<'a> {
             variables.dedup();
             (variables, count)
         };
-        Standing {
+        Assignment {
             values,
             from: moved.as_ref().and_then(|moved| moved.from),
             partner: moved.as_ref().and_then(|moved| moved.partner),

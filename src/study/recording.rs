@@ -1,65 +1,70 @@
-//! A search that is run for the page, a frame at a time and in bounded memory.
+//! A search that is run for the page, a visit at a time and in bounded memory.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use serde_json::json;
 
-use super::frame::{Frame, Repair, Tally};
+use super::entries::EntryWriter;
 use super::recorder::Node;
-use super::reel::Reel;
+use super::visit::{Repair, Tally, Visit};
 use super::watch::{Record, Watch};
-use super::{Stage, Strategy};
+use super::{PageProblem, Strategy};
 use crate::local::{Event, Patience};
 use crate::run::{Atom, Cause, Decision};
 use crate::{Error, Options, Stop};
 
 /// Every node of the current path is kept, so a search is followed no deeper than this.
 const MAX_DEPTH: usize = 50_000;
-/// The weight of the latest frames that are kept to look back on, and of those that a window looks ahead by.
+/// The weight of the latest visits that are kept to look back on, and of those that a window looks ahead by.
 const HISTORY: usize = 10_000;
 const LOOKAHEAD: usize = 80_000;
 
-/// One strategy's search of a [`Stage`].
-pub struct Film {
-    stage: Stage,
+/// One strategy's search of a [`PageProblem`].
+pub struct Recording {
+    problem: PageProblem,
     watch: Watch,
-    /// The latest frames, and their weight.
-    history: VecDeque<Rc<Frame>>,
+    /// The latest visits, and their weight.
+    history: VecDeque<Rc<Visit>>,
     weight: usize,
-    /// The frame of the latest solution.
-    pub(super) answer: Option<Rc<Frame>>,
+    /// The visit of the latest solution.
+    pub(super) answer: Option<Rc<Visit>>,
 }
 
-impl Film {
+impl Recording {
     /// Starts the search, with no limit but the solver's own. It is an error if the strategy cannot take the model.
-    pub fn new(stage: &Stage, strategy: Strategy) -> Result<Self, Error> {
-        Self::limited(stage, strategy, Patience::ENDLESS, |options| options)
+    pub fn new(problem: &PageProblem, strategy: Strategy) -> Result<Self, Error> {
+        Self::limited(problem, strategy, Patience::ENDLESS, |options| options)
     }
 
     pub(super) fn limited(
-        stage: &Stage,
+        problem: &PageProblem,
         strategy: Strategy,
         patience: Patience,
         limit: impl FnOnce(Options) -> Options,
     ) -> Result<Self, Error> {
-        strategy.check(&stage.solver, stage.goal)?;
-        let solver = stage.solver.for_study(|options| limit(strategy.apply(options)))?;
+        strategy.check(&problem.solver, problem.goal)?;
+        let solver = problem.solver.for_study(|options| limit(strategy.apply(options)))?;
         let watch = if strategy.local {
             Watch::repairs(&solver, patience)
         } else {
-            Watch::tree(&solver, stage.goal, strategy.shows_arcs)
+            Watch::tree(&solver, problem.goal, strategy.shows_arcs)
         };
-        let mut film =
-            Self { stage: stage.clone(), watch, history: VecDeque::new(), weight: 0, answer: None };
-        if film.next_frame().is_none() {
+        let mut recording =
+            Self { problem: problem.clone(), watch, history: VecDeque::new(), weight: 0, answer: None };
+        if recording.next_visit().is_none() {
             // Min-conflicts has nothing to tell of a model that it gives up at once.
-            film.keep(Frame { node: Node::default(), repair: None, parent: None, before: Tally::default() });
+            recording.keep(Visit {
+                node: Node::default(),
+                repair: None,
+                parent: None,
+                before: Tally::default(),
+            });
         }
-        Ok(film)
+        Ok(recording)
     }
 
-    pub(super) fn latest(&self) -> &Rc<Frame> {
+    pub(super) fn latest(&self) -> &Rc<Visit> {
         self.history.back().expect("there is a root")
     }
 
@@ -75,10 +80,10 @@ impl Film {
 
     /// Goes on by one node, and tells whether there was one.
     pub fn advance(&mut self) -> bool {
-        self.next_frame().is_some()
+        self.next_visit().is_some()
     }
 
-    pub(super) fn next_frame(&mut self) -> Option<Rc<Frame>> {
+    pub(super) fn next_visit(&mut self) -> Option<Rc<Visit>> {
         let (node, repair) = match self.watch.next()? {
             Record::Node(node) => (*node, None),
             Record::Local(event) => self.repaired(event),
@@ -88,26 +93,26 @@ impl Film {
             return None;
         }
         let mut parent = self.history.back();
-        while let Some(frame) = parent.filter(|frame| frame.node.depth >= node.depth) {
-            parent = frame.parent.as_ref();
+        while let Some(visit) = parent.filter(|visit| visit.node.depth >= node.depth) {
+            parent = visit.parent.as_ref();
         }
-        let before = self.history.back().map_or(Tally::default(), |frame| frame.after());
-        Some(self.keep(Frame { node, repair, parent: parent.cloned(), before }))
+        let before = self.history.back().map_or(Tally::default(), |visit| visit.after());
+        Some(self.keep(Visit { node, repair, parent: parent.cloned(), before }))
     }
 
-    fn keep(&mut self, frame: Frame) -> Rc<Frame> {
-        let frame = Rc::new(frame);
+    fn keep(&mut self, visit: Visit) -> Rc<Visit> {
+        let visit = Rc::new(visit);
         while self.weight > HISTORY
             && let Some(oldest) = self.history.pop_front()
         {
             self.weight -= oldest.weight();
         }
-        self.weight += frame.weight();
-        self.history.push_back(Rc::clone(&frame));
-        if frame.node.is_answer {
-            self.answer = Some(Rc::clone(&frame));
+        self.weight += visit.weight();
+        self.history.push_back(Rc::clone(&visit));
+        if visit.node.is_answer {
+            self.answer = Some(Rc::clone(&visit));
         }
-        frame
+        visit
     }
 
     /// A step of min-conflicts as a node just below the root.
@@ -116,10 +121,10 @@ impl Film {
         let earlier = self
             .history
             .back()
-            .and_then(|frame| frame.repair.as_ref())
+            .and_then(|visit| visit.repair.as_ref())
             .filter(|_| !matches!(event, Event::Start));
         let mut values = earlier
-            .map_or_else(|| vec![None; self.stage.variables.len()].into(), |repair| repair.values.clone());
+            .map_or_else(|| vec![None; self.problem.variables.len()].into(), |repair| repair.values.clone());
         (node.solved, node.is_answer) = (matches!(event, Event::Solved), matches!(event, Event::Solved));
         let Event::Move(moved) = event else { return (node, Some(Repair { values, moved: None })) };
         values[moved.variable] = Some(moved.to);
@@ -151,17 +156,17 @@ impl Film {
     /// The latest solution and the latest nodes, with the nodes above them; and if `looks_ahead`, as many further nodes
     /// as a page takes in at once. That is JSON Lines of the type `Entry` in `page/data.js`, and then an `Ending`.
     pub fn window(&mut self, looks_ahead: bool) -> String {
-        let (stage, first) = (self.stage.clone(), self.history[0].before.steps);
-        let (mut reel, mut lines, mut weight) = (Reel::new(&stage), String::new(), 0);
-        for frame in self.answer.iter().filter(|answer| answer.before.steps < first).chain(&self.history) {
-            reel.write(frame, &mut lines);
+        let (problem, first) = (self.problem.clone(), self.history[0].before.steps);
+        let (mut writer, mut lines, mut weight) = (EntryWriter::new(&problem), String::new(), 0);
+        for visit in self.answer.iter().filter(|answer| answer.before.steps < first).chain(&self.history) {
+            writer.write(visit, &mut lines);
         }
         while looks_ahead
             && weight < LOOKAHEAD
-            && let Some(frame) = self.next_frame()
+            && let Some(visit) = self.next_visit()
         {
-            weight += frame.weight();
-            reel.write(&frame, &mut lines);
+            weight += visit.weight();
+            writer.write(&visit, &mut lines);
         }
         lines + &self.ending()
     }

@@ -23,15 +23,15 @@ pub(super) struct Repair {
     pub moved: Option<Move>,
 }
 
-pub(super) struct Frame {
+pub(super) struct Visit {
     pub node: Node,
     pub repair: Option<Repair>,
-    pub parent: Option<Rc<Frame>>,
+    pub parent: Option<Rc<Visit>>,
     /// The counts before it.
     pub before: Tally,
 }
 
-impl Frame {
+impl Visit {
     pub fn after(&self) -> Tally {
         let (Tally { steps, nodes, failures, checks, solutions }, node) = (self.before, &self.node);
         Tally {
@@ -50,12 +50,12 @@ impl Frame {
     }
 }
 
-/// A long path would overflow the stack if each frame dropped its parent.
-impl Drop for Frame {
+/// A long path would overflow the stack if each visit dropped its parent.
+impl Drop for Visit {
     fn drop(&mut self) {
         let mut above = self.parent.take();
-        while let Some(mut frame) = above.and_then(Rc::into_inner) {
-            above = frame.parent.take();
+        while let Some(mut visit) = above.and_then(Rc::into_inner) {
+            above = visit.parent.take();
         }
     }
 }
