@@ -2,6 +2,7 @@
 
 mod decision;
 mod meter;
+mod named;
 mod observer;
 mod order;
 mod outcome;
@@ -11,6 +12,7 @@ pub(crate) use decision::Atom;
 pub use decision::Decision;
 pub use meter::{Cancel, Progress};
 pub(crate) use meter::{Control, Limits, Meter};
+pub(crate) use named::named_enum;
 pub(crate) use observer::{Cause, Nogood, Observer, Origin};
 pub use order::{Restarts, ValueOrder, VariableOrder};
 pub(crate) use order::{Ties, shuffle};

@@ -1,30 +1,30 @@
 //! The orders in which a search can take variables and values.
 
-/// Which variable a search takes next. Ties go to the earliest declared.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum VariableOrder {
-    /// Whatever suits the engine and the question
-    #[default]
-    Auto,
-    /// In order of declaration
-    Input,
-    /// The one with the fewest values left
-    #[cfg_attr(feature = "cli", value(alias = "mrv"))]
-    Smallest,
-    /// The one in the most constraints
-    Degree,
-    /// The one with the fewest values for the conflicts that it has been in (weighted degree)
-    Weighted,
-    /// The one with the most values left
-    Largest,
-    /// The one with the lowest value left
-    LowestMin,
-    /// The one with the highest value left
-    HighestMax,
-    /// The one with the widest gap between its two lowest values
-    Regret,
+use super::named_enum;
+
+named_enum! {
+    /// Which variable a search takes next. Ties go to the earliest declared.
+    pub enum VariableOrder {
+        /// Whatever suits the engine and the question
+        #[default]
+        Auto = "auto",
+        /// In order of declaration
+        Input = "input",
+        /// The one with the fewest values left
+        Smallest = "smallest" | "mrv",
+        /// The one in the most constraints
+        Degree = "degree",
+        /// The one with the fewest values for the conflicts that it has been in (weighted degree)
+        Weighted = "weighted",
+        /// The one with the most values left
+        Largest = "largest",
+        /// The one with the lowest value left
+        LowestMin = "lowest-min",
+        /// The one with the highest value left
+        HighestMax = "highest-max",
+        /// The one with the widest gap between its two lowest values
+        Regret = "regret",
+    }
 }
 
 /// The orders that break the ties of another, in turn. There is room for each order once.
@@ -50,31 +50,29 @@ impl Ties {
     }
 }
 
-/// Which value a search tries first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum ValueOrder {
-    /// Whatever suits the question
-    #[default]
-    Auto,
-    /// The smallest
-    Min,
-    /// The largest
-    Max,
-    /// The nearest to the middle of the bounds
-    Middle,
-    /// Any, by the seed
-    Random,
-    /// The one that leaves the other variables most values
-    #[cfg_attr(feature = "cli", value(alias = "lcv"))]
-    LeastConstraining,
-    /// The middle one in order
-    Median,
-    /// The lower half of the range, and then the upper
-    LowerHalf,
-    /// The upper half of the range, and then the lower
-    UpperHalf,
+named_enum! {
+    /// Which value a search tries first.
+    pub enum ValueOrder {
+        /// Whatever suits the question
+        #[default]
+        Auto = "auto",
+        /// The smallest
+        Min = "min",
+        /// The largest
+        Max = "max",
+        /// The nearest to the middle of the bounds
+        Middle = "middle",
+        /// Any, by the seed
+        Random = "random",
+        /// The one that leaves the other variables most values
+        LeastConstraining = "least-constraining" | "lcv",
+        /// The middle one in order
+        Median = "median",
+        /// The lower half of the range, and then the upper
+        LowerHalf = "lower-half",
+        /// The upper half of the range, and then the lower
+        UpperHalf = "upper-half",
+    }
 }
 
 /// When a search for one solution, or for the best, starts afresh. What its last 48 runs ruled out stays so, as

@@ -6,47 +6,44 @@ use std::time::Duration;
 
 use crate::local::Patience;
 use crate::packed::Simd;
-use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder};
+use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder, named_enum};
 use crate::search::{Lookahead, Orders};
 
 /// More threads than this are never started.
 const MAX_THREADS: usize = 1024;
 
-/// Which engine searches. All but the local one give the same solutions.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Engine {
-    /// Chosen by the shape of the constraints
-    #[default]
-    Auto,
-    /// Propagators and a queue, for any model
-    General,
-    /// All domains side by side in vector registers, for models of small domains
-    Packed,
-    /// Min-conflicts, for one solution of a very large model; it cannot prove that there is none
-    Local,
-    /// Learns a clause from each conflict, for one solution or the best of a hard model; the general engine counts
-    Learning,
+named_enum! {
+    /// Which engine searches. All but the local one give the same solutions.
+    pub enum Engine {
+        /// Chosen by the shape of the constraints
+        #[default]
+        Auto = "auto",
+        /// Propagators and a queue, for any model
+        General = "general",
+        /// All domains side by side in vector registers, for models of small domains
+        Packed = "packed",
+        /// Min-conflicts, for one solution of a very large model; it cannot prove that there is none
+        Local = "local",
+        /// Learns a clause from each conflict, for one solution or the best of a hard model; the general engine counts
+        Learning = "learning",
+    }
 }
 
-/// How much the search deduces at each node.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Propagation {
-    /// Whatever is usually fastest
-    #[default]
-    Auto,
-    /// Plain backtracking
-    None,
-    /// Forward checking
-    Forward,
-    /// Arc consistency on the binary decomposition
-    #[cfg_attr(feature = "cli", value(alias = "ac3"))]
-    Arc,
-    /// Every constraint at its strongest
-    Domain,
+named_enum! {
+    /// How much the search deduces at each node.
+    pub enum Propagation {
+        /// Whatever is usually fastest
+        #[default]
+        Auto = "auto",
+        /// Plain backtracking
+        None = "none",
+        /// Forward checking
+        Forward = "forward",
+        /// Arc consistency on the binary decomposition
+        Arc = "arc" | "ac3",
+        /// Every constraint at its strongest
+        Domain = "domain",
+    }
 }
 
 impl Propagation {

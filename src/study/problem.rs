@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::strategy::flag_value;
 use super::{Goal, Layout, Strategy};
 use crate::model::Variables;
 use crate::picture::{LivePicture, Picture, View};
@@ -116,8 +115,7 @@ fn describe_strategy(strategy: Strategy) -> Value {
         Strategy { local: true, .. } => "--engine local".into(),
         Strategy { learning: true, .. } => "--engine learning".into(),
         Strategy { propagation, backjump, .. } => format!(
-            "--propagation {} --variable {}{}",
-            flag_value(propagation),
+            "--propagation {propagation} --variable {}{}",
             strategy.variable_flag(),
             if backjump { " --backjump" } else { "" }
         ),

@@ -171,7 +171,8 @@ impl Strategy {
 
     /// The value of `--variable`.
     pub(super) fn variable_flag(self) -> String {
-        Vec::from_iter([self.variable].into_iter().chain(self.ties.iter()).map(flag_value)).join(",")
+        Vec::from_iter([self.variable].into_iter().chain(self.ties.iter()).map(|order| order.to_string()))
+            .join(",")
     }
 
     pub(super) fn apply(self, options: Options) -> Options {
@@ -181,15 +182,6 @@ impl Strategy {
         options.orders = options.orders.or_lexicographic();
         options
     }
-}
-
-/// The word for an option on the command line: `LowestMin` is `lowest-min`.
-pub(super) fn flag_value(option: impl fmt::Debug) -> String {
-    let name = format!("{option:?}");
-    let letters = name.char_indices().flat_map(|(index, letter)| {
-        [(index > 0 && letter.is_uppercase()).then_some('-'), Some(letter.to_ascii_lowercase())]
-    });
-    letters.flatten().collect()
 }
 
 impl fmt::Display for Strategy {
@@ -208,8 +200,8 @@ impl fmt::Display for Strategy {
         })?;
         match self.variable {
             VariableOrder::Input | VariableOrder::Auto => return Ok(()),
-            order => write!(formatter, ", {} first", flag_value(order))?,
+            order => write!(formatter, ", {order} first")?,
         }
-        self.ties.iter().try_for_each(|order| write!(formatter, ", then {}", flag_value(order)))
+        self.ties.iter().try_for_each(|order| write!(formatter, ", then {order}"))
     }
 }

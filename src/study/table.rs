@@ -6,7 +6,6 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::Row;
-use super::strategy::flag_value;
 use crate::Propagation;
 
 /// A line of the CSV form, which is an object of the JSON form.
@@ -84,7 +83,7 @@ impl Comparison {
                 } else if strategy.learning {
                     "learning".into()
                 } else {
-                    flag_value(strategy.propagation)
+                    strategy.propagation.to_string()
                 },
                 variable: if strategy.local { "conflicted".into() } else { strategy.variable_flag() },
                 backjump: strategy.backjump,

@@ -38,11 +38,7 @@ impl Session {
         let puzzle = catalogue::read(kind, text).map_err(placed)?;
         let layout = puzzle.picture.clone().map_or_else(Layout::default, Layout::from);
         let goal = if wants_all && !puzzle.model.has_objective() { Goal::all() } else { Goal::one() };
-        let value = match value {
-            "max" => ValueOrder::Max,
-            "lcv" => ValueOrder::LeastConstraining,
-            _ => ValueOrder::Auto,
-        };
+        let value: ValueOrder = value.parse().map_err(plain)?;
         let solver_with = |options| puzzle.model.solver_with(options)?.given(&puzzle.clues);
         let problem = solver_with(Options::new().value(value))
             .and_then(|solver| PageProblem::new(&solver, goal, &layout))
