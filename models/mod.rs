@@ -1,5 +1,6 @@
 //! The bundled puzzles. Each is written against the public API alone, so a model of yours can do all they do.
 
+mod address;
 pub mod catalogue;
 pub mod colour;
 pub mod cryptarithm;
@@ -19,6 +20,7 @@ mod size;
 mod square;
 pub mod sudoku;
 pub mod tiling;
+mod tokens;
 pub mod zebra;
 
 /// The `ferz` program: every bundled puzzle as a subcommand.
@@ -40,22 +42,9 @@ Examples:
   ferz queens --help         every flag of a model
 
 Exit status: 0 answered (\"no solution\" too), 2 bad input, 3 stopped early, 1 anything else.",
-            Vec::from_iter(pencil::genres::ENTRIES.iter().map(|genre| genre.name)).join(", ")
+            catalogue::genre_names()
         ));
-    let mut app = ferz::cli::App::new(root);
-    app = app.model::<queens::command::Arguments>("queens");
-    app = app.model::<sudoku::command::Arguments>("sudoku");
-    app = app.model::<csp::command::Arguments>("csp");
-    app = app.model::<colour::command::Arguments>("colour");
-    app = app.model::<nonogram::command::Arguments>("nonogram");
-    app = app.model::<sudoku::command::VariantArguments>("sudoku-variant");
-    app = app.model::<langford::command::Arguments>("langford");
-    app = app.model::<golomb::command::Arguments>("golomb");
-    app = app.model::<magic_square::command::Arguments>("magic-square");
-    app = app.model::<cryptarithm::command::Arguments>("cryptarithm");
-    app = app.model::<zebra::command::Arguments>("zebra");
-    app = app.model::<knights_tour::command::Arguments>("knights-tour");
-    app = app.model::<tiling::command::Arguments>("tiling");
-    app = app.model::<random::command::Arguments>("random");
-    pencil::genres::add_to(app).with_minizinc()
+    let app =
+        catalogue::KINDS.iter().fold(ferz::cli::App::new(root), |app, kind| (kind.add_to)(app, kind.name));
+    app.model::<random::command::Arguments>("random").with_minizinc()
 }

@@ -4,43 +4,12 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use ferz::ReadError;
-use ferz::text::{LineError, Lines};
+use ferz::text::Lines;
+
+use super::tokens;
 
 const MAX_SHORT_LINES: usize = 10_000;
 const MAX_SHORT_BYTES: usize = 1 << 20;
-
-/// Makes a type whose first field is a [`ReadError`] act as one. Every reader has that one error, but under a type of
-/// its own, so that a program can convert from each in its own way.
-macro_rules! name_read_error {
-    ($name:ident) => {
-        impl $name {
-            /// The line at fault, from 1.
-            pub fn line(&self) -> usize {
-                self.0.line()
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.0.fmt(formatter)
-            }
-        }
-
-        impl std::error::Error for $name {}
-    };
-}
-pub(super) use name_read_error;
-
-/// Why a file could not be read. It prints as `line N: reason`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileError(pub(super) ReadError);
-name_read_error!(FileError);
-
-impl From<LineError> for FileError {
-    fn from(error: LineError) -> Self {
-        Self(error.into())
-    }
-}
 
 /// Gives `take` each line with its number, and returns the last number. An endless input stops at `most` lines.
 pub(super) fn each_line(
@@ -61,37 +30,27 @@ pub(super) fn each_line(
 
 /// The lines of a file that holds one small drawing.
 pub(super) fn short_lines(input: impl Read) -> Result<Vec<String>, ReadError> {
-    let (mut lines, mut bytes) = (Vec::new(), 0);
-    each_line(input, MAX_SHORT_LINES, |_, text| {
-        bytes += text.len();
-        lines.push(text.to_owned());
+    lines_within(input, MAX_SHORT_LINES)
+}
+
+/// The lines of a file of at most 1 MiB and `most` lines.
+pub(super) fn lines_within(input: impl Read, most: usize) -> Result<Vec<String>, ReadError> {
+    let mut lines = Vec::new();
+    let mut bytes = 0;
+    each_line(input, most, |_, text| {
+        bytes += text.len().max(1);
         if bytes > MAX_SHORT_BYTES {
-            Err(format!("the file is longer than the limit of {MAX_SHORT_BYTES} bytes"))
-        } else {
-            Ok(())
+            return Err(format!("the file is longer than the limit of {} MiB", MAX_SHORT_BYTES >> 20));
         }
+        lines.push(text.to_owned());
+        Ok(())
     })?;
     Ok(lines)
 }
 
-/// The fields of a line as a spreadsheet saves it, without the spaces around them.
-pub(super) fn fields(line: &str, delimiter: char) -> Vec<String> {
-    let mut reader = csv::ReaderBuilder::new();
-    let mut reader = reader
-        .has_headers(false)
-        .delimiter(delimiter as u8)
-        .trim(csv::Trim::All)
-        .from_reader(line.as_bytes());
-    reader.records().flatten().flat_map(|record| Vec::from_iter(record.iter().map(String::from))).collect()
-}
-
-/// The words of a line, however a person or a spreadsheet separated and quoted them, up to any `#` comment.
+/// The words of a line, up to any `#` comment.
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
-    let separates = |character: char| {
-        character.is_whitespace()
-            || matches!(character, ',' | ';' | ':' | '=' | '|' | '"' | '“' | '”' | '\u{200b}')
-    };
-    line.split(separates).filter(|word| !word.is_empty()).take_while(|word| !word.starts_with('#'))
+    tokens::words(line).take_while(|word| !word.starts_with('#'))
 }
 
 pub(super) fn is_number(word: &str) -> bool {

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use crate::text::LineError;
-
 /// A mistake in a model, or a request that cannot be met. A model without solutions is not an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -53,10 +51,10 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Why a file was refused, and where. It prints as `line N: reason`, or as `line N, column M: reason`.
+/// Why a text was refused, and where. It prints as `line N: reason`, or as `line N, column M: reason`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
-    line: usize,
+    line: Option<usize>,
     column: Option<usize>,
     reason: String,
 }
@@ -64,7 +62,7 @@ pub struct ReadError {
 impl ReadError {
     /// A fault at `line`, which counts from 1.
     pub fn new(line: usize, reason: impl fmt::Display) -> Self {
-        Self { line, column: None, reason: reason.to_string() }
+        Self { line: Some(line), ..Self::unplaced(reason) }
     }
 
     /// A fault at one character of a line. Both count from 1.
@@ -72,27 +70,29 @@ impl ReadError {
         Self { column: Some(column), ..Self::new(line, reason) }
     }
 
+    /// A fault of a text that has no lines to tell apart, such as an address. It prints as the reason alone.
+    pub fn unplaced(reason: impl fmt::Display) -> Self {
+        Self { line: None, column: None, reason: reason.to_string() }
+    }
+
     /// The character at fault, from 1, if it is known.
     pub fn column(&self) -> Option<usize> {
         self.column
     }
 
-    /// The line at fault, from 1.
+    /// The line at fault, from 1. It is 1 for a fault that is [`unplaced`](Self::unplaced).
     pub fn line(&self) -> usize {
-        self.line
-    }
-}
-
-impl From<LineError> for ReadError {
-    fn from(error: LineError) -> Self {
-        Self::new(error.line(), error)
+        self.line.unwrap_or(1)
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let column = self.column.map_or(String::new(), |column| format!(", column {column}"));
-        write!(formatter, "line {}{column}: {}", self.line, Printable(&self.reason))
+        if let Some(line) = self.line {
+            let column = self.column.map_or(String::new(), |column| format!(", column {column}"));
+            write!(formatter, "line {line}{column}: ")?;
+        }
+        Printable(&self.reason).fmt(formatter)
     }
 }
 

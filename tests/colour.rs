@@ -156,6 +156,45 @@ fn a_list_of_named_edges_reads_however_it_is_written() {
 }
 
 #[test]
+fn a_triangle_is_read_as_one_or_refused() {
+    for text in [
+        "(A, B)\n(B, C)\n(C, A)",
+        "[('A', 'B'),\n ('B', 'C'),\n ('C', 'A')]",
+        "[\n[2, 3],\n[1, 2],\n[3, 1]\n]",
+        "'A': ['B', 'C'],\n\"B\": [\"C\"]",
+        "Gen\u{e8}ve,B\nB,C\nC,Gene\u{300}ve",
+        "A --> B\nB --> C // last but one\nC --> A",
+        "% edges\nA --- B\nB --- C\nC --- A",
+        "node1,node2\nnode2,node3\nnode3,node1",
+        "u v\n1 2\n2 3\n3 1",
+        "Triangle\nsource,target,weight\nA,B,1\nB,C,2\nsource,target,weight\nC,A,\nA,,3",
+        "\"9:00\",\"9:30\"\n\"9:30\",x\nx,\"9:00\"",
+        "\"B C\",B\nB,C\nC,\"B C\"",
+    ] {
+        let graph = Graph::read(text.as_bytes()).unwrap_or_else(|error| panic!("{text}\n{error}"));
+        assert_eq!((graph.vertices(), graph.edges().len()), (3, 3), "{text}");
+    }
+    assert_refuses(
+        "colour -",
+        &[
+            ("Triangle, 3 nodes\nA B\nB C\nC A", "line 2: \"A B\" looks like an edge"),
+            ("A\tB\nB C\nC A", "line 2: \"B C\" looks like an edge"),
+            ("A, B\nB-C\nC-A", "line 2: \"B-C\" looks like an edge"),
+            ("A -> B, C\nB, C", "line 1: \"A -> B\" looks like an edge"),
+            ("A: B C\nB: A, C", "line 1: \"B C\" looks like an edge"),
+            ("A B, 5\nB C, 6\nC A, 7", "edges with weights"),
+            ("A-B: 5\nB-C: 6\nC-A: 7", "edges with weights"),
+            ("1 2 {'weight': 5}\n2 3 {'weight': 6}", "is part of a format"),
+            ("9:00,9:30\n9:30,9:45\n9:45,9:00", "line 1: expected one name before a colon"),
+            ("graph G {\nA -- B;\nB -- C;\nC -- A;\n}", "line 1: \"graph G {\" is part of a format"),
+            ("- A, B\n- B, C\n- C, A", "line 1: \"- A\" could be the vertex \"A\""),
+            ("1,2.0\n2,3.0\n3,1.0", "line 1: \"2.0\" could be the vertex \"2\""),
+            ("3\n0 1\n1 2\n2 0", "line 1: this could be a vertex, or the size"),
+        ],
+    );
+}
+
+#[test]
 fn named_vertices_are_printed_by_name() {
     let run = |flags: &str| common::ferz_with_input(&format!("colour - {flags}"), "WA NT\nNT SA\nSA WA\nT");
     assert_eq!(

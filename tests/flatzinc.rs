@@ -287,6 +287,16 @@ fn broken_files_are_refused_with_the_cause_and_the_line() {
         let error = Program::read(format!("var 1..3: x;\r\n{item}\n").as_bytes(), Purpose::One).unwrap_err();
         assert!(error.line() == 2 && error.to_string().contains(cause), "{error}");
     }
+    let error = Program::read(&b" {\"variables\": {}}"[..], Purpose::One).unwrap_err();
+    assert!(error.to_string().contains("this is JSON"), "{error}");
+}
+
+#[test]
+fn an_empty_array_may_be_of_any_type() {
+    for kind in ["set of int", "set of 1..3", "set of {1, 3}", "float", "0.0..1.0", "bool"] {
+        let text = format!("array [1..0] of var {kind}: e :: output_array([1..0]) = []; solve satisfy;");
+        assert_eq!(fzn_ferz("", text.as_bytes()).out, "e = array1d(1..0, []);\n----------\n", "{kind}");
+    }
 }
 
 #[test]

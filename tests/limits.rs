@@ -42,7 +42,7 @@ fn every_reader_refuses_endless_input() {
     for refusal in refusals("\0") {
         assert!(refusal.contains("NUL byte"), "{refusal}");
     }
-    let causes = ["100000 lines", "line 1: found", "100000 lines", "100000 lines", "found `words`", "16 MB"];
+    let causes = ["100000 lines", "1 MiB", "100000 lines", "100000 lines", "found `words`", "16 MB"];
     for (refusal, cause) in refusals("words and more words\n").iter().zip(causes) {
         assert!(refusal.contains(cause), "{refusal}");
     }

@@ -108,6 +108,7 @@ fn short_forms_of_a_file() {
         );
     }
     assert_eq!(Puzzle::read::<Slitherlink>(&b"2,2\n,\n1,\n,\n"[..]).unwrap().to_string(), "2 2\n- -\n1 -\n");
+    assert_eq!(Puzzle::read::<Hitori>(&b"121\n211\n"[..]).unwrap().to_string(), "2 3\n1 2 1\n2 1 1\n");
 }
 
 #[test]
@@ -129,7 +130,23 @@ fn addresses_with_unknown_and_large_clues() {
         "https://puzz.link/p?skyscrapers/2/2/2l.g1h",
         "2 2 2\n2 -\n- -\n- -\n- ?\n- 1\n- -\n",
     );
+    decodes::<Hitori>("Try <https://puzz.link/p?m+hitori%2F2%2F1%2F@1=>", "1 2\n? 1\n");
+    decodes::<Akari>("https://puzz.link/p?bijutsukan/2/1/.g", "1 2\nx -\n");
     decodes::<Masyu>("https://puzz.link/p?masyu/2/2", "2 2\n- -\n- -\n");
+}
+
+#[test]
+fn a_fillomino_keeps_the_borders_of_its_address() {
+    let answers = |clues: &str| {
+        ferz(&format!("fillomino01 puzz.link/p?fillomino01/2/2/{clues} --all --format line")).out
+    };
+    let all = answers("j");
+    // Each border in turn, as the two cells that it parts.
+    for (borders, a, b) in [("g0", 0, 1), ("80", 2, 3), ("0g", 0, 2), ("08", 1, 3)] {
+        let parted = all.lines().filter(|line| line.split(' ').nth(a) != line.split(' ').nth(b));
+        let found = answers(&format!("j{borders}"));
+        assert!(found != all && found.lines().eq(parted), "{borders}: {found}");
+    }
 }
 
 #[test]
@@ -149,11 +166,10 @@ fn a_malformed_puzzle_is_refused_by_its_cell() {
             ("1 3\n1 - 2\n- 1 -\n", "line 3: line 1 calls for 1 rows, and this is one more"),
             ("201 3\n", "from 1 to 200 rows and columns, and at most 16384 cells"),
             ("99999999999999999999 99999999999999999999\n", "from 1 to 200 rows"),
-            (
-                "https://puzz.link/p?mashu/2/2/00",
-                "this is an address of masyu, not of slitherlink; use `ferz masyu`",
-            ),
-            ("https://puzz.link/p?heyawake/2/2/00", "ferz reads no address of that genre"),
+            ("https://puzz.link/p?mashu/2/2/00", "this is an address of \"mashu\", not of slitherlink"),
+            ("https://puzz.link/p?pzprv3/slither/1/1/./", "saved as pzprv3"),
+            ("pzprv3.1\nslither\n1\n1\n.\n", "line 1: this is a game saved as pzprv3"),
+            ("https://puzz.link/p?slither/2/2/1111\n2 2\n1 1\n1 7\n", "line 4: r2c2: expected a number"),
             ("https://puzz.link/p?slither/2/2/1f1", "character 34 of the address, 'f', stands for no clue"),
             ("https://puzz.link/p?slither/2/2/11", "was it cut short?"),
             (

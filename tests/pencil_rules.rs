@@ -239,6 +239,52 @@ fn kakuro() {
     });
 }
 
+/// Blocks lie anywhere, so runs may be of one cell, and may have no sum.
+#[test]
+fn kakuro_of_any_layout() {
+    let fillings = boards((1, 4), &["1", "2", "3", "4", "5", "6", "7", "8", "9"]);
+    agrees::<Kakuro>(60, |random| {
+        let mut layout = Board::random((3, 3), "- 0", random);
+        layout.with("0").into_iter().skip(3).for_each(|cell| layout.0[cell.0][cell.1] = "-".into());
+        let open = layout.with("0");
+        let run = |from, way| {
+            Vec::from_iter(layout.ray(from, way).into_iter().take_while(|cell| open.contains(cell)))
+        };
+        let puzzle = Board::new((3, 3), |cell| {
+            let mut total = |way| {
+                if run(cell, way).is_empty() { "" } else { random.choice(["", "?", "4", "5"]).unwrap() }
+            };
+            if open.contains(&cell) { "0".into() } else { format!("{},{}", total('s'), total('e')) }
+        });
+        let is_right = |answer: &Board, cell, way, side| {
+            let digits = run(cell, way).into_iter().map(|next| answer.at(next).parse::<usize>().unwrap());
+            match puzzle.at(cell) {
+                "0" => digits.into_iter().all(|digit| digit.to_string() != answer.at(cell)),
+                sums => sums
+                    .split(',')
+                    .nth(side)
+                    .unwrap()
+                    .parse()
+                    .ok()
+                    .is_none_or(|total: usize| total == digits.sum::<usize>()),
+            }
+        };
+        let fill = |digits: &Board| {
+            Board::new((3, 3), |cell| {
+                open.iter().position(|&own| own == cell).map_or("-", |at| digits.at((0, at))).into()
+            })
+        };
+        let all = Vec::from_iter(fillings.iter().step_by(9usize.pow(4 - open.len() as u32)).map(fill));
+        let obeys = |answer: &Board| {
+            puzzle
+                .cells()
+                .into_iter()
+                .all(|cell| is_right(answer, cell, 's', 0) && is_right(answer, cell, 'e', 1))
+        };
+        (puzzle.text(), keep(&all, obeys))
+    });
+}
+
 #[test]
 fn masyu() {
     let all = loops((4, 4));

@@ -1,10 +1,12 @@
 //! The Sudoku reader, on files as people save them and on broken ones.
 
+mod common;
+
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use ferz::models::sudoku::{Puzzle, PuzzleError, Reader};
+use ferz::models::sudoku::{Puzzle, Reader};
 
 const LINE: &str = "..523.8...639.....4.......5.4....6.3.7..1..9.5.9....7.9.......6.....531...8.237..";
 const SMALL: &str = "2..1.....32.....";
@@ -247,6 +249,24 @@ fn pasted_lists() {
 }
 
 #[test]
+fn an_address_is_a_puzzle_unless_it_stands_beside_one() {
+    let address = "https://puzz.link/p?sudoku/4/4/2h1.j32k";
+    for layout in [address.into(), format!("7,\"{address}\",easy"), format!("{SMALL}\n# {address}")] {
+        assert_reads(&layout, &[&values(SMALL)]);
+    }
+    assert_reads(&format!("{LINE},{address}\nhttps://example.org/?page=2"), &[&values(LINE)]);
+    let puzzle = ferz::models::catalogue::read("akari", address).unwrap();
+    assert_eq!((puzzle.title.as_str(), puzzle.clues.len()), ("Sudoku", 4));
+    assert_eq!(
+        common::ferz(&format!("sudoku {address} --format line")).out,
+        "2 4 3 1 3 1 4 2 1 3 2 4 4 2 1 3\n"
+    );
+    assert!(
+        matches!(&read("pzprv3\nsudoku\n4\n2 . . 1\n")[..], [Err(error)] if error.contains("saved as pzprv3"))
+    );
+}
+
+#[test]
 fn errors_name_line_and_reason() {
     let grid = text("formats/nine-lines.txt");
     let spaces = text("formats/spaces.txt");
@@ -265,6 +285,10 @@ fn errors_name_line_and_reason() {
         (grid.replace("063900000", "see the book"), "line 2: the grid that starts here has 8 rows"),
         (spaces.replace("0 6 3", "0 16 3"), "line 3: 16 at row 2, column 2 is out of the range 1 to 9"),
         (text("sizes/6x6.txt").replace('5', "7"), "line 6: 7 at row 5, column 1 is out of the range 1 to 6"),
+        ("puzz.link/p?sudoku/4/4/5u".into(), "line 2: 5 at row 1, column 1 is out of the range 1 to 4"),
+        ("puzz.link/p?sudoku/4/4/2h1".into(), "line 2: the address ends after"),
+        ("puzz.link/p?sudoku/5/5/".into(), "line 2: the address is of a size other than"),
+        ("puzz.link/p?mashu/4/4/".into(), "line 2: this is an address of \"mashu\", not of sudoku"),
         ("5.2308E+78,7.95235E+80".to_string(), "line 2: a spreadsheet has rounded"),
     ] {
         let items = read(&format!("{LINE}\n{broken}\n{LINE}"));
@@ -347,8 +371,7 @@ fn a_broken_grid_is_one_error_and_spares_its_neighbours() {
 fn sixteen_lines_of_sixteen_are_refused_only_if_they_read_two_ways() {
     let two_ways: String =
         (0..16).map(|row| if row == 0 { "1234............\n" } else { "................\n" }).collect();
-    let items: Vec<_> = Reader::new(format!("{two_ways}\n{LINE}").as_bytes()).collect();
-    assert!(matches!(&items[..], [Err(error)] if error.is_fatal() && error.to_string().contains("--size")));
+    assert!(matches!(&read(&format!("{two_ways}\n{LINE}"))[..], [Err(error)] if error.contains("--size")));
     for (size, count) in [(4, 16), (16, 1)] {
         let reader = Reader::new(two_ways.as_bytes()).with_size(size);
         assert_eq!(reader.map(|puzzle| puzzle.unwrap().size()).collect::<Vec<_>>(), vec![size; count]);
@@ -366,7 +389,10 @@ fn a_set_size_is_enforced() {
     let first = |size| Reader::new(LINE.as_bytes()).with_size(size).next().unwrap();
     assert_eq!(first(9).unwrap().cells(), values(LINE));
     assert_eq!(first(4).unwrap_err().to_string(), "line 1: found a 9x9 puzzle, but the size is set to 4");
-    assert!(first(0).unwrap_err().is_fatal());
+    for (size, is_stopped) in [(4, false), (0, true)] {
+        let mut reader = Reader::new(LINE.as_bytes()).with_size(size);
+        assert!(reader.next().unwrap().is_err() && reader.is_stopped() == is_stopped);
+    }
 }
 
 #[test]
@@ -383,7 +409,7 @@ fn endless_input_streams_or_is_refused() {
         assert!(Reader::new(endless).take(100).all(|puzzle| puzzle.unwrap().cells() == values(LINE)));
     }
     let items: Vec<_> = Reader::new(format!("{LINE}\n").as_bytes().chain(io::repeat(b'1'))).collect();
-    assert!(matches!(&items[..], [Ok(_), Err(error)] if error.is_fatal() && error.line() == 2));
+    assert!(matches!(&items[..], [Ok(_), Err(error)] if error.line() == 2));
 }
 
 #[test]
@@ -427,19 +453,29 @@ fn clashes_agree_with_brute_force() {
                     a.0 == b.0 || a.1 == b.1 || (a.0 / height, a.1 / width) == (b.0 / height, b.1 / width)
                 };
                 expected.extend(
-                    clues[index + 1..]
-                        .iter()
-                        .filter(|other| other.1 == value && sees(other.0))
-                        .map(|other| [a, other.0]),
+                    clues[index + 1..].iter().filter(|other| other.1 == value && sees(other.0)).map(
+                        |(b, _)| {
+                            format!(
+                                "at row {}, column {} and at row {}, column {}",
+                                a.0 + 1,
+                                a.1 + 1,
+                                b.0 + 1,
+                                b.1 + 1
+                            )
+                        },
+                    ),
                 );
             }
-            let puzzle = Puzzle::new(size, cells).unwrap();
+            let puzzle: Puzzle = rows(&cells, "0", " ").join(" ").parse().unwrap();
             assert_eq!(puzzle.box_shape(), (height, width));
-            assert_eq!(puzzle.clashes().iter().map(|clash| clash.cells()).collect::<Vec<_>>(), expected);
+            assert_eq!(
+                Vec::from_iter(puzzle.clashes().iter().map(|clash| clash.split_once(": ").unwrap().1)),
+                expected
+            );
         }
     }
     let clashes = "1....1..........".parse::<Puzzle>().unwrap().clashes();
-    assert_eq!(clashes[0].to_string(), "1 appears twice in box 1: at row 1, column 1 and at row 2, column 2");
+    assert_eq!(clashes[0], "1 appears twice in box 1: at row 1, column 1 and at row 2, column 2");
 }
 
 #[test]
@@ -455,9 +491,6 @@ fn a_puzzle_is_made_only_from_exactly_one() {
     assert_eq!(format!("Title\n{LINE}").parse::<Puzzle>().unwrap().line(), 2);
     assert!("hello".parse::<Puzzle>().is_err());
     assert!(format!("{LINE}\n{LINE}").parse::<Puzzle>().is_err());
-    assert_eq!(Puzzle::new(5, [0; 25]), Err(PuzzleError::Size(5)));
-    assert_eq!(Puzzle::new(4, [0; 15]), Err(PuzzleError::CellCount { size: 4, found: 15 }));
-    assert_eq!(Puzzle::new(4, [5; 16]), Err(PuzzleError::Value { size: 4, row: 0, column: 0, value: 5 }));
 }
 
 #[test]

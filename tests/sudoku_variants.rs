@@ -161,7 +161,7 @@ fn errors_name_line_and_cause() {
         ("regions\nAABB\nAABB\nCCDD\nCCCD", "line 4: region C, from r3c1, has 5 cells, but needs 4"),
         ("regions\nAABB\nAAB", "line 3: row 2 has 3 cells, but row 1 has 4"),
         ("clues\n1...\n....\ndiagonals", "line 1: this grid has 2 rows, but needs 4"),
-        ("clues\n1...\n....\n..5.\n....", "line 4: found \"5\", expected a value from 1 to 4"),
+        ("clues\n1...\n....\n..5.\n....", "line 4: 5 at row 3, column 3 is out of the range 1 to 4"),
         ("clues 1...............\ndiagnals", "line 2: row 2 has 8 cells, but row 1 has 16"),
         ("clues\n1...\n....\n....\n....\ndiagnals", "line 6: found \"diagnals\", expected size"),
         ("size 6\nclues 1...............", "line 2: this grid is 4x4, but line 1 makes the size 6"),

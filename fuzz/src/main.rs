@@ -91,7 +91,9 @@ const GENRES: [fn(&[u8]); 11] = [
 fn pencil<G: Genre>(text: &[u8]) {
     let as_address = Puzzle::from_address::<G>(&String::from_utf8_lossy(text)).ok();
     for puzzle in Puzzle::read::<G>(text).ok().into_iter().chain(as_address) {
-        assert!(Puzzle::read::<G>(puzzle.to_string().as_bytes()).unwrap() == puzzle);
+        let printed = Puzzle::read::<G>(puzzle.to_string().as_bytes()).unwrap();
+        assert!(printed.cells == puzzle.cells && printed.margins == puzzle.margins);
+        assert_eq!(printed.count, puzzle.count);
         if puzzle.height() * puzzle.width() <= MAX_SOLVED_SIZE {
             let pencil = Pencil::new::<G>(&puzzle);
             Pencil::picture::<G>(&puzzle, &pencil.answer).unsolved(&[]).unwrap().to_string();

@@ -4,12 +4,10 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use ferz::ReadError;
 
-use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
+use super::super::reading::{each_line, is_number, number, quoted, words};
 use super::edge_list;
-use super::graph::Graph;
+use super::graph::{Graph, MAX_VERTICES, Reading};
 
-/// The most vertices that a file may have.
-pub const MAX_VERTICES: usize = 1_000_000;
 /// The most edges that a file may list.
 pub const MAX_EDGES: usize = 10_000_000;
 /// Room for every edge and weight, with a blank line after each.
@@ -24,13 +22,10 @@ const MAX_BINARY_PREAMBLE: u64 = 1 << 20;
 impl Graph {
     /// Reads a DIMACS file: `p edge VERTICES EDGES`, and then `e A B` for each edge; or the binary form of one.
     /// A file with no `p` line is a list of edges, with two names on each line.
-    pub fn read(input: impl Read) -> Result<Self, FileError> {
-        read(input).map(|file| file.0).map_err(FileError)
+    pub fn read(input: impl Read) -> Result<Self, ReadError> {
+        read(input).map(|file| file.0)
     }
 }
-
-/// A file's graph, with the line and the vertex of its first loop.
-pub(super) type Reading = (Graph, Option<(usize, usize)>);
 
 pub(super) fn read(input: impl Read) -> Result<Reading, ReadError> {
     let (mut input, mut head, mut reader) = (BufReader::new(input), Vec::new(), Reader::default());

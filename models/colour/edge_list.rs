@@ -1,128 +1,194 @@
-//! A plain list of edges between named vertices, as people type it and as spreadsheets save it.
+//! A plain list of edges between named vertices, as people type it and as spreadsheets and programs save it.
 
 use std::collections::HashMap;
 
 use ferz::ReadError;
+use unicode_normalization::UnicodeNormalization;
 
-use super::super::reading::{fields, is_number, quoted};
-use super::dimacs::{MAX_VERTICES, Reading};
-use super::graph::Graph;
+use super::super::reading::{is_number, quoted};
+use super::super::tokens::{fields_between, unquoted};
+use super::graph::{Graph, MAX_VERTICES, Reading};
+use super::names::{Row, SEPARATORS, check_names};
 
-/// What may part two names. A file's is the first of these that any of its lines has, so names may contain the later.
-const SEPARATORS: [&str; 13] = ["\t", ";", ",", "<->", "->", "--", "→", "—", " – ", " - ", " ", "–", "-"];
 /// The first two fields of a heading, with their digits and spaces left out.
-const HEADINGS: [[&str; 2]; 5] =
-    [["source", "target"], ["from", "to"], ["vertex", "vertex"], ["node", "node"], ["source", "destination"]];
+const HEADINGS: [[&str; 2]; 6] = [
+    ["source", "target"],
+    ["from", "to"],
+    ["vertex", "vertex"],
+    ["node", "node"],
+    ["source", "destination"],
+    ["src", "dst"],
+];
 
-fn is_heading(names: &[String]) -> bool {
-    let plain = |name: &String| {
-        String::from_iter(name.chars().filter(|letter| letter.is_alphabetic())).to_lowercase()
+/// A line without its comment, in one form of Unicode and with ordinary spaces.
+fn without_comment(line: &str) -> String {
+    let line = String::from_iter(line.nfc()).replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
+    let starts_comment = |&at: &usize| {
+        let (before, rest) = line.split_at(at);
+        let is_apart = before.chars().next_back().is_none_or(char::is_whitespace);
+        is_apart && (rest.starts_with('#') || rest.starts_with("//")) || at == 0 && rest.starts_with('%')
     };
-    HEADINGS.iter().any(|heading| names.iter().take(2).map(plain).eq(*heading))
+    let end = line.match_indices(['#', '/', '%']).map(|(at, _)| at).find(starts_comment);
+    line[..end.unwrap_or(line.len())].into()
 }
 
-/// A line without its comment, and what stands before a colon, which the rest are all neighbours of.
-fn parts(line: &str) -> (Option<&str>, &str) {
-    let starts_comment =
-        |&(at, _): &(usize, &str)| line[..at].chars().next_back().is_none_or(char::is_whitespace);
-    let text =
-        line[..line.match_indices('#').find(starts_comment).map_or(line.len(), |comment| comment.0)].trim();
-    match text.split_once(':').filter(|_| !text.starts_with('"')) {
-        Some((hub, rest)) => (Some(hub.trim()), rest.trim()),
-        None => (None, text),
+/// What is inside the brackets of a pasted tuple or list, such as `[('A', 'B'),`.
+fn without_brackets(text: &str) -> &str {
+    let text = text.trim().trim_end_matches([',', ';']);
+    let inside = text.trim_start_matches(['(', '[', '{', ' ']).trim_end_matches([')', ']', '}', ' ']);
+    let is_enclosed = text.starts_with(['(', '[', '{']) && text.ends_with([')', ']', '}']);
+    if is_enclosed && !inside.contains(['(', '[', '{', ')', ']', '}']) || matches!(text, "[" | "]") {
+        inside
+    } else {
+        text
     }
 }
 
-fn names(text: &str, separator: &str) -> Vec<String> {
-    let names = match separator {
-        "\t" | ";" | "," | " " => fields(text, char::from(separator.as_bytes()[0])),
-        _ => text.split(separator).map(String::from).collect(),
+/// What stands before a colon outside quotes, which the rest are all neighbours of; and the rest.
+fn split_hub(line: &str) -> (Option<&str>, &str) {
+    match line.match_indices(':').find(|&(at, _)| line[..at].matches('"').count().is_multiple_of(2)) {
+        Some((at, _)) => (Some(line[..at].trim()), without_brackets(&line[at + 1..])),
+        None => (None, without_brackets(line)),
+    }
+}
+
+fn fields(text: &str, separator: &str) -> Vec<String> {
+    let name = |field: &str| Vec::from_iter(unquoted(field).split_whitespace()).join(" ");
+    match separator.parse() {
+        Ok(delimiter @ ('\t' | ';' | ',' | ' ')) => {
+            fields_between(text, delimiter).iter().map(|field| name(field)).collect()
+        }
+        _ => text.split(separator).map(name).collect(),
+    }
+}
+
+/// Takes away a heading with any titles above it, and the further columns that it names.
+fn drop_heading(rows: &mut Vec<Row>, separator: &str) {
+    let Some(at) = rows.iter().position(|row| row.names().count() > 1) else { return };
+    let heading = rows[at].clone();
+    let below = || rows[at..].iter().filter(|row| row.fields != heading.fields).flat_map(Row::names);
+    let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
+    let is_known = HEADINGS.iter().any(|known| heading.names().take(2).map(letters).eq(*known));
+    let is_above_numbers = heading.names().count() == 2
+        && !heading.names().any(is_number)
+        && below().count() > 1
+        && below().all(is_number);
+    // `node1,node2` is an edge like any other if those vertices have more.
+    let is_edge = heading.has_hub || below().any(|name| heading.names().take(2).any(|own| own == name));
+    if is_edge || !(is_known || is_above_numbers) {
+        return;
+    }
+    rows.drain(..at);
+    rows.retain(|row| row.fields != heading.fields);
+    let ends = heading
+        .fields
+        .iter()
+        .enumerate()
+        .filter(|field| !field.1.is_empty())
+        .nth(1)
+        .map_or(2, |second| second.0 + 1);
+    for row in rows.iter_mut().filter(|row| !row.has_hub && row.names().count() <= heading.names().count()) {
+        // An empty field keeps its place, unless several separators only line the columns up.
+        if separator == " " || row.fields.len() > heading.fields.len() {
+            row.fields = row.names().take(2).map(String::from).collect();
+        }
+        row.fields.truncate(ends);
+    }
+}
+
+/// Refuses a first line that could be the size of the graph.
+fn check_first(rows: &[Row], separator: &str) -> Result<(), ReadError> {
+    let [first, rest @ ..] = rows else { return Ok(()) };
+    let counts: Option<Vec<usize>> = first.names().map(|name| name.parse().ok()).collect();
+    let others = std::collections::HashSet::<&str>::from_iter(rest.iter().flat_map(Row::names));
+    let is_apart = first.names().all(|name| !others.contains(name));
+    let reason = match counts.as_deref() {
+        _ if first.has_hub || rest.is_empty() => return Ok(()),
+        Some(&[_, edges]) if edges == rest.len() => "an edge, or the numbers of vertices and of edges",
+        Some(&[count]) if is_apart && [others.len(), rest.len()].contains(&count) => {
+            "a vertex, or the size of the graph"
+        }
+        None if is_apart && rest.len() > 2 => {
+            log::warn!(
+                "line {} is part of the graph, but no other line has its names; put # before a title",
+                first.line
+            );
+            return Ok(());
+        }
+        _ => return Ok(()),
     };
-    let plain =
-        |name: String| Vec::from_iter(name.trim().trim_matches(['"', '“', '”']).split_whitespace()).join(" ");
-    names.into_iter().map(plain).filter(|name| !name.is_empty()).collect()
+    Err(ReadError::new(
+        first.line,
+        format!("this could be {reason}; delete it, or put a line \"from{separator}to\" above it"),
+    ))
 }
 
 /// Reads the lines of a file, the first of which is line 1.
 pub(super) fn read(lines: &[String]) -> Result<Reading, ReadError> {
-    let lines = Vec::from_iter(
-        lines.iter().map(|line| line.replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "")),
-    );
-    let separates = |separator: &&str| {
-        lines.iter().any(|line| parts(line).1.trim_end_matches([',', ';']).contains(separator))
-    };
+    let lines = Vec::from_iter(lines.iter().map(|line| without_comment(line)));
+    let separates = |separator: &&str| lines.iter().any(|line| split_hub(line).1.contains(separator));
     let separator = SEPARATORS.into_iter().find(separates).unwrap_or(",");
-    let rows = lines
-        .iter()
-        .map(|line| parts(line))
-        .zip(1..)
-        .map(|((hub, text), line)| (line, hub, names(text.trim_end_matches([',', ';']), separator)));
-    let mut rows = Vec::from_iter(rows.filter(|row| row.1.is_some() || !row.2.is_empty()));
-    let has_heading = rows.first().is_some_and(|row| is_heading(&row.2));
-    let width = if has_heading { rows.remove(0).2.len() } else { 2 };
-    if let [(line, None, first), rest @ ..] = &rows[..]
-        && let [vertices, edges] = &first[..]
-        && is_number(vertices)
-        && edges.parse() == Ok(rest.len())
-        && !has_heading
-        && !rest.is_empty()
-    {
-        let reason = format!(
-            "this could be an edge, or the numbers of vertices and of edges; delete it, or put a line \"from{separator}to\" above it"
-        );
-        return Err(ReadError::new(*line, reason));
-    }
-
-    let (mut vertices, mut order, mut edges, mut first_loop) = (HashMap::new(), Vec::new(), Vec::new(), None);
-    let mut alone = Vec::new();
-    for (line, hub, mut names) in rows {
-        if let Some(odd) = lines[line - 1].chars().find(|&letter| letter.is_control() && letter != '\t') {
-            return Err(ReadError::new(line, format!("unexpected {}", quoted(&odd.to_string()))));
-        }
-        alone.extend(
-            names.first().filter(|_| hub.is_none() && names.len() == 1).map(|name| (line, name.clone())),
-        );
-        if hub.is_none() && names.len() > width {
-            let found = quoted(lines[line - 1].trim());
-            let reason = format!(
-                "expected two names with {} between them, or a DIMACS line \"p edge VERTICES EDGES\" before this; found {found}",
-                quoted(separator)
-            );
+    let mut rows = Vec::new();
+    for (text, line) in lines.iter().zip(1..) {
+        let (hub, rest) = split_hub(text);
+        let hub = hub.map_or(Vec::new(), |hub| fields(hub, separator));
+        if hub.len() > 1 || split_hub(rest).0.is_some() {
+            let reason = "expected one name before a colon, and its neighbours after it; quote a name that has a colon or a separator";
             return Err(ReadError::new(line, reason));
         }
-        names.truncate(if hub.is_none() { 2 } else { usize::MAX });
-        let mut vertex =
-            |name: String| *vertices.entry(name.clone()).or_insert_with(|| (order.len(), order.push(name)).0);
-        let ends = Vec::from_iter(
-            hub.filter(|hub| !hub.is_empty()).map(String::from).into_iter().chain(names).map(&mut vertex),
-        );
-        if order.len() > MAX_VERTICES {
+        rows.push(Row {
+            line,
+            text,
+            has_hub: !hub.is_empty(),
+            fields: [hub, fields(rest, separator)].concat(),
+        });
+    }
+    rows.retain(|row| row.names().count() > 0);
+    let unheaded = rows.len();
+    drop_heading(&mut rows, separator);
+    if rows.len() == unheaded {
+        check_first(&rows, separator)?;
+    }
+
+    let mut vertices = HashMap::new();
+    let mut names = Vec::new();
+    let mut edges = Vec::new();
+    let mut first_loop = None;
+    for row in &rows {
+        if !row.has_hub && row.names().count() > 2 {
+            let expected = format!("two names with {} between them", quoted(separator));
+            let found = quoted(row.text.trim());
+            let reason = format!(
+                "expected {expected}, or a DIMACS line \"p edge VERTICES EDGES\" before this; found {found}"
+            );
+            return Err(ReadError::new(row.line, reason));
+        }
+        let mut hub = None;
+        for name in row.names() {
+            let vertex = *vertices.entry(name).or_insert(names.len());
+            if vertex == names.len() {
+                names.push(name.to_owned());
+            }
+            match hub {
+                None => hub = Some(vertex),
+                Some(hub) => {
+                    edges.push((hub, vertex));
+                    first_loop = first_loop.or((hub == vertex).then_some((row.line, hub)));
+                }
+            }
+        }
+        if names.len() > MAX_VERTICES {
             return Err(ReadError::new(
-                line,
+                row.line,
                 format!("there are more vertices than the limit of {MAX_VERTICES}"),
             ));
         }
-        for &end in ends.iter().skip(1) {
-            first_loop = first_loop.or((end == ends[0]).then_some((line, end)));
-            edges.push((ends[0], end));
-        }
     }
-    for (line, name) in alone {
-        let mut halves = SEPARATORS.iter().filter_map(|other| name.split_once(other));
-        if halves.any(|(one, other)| vertices.contains_key(one.trim()) && vertices.contains_key(other.trim()))
-        {
-            let reason = format!(
-                "{} looks like an edge, but the other lines have {} between their names",
-                quoted(&name),
-                quoted(separator)
-            );
-            return Err(ReadError::new(line, reason));
-        }
-    }
+    check_names(&rows, separator)?;
     if edges.is_empty() {
         let reason =
             "the file ends without a line \"p edge VERTICES EDGES\", and lists no edge between two names";
         return Err(ReadError::new(lines.len().max(1), reason));
     }
-    Ok((Graph::named(order, edges), first_loop))
+    Ok((Graph::named(names, edges), first_loop))
 }

@@ -1,5 +1,11 @@
 //! Undirected graphs.
 
+/// The most vertices that a file may have.
+pub const MAX_VERTICES: usize = 1_000_000;
+
+/// A file's graph, with the line and the vertex of its first loop.
+pub(super) type Reading = (Graph, Option<(usize, usize)>);
+
 /// An undirected graph. Its vertices count from 0 here, and from 1 in files and messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Graph {

@@ -14,6 +14,7 @@ mod dimacs;
 mod edge_list;
 mod graph;
 mod greedy;
+mod names;
 
 use std::collections::BTreeSet;
 
@@ -21,9 +22,8 @@ use ferz::extend::Decision;
 use ferz::picture::Picture;
 use ferz::{Automaton, IntVar, Model, Restarts, Strength, ValueOrder, VariableOrder, all_different, regular};
 
-pub use super::reading::FileError;
-pub use dimacs::{MAX_EDGES, MAX_VERTICES};
-pub use graph::Graph;
+pub use dimacs::MAX_EDGES;
+pub use graph::{Graph, MAX_VERTICES};
 use greedy::Neighbours;
 
 /// Up to this many colours, each swap of two neighbouring ones is declared as a symmetry.

@@ -1,7 +1,8 @@
 //! Reads a sum of words.
 
-use std::fmt;
 use std::str::FromStr;
+
+use ferz::ReadError;
 
 /// The longest equation that is read.
 pub const MAX_CHARACTERS: usize = 10_000;
@@ -19,30 +20,14 @@ impl Equation {
     }
 }
 
-/// Why a text is not an [`Equation`], and at which character, counting from 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ParseError {
-    position: usize,
-    expected: String,
-    found: Option<char>,
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let found = self.found.map_or("the end".into(), |found| format!("{found:?}"));
-        write!(formatter, "character {}: expected {}, found {found}", self.position, self.expected)
-    }
-}
-
-impl std::error::Error for ParseError {}
-
 impl FromStr for Equation {
-    type Err = ParseError;
+    type Err = ReadError;
 
-    fn from_str(text: &str) -> Result<Self, ParseError> {
+    fn from_str(text: &str) -> Result<Self, ReadError> {
         let text: Vec<char> = text.chars().take(MAX_CHARACTERS + 1).collect();
         let error = |at: usize, expected: &str| {
-            Err(ParseError { position: at + 1, expected: expected.into(), found: text.get(at).copied() })
+            let found = text.get(at).map_or("the end".into(), |found| format!("{found:?}"));
+            Err(ReadError::unplaced(format!("character {}: expected {expected}, found {found}", at + 1)))
         };
         if text.len() > MAX_CHARACTERS {
             return error(MAX_CHARACTERS, &format!("the end, as the limit is {MAX_CHARACTERS} characters"));

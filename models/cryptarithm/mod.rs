@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{Expr, IntVar, Model, Solution, Strength, all_different, sum};
 
-pub use equation::{Equation, MAX_CHARACTERS, ParseError};
+pub use equation::{Equation, MAX_CHARACTERS};
 
 /// The cryptarithm model. It adds column by column, so no word is too long to be a number.
 ///

@@ -1,6 +1,7 @@
 //! Splits a problem's text into tokens, and those into items: a declaration, a rule or an objective each.
 
 use ferz::{MAX_VALUE, ReadError};
+use unicode_normalization::UnicodeNormalization;
 
 use super::super::reading::quoted;
 
@@ -97,7 +98,7 @@ fn token(text: &str) -> Result<(Kind, usize), String> {
         let (end, quote) =
             inside.match_indices(closing).next().ok_or("this quotation mark is never closed")?;
         let name = Some(&inside[..end]).filter(|name| !name.is_empty()).ok_or("a name cannot be empty")?;
-        return Ok((Kind::Quoted(name.into()), first.len_utf8() + end + quote.len()));
+        return Ok((Kind::Quoted(name.nfc().collect()), first.len_utf8() + end + quote.len()));
     }
     if word.bytes().all(|byte| byte.is_ascii_digit()) && !word.is_empty() {
         if text[word.len()..]
@@ -113,7 +114,7 @@ fn token(text: &str) -> Result<(Kind, usize), String> {
         ));
     }
     if !word.is_empty() {
-        return Ok((Kind::Word(word.into()), word.len()));
+        return Ok((Kind::Word(word.nfc().collect()), word.len()));
     }
     let foreign = FOREIGN.iter().find(|entry| text.starts_with(entry.0));
     match SIGNS

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use ferz::ReadError;
 
-use super::super::reading::{FileError, each_line, is_number, number, quoted, words};
+use super::super::reading::{each_line, is_number, number, quoted, words};
 
 /// The greatest width and height that a file may have.
 pub const MAX_SIDE: usize = 1000;
@@ -29,11 +29,7 @@ impl Clues {
     }
 
     /// Reads a `.non` file: `width`, `height`, `rows` and `columns` in any order. Other keys are passed over.
-    pub fn read(input: impl Read) -> Result<Self, FileError> {
-        Self::parse(input).map_err(FileError)
-    }
-
-    pub(super) fn parse(input: impl Read) -> Result<Self, ReadError> {
+    pub fn read(input: impl Read) -> Result<Self, ReadError> {
         let axes = [Axis::new("rows", "height"), Axis::new("columns", "width")];
         let mut reader = Reader { axes, open: None, colours: Colours::default() };
         let last = each_line(input, MAX_LINES, |line, text| reader.take(line, text))?;
@@ -117,47 +113,48 @@ impl Reader {
     }
 }
 
-/// What a file says of colours, of which it may use one.
+/// What a file says of colours, of which it may use one. A colour's key is a character after a run's length.
 #[derive(Default)]
 struct Colours {
-    /// The letter of the declared colour, and whether that is black, as a run with no letter is.
+    /// The key of the declared colour, and whether that is black, as a run with no key is.
     declared: Option<(String, bool)>,
-    /// The first run with each letter, and its line.
-    lettered: Vec<(String, usize)>,
+    /// The first runs with different keys, up to two: each one's line, its text and its key.
+    keyed: Vec<(usize, String, String)>,
     has_plain_run: bool,
 }
 
 impl Colours {
-    fn declare(&mut self, letter: Option<&str>, text: &str) -> Result<(), String> {
-        match self.declared.replace((letter.unwrap_or_default().into(), text.contains("#000000"))) {
+    fn declare(&mut self, key: Option<&str>, text: &str) -> Result<(), String> {
+        match self.declared.replace((key.unwrap_or_default().into(), text.contains("#000000"))) {
             Some(_) => Err(format!("the puzzle declares a second colour; {ONE_COLOUR}")),
             None => Ok(()),
         }
     }
 
     fn run(&mut self, line: usize, word: &str) -> Result<usize, String> {
-        let length = word.strip_suffix(|letter: char| letter.is_ascii_alphabetic());
+        let length = word.strip_suffix(|key: char| !key.is_numeric());
         let length = length.filter(|length| !length.is_empty() && is_number(length)).unwrap_or(word);
         let run = number(Some(length), "the length of a run", 0..=MAX_SIDE)?;
         match &word[length.len()..] {
             "" => self.has_plain_run |= run > 0,
-            letter if self.lettered.iter().any(|earlier| earlier.0.ends_with(letter)) => {}
-            _ => self.lettered.push((word.into(), line)),
+            key if self.keyed.len() == 2 || self.keyed.iter().any(|earlier| earlier.2 == key) => {}
+            key => self.keyed.push((line, word.into(), key.into())),
         }
         Ok(run)
     }
 
     fn finish(&self) -> Result<(), ReadError> {
-        let is_sole = |run: &str| {
-            self.declared.as_ref().is_some_and(|(own, is_black)| {
-                own.len() == 1 && run.ends_with(own) && (*is_black || !self.has_plain_run)
-            })
-        };
-        match self.lettered.iter().find(|entry| !is_sole(&entry.0)) {
-            Some((run, line)) => {
-                Err(ReadError::new(*line, format!("the run {} has a colour; {ONE_COLOUR}", quoted(run))))
+        let is_black = |key: &String| self.declared == Some((key.clone(), true));
+        match &self.keyed[..] {
+            [] => Ok(()),
+            [(.., key)] if !self.has_plain_run || is_black(key) => Ok(()),
+            [.., (line, run, _)] => {
+                let reason = format!(
+                    "the run {} has a suffix, which gives it a colour of its own; {ONE_COLOUR}",
+                    quoted(run)
+                );
+                Err(ReadError::new(*line, reason))
             }
-            None => Ok(()),
         }
     }
 }

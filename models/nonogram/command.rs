@@ -22,7 +22,7 @@ pub struct Arguments {
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
-        let clues = read_file(runner, &self.file, Clues::parse)?;
+        let clues = read_file(runner, &self.file, Clues::read)?;
         let (across, down) = clues.totals();
         if across != down {
             log::warn!(

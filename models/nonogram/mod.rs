@@ -16,7 +16,6 @@ pub(super) mod command;
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{Automaton, BoolVar, Constraint, Grid, Model, Solution, cell_name, regular};
 
-pub use super::reading::FileError;
 pub use clues::{Clues, MAX_SIDE};
 
 const EMPTY: i64 = 0;

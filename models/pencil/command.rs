@@ -8,10 +8,9 @@ use ferz::cli::clap::{self, Arg, ArgMatches, Args, FromArgMatches};
 use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, number_in, spaced};
 use ferz::{Solution, Stop};
 
+use super::super::address::is_address;
 use super::super::reading::read_file;
 use super::super::size::Size;
-use super::address::is_address;
-use super::genres::ENTRIES;
 use super::{Frame, Genre, MAX_SIDE, Notation, Pencil, Puzzle, Setter, blank, generate, none_found};
 
 #[derive(clap::Args)]
@@ -34,17 +33,17 @@ struct Common {
 }
 
 /// The command of a genre, for [`App::model`](ferz::cli::App::model) or [`run_command`](ferz::cli::run_command).
-pub struct Arguments<G> {
+///
+/// The `BUNDLED` genres are too many for the list of commands, so `ferz --help` names them together.
+pub struct Arguments<G, const BUNDLED: bool = false> {
     common: Common,
     count: Option<usize>,
     genre: PhantomData<G>,
 }
 
-impl<G: Genre> Args for Arguments<G> {
+impl<G: Genre, const BUNDLED: bool> Args for Arguments<G, BUNDLED> {
     fn augment_args(command: clap::Command) -> clap::Command {
-        // The bundled genres are too many for the list of commands, so `ferz --help` names them together.
-        let is_bundled = ENTRIES.iter().any(|genre| genre.name == G::NAME);
-        let name = format!("{}{}", if is_bundled { "ferz " } else { "" }, G::NAME);
+        let name = format!("{}{}", if BUNDLED { "ferz " } else { "" }, G::NAME);
         let layout = match G::FRAME {
             Frame::Plain => "ROWS COLUMNS".into(),
             Frame::Counted(counted) => format!("N N {}", counted.to_uppercase()),
@@ -52,19 +51,17 @@ impl<G: Genre> Args for Arguments<G> {
                 "N N N, and a line each for the clues at the top, the bottom, the left and the right".into()
             }
         };
-        let command =
-            Common::augment_args(command).about(G::ABOUT).long_about(None).hide(is_bundled).after_help(
-                format!(
-                    "A file begins with {layout}. Then each row has a line, and each cell is {}.
+        let command = Common::augment_args(command).about(G::ABOUT).long_about(None);
+        let command = command.aliases(G::ALIASES).hide(BUNDLED).after_help(format!(
+            "A file begins with {layout}. Then each row has a line, and each cell is {}.
 
 Examples:
   {name} puzzle.txt                  the answer, and whether it is the only one
   {name} puzzle.txt --hint           the easiest next deduction
   {name} --generate --size 8x8       a new puzzle
   {name} --generate 6 --format svg   a sheet of six, ready to print",
-                    G::Clue::expected()
-                ),
-            );
+            G::Clue::expected()
+        ));
         let Frame::Counted(counted) = G::FRAME else { return command };
         let help = format!("The {counted} of new puzzles [default: one for every five rows]");
         let count = Arg::new("genre-count").long(counted).value_name("N").help(help);
@@ -76,7 +73,7 @@ Examples:
     }
 }
 
-impl<G: Genre> FromArgMatches for Arguments<G> {
+impl<G: Genre, const BUNDLED: bool> FromArgMatches for Arguments<G, BUNDLED> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let count = matches.try_get_one("genre-count").ok().flatten().copied();
         Ok(Self { common: Common::from_arg_matches(matches)?, count, genre: PhantomData })
@@ -87,7 +84,7 @@ impl<G: Genre> FromArgMatches for Arguments<G> {
     }
 }
 
-impl<G: Setter> Arguments<G> {
+impl<G: Setter, const BUNDLED: bool> Arguments<G, BUNDLED> {
     fn print_new(&self, runner: &Runner, puzzles: usize) -> Result<(), Failure> {
         let Size(height, width) = self.common.size;
         if runner.wants_several() {
@@ -114,7 +111,7 @@ impl<G: Setter> Arguments<G> {
     }
 }
 
-impl<G: Setter> Command for Arguments<G> {
+impl<G: Setter, const BUNDLED: bool> Command for Arguments<G, BUNDLED> {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let Some(input) = &self.common.input else {
             return self.print_new(runner, self.common.generate.unwrap_or(1));

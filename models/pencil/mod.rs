@@ -11,21 +11,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod address;
 mod answer;
 #[cfg(feature = "cli")]
 mod command;
 mod dice;
 mod generate;
 pub mod genres;
-mod line;
 mod notation;
-mod packing;
 mod puzzle;
 mod reader;
 
-pub use address::AddressError;
-pub(super) use address::addressed_genre;
+pub use super::address::Packing;
 pub use answer::{Answer, Entry};
 #[cfg(feature = "cli")]
 pub use command::Arguments;
@@ -35,7 +31,6 @@ use ferz::picture::Picture;
 pub use generate::{Setter, generate};
 pub(super) use generate::{blank, none_found};
 pub use notation::{Notation, Number};
-pub use packing::Packing;
 pub use puzzle::{Frame, MAX_CELLS, MAX_SIDE, Puzzle};
 
 /// A kind of pencil puzzle.

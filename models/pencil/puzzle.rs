@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ferz::picture::Picture;
+use ferz::picture::{Picture, Stroke};
 use ferz::{Cell, Direction, Grid};
 
 use super::Notation;
@@ -54,6 +54,9 @@ pub struct Puzzle<C> {
     /// With [`Frame::Margins`], a row of clues for each side: the top and the bottom from left to right, and then the
     /// left and the right from top to bottom. Otherwise it has no rows.
     pub margins: Grid<C>,
+    /// Each cell with a given border, and its neighbour to the right or below. An address can give these, and the
+    /// text format cannot.
+    pub borders: Vec<(Cell, Cell)>,
 }
 
 impl<C: Notation> Puzzle<C> {
@@ -65,7 +68,7 @@ impl<C: Notation> Puzzle<C> {
             Frame::Margins => (Some(width), SIDES.len()),
         };
         let blank = |height| Grid::from_fn(height, width, |_, _| C::default());
-        Self { cells: blank(height), count, margins: blank(sides) }
+        Self { cells: blank(height), count, margins: blank(sides), borders: Vec::new() }
     }
 
     /// The number of rows.
@@ -97,6 +100,9 @@ impl<C: Notation> Puzzle<C> {
         });
         for (cell, clue) in inside.chain(outside) {
             clue.marks().into_iter().for_each(|mark| _ = picture.mark(cell, mark));
+        }
+        for &((row, column), next) in &self.borders {
+            picture.line(next, (row + 1, column + 1), Stroke::Border);
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, clap};
 
+use super::super::address;
 use super::puzzle::{SIZES, box_shape};
 use super::variant::Variant;
 
@@ -23,7 +24,7 @@ const SMALLEST_PUZZLE: usize = 16;
   ferz sudoku - --count < puzzles.txt      the number of solutions of each
   ferz sudoku --generate 10 --seed 7       ten new puzzles")]
 pub struct Arguments {
-    /// A file of puzzles in any common layout, - for standard input, or a puzzle itself
+    /// A file of puzzles in any common layout, - for standard input, or a puzzle or its puzz.link address
     #[arg(value_name = "FILE|-|PUZZLE", required_unless_present = "generate")]
     input: Option<PathBuf>,
     /// Print K new puzzles instead, each with one solution and no redundant clue
@@ -55,12 +56,13 @@ fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     })
 }
 
-/// The argument itself, if it names no file and is made of cells rather than of a file name's letters.
+/// The argument itself, if it names no file and is an address, or is made of cells rather than of a file name's letters.
 fn literal(input: &Path) -> Option<&str> {
     let text = input.to_str().filter(|_| !input.exists())?;
     let letters = text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == '/').count();
     let reads = || Reader::new(text.as_bytes()).next().is_some_and(|puzzle| puzzle.is_ok());
-    (text.len() >= SMALLEST_PUZZLE && (letters * 8 < text.len() || reads())).then_some(text)
+    let is_puzzle = text.len() >= SMALLEST_PUZZLE && (letters * 8 < text.len() || reads());
+    (is_puzzle || address::is_address(text)).then_some(text)
 }
 
 /// What stands before a line number in a message about this input.
@@ -103,14 +105,15 @@ impl Command for Arguments {
             None => (runner.open(path)?, place(path)),
         };
         let reader = Reader::new(input);
-        let mut reader = if let Some(size) = self.size { reader.with_size(size) } else { reader }.peekable();
-        if let Some(Err(error)) = reader.peek()
-            && error.is_fatal()
+        let mut reader = if let Some(size) = self.size { reader.with_size(size) } else { reader };
+        let first = reader.next();
+        if let Some(Err(error)) = &first
+            && reader.is_stopped()
         {
             return Err(Failure::input(format_args!("{place}{error}")));
         }
         let mut by_size = BTreeMap::new();
-        runner.solve_each(reader.map(move |puzzle| {
+        runner.solve_each(first.into_iter().chain(reader).map(move |puzzle| {
             let puzzle = match puzzle {
                 Ok(puzzle) => puzzle,
                 Err(error) => return Case::malformed(error.line(), format_args!("{place}{error}")),

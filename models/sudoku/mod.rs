@@ -19,12 +19,11 @@ mod reader;
 pub mod variant;
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use ferz::picture::{Picture, Ruling};
 use ferz::{Grid, IntVar, Model, Solution, Strength, all_different, cell_name};
-pub use puzzle::{Clash, Puzzle, PuzzleError};
-pub use reader::{ReadError, Reader};
+pub use puzzle::Puzzle;
+pub use reader::Reader;
 
 /// The rules of Sudoku for one size. A puzzle's clues are givens, so one solver serves a whole file.
 #[derive(Clone, Debug)]
@@ -38,8 +37,8 @@ pub struct Sudoku {
     pub grid: Grid<IntVar>,
     /// The blocks that a picture rules off.
     box_shape: (usize, usize),
-    /// The variant that it was made from, for its picture.
-    variant: Option<Arc<variant::Variant>>,
+    /// The picture, if it shows more than the plain grid.
+    diagram: Option<Picture>,
 }
 
 impl Sudoku {
@@ -65,7 +64,7 @@ impl Sudoku {
             cells: grid.cells().to_vec(),
             grid: grid.clone(),
             box_shape: (size, size),
-            variant: None,
+            diagram: None,
         };
         for ((row, column), number) in grid.rows().zip(grid.columns()).zip(1..) {
             sudoku.require_each_once(format!("row {number}"), &row);
@@ -95,11 +94,13 @@ impl Sudoku {
 
     /// The grid with its boxes and its values, and a variant's cages, thermometers, regions and diagonals.
     pub fn diagram(&self) -> Picture {
+        if let Some(diagram) = &self.diagram {
+            return diagram.clone();
+        }
         let (size, (height, width)) = (self.grid.width(), self.box_shape);
         let mut picture = Picture::board(size, size, Ruling::Lines);
         picture.regions(&Grid::from_fn(size, size, |row, column| row / height * size + column / width));
         self.grid.entries().for_each(|(cell, value)| _ = picture.number(cell, value));
-        self.variant.iter().for_each(|variant| variant.draw(&mut picture));
         picture.count_from(1);
         picture
     }

@@ -1,7 +1,5 @@
 //! A Sudoku grid with its clues.
 
-use std::{error, fmt};
-
 /// The supported numbers of rows.
 pub(super) const SIZES: [usize; 5] = [4, 6, 9, 16, 25];
 
@@ -22,21 +20,6 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// A puzzle of `size` rows from its cells, row by row, with 0 for a blank.
-    pub fn new(size: usize, cells: impl Into<Vec<u8>>) -> Result<Self, PuzzleError> {
-        let cells = cells.into();
-        if !SIZES.contains(&size) {
-            return Err(PuzzleError::Size(size));
-        }
-        if cells.len() != size * size {
-            return Err(PuzzleError::CellCount { size, found: cells.len() });
-        }
-        match cells.iter().position(|&value| usize::from(value) > size) {
-            Some(at) => Err(PuzzleError::Value { size, row: at / size, column: at % size, value: cells[at] }),
-            None => Ok(Self::checked(size, cells, 1)),
-        }
-    }
-
     /// A puzzle whose size and cells the caller has checked.
     pub(super) fn checked(size: usize, cells: Vec<u8>, line: usize) -> Self {
         debug_assert!(cells.len() == size * size && cells.iter().all(|&value| usize::from(value) <= size));
@@ -67,13 +50,13 @@ impl Puzzle {
         &self.candidates
     }
 
-    /// The line of its file on which the puzzle starts, from 1. It is 1 for a puzzle made by [`new`](Self::new).
+    /// The line of its file on which the puzzle starts, from 1.
     pub fn line(&self) -> usize {
         self.line
     }
 
-    /// Every pair of equal clues that share a row, column or box. Each pair is listed once.
-    pub fn clashes(&self) -> Vec<Clash> {
+    /// Says of every two equal clues that share a row, column or box where they are, counting from 1.
+    pub fn clashes(&self) -> Vec<String> {
         if !self.has_clash() {
             return Vec::new();
         }
@@ -84,7 +67,7 @@ impl Puzzle {
         for (at, &value) in self.cells.iter().enumerate().filter(|&(_, &value)| value != 0) {
             for other in (at + 1..self.cells.len()).filter(|&other| self.cells[other] == value) {
                 let (first, second) = (place(at), place(other));
-                let unit = if first.0 == second.0 {
+                let (unit, index) = if first.0 == second.0 {
                     ("row", first.0)
                 } else if first.1 == second.1 {
                     ("column", first.1)
@@ -93,7 +76,12 @@ impl Puzzle {
                 } else {
                     continue;
                 };
-                clashes.push(Clash { value, cells: [first, second], unit });
+                let [first, second] =
+                    [first, second].map(|(row, column)| format!("row {}, column {}", row + 1, column + 1));
+                clashes.push(format!(
+                    "{value} appears twice in {unit} {}: at {first} and at {second}",
+                    index + 1
+                ));
             }
         }
         clashes
@@ -128,74 +116,3 @@ impl PartialEq for Puzzle {
         self.cells == other.cells && self.candidates == other.candidates
     }
 }
-
-/// Two equal clues in one row, column or box. Its message counts rows, columns and boxes from 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
-    value: u8,
-    cells: [(usize, usize); 2],
-    unit: (&'static str, usize),
-}
-
-impl Clash {
-    /// The repeated value.
-    pub fn value(&self) -> u8 {
-        self.value
-    }
-
-    /// The row and column of both clues, from 0.
-    pub fn cells(&self) -> [(usize, usize); 2] {
-        self.cells
-    }
-}
-
-impl fmt::Display for Clash {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [first, second] =
-            self.cells.map(|(row, column)| format!("row {}, column {}", row + 1, column + 1));
-        let (unit, index) = self.unit;
-        write!(f, "{} appears twice in {unit} {}: at {first} and at {second}", self.value, index + 1)
-    }
-}
-
-/// Why some cells do not make a [`Puzzle`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PuzzleError {
-    /// The size is not 4, 6, 9, 16 or 25.
-    Size(usize),
-    /// The number of cells is not the square of the size.
-    CellCount {
-        /// The size asked for.
-        size: usize,
-        /// The number of cells given.
-        found: usize,
-    },
-    /// A value is larger than the size.
-    Value {
-        /// The size asked for.
-        size: usize,
-        /// The cell's row, from 0.
-        row: usize,
-        /// The cell's column, from 0.
-        column: usize,
-        /// What the cell holds.
-        value: u8,
-    },
-}
-
-impl fmt::Display for PuzzleError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Size(size) => write!(f, "the size must be 4, 6, 9, 16 or 25, not {size}"),
-            Self::CellCount { size, found } => {
-                write!(f, "found {found} cells, but a {size}x{size} puzzle has {}", size * size)
-            }
-            Self::Value { size, row, column, value } => {
-                write!(f, "{value} at row {}, column {} is out of the range 1 to {size}", row + 1, column + 1)
-            }
-        }
-    }
-}
-
-impl error::Error for PuzzleError {}

@@ -14,7 +14,6 @@ pub(super) mod command;
 mod shapes;
 
 use std::collections::HashMap;
-use std::fmt;
 
 use ferz::picture::{Mark, Picture, Ruling};
 use ferz::{Cell, Constraint, Grid, Model, Polyomino, Solution, Tile, Tiles, Variable, exact_cover, sum};
@@ -33,19 +32,6 @@ pub enum Turning {
     Turn,
 }
 
-/// The placements of the pieces are too many.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TooManyPlacements;
-
-impl fmt::Display for TooManyPlacements {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "the placements of the pieces hold more than the limit of {MAX_COVERED} cells")
-    }
-}
-
-impl std::error::Error for TooManyPlacements {}
-
 /// The tiling model. Exchanging two pieces of one shape does not make another tiling.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -60,8 +46,8 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// The rules for covering the cells of `board` that are true.
-    pub fn new(board: &Grid<bool>, pieces: &[Piece], turning: Turning) -> Result<Self, TooManyPlacements> {
+    /// The rules for covering the cells of `board` that are true. It is an error if the placements are too many.
+    pub fn new(board: &Grid<bool>, pieces: &[Piece], turning: Turning) -> Result<Self, String> {
         let forms = |piece: &Piece| {
             if turning == Turning::Turn { piece.shape.turns() } else { piece.shape.turns_and_flips() }
         };
@@ -76,7 +62,11 @@ impl Tiling {
             forms[kind].iter().flat_map(|form| form.placements(board)).map(move |cells| (kind, cells))
         }) {
             covered += cells.len();
-            (covered <= MAX_COVERED).then_some(()).ok_or(TooManyPlacements)?;
+            if covered > MAX_COVERED {
+                return Err(format!(
+                    "the placements of the pieces hold more than the limit of {MAX_COVERED} cells"
+                ));
+            }
             placements.push((kind, cells));
         }
         // An ordered listing then fills the board from one of its short sides.
@@ -107,7 +97,7 @@ impl Tiling {
         }
 
         // No single cell sees this, so search could take for ever to.
-        let unit = pieces.iter().fold(0, |unit, piece| gcd(unit, piece.shape.cells().len()));
+        let unit = pieces.iter().fold(0, |unit, piece| num_integer::gcd(unit, piece.shape.cells().len()));
         if let Some(area) = area.filter(|&area| area != cells.len()) {
             let name = format!("redundant: the pieces have {area} cells, and the board {}", cells.len());
             model.require(Constraint::from(false).named(name));
@@ -205,8 +195,4 @@ impl Tiling {
         picture.count_from(1);
         picture
     }
-}
-
-fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

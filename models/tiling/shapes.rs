@@ -5,7 +5,8 @@ use std::io::Read;
 
 use ferz::{Cell, Grid, Polyomino, ReadError};
 
-use super::super::reading::{fields, quoted, short_lines};
+use super::super::reading::{quoted, short_lines};
+use super::super::tokens::{plain, symbols};
 
 /// The most rows, or columns, of a board or of a line of pieces.
 pub const MAX_SIDE: usize = 200;
@@ -32,7 +33,7 @@ pub struct Piece {
 }
 
 fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || "._-·".contains(letter)
+    " ._-".contains(letter)
 }
 
 /// A file's drawing, with a row for each line, and the lines that are words instead, by their rows.
@@ -43,7 +44,12 @@ struct Sketch {
 
 impl Sketch {
     fn read(input: impl Read) -> Result<Self, ReadError> {
-        let lines = short_lines(input)?;
+        let mut lines = short_lines(input)?;
+        // In a table, a line of nothing but tabs is a row of holes.
+        let has_tabs = lines.iter().any(|line| line.trim().contains('\t'));
+        for line in &mut lines {
+            *line = plain(if has_tabs { line } else { line.trim_end() }).into_owned();
+        }
         let is_comment = |line: &str| {
             line.trim_start_matches([' ', '"']).starts_with("# ") && line.contains(char::is_alphabetic)
         };
@@ -58,20 +64,8 @@ impl Sketch {
                 );
                 continue;
             }
-            let letter = |field: &String| match field.chars().count() {
-                0 | 1 => Ok(field.chars().next().unwrap_or('.')),
-                _ => Err(ReadError::new(
-                    row + 1,
-                    format!("expected one character in each field, found {}", quoted(field)),
-                )),
-            };
-            sketch.rows[row] = match ['\t', ';', ',']
-                .into_iter()
-                .find(|&delimiter| line.trim_end_matches('\t').contains(delimiter))
-            {
-                Some(delimiter) => fields(line, delimiter).iter().map(letter).collect::<Result<_, _>>()?,
-                None => line.trim_end().trim_matches('"').chars().collect(),
-            };
+            sketch.rows[row] =
+                symbols(line, '.').unwrap_or_else(|| line.trim_end().trim_matches('"').chars().collect());
             let is_stray = |letter: &char| {
                 !is_gap(*letter) && if is_drawn { *letter != '#' } else { !letter.is_alphanumeric() }
             };

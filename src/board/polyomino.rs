@@ -80,6 +80,18 @@ impl<T> Grid<T> {
         area: Option<usize>,
         open: impl Fn(&T) -> bool,
     ) -> impl Iterator<Item = Vec<Cell>> {
+        self.rectangle_spans(seed, area, open).map(|(rows, columns)| {
+            rows.flat_map(|row| columns.clone().map(move |column| (row, column))).collect()
+        })
+    }
+
+    /// The same rectangles as their rows and their columns, which is far quicker where only their sizes matter.
+    pub fn rectangle_spans(
+        &self,
+        seed: Cell,
+        area: Option<usize>,
+        open: impl Fn(&T) -> bool,
+    ) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
         let most = area.unwrap_or(usize::MAX).saturating_sub(1);
         let reach = |cell, direction| {
             self.sight(cell, direction).take(most).take_while(|&next| open(&self[next])).count()
@@ -103,10 +115,9 @@ impl<T> Grid<T> {
             let spans = (seed.1 - left..=seed.1)
                 .flat_map(move |start| (seed.1..=seed.1 + right).map(move |end| start..end + 1));
             let spans = spans.take_while(move |_| area.is_none_or(|area| area % height == 0));
-            let cells = move |span: Range<usize>| {
-                (top..=bottom).flat_map(|row| span.clone().map(move |column| (row, column))).collect()
-            };
-            spans.filter(move |span| area.is_none_or(|area| area == height * span.len())).map(cells)
+            spans
+                .filter(move |span| area.is_none_or(|area| area == height * span.len()))
+                .map(move |span| (top..bottom + 1, span))
         })
     }
 }

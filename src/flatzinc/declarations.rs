@@ -66,8 +66,15 @@ impl<'a> Declarations<'a> {
         lexer.skip_item()
     }
 
-    fn entry_type(&self, lexer: &mut Lexer<'a>) -> Result<Type, Fault> {
+    fn entry_type(&self, lexer: &mut Lexer<'a>, length: Option<usize>) -> Result<Type, Fault> {
         let is_variable = lexer.accept(Token::Word(b"var"))?;
+        if is_variable && length == Some(0) {
+            // An empty array holds no variable, so its type may be one that is not supported.
+            while !matches!(lexer.token, Token::Mark(b':' | b';') | Token::End) {
+                lexer.advance()?;
+            }
+            return Ok(Type { is_variable, is_boolean: false, domain: Some(unbounded()) });
+        }
         let is_boolean = lexer.token == Token::Word(b"bool");
         let domain = match lexer.token {
             Token::Word(b"float") | Token::Float if is_variable => {
@@ -114,7 +121,7 @@ impl<'a> Declarations<'a> {
             length = Some(lexer.integer()?.max(0) as usize);
             [Token::Mark(b']'), Token::Word(b"of")].into_iter().try_for_each(|token| lexer.expect(token))?;
         }
-        let kind = self.entry_type(lexer)?;
+        let kind = self.entry_type(lexer, length)?;
         lexer.expect(Token::Mark(b':'))?;
         let (offset, name) = (lexer.start, lexer.word("a name")?);
         let annotations = lexer.annotations(&self.symbols)?;

@@ -3,29 +3,30 @@
 use std::io::Read;
 
 use super::lexer::{Lexer, Token};
-use crate::text::Source;
+use crate::text::decoded;
 
 const MAX_BYTES: usize = 2 << 30;
 /// Enough of a file to tell whether it is FlatZinc.
 const HEAD: usize = 1 << 12;
 
 pub(super) fn read(input: impl Read) -> Result<Vec<u8>, String> {
-    let (mut source, mut bytes) = (Source::new(input), Vec::new());
-    let mut fill = |bytes: &mut Vec<u8>, length| {
-        while !source.ended && bytes.len() <= length {
-            source.append_to(bytes).map_err(|error| format!("cannot read: {error}"))?;
-        }
-        Ok::<_, String>(())
+    let mut source = decoded(input);
+    let mut bytes = Vec::new();
+    let mut fill = |bytes: &mut Vec<u8>, more: usize| {
+        source.by_ref().take(more as u64).read_to_end(bytes).map_err(|error| format!("cannot read: {error}"))
     };
-    fill(&mut bytes, HEAD)?;
-    if bytes.iter().take(HEAD).any(|&byte| byte == 0) {
+    let has_more = fill(&mut bytes, HEAD)? == HEAD;
+    if bytes.contains(&0) {
         return Err("this is not a text file: it holds a NUL byte".into());
     }
-    if bytes.starts_with("\u{feff}".as_bytes()) {
-        bytes[..3].fill(b' ');
+    if bytes.trim_ascii_start().starts_with(b"{") {
+        return Err(
+            "this is JSON, and Ferz reads FlatZinc as text; compile the model without --fzn-format json"
+                .into(),
+        );
     }
     // The parser refuses such a head in its own words, so a huge file of another kind need not be loaded.
-    if !opens_with_foreign_word(&bytes) {
+    if has_more && !opens_with_foreign_word(&bytes) {
         fill(&mut bytes, MAX_BYTES)?;
     }
     if bytes.len() > MAX_BYTES {

@@ -28,9 +28,9 @@ for (const [settings, model] of /** @type {[Record<string, string>, string[]][]}
   [{ text: "8", value: "lcv" }, ["queens", "8", "--value", "lcv"]],
   [{ text: "10" }, ["queens", "10"]],
   [{ puzzle: "schedule" }, ["csp", file("examples/csp/schedule.csp")]],
-  [{ puzzle: "sudoku" }, ["sudoku", file("bindings/web/puzzles/sudoku.txt")]],
+  [{ puzzle: "sudoku" }, ["sudoku", file("examples/puzzles/sudoku.txt")]],
   [{ puzzle: "magic-square" }, ["magic-square", "3"]],
-  [{ puzzle: "hitori" }, ["hitori", file("bindings/web/puzzles/hitori.txt")]],
+  [{ puzzle: "hitori" }, ["hitori", file("examples/puzzles/hitori.txt")]],
 ])) {
   browse(
     `${model[0]}: the counts equal the command line's`,

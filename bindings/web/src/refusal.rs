@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ferz::models::catalogue::Refusal;
+use ferz::ReadError;
 use serde_json::json;
 
 pub fn plain(message: impl Display) -> String {
@@ -10,6 +10,6 @@ pub fn plain(message: impl Display) -> String {
 }
 
 /// With the line and the column.
-pub fn placed(refusal: Refusal) -> String {
-    json!({ "message": refusal.to_string(), "line": refusal.line, "column": refusal.column }).to_string()
+pub fn placed(refusal: ReadError) -> String {
+    json!({ "message": refusal.to_string(), "line": refusal.line(), "column": refusal.column() }).to_string()
 }

@@ -16,7 +16,7 @@ impl Genre for Akari {
     const NAME: &'static str = "akari";
     const ABOUT: &'static str =
         "Light every open cell with lamps that do not see each other; a number counts the lamps beside it";
-    const ALIASES: &'static [&'static str] = &["lightup"];
+    const ALIASES: &'static [&'static str] = &["lightup", "bijutsukan"];
     const PACKING: Packing = Packing::SmallNumbers;
 
     fn rules(puzzle: &Puzzle<AkariClue>, model: &mut Model) -> Answer {

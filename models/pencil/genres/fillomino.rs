@@ -2,7 +2,7 @@
 
 use ferz::{Grid, Model, cell_name};
 
-use super::super::{Answer, Dice, Entry, Genre, Number, Puzzle, Setter};
+use super::super::{Answer, Dice, Entry, Genre, Number, Packing, Puzzle, Setter};
 
 /// Fillomino.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ impl Genre for Fillomino {
     const NAME: &'static str = "fillomino";
     const ABOUT: &'static str =
         "Give every cell a number, so that each group of equal neighbours has that many cells";
+    const ALIASES: &'static [&'static str] = &["fillomino01"];
+    const PACKING: Packing = Packing::NumbersAndBorders;
 
     fn rules(puzzle: &Puzzle<Number>, model: &mut Model) -> Answer {
         let (height, width) = (puzzle.height(), puzzle.width());
@@ -26,6 +28,10 @@ impl Genre for Fillomino {
             if let Number::Is(number) = clue {
                 model.require(numbers[cell].eq(number));
             }
+        }
+        for &(a, b) in &puzzle.borders {
+            let name = format!("a border parts {} from {}", cell_name(a), cell_name(b));
+            model.require(numbers[a].ne(numbers[b]).named(name));
         }
         Answer::numbers(&numbers).with_borders()
     }

@@ -1,5 +1,6 @@
 //! Kakuro.
 
+use std::collections::HashMap;
 use std::fmt;
 
 use ferz::picture::Mark;
@@ -14,8 +15,21 @@ const WAYS: [(Direction, &str); 2] = [(Direction::South, "below"), (Direction::E
 #[derive(Clone, Copy, Debug)]
 pub struct Kakuro;
 
-fn run_from(cells: &Grid<KakuroClue>, block: Cell, direction: Direction) -> Vec<Cell> {
-    cells.sight(block, direction).take_while(|&cell| cells[cell] == KakuroClue::Open).collect()
+/// A sum that is told, with its block and the cells to fill on that side of it.
+struct Sum {
+    block: Cell,
+    side: &'static str,
+    total: usize,
+    run: Vec<Cell>,
+}
+
+fn sums(cells: &Grid<KakuroClue>) -> impl Iterator<Item = Sum> {
+    cells.entries().flat_map(move |(block, clue)| {
+        WAYS.into_iter().zip(clue.sums()).filter_map(move |((direction, side), total)| {
+            let run = cells.sight(block, direction).take_while(|&cell| cells[cell] == KakuroClue::Open);
+            Some(Sum { block, side, total: total?, run: run.collect() })
+        })
+    })
 }
 
 impl Genre for Kakuro {
@@ -29,18 +43,13 @@ impl Genre for Kakuro {
         let digits = Grid::from_fn(cells.height(), cells.width(), |row, column| {
             (cells[(row, column)] == KakuroClue::Open).then(|| model.int_var(cell_name((row, column)), 1..=9))
         });
-        let mut totals = std::collections::HashMap::new();
-        for (block, clue) in cells.entries() {
-            let sums = WAYS.into_iter().zip(clue.sums());
-            totals.extend(
-                sums.filter_map(|((direction, _), total)| Some((run_from(cells, block, direction), total?))),
-            );
-        }
+        let digits_of = |run: &[Cell]| Vec::from_iter(run.iter().filter_map(|&cell| digits[cell]));
+        let totals = HashMap::<_, _>::from_iter(sums(cells).map(|sum| (sum.run, sum.total)));
         for run in cells.runs(|&clue| clue == KakuroClue::Open) {
             let name =
                 format!("{} to {} are different digits", cell_name(run[0]), cell_name(run[run.len() - 1]));
-            let (total, run) =
-                (totals.get(&run), Vec::from_iter(digits.select(run.clone()).into_iter().flatten()));
+            let total = totals.get(&run);
+            let run = digits_of(&run);
             model.require(match total {
                 Some(total) => all_different(&run)
                     .and(sum(&run).eq(total))
@@ -48,21 +57,24 @@ impl Genre for Kakuro {
                 None => all_different(&run).named(name),
             });
         }
+        // A lone cell is a run both down and across, so it may have a second sum. A sum may also have no run.
+        for Sum { block, side, total, run } in sums(cells) {
+            if run.is_empty() || totals[&run] != total {
+                let name = format!("the digits {side} {} add up to {total}", cell_name(block));
+                model.require(sum(digits_of(&run)).eq(total).named(name));
+            }
+        }
         Answer::numbers(&digits)
     }
 
     fn check(puzzle: &Puzzle<KakuroClue>) -> Result<(), String> {
-        for (block, clue) in puzzle.clues() {
-            for ((direction, side), total) in WAYS.into_iter().zip(clue.sums()) {
-                if let Some(total) = total.filter(|_| run_from(&puzzle.cells, block, direction).is_empty()) {
-                    return Err(format!(
-                        "{} has the sum {total}, but no cell to fill is {side} it; a block is DOWN,ACROSS",
-                        cell_name(block)
-                    ));
-                }
-            }
-        }
-        Ok(())
+        let Some(Sum { block, side, total, .. }) = sums(&puzzle.cells).find(|sum| sum.run.is_empty()) else {
+            return Ok(());
+        };
+        Err(format!(
+            "{} has the sum {total}, but no cell to fill is {side} it; a block is DOWN,ACROSS",
+            cell_name(block)
+        ))
     }
 }
 

@@ -11,14 +11,8 @@ const MAX_COVERED: usize = 5_000_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Shikaku;
 
-/// Each rectangle that holds one number and has that area, with the number's place among the clues.
-fn rectangles(puzzle: &Puzzle<Number>) -> impl Iterator<Item = (usize, Vec<Cell>)> {
-    puzzle.clues().enumerate().flat_map(|(kind, (cell, clue))| {
-        puzzle
-            .cells
-            .rectangles(cell, clue.get(), |&other| other == Number::Blank)
-            .map(move |cells| (kind, cells))
-    })
+fn is_blank(clue: &Number) -> bool {
+    *clue == Number::Blank
 }
 
 impl Genre for Shikaku {
@@ -28,14 +22,15 @@ impl Genre for Shikaku {
         "Divide the grid into rectangles that each hold one number, which is its area";
 
     fn rules(puzzle: &Puzzle<Number>, model: &mut Model) -> Answer {
-        let tiles = model.tiles("rectangle", (puzzle.height(), puzzle.width()), rectangles(puzzle));
+        let rectangles = puzzle.clues().enumerate().flat_map(|(kind, (cell, clue))| {
+            puzzle.cells.rectangles(cell, clue.get(), is_blank).map(move |cells| (kind, cells))
+        });
+        let tiles = model.tiles("rectangle", (puzzle.height(), puzzle.width()), rectangles);
         for (kind, (cell, clue)) in puzzle.clues().enumerate() {
             let name = format!("the {clue} in {} has one rectangle of that area", cell_name(cell));
             model.require(sum(tiles.of_kind(kind)).eq(1).named(name));
         }
-        for (cell, covering) in
-            tiles.covering().entries().filter(|entry| puzzle.cells[entry.0] == Number::Blank)
-        {
+        for (cell, covering) in tiles.covering().entries().filter(|entry| is_blank(&puzzle.cells[entry.0])) {
             model.require(
                 sum(covering).eq(1).named(format!("{} is in exactly one rectangle", cell_name(cell))),
             );
@@ -44,13 +39,18 @@ impl Genre for Shikaku {
     }
 
     fn check(puzzle: &Puzzle<Number>) -> Result<(), String> {
-        let covered = rectangles(puzzle)
-            .try_fold(0, |total, (_, cells)| Some(total + cells.len()).filter(|&total| total <= MAX_COVERED));
-        covered.map(drop).ok_or_else(|| {
-            format!(
-                "the rectangles that the numbers could have hold more than the limit of {MAX_COVERED} cells"
-            )
-        })
+        let mut covered = 0;
+        for (rows, columns) in
+            puzzle.clues().flat_map(|(cell, clue)| puzzle.cells.rectangle_spans(cell, clue.get(), is_blank))
+        {
+            covered += rows.len() * columns.len();
+            if covered > MAX_COVERED {
+                return Err(format!(
+                    "the rectangles that the numbers could have hold more than the limit of {MAX_COVERED} cells"
+                ));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,13 +1,14 @@
 //! Cells as they are written, and the values that they stand for.
 
+use ferz::ReadError;
+
 use super::super::super::reading::quoted;
-use super::super::puzzle::{Puzzle, PuzzleError, SIZES};
-use super::error::ReadError;
+use super::super::puzzle::{Puzzle, SIZES};
 use Cell::{Blank, Letter, Number, Stray, Word};
 
 /// One cell as written. Its value depends on the alphabet of the whole puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Cell {
+pub(in super::super) enum Cell {
     /// Holds the character used, or a space for an empty field.
     Blank(char),
     Number(u32),
@@ -129,13 +130,14 @@ impl Alphabet {
 }
 
 /// Makes a puzzle of `cells`, where `line_of` gives the line of each row.
-pub(super) fn decode(
+pub(in super::super) fn decode(
     cells: &[Cell],
     size: usize,
     line_of: impl Fn(usize) -> usize,
 ) -> Result<Puzzle, ReadError> {
     if cells.len() != size * size {
-        return Err(ReadError::malformed(line_of(0), PuzzleError::CellCount { size, found: cells.len() }));
+        let reason = format!("found {} cells, but a {size}x{size} puzzle has {}", cells.len(), size * size);
+        return Err(ReadError::new(line_of(0), reason));
     }
     let alphabet = Alphabet::of(cells, size);
     let count = |test: &dyn Fn(&Cell) -> bool| cells.iter().filter(|cell| test(cell)).count();
@@ -167,7 +169,7 @@ pub(super) fn decode(
             (Blank(c) | Letter(c) | Stray(c), _) => Err(foreign(format!("{c:?}"))),
             (Word(word), _) => Err(foreign(quoted(word))),
         };
-        values.push(value.map_err(|reason| ReadError::malformed(line_of(at / size), reason))?);
+        values.push(value.map_err(|reason| ReadError::new(line_of(at / size), reason))?);
     }
     Ok(Puzzle::checked(size, values, line_of(0)).with_candidates(lists))
 }

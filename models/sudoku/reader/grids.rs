@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::mem;
 
+use ferz::ReadError;
+
 use super::super::puzzle::{Puzzle, SIZES};
 use super::cell::{Cell, decode, nearest_size};
-use super::error::ReadError;
 use super::row::{
     BLANK_LINE, BORDER, Label, Piece, Row, TEXT, counts_up, cut, grid_price, line_price, trimmed,
 };
@@ -20,6 +21,8 @@ pub(super) struct Grids {
     /// The size that the user has set.
     pub size: Option<usize>,
     pub ready: VecDeque<Item>,
+    /// Whether a fault of the whole input is the last of what is ready.
+    pub is_stopped: bool,
     /// The label of the next row or puzzle.
     pub label: Option<Label>,
     rows: Vec<Row>,
@@ -78,6 +81,12 @@ impl Grids {
         self.deliver(item, None);
     }
 
+    /// Ends the input with a fault of the whole of it.
+    pub fn stop(&mut self, error: ReadError) {
+        self.push_item(Err(error));
+        self.is_stopped = true;
+    }
+
     /// Settles every waiting row.
     pub fn flush(&mut self) {
         if !self.rows.is_empty() {
@@ -112,13 +121,13 @@ impl Grids {
                 Piece::Line | Piece::Grid(16, 16) if self.reads_two_ways(&rows[at..]) => {
                     let reason = "these 16 lines are valid both as sixteen 4x4 puzzles and as one 16x16 puzzle; \
                                   choose with --size 4 or --size 16";
-                    return self.ready.push_back(Err(ReadError::fatal(first, reason)));
+                    return self.stop(ReadError::new(first, reason));
                 }
                 Piece::Line => self.deliver(decode(&own[0].cells, 4, |_| first), label.take()),
                 Piece::Grid(size, _) => self.deliver(assemble(own, size), label.take()),
                 _ => {
                     let reason = "this grid or the next lacks a row; put a blank line between them";
-                    self.deliver(Err(ReadError::malformed(first, reason)), None);
+                    self.deliver(Err(ReadError::new(first, reason)), None);
                 }
             }
             at += piece.rows();
@@ -157,10 +166,13 @@ impl Grids {
     }
 
     fn deliver(&mut self, item: Item, label: Option<Label>) {
+        if self.is_stopped {
+            return;
+        }
         let item = item.and_then(|puzzle| match (puzzle.size(), self.size) {
             (found, Some(size)) if found != size => {
                 let reason = format!("found a {found}x{found} puzzle, but the size is set to {size}");
-                Err(ReadError::malformed(puzzle.line(), reason))
+                Err(ReadError::new(puzzle.line(), reason))
             }
             _ => Ok(puzzle),
         });
@@ -204,5 +216,5 @@ fn assemble(rows: &[Row], size: usize) -> Item {
         }
         _ => return decode(&own.flatten().cloned().collect::<Vec<_>>(), size, |row| rows[row].line),
     };
-    Err(ReadError::malformed(line, reason))
+    Err(ReadError::new(line, reason))
 }

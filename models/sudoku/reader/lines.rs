@@ -1,13 +1,16 @@
-//! Takes from each line what is not cells: comments, typography, the brackets of pasted lists and a table's columns.
+//! Takes from each line what is not cells: comments, the brackets of pasted lists and a table's columns.
 
 use std::borrow::Cow;
 
+use ferz::ReadError;
+
+use super::super::super::address::{self, Address, Packing};
+use super::super::super::tokens::{fields, plain, unframed, words};
 use super::super::puzzle::SIZES;
-use super::cell::Cell;
-use super::error::ReadError;
+use super::cell::{Cell, decode};
 use super::grids::Grids;
 use super::row::{BLANK_LINE, BORDER, Label, TEXT};
-use super::split::{Content, characters, classify, fields, words};
+use super::split::{Content, characters, classify};
 
 const OPENING: [char; 3] = ['[', '{', '('];
 const BRACKETS: [char; 6] = ['[', '{', '(', ']', '}', ')'];
@@ -32,14 +35,28 @@ impl Scanner {
     }
 
     pub fn scan(&mut self, line: usize, text: &str, grids: &mut Grids) {
-        let plain = plain_typography(text);
+        let plain = plain(text);
+        let plain = with_usual_marks(&plain);
         let text = without_comment(&plain);
         if text.trim_matches(' ').is_empty() {
             return grids.separate(BLANK_LINE);
         }
+        if let Err(reason) = address::check_not_saved_game(text) {
+            return grids.stop(ReadError::new(line, reason));
+        }
+        // Beside a puzzle, an address is only another column.
+        if let Some(address) = address::within(text)
+            && !matches!(classify(&text.replace(address, "")), Content::Puzzles(_))
+        {
+            self.close_list(grids);
+            return match addressed_cells(address) {
+                Ok((size, cells)) => grids.push_item(decode(&cells, size, |_| line)),
+                Err(reason) => grids.push_item(Err(ReadError::new(line, reason))),
+            };
+        }
         if let Some(reason) = self.lost_puzzle(text) {
             self.close_list(grids);
-            return grids.push_item(Err(ReadError::malformed(line, reason)));
+            return grids.push_item(Err(ReadError::new(line, reason)));
         }
         if let Some(cells) = slipped_puzzle(text) {
             self.close_list(grids);
@@ -96,11 +113,13 @@ impl Scanner {
         }
         let fields = fields(text);
         self.table.take_if(|table| table.0 != fields.len());
-        let is_heading = |field: &&str| PUZZLE_HEADINGS.iter().any(|name| field.eq_ignore_ascii_case(name));
-        let is_puzzle = |field: &&str| {
+        let is_heading =
+            |field: &Cow<str>| PUZZLE_HEADINGS.iter().any(|name| field.eq_ignore_ascii_case(name));
+        let is_puzzle = |field: &Cow<str>| {
             field.len() == 81 && field.contains(['0', '.']) && characters(field).iter().all(Cell::is_plain)
         };
-        let named = fields.iter().position(is_heading).filter(|_| !fields[1..].contains(&""));
+        let named =
+            fields.iter().position(is_heading).filter(|_| fields[1..].iter().all(|field| !field.is_empty()));
         if let Some(column) = named.or(fields.iter().position(is_puzzle)) {
             self.table = (fields.len() > 1).then_some((fields.len(), column));
             return None;
@@ -152,9 +171,22 @@ impl Scanner {
             let reason = format!(
                 "these {width} lines look like a grid, but most of their cells are neither values nor blanks"
             );
-            grids.push_item(Err(ReadError::malformed(first, reason)));
+            grids.push_item(Err(ReadError::new(first, reason)));
             self.square = Default::default();
         }
+    }
+}
+
+/// The size and the cells of a puzz.link address.
+fn addressed_cells(address: &str) -> Result<(usize, Vec<Cell>), String> {
+    let address = Address::parse(address, &["sudoku"], 2)?;
+    match address.numbers[..] {
+        [size, rows] if size == rows && SIZES.contains(&size) => {
+            let mut words = address.body.unpack(Packing::Numbers, (size, size), 0)?.words;
+            words.resize(size * size, "-".into());
+            Ok((size, words.iter().map(|word| Cell::from_word(word)).collect()))
+        }
+        _ => Err("the address is of a size other than 4x4, 6x6, 9x9, 16x16 and 25x25".into()),
     }
 }
 
@@ -199,31 +231,21 @@ fn is_spreadsheet_error(after: &str) -> bool {
     ["N/A", "DIV/0!", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!"].contains(&name)
 }
 
-/// Replaces box drawing, rare blanks and what word processors substitute with plain counterparts.
-fn plain_typography(text: &str) -> Cow<'_, str> {
+/// Replaces rare blanks with dots, and the heavy borders of a padded frame with light ones.
+fn with_usual_marks(text: &str) -> Cow<'_, str> {
     let cells = || text.bytes().filter(|byte| !b" ,|".contains(byte));
-    if text.matches('#').nth(1).is_some()
+    let has_hashes_for_blanks = text.matches('#').nth(1).is_some()
         && text.contains(char::is_numeric)
         && matches!(cells().count(), 9 | 81)
-        && cells().all(|byte| matches!(byte, b'#' | b'1'..=b'9'))
-    {
-        return text.replace('#', ".").into();
+        && cells().all(|byte| matches!(byte, b'#' | b'1'..=b'9'));
+    let mut text = Cow::from(text);
+    if has_hashes_for_blanks {
+        text = text.replace('#', ".").into();
+    } else if !text.is_ascii() {
+        text = text.replace(['•', '∙', '□'], ".").into();
     }
-    if text.is_ascii() && !text.contains('\u{c}') {
-        return text.into();
+    if unframed(&text).len() < text.len() && unframed(&text).contains(' ') {
+        text = text.replace("||", "|").into();
     }
-    let plain = |c: char| match c {
-        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{ad}' | '\u{c}' => None,
-        '│' | '┃' | '║' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '¦' | '‖' => Some('|'),
-        '\u{2500}'..='\u{257f}' => Some('+'),
-        '·' | '•' | '∙' | '⋅' | '□' | '・' => Some('.'),
-        '‐'..='—' | '−' => Some('-'),
-        '‘' | '’' => Some('\''),
-        '“' | '”' => Some('"'),
-        '×' => Some('x'),
-        '！'..='～' => char::from_u32(c as u32 - 0xfee0),
-        _ if c.is_whitespace() && c != '\t' => Some(' '),
-        _ => Some(c),
-    };
-    text.replace('…', "...").chars().filter_map(plain).collect()
+    text
 }

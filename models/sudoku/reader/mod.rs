@@ -3,8 +3,7 @@
 //! `docs/sudoku.md` states the rules. `lines` takes comments and list brackets off each line, `split` finds the cells
 //! in what is left, `row` cuts a run of rows into grids, `grids` delivers them, and `cell` gives cells their values.
 
-mod cell;
-mod error;
+pub(super) mod cell;
 mod grids;
 mod lines;
 mod row;
@@ -14,12 +13,12 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::str::FromStr;
 
+use ferz::ReadError;
 use ferz::text::Lines;
 
-pub use self::error::ReadError;
 use self::grids::Grids;
 use self::lines::Scanner;
-use super::puzzle::{Puzzle, PuzzleError, SIZES};
+use super::puzzle::{Puzzle, SIZES};
 
 /// A text that goes on this long with no puzzle, sound or not, is taken for something else.
 const MAX_LINES_WITHOUT_PUZZLE: usize = 100_000;
@@ -48,22 +47,27 @@ impl<R: Read> Reader<R> {
         Self { lines: Lines::new(input), scanner: Scanner::default(), grids: Grids::default(), ended: false }
     }
 
-    /// Sets the size: a puzzle of another is then an error. An unsupported size gives a fatal error.
+    /// Sets the size: a puzzle of another is then an error. An unsupported size [stops](Self::is_stopped) the reader.
     #[must_use]
     pub fn with_size(mut self, size: usize) -> Self {
         self.grids.size = Some(size);
         if !SIZES.contains(&size) {
-            self.grids.ready.push_back(Err(ReadError::fatal(1, PuzzleError::Size(size))));
+            self.grids.stop(ReadError::unplaced(format!("the size must be 4, 6, 9, 16 or 25, not {size}")));
         }
         self
+    }
+
+    /// Whether the last error was no puzzle's, but ended the reading: the input failed, is not text, passes a limit or
+    /// reads two ways.
+    pub fn is_stopped(&self) -> bool {
+        self.grids.is_stopped && self.grids.ready.is_empty()
     }
 
     fn read_line(&mut self, since_last_puzzle: usize) {
         match self.lines.next_line() {
             Ok(Some((line, _))) if since_last_puzzle > MAX_LINES_WITHOUT_PUZZLE => {
                 let reason = format!("found no puzzle within the limit of {MAX_LINES_WITHOUT_PUZZLE} lines");
-                self.grids.flush();
-                self.grids.ready.push_back(Err(ReadError::fatal(line, reason)));
+                self.grids.stop(ReadError::new(line, reason));
             }
             Ok(Some((line, text))) => match plain_line(text) {
                 Some(cells) if self.scanner.is_idle() && self.grids.is_idle() => {
@@ -74,7 +78,9 @@ impl<R: Read> Reader<R> {
             end => {
                 self.scanner.close_list(&mut self.grids);
                 self.grids.flush();
-                self.grids.ready.extend(end.err().map(|error| Err(error.into())));
+                if let Err(error) = end {
+                    self.grids.stop(error);
+                }
                 self.ended = true;
             }
         }
@@ -86,16 +92,11 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut lines_read = 0;
-        while self.grids.ready.is_empty() && !self.ended {
+        while self.grids.ready.is_empty() && !self.ended && !self.grids.is_stopped {
             lines_read += 1;
             self.read_line(lines_read);
         }
-        let item = self.grids.ready.pop_front()?;
-        if item.as_ref().is_err_and(ReadError::is_fatal) {
-            self.ended = true;
-            self.grids.ready.clear();
-        }
-        Some(item)
+        self.grids.ready.pop_front()
     }
 }
 
@@ -107,9 +108,9 @@ impl FromStr for Puzzle {
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
         let mut reader = Reader::new(text.as_bytes());
-        let puzzle = reader.next().unwrap_or_else(|| Err(ReadError::malformed(1, "found no puzzle")))?;
+        let puzzle = reader.next().unwrap_or_else(|| Err(ReadError::new(1, "found no puzzle")))?;
         match reader.next().transpose()? {
-            Some(second) => Err(ReadError::malformed(second.line(), "found a second puzzle, expected one")),
+            Some(second) => Err(ReadError::new(second.line(), "found a second puzzle, expected one")),
             None => Ok(puzzle),
         }
     }

@@ -1,5 +1,8 @@
 //! Splits a stretch of text into cells: by fields, by position, by words or by characters.
 
+use std::borrow::Cow;
+
+use super::super::super::tokens::{fields, unframed, words};
 use super::super::puzzle::SIZES;
 use super::cell::{Cell, EMPTY, fills_puzzle, is_full, nearest_size};
 
@@ -7,7 +10,6 @@ use super::cell::{Cell, EMPTY, fills_puzzle, is_full, nearest_size};
 pub(super) const MIN_PUZZLE_CELLS: usize = 30;
 /// From this many, cells may be a row of a puzzle that uses letters.
 pub(super) const MIN_LETTERED_CELLS: usize = 14;
-const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 pub(super) enum Content {
     Border,
@@ -50,46 +52,6 @@ fn is_blank_row(cells: &[Cell], text: &str) -> bool {
         _ => cells[0].is_blank() && SIZES.contains(&cells.len()),
     };
     fits && cells.iter().all(|cell| *cell == cells[0]) && !text.contains(['+', ':'])
-}
-
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let separates =
-        |c| matches!(c, ' ' | '\t' | ',' | ';' | ':' | '|' | '=' | '<' | '>') || QUOTES.contains(&c);
-    text.split(separates).filter(|word| !word.is_empty())
-}
-
-/// What lies between commas, semicolons or tabs, whichever there are most of, or else between the bars of a table.
-pub(super) fn fields(text: &str) -> Vec<&str> {
-    let split = |text, delimiter: char| {
-        let mut quoted = false;
-        let ends_field = |c: char| {
-            quoted ^= c == '"';
-            c == delimiter && !quoted
-        };
-        str::split(text, ends_field).collect::<Vec<_>>()
-    };
-    let present = [',', ';', '\t'].into_iter().filter(|&delimiter| text.contains(delimiter));
-    let fields = present
-        .map(|delimiter| split(text, delimiter))
-        .max_by_key(Vec::len)
-        .unwrap_or_else(|| between_bars(text));
-    fields
-        .iter()
-        .map(|field| field.trim_matches(|c: char| c.is_whitespace() || QUOTES.contains(&c)))
-        .collect()
-}
-
-fn between_bars(text: &str) -> Vec<&str> {
-    match text
-        .trim()
-        .strip_prefix('|')
-        .and_then(|rest| rest.strip_suffix('|'))
-        .filter(|rest| rest.contains('|'))
-    {
-        // In a padded frame, `||` is a heavy border and not an empty cell.
-        Some(framed) => framed.split('|').filter(|part| !(part.is_empty() && framed.contains(' '))).collect(),
-        None => text.split('|').collect(),
-    }
 }
 
 pub(super) fn characters(text: &str) -> Vec<Cell> {
@@ -167,7 +129,7 @@ fn by_position(text: &str) -> Option<Vec<Cell>> {
     if !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" |".contains(&byte)) {
         return None;
     }
-    let boxes = between_bars(text);
+    let boxes = Vec::from_iter(unframed(text).split('|'));
     let is_framed = boxes.len() <= text.matches('|').count();
     let width = boxes.iter().map(|part| part.len()).max()?;
     let per_box = match (boxes.len(), width) {
@@ -208,11 +170,11 @@ fn by_position(text: &str) -> Option<Vec<Cell>> {
 }
 
 /// Reads a cell from each field, of which a few may be words.
-fn by_fields(fields: &[&str]) -> Option<Vec<Cell>> {
+fn by_fields(fields: &[Cow<str>]) -> Option<Vec<Cell>> {
     let mut cells: Vec<Cell> = fields.iter().map(|field| Cell::from_word(field)).collect();
     let is_word = |cell: &Cell| matches!(cell, Cell::Word(_));
     let is_long = |cell: &Cell| is_word(cell) || (fields.len() < 9 && matches!(cell, Cell::Number(100..)));
-    let is_row_itself = |field: &&str| {
+    let is_row_itself = |field: &Cow<str>| {
         field.len() >= 9 && is_exact(field.len()) && characters(field).iter().all(Cell::is_plain)
     };
     if cells.len() < 4 || cells.iter().filter(|cell| is_long(cell)).count() * 4 > cells.len() {

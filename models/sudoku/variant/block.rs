@@ -2,141 +2,93 @@
 
 use std::collections::BTreeMap;
 
-use super::super::puzzle::SIZES;
-use super::super::{Puzzle, Reader};
-use super::Cell;
-use super::read::{VariantError, fail, words};
+use ferz::{Cell, ReadError, cell_name};
+
+use super::super::super::reading::quoted;
+use super::super::puzzle::{Puzzle, SIZES};
+use super::super::reader::cell::{self, decode};
+
+/// A line's number, and its words or its symbols.
+pub(super) type Line = (usize, Vec<String>);
 
 /// A square, typed a row to a line or all on one line.
-pub(super) struct Block {
-    /// The line of its keyword.
-    pub line: usize,
-    /// The line and the symbols of each row so far.
-    rows: Vec<(usize, Vec<String>)>,
-}
+pub(super) struct Block(Vec<Line>);
 
-fn is_ruling(symbol: char) -> bool {
-    matches!(symbol, '|' | '+' | '=' | '\u{2500}'..='\u{257f}')
+/// Only a large grid has symbols of two characters, and only those need separating.
+fn symbols(words: &[String]) -> Vec<String> {
+    if [16, 25, 16 * 16, 25 * 25].contains(&words.len()) && words.iter().all(|word| word.len() <= 2) {
+        return words.to_vec();
+    }
+    words.concat().chars().map(String::from).collect()
 }
 
 impl Block {
-    pub fn new(line: usize) -> Self {
-        Self { line, rows: Vec::new() }
-    }
-
-    /// The length of its rows, once it has one.
-    pub fn size(&self) -> Option<usize> {
-        self.rows.first().map(|row| row.1.len())
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.size() == Some(self.rows.len())
-    }
-
-    /// Takes a line, which is a row, the whole square or a border.
-    pub fn add(&mut self, line: usize, text: &str) -> Result<(), VariantError> {
-        let text = text.replace(is_ruling, " ");
-        let words: Vec<_> = words(&text).collect();
-        // Only a large grid has symbols of two characters, and only those need separating.
-        let separated =
-            [16, 25, 16 * 16, 25 * 25].contains(&words.len()) && words.iter().all(|word| word.len() <= 2);
-        let symbols: Vec<String> = match separated {
-            true => words.into_iter().map(String::from).collect(),
-            false => words.concat().chars().map(String::from).collect(),
-        };
-        let found = symbols.len();
-        // Sixteen symbols are a row of a large grid, unless `finish` finds that no other row followed.
-        let whole = SIZES.into_iter().find(|size| size * size == found && !SIZES.contains(&found));
-        match (self.size(), whole) {
-            (None, Some(size)) => self.fill(line, &symbols, size),
-            (None, None) if !SIZES.contains(&found) => {
-                return fail(line, format!("found {found} cells, but a row has 4, 6, 9, 16 or 25"));
-            }
-            (Some(size), _) if found != size => {
-                let row = self.rows.len() + 1;
-                return fail(line, format!("row {row} has {found} cells, but row 1 has {size}"));
-            }
-            _ => self.rows.push((line, symbols)),
-        }
-        Ok(())
-    }
-
-    /// Whether a line only rules the grid.
-    pub fn is_border(text: &str) -> bool {
-        words(text).flat_map(str::chars).all(|symbol| symbol == '-' || is_ruling(symbol))
-    }
-
-    fn fill(&mut self, line: usize, symbols: &[String], size: usize) {
-        self.rows = symbols.chunks(size).map(|row| (line, row.to_vec())).collect();
-    }
-
-    /// Checks that no row is missing.
-    pub fn finish(&mut self) -> Result<(), VariantError> {
-        if let [(line, symbols)] = &self.rows.clone()[..]
-            && symbols.len() == 4 * 4
+    /// Takes away the square that `lines` begin with, under a keyword on line `heading`.
+    pub fn take(heading: usize, lines: &mut Vec<Line>) -> Result<Self, ReadError> {
+        let (line, words) =
+            lines.first().ok_or_else(|| ReadError::new(heading, "expected a grid after this line"))?;
+        let first = symbols(words);
+        let size = first.len();
+        // Sixteen symbols are a row of a large grid, unless no other row follows.
+        if let Some(side) = SIZES.into_iter().find(|side| side * side == size)
+            && (size != 16 || lines.len() == 1)
         {
-            self.fill(*line, symbols, 4);
+            let (line, _) = lines.remove(0);
+            return Ok(Self(first.chunks(side).map(|row| (line, row.to_vec())).collect()));
         }
-        match self.size() {
-            None => fail(self.line, "expected a grid after this line"),
-            Some(size) if !self.is_full() => {
-                fail(self.line, format!("this grid has {} rows, but needs {size}", self.rows.len()))
-            }
-            Some(_) => Ok(()),
+        if !SIZES.contains(&size) {
+            return Err(ReadError::new(
+                *line,
+                format!("found {size} cells, but a row has 4, 6, 9, 16 or 25"),
+            ));
         }
+        let rows =
+            Vec::from_iter(lines.drain(..size.min(lines.len())).map(|(line, words)| (line, symbols(&words))));
+        if let Some(((line, symbols), row)) = rows.iter().zip(1..).find(|(row, _)| row.1.len() != size) {
+            return Err(ReadError::new(
+                *line,
+                format!("row {row} has {} cells, but row 1 has {size}", symbols.len()),
+            ));
+        }
+        if rows.len() < size {
+            return Err(ReadError::new(
+                heading,
+                format!("this grid has {} rows, but needs {size}", rows.len()),
+            ));
+        }
+        Ok(Self(rows))
     }
 
-    /// A full square as clues, in any of the alphabets of plain Sudoku.
-    pub fn clues(&self) -> Result<Puzzle, VariantError> {
-        let size = self.rows.len();
-        let is_clue = |symbol: &str| match symbol.parse::<usize>() {
-            Ok(value) => value <= size,
-            Err(_) => {
-                matches!(symbol, "." | "_" | "*" | "-" | "?" | "x" | "X")
-                    || (size > 9 && matches!(symbol.as_bytes(), [letter] if letter.is_ascii_alphabetic()))
-            }
-        };
-        for (line, symbols) in &self.rows {
-            if let Some(symbol) = symbols.iter().find(|symbol| !is_clue(symbol)) {
-                return fail(
-                    *line,
-                    format!("found {symbol:?}, expected a value from 1 to {size}, or . for a blank"),
-                );
-            }
-        }
-        let text: String = self.rows.iter().map(|row| row.1.join(" ") + "\n").collect();
-        match Reader::new(text.as_bytes()).with_size(size).next() {
-            Some(Ok(puzzle)) => Ok(puzzle),
-            Some(Err(error)) => {
-                let (message, prefix) = (error.to_string(), format!("line {}: ", error.line()));
-                let line = self.rows.get(error.line() - 1).map_or(self.line, |row| row.0);
-                fail(line, message.strip_prefix(&prefix).unwrap_or(&message))
-            }
-            None => fail(self.line, "this grid holds no clues and no blanks"),
-        }
+    pub fn size(&self) -> usize {
+        self.0.len()
     }
 
-    /// A full square as a map: the cells under each letter, in either case.
-    pub fn regions(&self) -> Result<BTreeMap<String, Vec<Cell>>, VariantError> {
-        let size = self.rows.len();
+    /// The square as clues, in any of the alphabets of plain Sudoku.
+    pub fn clues(&self) -> Result<Puzzle, ReadError> {
+        let symbols = self.0.iter().flat_map(|row| &row.1).map(|word| cell::Cell::from_word(word));
+        decode(&Vec::from_iter(symbols), self.size(), |row| self.0[row].0)
+    }
+
+    /// The square as a map: the cells under each letter, in either case.
+    pub fn regions(&self) -> Result<BTreeMap<String, Vec<Cell>>, ReadError> {
         let mut regions = BTreeMap::<_, Vec<_>>::new();
-        for (row, (line, symbols)) in self.rows.iter().enumerate() {
+        for (row, (line, symbols)) in self.0.iter().enumerate() {
             for (column, symbol) in symbols.iter().enumerate() {
                 if !symbol.chars().all(char::is_alphanumeric) {
-                    return fail(
-                        *line,
-                        format!("found {symbol:?}, expected the letter or number of a region"),
-                    );
+                    let reason =
+                        format!("found {}, expected the letter or number of a region", quoted(symbol));
+                    return Err(ReadError::new(*line, reason));
                 }
-                regions.entry(symbol.to_uppercase()).or_default().push(Cell(row, column));
+                regions.entry(symbol.to_uppercase()).or_default().push((row, column));
             }
         }
-        match regions.iter().find(|(_, cells)| cells.len() != size) {
-            Some((letter, cells)) => fail(
-                self.rows[cells[0].0].0,
-                format!("region {letter}, from {}, has {} cells, but needs {size}", cells[0], cells.len()),
-            ),
-            None => Ok(regions),
+        let size = self.size();
+        if let Some((letter, cells)) = regions.iter().find(|(_, cells)| cells.len() != size) {
+            let first = cell_name(cells[0]);
+            let reason =
+                format!("region {letter}, from {first}, has {} cells, but needs {size}", cells.len());
+            return Err(ReadError::new(self.0[cells[0].0].0, reason));
         }
+        Ok(regions)
     }
 }

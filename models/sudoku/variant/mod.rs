@@ -16,11 +16,9 @@ mod cage;
 mod read;
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use ferz::picture::{Mark, Picture, Stroke};
-use ferz::{Grid, strictly_increasing};
-pub use read::VariantError;
+use ferz::{Cell, Grid, cell_name, strictly_increasing};
 
 use super::{Puzzle, Sudoku};
 
@@ -33,16 +31,6 @@ pub struct Variant {
     diagonals: bool,
     cages: Vec<(usize, Vec<Cell>)>,
     thermometers: Vec<Vec<Cell>>,
-}
-
-/// A row and a column, from 0. It is written from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Cell(usize, usize);
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.0 + 1, self.1 + 1)
-    }
 }
 
 impl Variant {
@@ -59,8 +47,8 @@ impl Variant {
             None => Sudoku::new(self.clues.box_shape()),
         };
         let grid = sudoku.grid.clone();
-        let at = |cells: &[Cell]| cells.iter().map(|cell| grid[(cell.0, cell.1)]).collect::<Vec<_>>();
-        let list = |cells: &[Cell]| cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ");
+        let at = |cells: &[Cell]| grid.select(cells.to_vec());
+        let list = |cells: &[Cell]| Vec::from_iter(cells.iter().copied().map(cell_name)).join(" ");
 
         for (letter, cells) in self.regions.iter().flatten() {
             sudoku.require_each_once(format!("region {letter}"), &at(cells));
@@ -77,14 +65,15 @@ impl Variant {
         for cells in &self.thermometers {
             sudoku.model.require(strictly_increasing(at(cells)).named(format!("thermo {}", list(cells))));
         }
-        sudoku.variant = Some(self.clone().into());
+        sudoku.diagram = Some(self.draw(sudoku.diagram()));
         sudoku
     }
 
-    pub(super) fn draw(&self, picture: &mut Picture) {
-        let (size, position) = (self.clues.size(), |cell: &Cell| (cell.0, cell.1));
+    /// Adds the rules to the picture of a plain grid.
+    fn draw(&self, mut picture: Picture) -> Picture {
+        let size = self.clues.size();
         if let Some(regions) = &self.regions {
-            let region = |row, column| regions.values().position(|cells| cells.contains(&Cell(row, column)));
+            let region = |row, column| regions.values().position(|cells| cells.contains(&(row, column)));
             picture.regions(&Grid::from_fn(size, size, |row, column| region(row, column).unwrap_or(size)));
         }
         if self.diagonals {
@@ -92,18 +81,15 @@ impl Variant {
             picture.line((0, size - 1), (size - 1, 0), Stroke::Guide);
         }
         for (total, cells) in &self.cages {
-            picture.cage(cells.iter().map(position));
-            cells
-                .iter()
-                .min()
-                .into_iter()
-                .for_each(|first| _ = picture.mark(position(first), Mark::Note(total.to_string())));
+            picture.cage(cells.iter().copied());
+            picture.mark(cells.iter().copied().fold(cells[0], Cell::min), Mark::Note(total.to_string()));
         }
         for cells in &self.thermometers {
-            cells.first().into_iter().for_each(|first| _ = picture.mark(position(first), Mark::Bulb));
-            cells
-                .windows(2)
-                .for_each(|pair| _ = picture.line(position(&pair[0]), position(&pair[1]), Stroke::Tube));
+            picture.mark(cells[0], Mark::Bulb);
+            for pair in cells.windows(2) {
+                picture.line(pair[0], pair[1], Stroke::Tube);
+            }
         }
+        picture
     }
 }

@@ -12,16 +12,6 @@ use crate::propagators::linear::{Linear, LinearSupports, Plus};
 const LONG_SUM: usize = 1024;
 const PART: usize = 128;
 
-fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 {
-        a.abs()
-    } else if a == 1 {
-        1
-    } else {
-        gcd(b, a % b)
-    }
-}
-
 impl Poster<'_> {
     /// Adds `weight × term` to `sum`.
     pub(super) fn gather(&mut self, sum: &mut LinearForm, weight: i128, term: &Expr, guards: &mut Guards) {
@@ -47,7 +37,7 @@ impl Poster<'_> {
         let mode = if relation == Relation::NotEqual { mode.negated() } else { mode };
         let bound = -sum.constant - i128::from(relation == Relation::Less);
         let mut terms = sum.terms;
-        let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.0));
+        let divisor = terms.iter().fold(0, |divisor, term| num_integer::gcd(divisor, term.0));
         if divisor == 0 || (equality && bound % divisor != 0) {
             return self.reify_truth(divisor == 0 && if equality { bound == 0 } else { bound >= 0 }, mode);
         }

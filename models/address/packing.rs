@@ -1,6 +1,8 @@
 //! Unpacks the clues of a puzz.link address into the words of the text format.
 
-use ferz::Grid;
+use std::collections::HashSet;
+
+use ferz::{Cell, Direction, Grid};
 
 /// How an address packs a genre's clues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -8,6 +10,8 @@ use ferz::Grid;
 pub enum Packing {
     /// Numbers in base 16, `.` for `?`, and letters from `g` for runs of blanks. Clues in the margins come first.
     Numbers,
+    /// The same, and then any borders that are given between cells.
+    NumbersAndBorders,
     /// Numbers up to 4, each with up to two blanks after it.
     SmallNumbers,
     /// A number in base 36 for every cell.
@@ -23,42 +27,46 @@ pub enum Packing {
 }
 
 /// The part of an address that holds the clues.
-pub(super) struct Body<'a> {
+pub(in super::super) struct Body {
     /// The address up to the end of that part, and how much of it has been read.
-    address: &'a str,
+    address: String,
     position: usize,
 }
 
 type Words = Vec<String>;
 
-impl<'a> Body<'a> {
-    pub fn new(address: &'a str, position: usize) -> Self {
+pub(in super::super) struct Clues {
+    /// The words of the margins, and then of the cells. Where a blank part is left out, they end early.
+    pub words: Words,
+    /// The neighbours that have a border between them.
+    pub borders: Vec<(Cell, Cell)>,
+}
+
+impl Body {
+    pub(super) fn new(address: String, position: usize) -> Self {
         Self { address, position }
     }
 
-    /// The words of so many clues in the margins, and of the cells. Where a blank part is left out, there are none.
-    pub fn unpack(
-        mut self,
-        packing: Packing,
-        size: (usize, usize),
-        margins: usize,
-    ) -> Result<(Words, Words), String> {
-        let (margins, count) =
-            (if self.is_empty() { Vec::new() } else { self.numbers(margins)? }, size.0 * size.1);
-        let cells = match packing {
+    /// The clues of a grid of this size, with so many in its margins.
+    pub fn unpack(mut self, packing: Packing, size: (usize, usize), margins: usize) -> Result<Clues, String> {
+        let count = size.0 * size.1;
+        let mut words = if self.is_empty() { Vec::new() } else { self.numbers(margins)? };
+        words.extend(match packing {
             Packing::Sums => self.sums(size)?,
             Packing::Regions => self.regions(size)?,
             _ if self.is_empty() => Vec::new(),
-            Packing::Numbers => self.numbers(count)?,
+            Packing::Numbers | Packing::NumbersAndBorders => self.numbers(count)?,
             Packing::SmallNumbers => self.small_numbers(count)?,
             Packing::EveryCell => self.every_cell(count)?,
             Packing::Circles => self.circles(count)?,
             Packing::Arrows => self.arrows(count)?,
-        };
+        });
+        let has_borders = packing == Packing::NumbersAndBorders && !self.is_empty();
+        let borders = if has_borders { self.borders(size)? } else { Vec::new() };
         if self.next().is_ok() {
             return Err(self.unexpected("comes after the last cell"));
         }
-        Ok((margins, cells))
+        Ok(Clues { words, borders })
     }
 
     fn is_empty(&self) -> bool {
@@ -142,7 +150,7 @@ impl<'a> Body<'a> {
     fn every_cell(&mut self, count: usize) -> Result<Words, String> {
         self.cells(count, 0, |body, letter| match letter {
             '.' => Ok(blanks(1)),
-            '%' => Ok(one("?")),
+            '%' | '@' => Ok(one("?")),
             '-' => body.number(2, 36).map(one),
             _ => body.digit(letter, 36).map(one),
         })
@@ -204,17 +212,30 @@ impl<'a> Body<'a> {
         Ok(words.cells().to_vec())
     }
 
-    fn regions(&mut self, (height, width): (usize, usize)) -> Result<Words, String> {
-        let mut borders = |count: usize| -> Result<Vec<bool>, String> {
-            let codes = (0..count.div_ceil(5)).map(|_| self.number(1, 32)).collect::<Result<Vec<_>, _>>()?;
-            Ok((0..count).map(|border| codes[border / 5] >> (4 - border % 5) & 1 == 1).collect())
-        };
-        let (upright, level) = (borders(height * (width - 1))?, borders((height - 1) * width)?);
+    /// Five borders to a character: first those between columns, then those between rows.
+    fn borders(&mut self, (height, width): (usize, usize)) -> Result<Vec<(Cell, Cell)>, String> {
+        let grid = Grid::from_fn(height, width, |_, _| ());
+        let mut borders = Vec::new();
+        for direction in [Direction::East, Direction::South] {
+            let pairs =
+                Vec::from_iter(grid.positions().filter_map(|cell| Some((cell, grid.step(cell, direction)?))));
+            for five in pairs.chunks(5) {
+                let code = self.number(1, 32)?;
+                borders.extend(
+                    five.iter()
+                        .zip([16, 8, 4, 2, 1])
+                        .filter(|(_, bit)| code & bit != 0)
+                        .map(|(pair, _)| pair),
+                );
+            }
+        }
+        Ok(borders)
+    }
+
+    fn regions(&mut self, size: (usize, usize)) -> Result<Words, String> {
+        let borders = HashSet::<_>::from_iter(self.borders(size)?);
         let groups =
-            Grid::from_fn(height, width, |_, _| ()).groups(|(row, column), next| match next.0 == row {
-                true => !upright[row * (width - 1) + column],
-                false => !level[row * width + column],
-            });
+            Grid::from_fn(size.0, size.1, |_, _| ()).groups(|cell, next| !borders.contains(&(cell, next)));
         Ok(groups.cells().iter().map(|group| (group + 1).to_string()).collect())
     }
 }

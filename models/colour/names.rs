@@ -1,0 +1,121 @@
+//! Finds the names in a list of edges that are really something else.
+//!
+//! Any text can be a name, so a line in another notation would silently add vertices and lose its edge.
+
+use std::collections::{HashMap, HashSet};
+
+use ferz::ReadError;
+
+use super::super::reading::{is_number, quoted};
+
+/// What may part two names. A file's is the first of these that any of its lines has, so names may contain the later.
+pub(super) const SEPARATORS: [&str; 18] = [
+    "\t", ";", ",", "<-->", "-->", "<->", "->", "<--", "---", "--", "↔", "→", "—", " – ", " - ", " ", "–",
+    "-",
+];
+
+/// A line that has names.
+#[derive(Clone)]
+pub(super) struct Row<'a> {
+    pub line: usize,
+    pub text: &'a str,
+    /// Whether the first name has a colon after it, and so any number of neighbours.
+    pub has_hub: bool,
+    pub fields: Vec<String>,
+}
+
+impl Row<'_> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(String::as_str).filter(|name| !name.is_empty())
+    }
+}
+
+/// The first separator that a name has and the two names on either side of it, if there are just two.
+fn halves(name: &str) -> Option<(&'static str, [&str; 2])> {
+    let separator = SEPARATORS.into_iter().find(|separator| name.contains(separator))?;
+    let halves = Vec::from_iter(name.split(separator).map(str::trim).filter(|half| !half.is_empty()));
+    Some((separator, halves.try_into().ok()?))
+}
+
+/// The name without a list's bullet or number, a full stop, or the `.0` that spreadsheets add.
+fn undecorated(name: &str) -> &str {
+    let is_bullet =
+        |word: &str| ["-", "*", "•"].contains(&word) || word.strip_suffix(['.', ')']).is_some_and(is_number);
+    let name = name.split_once(' ').filter(|(word, _)| is_bullet(word)).map_or(name, |(_, rest)| rest);
+    name.strip_suffix(".0").or(name.strip_suffix('.')).unwrap_or(name)
+}
+
+fn is_unbalanced(name: &str) -> bool {
+    [('(', ')'), ('[', ']'), ('{', '}')]
+        .iter()
+        .any(|&(open, close)| name.matches(open).count() != name.matches(close).count())
+}
+
+/// Whether every line is like `A B, 3`, with the same names on both sides of the inner separator.
+fn are_weighted_edges(rows: &[Row]) -> bool {
+    let ends = rows.iter().map(|row| match Vec::from_iter(row.names())[..] {
+        [edge, weight] if weight.parse::<f64>().is_ok() => Some(halves(edge)?.1),
+        _ => None,
+    });
+    let ends: Vec<_> = ends.collect::<Option<_>>().unwrap_or_default();
+    let starts = HashSet::<&str>::from_iter(ends.iter().map(|ends| ends[0]));
+    ends.iter().any(|ends| starts.contains(ends[1]))
+}
+
+pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError> {
+    if are_weighted_edges(rows) {
+        return Err(ReadError::new(
+            rows[0].line,
+            "these lines look like edges with weights; leave the weights out",
+        ));
+    }
+    let mut mentions = HashMap::<&str, usize>::new();
+    for name in rows.iter().flat_map(Row::names) {
+        *mentions.entry(name).or_default() += 1;
+    }
+    let edges = || rows.iter().filter(|row| row.has_hub || row.names().count() > 1);
+    let joined = HashSet::<&str>::from_iter(edges().flat_map(Row::names));
+    // The first line may be a title, so it does not show what names are like.
+    let usual = HashSet::<&str>::from_iter(
+        edges().skip(1).flat_map(Row::names).filter_map(halves).map(|split| split.0),
+    );
+    let mut lone_halves = HashMap::<&str, usize>::new();
+    for (_, both) in mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| halves(name)) {
+        both.into_iter().for_each(|half| *lone_halves.entry(half).or_default() += 1);
+    }
+    let is_edge = |name: &str| {
+        let Some((inner, both)) = halves(name) else { return false };
+        let vertices = both.iter().filter(|half| mentions.contains_key(*half)).count();
+        if joined.contains(name) {
+            let is_arrow = inner.contains(['>', '<', '↔', '→']) || inner.contains("--");
+            return is_arrow && vertices > 0 || vertices == 2 && mentions[name] == 1;
+        }
+        let known = both.iter().filter(|half| mentions.contains_key(*half) || lone_halves[*half] > 1).count();
+        known == 2 || known == 1 && !usual.contains(inner)
+    };
+
+    for row in rows {
+        if let Some(odd) = row.text.chars().find(|&c| c.is_control() && c != '\t') {
+            return Err(ReadError::new(row.line, format!("unexpected {}", quoted(&odd.to_string()))));
+        }
+        for name in row.names() {
+            let plain = undecorated(name);
+            let doubt = if is_unbalanced(name) || name.eq_ignore_ascii_case("*vertices") {
+                "is part of a format that Ferz does not read; list an edge on each line".into()
+            } else if plain != name && mentions.contains_key(plain) {
+                format!("could be the vertex {}", quoted(plain))
+            } else if is_edge(name) {
+                format!("looks like an edge, but another line has {} between its names", quoted(separator))
+            } else {
+                continue;
+            };
+            if !row.text.contains(&format!("\"{name}\"")) {
+                return Err(ReadError::new(
+                    row.line,
+                    format!("{} {doubt}; if it is a name, put it in quotes", quoted(name)),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
