@@ -100,7 +100,7 @@ genres!(shikaku: Shikaku, skyscrapers: Skyscrapers, slitherlink: Slitherlink, st
 
 #[test]
 fn short_forms_of_a_file() {
-    for text in ["3 . 1\n. 2 ?\n", "2x3\n3-1\n-2?\n", "2,3,\n3,,1\n,2.0,?\n", "2 3\n3, -, 1\n_, 2, ?"] {
+    for text in ["3 . 1\n. 2 ?\n", "2x3\n3-1\n-2?\n", "2.0,3,\n3,,1\n,2.0,?\n", "2 3\n3, -, 1\n_, 2, ?"] {
         assert_eq!(
             Puzzle::read::<Slitherlink>(text.as_bytes()).unwrap().to_string(),
             "2 3\n3 - 1\n- 2 ?\n",

@@ -1,6 +1,6 @@
 //! A plain list of edges between named vertices, as people type it and as spreadsheets and programs save it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ferz::ReadError;
 use unicode_normalization::UnicodeNormalization;
@@ -22,13 +22,17 @@ const HEADINGS: [[&str; 2]; 6] = [
 
 /// A line without its comment, in one form of Unicode and with ordinary spaces.
 fn without_comment(line: &str) -> String {
+    // Besides comments, these are the fence of a Markdown block and a spreadsheet's note of its separator.
+    if ["%", "```", "sep="].iter().any(|start| line.starts_with(start)) {
+        return String::new();
+    }
     let line = String::from_iter(line.nfc()).replace(['\u{a0}', '\u{202f}'], " ").replace('\u{200b}', "");
     let starts_comment = |&at: &usize| {
         let (before, rest) = line.split_at(at);
         let is_apart = before.chars().next_back().is_none_or(char::is_whitespace);
-        is_apart && (rest.starts_with('#') || rest.starts_with("//")) || at == 0 && rest.starts_with('%')
+        is_apart && (rest.starts_with('#') || rest.starts_with("//"))
     };
-    let end = line.match_indices(['#', '/', '%']).map(|(at, _)| at).find(starts_comment);
+    let end = line.match_indices(['#', '/']).map(|(at, _)| at).find(starts_comment);
     line[..end.unwrap_or(line.len())].into()
 }
 
@@ -100,7 +104,7 @@ fn drop_heading(rows: &mut Vec<Row>, separator: &str) {
 fn check_first(rows: &[Row], separator: &str) -> Result<(), ReadError> {
     let [first, rest @ ..] = rows else { return Ok(()) };
     let counts: Option<Vec<usize>> = first.names().map(|name| name.parse().ok()).collect();
-    let others = std::collections::HashSet::<&str>::from_iter(rest.iter().flat_map(Row::names));
+    let others = HashSet::<&str>::from_iter(rest.iter().flat_map(Row::names));
     let is_apart = first.names().all(|name| !others.contains(name));
     let reason = match counts.as_deref() {
         _ if first.has_hub || rest.is_empty() => return Ok(()),

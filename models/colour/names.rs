@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ferz::ReadError;
+use unicode_normalization::UnicodeNormalization;
 
 use super::super::reading::{is_number, quoted};
 
@@ -30,19 +31,25 @@ impl Row<'_> {
     }
 }
 
-/// The first separator that a name has and the two names on either side of it, if there are just two.
-fn halves(name: &str) -> Option<(&'static str, [&str; 2])> {
+/// The first separator that a name has, and the names that it would part. More than two words are only a name.
+fn parts(name: &str) -> Option<(&'static str, Vec<&str>)> {
     let separator = SEPARATORS.into_iter().find(|separator| name.contains(separator))?;
-    let halves = Vec::from_iter(name.split(separator).map(str::trim).filter(|half| !half.is_empty()));
-    Some((separator, halves.try_into().ok()?))
+    let parts = Vec::from_iter(name.split(separator).map(str::trim).filter(|part| !part.is_empty()));
+    (parts.len() == 2 || parts.len() > 2 && ![" ", "-"].contains(&separator)).then_some((separator, parts))
 }
 
-/// The name without a list's bullet or number, a full stop, or the `.0` that spreadsheets add.
-fn undecorated(name: &str) -> &str {
+/// The name without a list's bullet or number, a full stop, or the `.0` that spreadsheets add. A word also loses its
+/// letter case, which a short code such as `aB` may depend on.
+fn gist(name: &str) -> String {
     let is_bullet =
         |word: &str| ["-", "*", "•"].contains(&word) || word.strip_suffix(['.', ')']).is_some_and(is_number);
     let name = name.split_once(' ').filter(|(word, _)| is_bullet(word)).map_or(name, |(_, rest)| rest);
-    name.strip_suffix(".0").or(name.strip_suffix('.')).unwrap_or(name)
+    let name = name.strip_suffix(".0").or(name.strip_suffix('.')).unwrap_or(name);
+    if name.matches(char::is_alphabetic).count() > 2 {
+        String::from_iter(name.nfkc()).to_lowercase()
+    } else {
+        name.into()
+    }
 }
 
 fn is_unbalanced(name: &str) -> bool {
@@ -54,7 +61,7 @@ fn is_unbalanced(name: &str) -> bool {
 /// Whether every line is like `A B, 3`, with the same names on both sides of the inner separator.
 fn are_weighted_edges(rows: &[Row]) -> bool {
     let ends = rows.iter().map(|row| match Vec::from_iter(row.names())[..] {
-        [edge, weight] if weight.parse::<f64>().is_ok() => Some(halves(edge)?.1),
+        [edge, weight] if weight.parse::<f64>().is_ok() => Some(parts(edge)?.1),
         _ => None,
     });
     let ends: Vec<_> = ends.collect::<Option<_>>().unwrap_or_default();
@@ -77,33 +84,40 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
     let joined = HashSet::<&str>::from_iter(edges().flat_map(Row::names));
     // The first line may be a title, so it does not show what names are like.
     let usual = HashSet::<&str>::from_iter(
-        edges().skip(1).flat_map(Row::names).filter_map(halves).map(|split| split.0),
+        edges().skip(1).flat_map(Row::names).filter_map(|name| Some(parts(name)?.0)),
     );
-    let mut lone_halves = HashMap::<&str, usize>::new();
-    for (_, both) in mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| halves(name)) {
-        both.into_iter().for_each(|half| *lone_halves.entry(half).or_default() += 1);
+    let mut lone_parts = HashMap::<&str, usize>::new();
+    for (_, parts) in mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| parts(name)) {
+        parts.into_iter().for_each(|part| *lone_parts.entry(part).or_default() += 1);
     }
     let is_edge = |name: &str| {
-        let Some((inner, both)) = halves(name) else { return false };
-        let vertices = both.iter().filter(|half| mentions.contains_key(*half)).count();
+        let Some((inner, parts)) = parts(name) else { return false };
+        let vertices = parts.iter().filter(|part| mentions.contains_key(*part)).count();
         if joined.contains(name) {
             let is_arrow = inner.contains(['>', '<', '↔', '→']) || inner.contains("--");
-            return is_arrow && vertices > 0 || vertices == 2 && mentions[name] == 1;
+            return is_arrow && vertices > 0 || vertices == parts.len() && mentions[name] == 1;
         }
-        let known = both.iter().filter(|half| mentions.contains_key(*half) || lone_halves[*half] > 1).count();
-        known == 2 || known == 1 && !usual.contains(inner)
+        let known = parts.iter().filter(|part| mentions.contains_key(*part) || lone_parts[*part] > 1).count();
+        known > 1 || known == 1 && !usual.contains(inner)
     };
 
+    let mut spellings = HashMap::new();
+    let mut seen = HashSet::new();
     for row in rows {
         if let Some(odd) = row.text.chars().find(|&c| c.is_control() && c != '\t') {
             return Err(ReadError::new(row.line, format!("unexpected {}", quoted(&odd.to_string()))));
         }
-        for name in row.names() {
-            let plain = undecorated(name);
+        if row.text.matches('"').count() % 2 == 1
+            && format!("{separator}{}", row.text).contains(&format!("{separator}\""))
+        {
+            return Err(ReadError::new(row.line, "a quotation mark is not closed; a name cannot span lines"));
+        }
+        for name in row.names().filter(|name| seen.insert(*name)) {
+            let earlier = *spellings.entry(gist(name)).or_insert(name);
             let doubt = if is_unbalanced(name) || name.eq_ignore_ascii_case("*vertices") {
                 "is part of a format that Ferz does not read; list an edge on each line".into()
-            } else if plain != name && mentions.contains_key(plain) {
-                format!("could be the vertex {}", quoted(plain))
+            } else if earlier != name {
+                format!("could be the vertex {}", quoted(earlier))
             } else if is_edge(name) {
                 format!("looks like an edge, but another line has {} between its names", quoted(separator))
             } else {

@@ -9,13 +9,16 @@ use super::super::reading::{is_number, quoted, short_lines};
 use super::super::tokens::{DELIMITERS, Fields, cuts, plain, words};
 use super::{Frame, Genre, Notation, Puzzle};
 
+/// The word without the `.0` that spreadsheets put after a whole number.
+fn whole(word: &str) -> &str {
+    word.strip_suffix(".0").filter(|digits| is_number(digits)).unwrap_or(word)
+}
+
 /// The clue of a word, however a blank or a whole number was written.
 fn clue<C: Notation>(word: &str) -> Option<C> {
     match word {
         "" | "." | "_" if C::DASH_IS_BLANK => C::read("-"),
-        _ => {
-            C::read(&word.strip_suffix(".0").filter(|whole| is_number(whole)).unwrap_or(word).to_lowercase())
-        }
+        _ => C::read(&whole(word).to_lowercase()),
     }
 }
 
@@ -51,7 +54,7 @@ impl Line {
     /// The numbers of a line such as `6 6`, `6x6` or `6,6,,,`.
     fn numbers(&self) -> Option<Vec<usize>> {
         let number = |word: &str| is_number(word).then(|| word.parse().unwrap_or(usize::MAX));
-        words(&self.text.replace(['x', 'X'], " ")).map(number).collect()
+        words(&self.text.replace(['x', 'X'], " ")).map(whole).map(number).collect()
     }
 
     /// How many clues it has, if it is a row at all.
