@@ -26,7 +26,10 @@ use serde_json::{Map, Value};
 const MAX_SOLVED_SIZE: usize = 100;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    // While one reader has its turn, a mutation may not choose another.
+    static READER: LazyLock<String> = LazyLock::new(|| env::var("FERZ_READER").unwrap_or_default());
     match input {
+        _ if !input.starts_with(READER.as_bytes()) => {}
         [b's', text @ ..] => sudoku(text),
         [b'v', text @ ..] => _ = Variant::read(text).map(|variant| solve(&variant.sudoku().model)),
         [b'd', text @ ..] => graph(text),
