@@ -57,8 +57,9 @@ pub(super) fn unquoted(field: &str) -> &str {
 
 /// The fields of a line of CSV with this delimiter.
 pub(super) fn fields_between(line: &str, delimiter: char) -> Fields<'_> {
-    // Setting up a CSV reader takes longer than solving a Sudoku, and only quotes need one.
-    if !line.contains('"') {
+    // Setting up a CSV reader takes longer than solving a Sudoku, and only quotes need one. Bars rule a drawing,
+    // where quotes protect nothing.
+    if delimiter == '|' || !line.contains('"') {
         return line.split(delimiter).map(|field| unquoted(field).into()).collect();
     }
     let mut reader =
@@ -81,7 +82,8 @@ pub(super) fn fields(line: &str) -> Fields<'_> {
 /// The character in each field, or `empty`, if the line is a row of a table and no field has more.
 pub(super) fn symbols(line: &str, empty: char) -> Option<Vec<char>> {
     let symbol = |field: &Cow<str>| if field.is_empty() { Some(empty) } else { field.parse().ok() };
-    tables(line).max_by_key(Vec::len)?.iter().map(symbol).collect()
+    // Between spaces, two bars are a heavy border and not an empty field.
+    tables(&line.replace(" || ", " | ")).max_by_key(Vec::len)?.iter().map(symbol).collect()
 }
 
 /// Every way to cut a row whose cells may hold a delimiter, as `3,4` does in a Kakuro. The likeliest comes first.
