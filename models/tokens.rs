@@ -4,11 +4,19 @@
 //! cells look like, and so chooses among these.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, SeekFrom};
 
 pub(super) type Fields<'a> = Vec<Cow<'a, str>>;
 
 /// What may stand between the fields of a table.
 pub(super) const DELIMITERS: [char; 4] = ['|', ',', ';', '\t'];
+
+thread_local! {
+    /// A reader for each delimiter. Setting one up takes longer than solving ten Sudokus.
+    static READERS: RefCell<BTreeMap<char, csv::Reader<Cursor<String>>>> = RefCell::default();
+}
 
 /// Replaces box drawing, and what word processors substitute, with plain counterparts.
 pub(super) fn plain(line: &str) -> Cow<'_, str> {
@@ -57,15 +65,27 @@ pub(super) fn unquoted(field: &str) -> &str {
 
 /// The fields of a line of CSV with this delimiter.
 pub(super) fn fields_between(line: &str, delimiter: char) -> Fields<'_> {
-    // Setting up a CSV reader takes longer than solving a Sudoku, and only quotes need one. Bars rule a drawing,
-    // where quotes protect nothing.
+    // Only quotes make CSV more than splitting. Bars rule a drawing, where quotes protect nothing.
     if delimiter == '|' || !line.contains('"') {
         return line.split(delimiter).map(|field| unquoted(field).into()).collect();
     }
-    let mut reader =
-        csv::ReaderBuilder::new().has_headers(false).delimiter(delimiter as u8).from_reader(line.as_bytes());
-    let record = reader.records().flatten().next().unwrap_or_default();
-    record.iter().map(|field| unquoted(field).to_owned().into()).collect()
+    READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(delimiter).or_insert_with(|| {
+            let mut builder = csv::ReaderBuilder::new();
+            builder
+                .has_headers(false)
+                .flexible(true)
+                .delimiter(delimiter as u8)
+                .from_reader(Cursor::default())
+        });
+        *reader.get_mut() = Cursor::new(line.into());
+        let mut record = csv::StringRecord::new();
+        let read = reader
+            .seek_raw(SeekFrom::Start(0), csv::Position::new())
+            .and_then(|()| reader.read_record(&mut record));
+        read.expect("text in memory can be read");
+        record.iter().map(|field| unquoted(field).to_owned().into()).collect()
+    })
 }
 
 /// The line's fields by each delimiter that it has.
