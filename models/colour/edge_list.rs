@@ -50,8 +50,13 @@ fn without_brackets(text: &str) -> &str {
 
 /// What stands before a colon outside quotes, which the rest are all neighbours of; and the rest.
 fn split_hub(line: &str) -> (Option<&str>, &str) {
-    match line.match_indices(':').find(|&(at, _)| line[..at].matches('"').count().is_multiple_of(2)) {
-        Some((at, _)) => (Some(line[..at].trim()), without_brackets(&line[at + 1..])),
+    let mut is_quoted = false;
+    let colon = line.find(|c| {
+        is_quoted ^= c == '"';
+        c == ':' && !is_quoted
+    });
+    match colon {
+        Some(at) => (Some(line[..at].trim()), without_brackets(&line[at + 1..])),
         None => (None, without_brackets(line)),
     }
 }
@@ -70,15 +75,16 @@ fn fields(text: &str, separator: &str) -> Vec<String> {
 fn drop_heading(rows: &mut Vec<Row>, separator: &str) {
     let Some(at) = rows.iter().position(|row| row.names().count() > 1) else { return };
     let heading = rows[at].clone();
+    let titles = Vec::from_iter(heading.names());
     let below = || rows[at..].iter().filter(|row| row.fields != heading.fields).flat_map(Row::names);
     let letters = |name: &str| name.to_lowercase().replace(|c: char| !c.is_alphabetic(), "");
-    let is_known = HEADINGS.iter().any(|known| heading.names().take(2).map(letters).eq(*known));
-    let is_above_numbers = heading.names().count() == 2
-        && !heading.names().any(is_number)
+    let is_known = HEADINGS.iter().any(|known| titles[..2].iter().copied().map(letters).eq(*known));
+    let is_above_numbers = titles.len() == 2
+        && !titles.iter().copied().any(is_number)
         && below().count() > 1
         && below().all(is_number);
     // `node1,node2` is an edge like any other if those vertices have more.
-    let is_edge = heading.has_hub || below().any(|name| heading.names().take(2).any(|own| own == name));
+    let is_edge = heading.has_hub || below().any(|name| titles[..2].contains(&name));
     if is_edge || !(is_known || is_above_numbers) {
         return;
     }
@@ -91,7 +97,7 @@ fn drop_heading(rows: &mut Vec<Row>, separator: &str) {
         .filter(|field| !field.1.is_empty())
         .nth(1)
         .map_or(2, |second| second.0 + 1);
-    for row in rows.iter_mut().filter(|row| !row.has_hub && row.names().count() <= heading.names().count()) {
+    for row in rows.iter_mut().filter(|row| !row.has_hub && row.names().count() <= titles.len()) {
         // An empty field keeps its place, unless several separators only line the columns up.
         if separator == " " || row.fields.len() > heading.fields.len() {
             row.fields = row.names().take(2).map(String::from).collect();

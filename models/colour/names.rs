@@ -112,6 +112,7 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
         {
             return Err(ReadError::new(row.line, "a quotation mark is not closed; a name cannot span lines"));
         }
+        let in_quotes = HashSet::<&str>::from_iter(row.text.split('"').skip(1).step_by(2));
         for name in row.names().filter(|name| seen.insert(*name)) {
             let earlier = *spellings.entry(gist(name)).or_insert(name);
             let doubt = if is_unbalanced(name) || name.eq_ignore_ascii_case("*vertices") {
@@ -123,7 +124,7 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
             } else {
                 continue;
             };
-            if !row.text.contains(&format!("\"{name}\"")) {
+            if !in_quotes.contains(name) {
                 return Err(ReadError::new(
                     row.line,
                     format!("{} {doubt}; if it is a name, put it in quotes", quoted(name)),
