@@ -99,7 +99,8 @@ impl fmt::Display for ReadError {
 impl std::error::Error for ReadError {}
 
 /// A user's text with its control characters made visible, so that it stays one line and cannot steer a terminal.
-pub(crate) struct Printable<'a>(pub &'a str);
+#[derive(Clone, Copy, Debug)]
+pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

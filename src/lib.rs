@@ -70,12 +70,13 @@ pub mod text;
 
 pub use board::{Islands, Links, Polyomino, Tile, Tiles};
 pub use domain::{BoolVar, Domain, IntVar, Integer, MAX_VALUE};
-pub use error::{Error, ErrorKind, ReadError};
+pub use error::{Error, ErrorKind, Printable, ReadError};
 pub use globals::{
-    Automaton, all_different, all_different_except, bin_packing, bin_packing_load, circuit, connected, count,
-    cumulative, diffn, disjunctive, exact_cover, forbidden_table, global_cardinality, increasing, inverse,
-    lex_at_most, lex_less, nvalue, predicate, region, regions, regular, run_length, single_loop, single_path,
-    strictly_increasing, subcircuit, table, value_precede, value_precede_chain, visible,
+    Automaton, all_different, all_different_except, bin_packing, bin_packing_load, circuit, connected,
+    connected_by, count, cumulative, diffn, disjunctive, exact_cover, forbidden_table, global_cardinality,
+    increasing, inverse, lex_at_most, lex_less, nvalue, predicate, region, regions, regular, run_length,
+    single_loop, single_path, strictly_increasing, subcircuit, table, value_precede, value_precede_chain,
+    visible,
 };
 pub use model::{
     Cell, Choice, Clue, Constraint, Direction, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable,

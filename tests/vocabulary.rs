@@ -61,6 +61,39 @@ fn what_is_seen_along_a_line() {
 }
 
 #[test]
+fn nothing_is_seen_past_a_division_by_zero() {
+    for place in 0..3 {
+        let mut model = Model::new();
+        let divisor = model.int_var("divisor", 0..=2);
+        let mut heights = vec![Expr::from(1), Expr::from(3)];
+        heights.insert(place, 4 / divisor);
+        model.require(visible(heights).ge(0));
+        let divisors = model.solver().unwrap().solutions().map(|solution| solution.value(divisor));
+        assert_eq!(Vec::from_iter(divisors), [1, 2]);
+    }
+}
+
+#[test]
+fn chosen_edges_connect_what_a_flood_reaches() {
+    let ends = [(0, 1), (1, 2), (2, 0), (2, 3), (3, 2)];
+    let mut model = Model::new();
+    let nodes = model.bool_vars("node", 4);
+    let flags = model.bool_vars("edge", ends.len());
+    let rule = connected_by(&nodes, ends.iter().zip(&flags).map(|(&(from, to), flag)| (from, to, flag)));
+    for solution in model.solver().unwrap().solutions() {
+        let chosen = Vec::from_iter((0..4).filter(|&node| solution.value(nodes[node])));
+        let mut reached = Vec::from_iter(chosen.first().copied());
+        for (&(from, to), &flag) in ends.iter().zip(&flags).cycle().take(4 * ends.len()) {
+            let is_open = solution.value(flag) && chosen.contains(&from) && chosen.contains(&to);
+            if is_open && reached.contains(&from) != reached.contains(&to) {
+                reached.extend([from, to]);
+            }
+        }
+        assert_eq!(rule.check(&solution), chosen.iter().all(|node| reached.contains(node)), "{solution}");
+    }
+}
+
+#[test]
 fn rectangles_are_those_that_a_scan_finds() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
@@ -102,6 +135,10 @@ fn a_malformed_graph_is_an_error() {
     assert!(
         refusal(&|flags, _| connected(flags, [(0, 2)]))
             .contains("the edge from 0 to 2 ends outside the 2 nodes")
+    );
+    assert!(
+        refusal(&|flags, _| connected_by(flags, [(0, 1, true), (0, 2, true)]))
+            .contains("outside the 2 nodes")
     );
     assert!(refusal(&|flags, _| single_loop([(7, 7, flags[0])])).contains("joins node 7 to itself"));
     assert!(refusal(&|_, digit| regions([1, 1], [(0, 1, digit)])).contains("neither 0 nor 1"));

@@ -215,7 +215,7 @@ impl<'a> Declarations<'a> {
                         .map_or_else(|| (String::from_utf8_lossy(name).into_owned(), None), |named| *named);
                     let variable = model.int_var(name, std::mem::take(&mut self.aliases.domains[index]));
                     if let Some(words) = labels {
-                        model.label(&[variable], Labels::Enum(words));
+                        model.label(&[variable], Labels::listed(words));
                     }
                     variable
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, global, sum};
+use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators::graph::{self, Adjacency};
 
@@ -58,6 +58,37 @@ pub fn connected(
     let nodes: Vec<Expr> = nodes.into_iter().map(Into::into).collect();
     let graph = Stated::new(nodes.len(), edges.into_iter().collect());
     global(nodes, Connected { graph, has_size: false })
+}
+
+/// The chosen nodes are [`connected`] by those `(from, to, flag)` edges whose flags hold. An edge with an end that is
+/// not chosen connects nothing, and its flag is free.
+///
+/// ```
+/// let mut model = ferz::Model::new();
+/// let built = model.bool_vars("built", 3);
+/// model.require(ferz::connected_by([true; 3], [(0, 1, built[0]), (1, 2, built[1]), (0, 2, built[2])]));
+/// // Any two sides of the triangle, or all three.
+/// assert_eq!(model.solver()?.count().value, 4);
+/// # Ok::<(), ferz::Error>(())
+/// ```
+pub fn connected_by(
+    nodes: impl IntoIterator<Item = impl Into<Expr>>,
+    edges: impl IntoIterator<Item = (usize, usize, impl Into<Constraint>)>,
+) -> Constraint {
+    let mut nodes: Vec<Expr> = nodes.into_iter().map(Into::into).collect();
+    let count = nodes.len();
+    // Each edge gets a node at its middle, which is chosen when the edge can be used.
+    let mut halves = Vec::new();
+    for (from, to, flag) in edges {
+        if from == to || from.max(to) >= count {
+            // A solver refuses this, and names the edge.
+            return connected(&nodes[..count], [(from, to)]);
+        }
+        let middle = nodes.len();
+        nodes.push(all([flag.into(), nodes[from].eq(1), nodes[to].eq(1)]).into());
+        halves.extend([(from, middle), (middle, to)]);
+    }
+    connected(nodes, halves)
 }
 
 /// The chosen nodes are [`connected`], and there are `size` of them. This propagates more than the two rules apart.

@@ -1,9 +1,9 @@
 //! What is seen along a line.
 
-use crate::model::{Expr, max, min, sum};
+use crate::model::{Expr, max, min, sum, weighted_sum};
 
 /// How many of `heights` are greater than all before them: the skyscrapers that are seen from the start of a line.
-/// The line may be about as long as [`MAX_NESTING`](crate::MAX_NESTING).
+/// The line may be about as long as [`MAX_NESTING`](crate::MAX_NESTING). It has no value where a height has none.
 ///
 /// ```
 /// let mut model = ferz::Model::new();
@@ -17,8 +17,9 @@ pub fn visible(heights: impl IntoIterator<Item = impl Into<Expr>>) -> Expr {
     let mut tallest: Option<Expr> = None;
     sum(heights.into_iter().map(Into::into).map(|height: Expr| {
         let is_seen = tallest.as_ref().map_or(Expr::from(1), |tallest| height.gt(tallest).into());
-        tallest = Some(tallest.take().map_or(height.clone(), |tallest| max([tallest, height])));
-        is_seen
+        tallest = Some(tallest.take().map_or(height.clone(), |tallest| max([tallest, height.clone()])));
+        // After a division by zero the comparison is merely false. The term of weight 0 leaves the sum with no value.
+        if height.operation().is_some() { weighted_sum([(1, is_seen), (0, height)]) } else { is_seen }
     }))
 }
 

@@ -124,7 +124,20 @@ impl Model {
         names: &Arc<[String]>,
     ) -> IntVar {
         let variable = self.int_var(name, domain);
-        self.label(&[variable], Labels::Enum(Arc::clone(names)));
+        self.label(&[variable], Labels::listed(Arc::clone(names)));
+        variable
+    }
+
+    /// Adds an integer variable whose values print as `name_of` names them, or else as numbers. Unlike the list of
+    /// [`enum_var`](Self::enum_var), the names need not all be known yet.
+    pub fn labelled_var(
+        &mut self,
+        name: impl Into<String>,
+        domain: impl Into<Domain>,
+        name_of: impl Fn(i64) -> Option<String> + Send + Sync + 'static,
+    ) -> IntVar {
+        let variable = self.int_var(name, domain);
+        self.label(&[variable], Labels::Enum(Arc::new(name_of)));
         variable
     }
 

@@ -1,5 +1,6 @@
 //! A model's variables, stored by the array so that a million of them take no more room than one.
 
+use std::fmt;
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -22,14 +23,27 @@ pub(crate) struct Block {
 }
 
 /// How values print.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Labels {
     Numbers,
     Truth,
     /// One for each value from 0.
     Words(Arc<Vec<String>>),
-    /// The values of an enum, from 1. Its author never sees the numbers, so messages use these too.
-    Enum(Arc<[String]>),
+    /// The name of each value that has one. Its author never sees the numbers, so messages use these too.
+    Enum(Arc<dyn Fn(i64) -> Option<String> + Send + Sync>),
+}
+
+impl Labels {
+    /// The first of `names` for 1, the second for 2, and so on.
+    pub fn listed(names: Arc<[String]>) -> Self {
+        Self::Enum(Arc::new(move |value| names.get((value as usize).wrapping_sub(1)).cloned()))
+    }
+}
+
+impl fmt::Debug for Labels {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Labels")
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -225,8 +239,8 @@ impl Variables {
 
     /// What messages call a variable's value.
     pub fn value_name(&self, index: usize, value: i64) -> String {
-        let Labels::Enum(words) = &self.block(index).labels else { return value.to_string() };
-        words.get((value as usize).wrapping_sub(1)).cloned().unwrap_or_else(|| value.to_string())
+        let Labels::Enum(name_of) = &self.block(index).labels else { return value.to_string() };
+        name_of(value).unwrap_or_else(|| value.to_string())
     }
 
     /// What messages call some of a variable's values.

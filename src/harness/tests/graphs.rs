@@ -46,6 +46,15 @@ fn connected_nodes() -> Result<(), Fault> {
 }
 
 #[test]
+fn nodes_connected_by_chosen_edges() -> Result<(), Fault> {
+    test_both_ways(Consistency::Domain, |case| {
+        let nodes = case.size(0..=5);
+        let edges = Vec::from_iter(edges(case, nodes, 6).into_iter().map(|(a, b)| (a, b, case.flag())));
+        connected_by(flags(case, nodes), edges)
+    })
+}
+
+#[test]
 fn a_region_of_a_size() -> Result<(), Fault> {
     test_both_ways(Consistency::None, |case| {
         let nodes = case.size(0..=8);
@@ -112,6 +121,11 @@ fn lines_of_sight() -> Result<(), Fault> {
     test(400, Consistency::None, |case| {
         let length = case.size(0..=4);
         visible(case.vars(length, 1..=4)).eq(case.var(0..=4))
+    })?;
+    test_both_ways(Consistency::None, |case| {
+        let length = case.size(0..=2);
+        let heights = Vec::from_iter((0..length).map(|_| case.plain_var(1..=4) / case.plain_var(0..=2)));
+        visible(heights).le(case.var(0..=2))
     })?;
     test(400, Consistency::Bounds, |case| {
         let length = case.size(0..=6);
