@@ -1,22 +1,23 @@
 //! The bundled puzzles and shapes.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use ferz::models::catalogue;
 use ferz::{Cell, Grid, IntVar, Polyomino};
 use pyo3::prelude::*;
 
+use crate::cancellation::Cancellation;
+use crate::error::{caught, refused};
 use crate::model::Model;
 use crate::picture::Picture;
-use crate::refused;
-use crate::running::{Brake, caught};
 
 /// A title, a model, a picture, clues, and the rows of an answer. Variables go by their positions in the model.
 type Bundled = (String, Model, Option<Picture>, Vec<(usize, i64)>, Vec<Vec<usize>>);
 
 #[pyfunction]
 pub fn read_bundled(py: Python, kind: String, text: String) -> PyResult<Bundled> {
-    let puzzle = Brake::default().aside(py, move || catalogue::read(&kind, &text))?.map_err(refused)?;
+    let puzzle =
+        Cancellation::default().run_on_worker(py, move || catalogue::read(&kind, &text))?.map_err(refused)?;
     let positions: HashMap<IntVar, usize> = puzzle.model.variables().map(|entry| entry.0).zip(0..).collect();
     let clues = puzzle.clues.iter().map(|(variable, value)| (positions[variable], *value)).collect();
     let rows = puzzle.variables.map(|variable| positions[variable]).rows().collect();
@@ -25,9 +26,18 @@ pub fn read_bundled(py: Python, kind: String, text: String) -> PyResult<Bundled>
 
 #[pyfunction]
 pub fn generate_pencil(py: Python, genre: String, size: Cell, seed: u64) -> PyResult<String> {
-    let brake = Brake::default();
-    let cancel = brake.cancel.clone();
-    brake.aside(py, move || catalogue::generate(&genre, size, seed, &cancel))?.map_err(refused)
+    let cancellation = Cancellation::default();
+    let cancel = cancellation.cancel.clone();
+    cancellation.run_on_worker(py, move || catalogue::generate(&genre, size, seed, &cancel))?.map_err(refused)
+}
+
+/// The number of each cell's group, row by row. `joined` has the pairs of neighbours that are in one, the earlier first.
+#[pyfunction]
+pub fn groups(height: usize, width: usize, joined: HashSet<(Cell, Cell)>) -> Vec<Vec<usize>> {
+    Grid::from_fn(height, width, |_, _| ())
+        .groups(|one, other| joined.contains(&(one, other)))
+        .rows()
+        .collect()
 }
 
 #[pyfunction]
@@ -38,10 +48,9 @@ pub fn placements(
     flip: bool,
 ) -> PyResult<Vec<Vec<Cell>>> {
     caught(|| {
-        let (shape, free) = (
-            Polyomino::new(shape),
-            Grid::from_fn(free.len(), free.first().map_or(0, Vec::len), |row, column| free[row][column]),
-        );
+        let shape = Polyomino::new(shape);
+        let free =
+            Grid::from_fn(free.len(), free.first().map_or(0, Vec::len), |row, column| free[row][column]);
         let mut ways = match (turn, flip) {
             (true, true) => shape.turns_and_flips(),
             (true, false) => shape.turns(),

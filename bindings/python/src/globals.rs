@@ -3,8 +3,9 @@
 use ferz::{Automaton, Expr};
 use pyo3::prelude::*;
 
+use crate::cancellation::call_python;
+use crate::error::refused;
 use crate::term::{Term, numbers};
-use crate::{refused, running};
 
 fn index(number: i64) -> PyResult<usize> {
     number
@@ -24,10 +25,8 @@ fn flagged(from: &[i64], to: &[i64], flags: &[Expr]) -> PyResult<Vec<(usize, usi
 #[pyfunction]
 pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) -> PyResult<Term> {
     let lists = Vec::from_iter(terms.iter().map(|list| numbers(list)));
-    let (lists, rows) = (
-        Vec::from_iter(lists.iter().map(Vec::as_slice)),
-        Vec::from_iter(constants.iter().map(Vec::as_slice)),
-    );
+    let lists = Vec::from_iter(lists.iter().map(Vec::as_slice));
+    let rows = Vec::from_iter(constants.iter().map(Vec::as_slice));
     let made = match (name, &lists[..], &rows[..]) {
         ("all_different", [all], []) => ferz::all_different(*all),
         ("all_different_except", [all], [[value]]) => ferz::all_different_except(*all, *value),
@@ -78,6 +77,10 @@ pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) ->
             ferz::regular(*all, &automaton)
         }
         ("connected", [nodes], [from, to]) => ferz::connected(*nodes, edges(from, to)?),
+        ("connected", [nodes, _], [from, to]) => {
+            let edges = edges(from, to)?.into_iter().zip(&terms[1]);
+            ferz::connected_by(*nodes, edges.map(|((from, to), flag)| (from, to, flag.condition())))
+        }
         ("region", [nodes, [size]], [from, to]) => ferz::region(*nodes, edges(from, to)?, size),
         ("regions", [sizes, flags], [from, to]) => ferz::regions(*sizes, flagged(from, to, flags)?),
         ("single_loop", [flags], [from, to]) => ferz::single_loop(flagged(from, to, flags)?),
@@ -94,7 +97,7 @@ pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) ->
 /// `test` is given a list of the values of `terms`.
 #[pyfunction]
 pub fn call_back(terms: Vec<Term>, test: Py<PyAny>) -> Term {
-    let holds = move |values: &[i64]| running::call_python(|py| test.bind(py).call1((values,))?.is_truthy());
+    let holds = move |values: &[i64]| call_python(|py| test.bind(py).call1((values,))?.is_truthy());
     let mut made = Term::from(ferz::predicate(numbers(&terms), holds));
     made.calls_back = true;
     made

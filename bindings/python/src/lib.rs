@@ -1,42 +1,38 @@
 //! `ferz._engine`: the crate's public API in plain calls, for the Python package to build on.
 //! `python/ferz/_engine.pyi` gives their types.
+//!
+//! Each module uses only those before it in this list: `error`, `cancellation`, `options`, `term`, `globals`, `model`,
+//! `results`, `picture`, `stream`, `question`, `bundled`.
 
 mod bundled;
+mod cancellation;
+mod error;
 mod globals;
 mod model;
+mod options;
 mod picture;
 mod question;
-mod running;
+mod results;
 mod stream;
 mod term;
 
-use pyo3::exceptions::PyValueError;
-use pyo3::prelude::*;
-
-pyo3::create_exception!(
-    ferz,
-    ModelError,
-    PyValueError,
-    "A mistake in a model, or a request that cannot be met."
-);
-
-fn refused(error: impl ToString) -> PyErr {
-    ModelError::new_err(error.to_string())
-}
-
-#[pymodule]
+#[pyo3::pymodule]
 mod _engine {
     #[pymodule_export]
     use super::{
-        ModelError,
-        bundled::{generate_pencil, placements, read_bundled},
+        bundled::{generate_pencil, groups, placements, read_bundled},
+        error::{ModelError, printable},
         globals::{call_back, constrain},
         model::{Islands, Links, Model},
         picture::Picture,
-        question::{Question, Solution},
+        question::Question,
+        results::Solution,
         stream::Stream,
         term::{Term, apply, weighted},
     };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_init]
     fn init(_module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {

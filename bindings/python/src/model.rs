@@ -1,14 +1,14 @@
 //! Models, and the unknowns of puzzles on a grid.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, RwLock};
 
 use ferz::{Cell, Domain, Grid};
 use pyo3::prelude::*;
 
-use crate::question::{VALUE_ORDERS, VARIABLE_ORDERS, chosen};
-use crate::refused;
-use crate::running::{Brake, caught};
+use crate::cancellation::Cancellation;
+use crate::error::{caught, chosen, refused};
+use crate::options::{VALUE_ORDERS, VARIABLE_ORDERS};
 use crate::term::{Term, givens, variables};
 
 pub type Ranges = Vec<(i64, i64)>;
@@ -18,8 +18,8 @@ pub type Ranges = Vec<(i64, i64)>;
 pub struct Model {
     pub inner: ferz::Model,
     pub calls_back: bool,
-    /// What the values of choices print as.
-    words: Arc<[String]>,
+    /// What the values of choices print as. The list only grows, and all choices and all copies of the model share it.
+    words: Arc<RwLock<Vec<String>>>,
 }
 
 impl From<ferz::Model> for Model {
@@ -39,7 +39,11 @@ impl Model {
         Self::default()
     }
 
-    fn copy(&self) -> Self {
+    fn __copy__(&self) -> Self {
+        self.clone()
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
         self.clone()
     }
 
@@ -58,11 +62,14 @@ impl Model {
 
     /// A variable for each name, whose values are positions from 1 in the model's words, once `new_words` are added.
     fn declare_choices(&mut self, names: Vec<String>, ranges: Ranges, new_words: Vec<String>) -> Vec<Term> {
-        if !new_words.is_empty() {
-            self.words = self.words.iter().cloned().chain(new_words).collect();
-        }
+        self.words.write().expect("no writer panics").extend(new_words);
         let domain = Domain::from_ranges(ranges);
-        names.into_iter().map(|name| self.inner.enum_var(name, domain.clone(), &self.words).into()).collect()
+        let declare = |name| {
+            let words = Arc::clone(&self.words);
+            let name_of = move |value| words.read().ok()?.get((value as usize).wrapping_sub(1)).cloned();
+            self.inner.labelled_var(name, domain.clone(), name_of).into()
+        };
+        names.into_iter().map(declare).collect()
     }
 
     /// Each variable from the one at `first`, with its values.
@@ -91,10 +98,6 @@ impl Model {
         } else {
             self.inner.then_minimise(term.number())
         }
-    }
-
-    fn has_objective(&self) -> bool {
-        self.inner.has_objective()
     }
 
     fn branch(&mut self, terms: Vec<Term>, variable: &str, value: &str) -> PyResult<()> {
@@ -128,7 +131,7 @@ impl Model {
 
     fn broken_rules(&self, py: Python, answer: Vec<(Term, i64)>) -> PyResult<Vec<String>> {
         let answer = givens(&answer)?;
-        Brake::default().here(py, || self.inner.broken_rules(answer))?.map_err(refused)
+        Cancellation::default().run_here(py, || self.inner.broken_rules(answer))?.map_err(refused)
     }
 
     fn links(&mut self, name: &str, height: usize, width: usize, are_fences: bool) -> Links {

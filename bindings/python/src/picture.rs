@@ -4,13 +4,14 @@ use ferz::Cell;
 use ferz::picture::{Mark, Ruling, Stroke};
 use pyo3::prelude::*;
 
+use crate::cancellation::Cancellation;
+use crate::error::{chosen, refused};
 use crate::model::Model;
-use crate::question::{Solution, chosen};
-use crate::refused;
-use crate::running::Brake;
+use crate::results::Solution;
 use crate::term::{Term, givens};
 
 #[pyclass(module = "ferz._engine")]
+#[derive(Clone)]
 pub struct Picture(pub ferz::picture::Picture);
 
 type Spot = (Term, Term);
@@ -32,6 +33,10 @@ impl Picture {
         let mut picture = ferz::picture::Picture::board(height, width, chosen("ruling", ruling, &rulings)?);
         picture.count_from(0);
         Ok(Self(picture))
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        self.clone()
     }
 
     #[staticmethod]
@@ -106,6 +111,6 @@ impl Picture {
                 .map_or_else(|| self.0.unsolved(&clues), |solution| self.0.solved(&solution.0, &clues));
             drawing.map(|drawing| if as_svg { drawing.to_svg() } else { drawing.to_string() })
         };
-        Brake::default().here(py, draw)?.map_err(refused)
+        Cancellation::default().run_here(py, draw)?.map_err(refused)
     }
 }

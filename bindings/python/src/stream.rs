@@ -8,9 +8,9 @@ use ferz::{Hints, Solutions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::question::{Report, Solution, report};
-use crate::refused;
-use crate::running::Brake;
+use crate::cancellation::Cancellation;
+use crate::error::refused;
+use crate::results::{Report, Solution, report};
 use crate::term::Term;
 
 pub enum Source {
@@ -22,7 +22,7 @@ pub enum Source {
 #[pyclass(frozen, module = "ferz._engine")]
 pub struct Stream {
     source: Mutex<Source>,
-    brake: Brake,
+    cancellation: Cancellation,
     columns: OnceLock<Vec<Column>>,
 }
 
@@ -33,12 +33,14 @@ type Column = (Py<PyAny>, Term, HashMap<i64, Py<PyAny>>);
 type Hint = (Vec<String>, Vec<String>, String);
 
 impl Stream {
-    pub fn new(source: Source, brake: Brake) -> Self {
-        Self { source: source.into(), brake, columns: OnceLock::new() }
+    pub fn new(source: Source, cancellation: Cancellation) -> Self {
+        Self { source: source.into(), cancellation, columns: OnceLock::new() }
     }
 
     fn with<T: Send>(&self, py: Python, work: impl FnOnce(&mut Source) -> T + Send) -> PyResult<T> {
-        let done = self.brake.here(py, || self.source.try_lock().ok().map(|mut source| work(&mut source)))?;
+        let done = self
+            .cancellation
+            .run_here(py, || self.source.try_lock().ok().map(|mut source| work(&mut source)))?;
         done.ok_or_else(|| refused("this iterator is already running, or has failed"))
     }
 
@@ -68,7 +70,8 @@ impl Stream {
     fn next_dictionaries<'py>(&self, py: Python<'py>, most: usize) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let columns = self.columns.get().map_or(&[][..], Vec::as_slice);
         let handles = columns.iter().map(|column| column.1.variable()).collect::<PyResult<Vec<_>>>()?;
-        let (mut dictionaries, mut before) = (Vec::<Bound<PyDict>>::new(), vec![None; columns.len()]);
+        let mut dictionaries = Vec::<Bound<PyDict>>::new();
+        let mut before = vec![None; columns.len()];
         for solution in self.solutions(py, most)? {
             let dictionary = dictionaries.last().map_or_else(|| Ok(PyDict::new(py)), PyDictMethods::copy)?;
             for (((key, _, meanings), &variable), before) in columns.iter().zip(&handles).zip(&mut before) {

@@ -3,7 +3,7 @@
 use ferz::{BoolVar, Constraint, Expr, IntVar, Strength, Variable};
 use pyo3::prelude::*;
 
-use crate::refused;
+use crate::error::{chosen, refused};
 
 #[derive(Clone)]
 enum Kind {
@@ -101,10 +101,7 @@ impl Term {
     fn with_strength(&self, strength: &str) -> PyResult<Self> {
         let choices =
             [("value", Strength::Value), ("bounds", Strength::Bounds), ("domain", Strength::Domain)];
-        Ok(Self::from_operands(
-            self.condition().strength(crate::question::chosen("strength", strength, &choices)?),
-            [self],
-        ))
+        Ok(Self::from_operands(self.condition().strength(chosen("strength", strength, &choices)?), [self]))
     }
 
     /// `ranges` are inclusive.

@@ -5,6 +5,8 @@ import itertools
 import operator
 import random
 import traceback
+from decimal import Decimal
+from fractions import Fraction
 
 import constraint as real
 import pytest
@@ -216,20 +218,149 @@ def test_the_module_has_the_real_ones_classes_and_methods():
         assert {method for method in vars(getattr(real, name)) if method[0] != "_"} <= set(dir(getattr(ours, name)))
 
 
-def test_sums_of_fractions_round_as_python_does():
-    for seed in range(200):
+FRACTIONS = [
+    ([-3, 0, 1, 2, 5, 8], [0.1, -0.05, 3, 1]),
+    ([0.1, 0.2, -0.3, 0.7, 1, 2.5], [0.1, -0.05, 3, 1]),
+    ([0, 1e-11, 4e-11, 6e-11, 1e-10], [1, 2]),
+    ([0, 1, Decimal("0.1"), Decimal("-2.5"), Decimal("0.3")], [Decimal("1.5"), -1, 2]),
+    ([0, 1, Fraction(1, 3), Fraction(-2, 3), 2**70], [Fraction(1, 7), -1]),
+]
+
+
+@pytest.mark.parametrize("way", ["tabulated", "called back", "in Python"])
+def test_a_total_of_floats_is_rounded_to_ten_decimals_and_any_other_is_exact(way, monkeypatch):
+    if way == "called back":
+        monkeypatch.setattr("ferz._functions.MAX_TABULATED", 0)
+    for seed in range(600):
         dice = random.Random(seed)
-        domains = {name: dice.sample(dice.choice([range(-3, 9), [0.1, 0.2, -0.3, 0.7, 1, 2.5]]), 4) for name in NAMES}
-        weights = [dice.choice([0.1, -0.05, 3, 1]) for _ in NAMES]
-        totals = {
-            values: functools.reduce(operator.add, map(operator.mul, values, weights))
-            for values in itertools.product(*domains.values())
-        }
-        limit = dice.choice(list(totals.values()))
-        for kind, holds in [
-            (ours.ExactSumConstraint, operator.eq),
-            (ours.MinSumConstraint, operator.ge),
-            (ours.MaxSumConstraint, operator.le),
-        ]:
-            found = problem(ours, domains, [lambda _: (kind(limit, weights),)]).getSolutionsOrderedList()
-            assert sorted(found) == sorted(values for values, total in totals.items() if holds(total, limit)), seed
+        pool, multipliers = dice.choice(FRACTIONS)
+        domains = {name: dice.sample(pool, 3) for name in NAMES}
+        bound, holds = dice.choice([("Exact", operator.eq), ("Min", operator.ge), ("Max", operator.le)])
+        kind, has_target = dice.choice(["Sum", "Prod"]), dice.random() < 0.4
+        weights = [dice.choice(multipliers) if kind == "Sum" else 1 for _ in NAMES[: 4 - has_target]]
+
+        def total(values):
+            exact = functools.reduce(
+                operator.add if kind == "Sum" else operator.mul, map(operator.mul, values, weights)
+            )
+            is_rounded = isinstance(exact, float) and not (has_target and kind == "Prod" and bound != "Exact")
+            return round(exact, 10) if is_rounded else exact
+
+        rows = list(itertools.product(*domains.values()))
+        limit = total(dice.choice(rows))
+        arguments = ["d", "abc", [*weights, 1]] if has_target else [limit, weights]
+        rule = getattr(ours, f"{'Variable' * has_target}{bound}{kind}Constraint")(
+            *arguments[: None if kind == "Sum" else -1]
+        )
+        made = problem(ours, domains, [lambda _: (rule,), *[lambda m: (anything(m),)] * (way == "in Python")])
+        expected = [row for row in rows if holds(total(row), row[3] if has_target else limit)]
+        assert sorted(made.getSolutionsOrderedList()) == sorted(expected), seed
+
+
+def test_every_way_to_make_change_is_found():
+    coins = {"nickels": range(18), "dimes": range(9), "quarters": range(4)}
+    made = problem(ours, coins, [lambda m: (m.ExactSumConstraint(0.85, [0.05, 0.10, 0.25]),)])
+    ways = [(a, b, c) for a, b, c in itertools.product(*coins.values()) if 5 * a + 10 * b + 25 * c == 85]
+    assert sorted(made.getSolutionsOrderedList()) == ways and len(ways) == 22
+
+
+def anything(module):
+    """A class of the user's, which keeps the search in Python."""
+    return type("Anything", (module.Constraint,), {"__call__": lambda *_: True})()
+
+
+class Divides(ours.Constraint):
+    def __call__(self, variables, domains, assignments, forwardcheck=False):
+        if all(name in assignments for name in variables):
+            return 6 % assignments["b"] == 0
+        return not forwardcheck or self.forwardCheck(variables, domains, assignments)
+
+
+RISKS = [
+    (lambda b: 6 % b == 0, "b"),
+    (lambda a, b: 6 % b == 0, "ab"),
+    ("6 % b == 0",),
+    (Divides(), "b"),
+    (Divides(), "ab"),
+]
+GUARDS = [(ours.NotInSetConstraint([0]),), (lambda a, b: b, "ab"), ("a * b",), (ours.MinProdConstraint(1), "ab")]
+
+
+@pytest.mark.parametrize("risk", RISKS)
+@pytest.mark.parametrize("in_python", [False, True])
+def test_any_constraint_guards_any_other_in_either_order(risk, in_python):
+    def solutions(*constraints, b=(0, 2, 3, 4)):
+        listed = [*constraints, *[(anything(ours),)] * in_python]
+        made = problem(ours, {"a": [1, 2], "b": b}, [lambda _, own=own: own for own in listed])
+        return sorted(made.getSolutionsOrderedList())
+
+    for guard in GUARDS:
+        assert solutions(risk, guard) == solutions(guard, risk) == [(1, 2), (1, 3), (2, 2), (2, 3)]
+        assert solutions(risk, guard, b=[0]) == []
+    with pytest.raises(ZeroDivisionError):
+        solutions(risk)
+
+
+@pytest.mark.parametrize(
+    ("size", "term", "values", "comparison", "count"),
+    [
+        (350, "{}", [0, 1], ">= 349", 351),
+        (5000, "{}", [0, 1], "== 5000", 1),
+        (3500, "2 * {}", [0, 1], "< 1", 1),
+        (600, "({} == 1)", [0, 1], "== 0", 1),
+        (60, "{}", [0, 0.5], "<= 0.5", 61),
+        (60, "{}", [0, 1], "> 58.5", 61),
+        (60, "{}", [0, 0.25], "== total", 61),
+    ],
+)
+def test_a_long_sum_in_a_string(size, term, values, comparison, count):
+    names = [f"x{index}" for index in range(size)]
+    domains = dict.fromkeys(names, values) | ({"total": [0, 0.25]} if "total" in comparison else {})
+    text = f"{' + '.join(map(term.format, names))} {comparison}"
+    assert len(problem(ours, domains, [lambda _: (text,)]).getSolutions()) == count
+
+
+def test_the_bounds_of_a_long_sum_lose_nothing():
+    names = "abcdefghi"
+    for seed in range(60):
+        dice = random.Random(seed)
+        domains = {name: dice.sample([0.1, 0.2, -0.3, 0.7, 1, 1e-11], 2) for name in names}
+        rows = list(itertools.product(*domains.values()))
+        sides = [
+            " + ".join(names[:8]),
+            dice.choice(["i", repr(abs(functools.reduce(operator.add, dice.choice(rows)[:8])))]),
+        ]
+        text = dice.choice(["==", "<", "<=", ">", ">="]).join(dice.sample(sides, 2))
+        made = problem(ours, domains, [lambda _: (text,), *[lambda m: (anything(m),)] * (seed % 2)])
+        holds = eval(f"lambda {', '.join(names)}: {text}")
+        assert sorted(made.getSolutionsOrderedList()) == sorted(row for row in rows if holds(*row)), text
+
+
+def test_a_wide_product_is_pruned_as_it_goes():
+    assert (
+        len(problem(ours, dict.fromkeys(range(64), [1, 2]), [lambda m: (m.MaxProdConstraint(2),)]).getSolutions()) == 65
+    )
+
+
+@pytest.mark.parametrize("name", ["lambda", "in", "yield", "None", "not", "min"])
+def test_a_variable_may_be_named_like_a_keyword(name):
+    domains = {name: [1, 2], f"{name}_": [1, 2], "word": [name, "other"]}
+    made = problem(ours, domains, [lambda _: (f"({name} + 1) == {name}_ and\\\n word == '{name}'",)])
+    assert made.getSolutions() == [{name: 1, f"{name}_": 2, "word": name}]
+
+
+def test_a_keyword_is_still_an_operator_and_a_chain_is_pythons():
+    made = problem(ours, dict.fromkeys(["or", "a", "b"], [1, 2]), [lambda _: (["a == 1 or b == 3", "or != a != b"],)])
+    assert made.getSolutions() == [{"or": 2, "a": 1, "b": 2}]
+
+
+def test_the_first_solutions_of_the_iterator_need_no_full_search():
+    """The least solution lies behind a proof that 14 pigeons need more than 13 holes."""
+    made = ours.Problem()
+    made.addVariable("spare", [0, 1])
+    made.addVariables(range(14), range(14))
+    for one, other in itertools.combinations(range(14), 2):
+        made.addConstraint(operator.ne, [one, other])
+    for pigeon in range(14):
+        made.addConstraint(lambda spare, hole: hole < 13 + spare, ["spare", pigeon])
+    assert [solution["spare"] for solution in itertools.islice(made.getSolutionIter(), 3)] == [1] * 3

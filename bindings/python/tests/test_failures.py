@@ -9,9 +9,11 @@ import threading
 import time
 import traceback
 
+import numpy
 import pytest
 
 import ferz
+import ferz.constraint
 
 MISTAKES = [
     (lambda m, x, y: 1 if x == y else 0, TypeError, "no truth value"),
@@ -32,6 +34,10 @@ MISTAKES = [
     (lambda m, x, y: m.count(engine="fast"), ferz.ModelError, "engine is one of auto"),
     (lambda m, x, y: m.count(time_limit=float("nan")), ferz.ModelError, "time_limit"),
     (lambda m, x, y: m.count(threads="2"), TypeError, "the option threads"),
+    (lambda m, x, y: m.count(threads=1025), ferz.ModelError, "threads: it is from 1 to 1024"),
+    (lambda m, x, y: m.count(threads=-1), ferz.ModelError, "threads: it is from 1 to 1024"),
+    (lambda m, x, y: x + m.choice("c", "ab"), TypeError, r"c.map\(function\)"),
+    (lambda m, x, y: m.require(ferz.connected([x > 1], [(0, 1, y > 1)])) or m.solve(), ferz.ModelError, "the 1 nodes"),
     (lambda m, x, y: m.count(colour=1), TypeError, "the option colour"),
     (lambda m, x, y: m.count(given={"w": 1}), ferz.ModelError, "'w' is no variable"),
     (lambda m, x, y: m.solve()[ferz.Model().bool_var("b")], ferz.ModelError, "another model"),
@@ -62,6 +68,79 @@ def test_a_mistake_is_an_ordinary_exception(mistake, kind, words):
     model = ferz.Model()
     with pytest.raises(kind, match=words):
         mistake(model, model.int_var("x", range(5)), model.int_var("y", range(5)))
+
+
+WHOLES = [
+    *"grid grid[:1] grid[:,1:] grid[0] grid[0,:] grid[:,0] grid.rows() grid.rows()[0] grid.columns()[1][::-1]".split(),
+    *"grid.blocks(1,2) grid.windows(2,2)[0] grid.main_diagonals() grid.main_diagonals()[0] grid.map(abs)".split(),
+    *"grid.neighbours((0,0)) grid.sight((0,0),(0,1)) grid.at_offsets((0,0),[(1,1)]) grid.rows()+grid.columns()".split(),
+    *"row row[1:] row+row row*2 2*row row.copy() flags choices links.at((0,0)) links.around((0,0))".split(),
+    *"puzzle.variables puzzle.grid numpy.array(row) numpy.array(grid.rows()) ferz.Grid([[1,row[0]]])".split(),
+]
+OTHERS = "0 None 'a' (0,1) [0]*7 range(2) {1} numpy.zeros(2,int) numpy.int64(1) ferz.Grid([[0]*7]) lone".split()
+
+
+@pytest.mark.parametrize("whole", WHOLES)
+def test_comparing_many_variables_at_once_is_never_a_plain_bool(whole):
+    model, puzzle = ferz.Model(), ferz.models.queens(4)
+    names = {"grid": model.int_grid("grid", 2, 2, range(3)), "row": model.int_vars("row", 2, range(3))}
+    names |= {"flags": model.bool_vars("flag", 2), "choices": model.choices("choice", 2, ["a", None])}
+    names |= {"links": model.links("link", 2, 2), "lone": model.int_var("lone", range(3)), "puzzle": puzzle}
+    for other, sign in itertools.product(OTHERS, ["==", "!=", "<", ">="]):
+        for rule in (f"({whole}) {sign} {other}", f"{other} {sign} ({whole})"):
+            with pytest.raises((TypeError, ValueError)):
+                eval(rule, globals(), names)
+    with pytest.raises((TypeError, ValueError)):
+        eval(f"2 in {whole}", globals(), names)
+
+
+def test_a_list_of_variables_is_still_a_list():
+    model = ferz.Model()
+    grid = model.int_grid("cell", 2, 2, range(2))
+    row, gathered = grid[0, :], []
+    aliases = row, gathered
+    row += grid[1, :]
+    gathered += row
+    assert aliases[0] is row and aliases[1] is gathered and len(gathered) == 4
+    assert grid[0] == grid.rows()[0] != [] and grid[:, :] == grid
+    model.require(sum(line) == 1 for line in grid.rows() + grid.columns() + [grid.main_diagonals()[0][:1]])
+    model.require(sum(numpy.array([1, 2]) * grid[0, :]) == 1, sum(grid[0, :] * numpy.array([1, 2])) == 1)
+    solved = model.solve()[grid]
+    assert solved == ferz.Grid([[1, 0], [0, 1]]) != 1 and type(solved[0]) is type(solved.rows()) is list
+
+
+def test_no_escape_code_reaches_a_terminal():
+    bad = "\x1b[31m\x9b\a"
+    model = ferz.Model(bad)
+    numbers, words = model.int_grid(bad, 1, 2, range(2)), model.choices(f"{bad}w", 2, [bad, f"{bad}{bad}"])
+    model.require(ferz.all_different(numbers), ferz.predicate(lambda a, b: a != b, *words), words[0] != bad)
+    model.require(numbers[0, 0] == 1, name=bad)
+    model.phrase(numbers, lambda *_: bad)
+    solution = model.solve()
+    shown = [numbers, words, solution, repr(solution), ferz.Grid([solution[words]]), model.forced(), *model.hints()]
+    for strategy in ("none", "forward", "arc"):
+        shown += model.trace(all=True, propagation=strategy, backjump=strategy == "forward")
+    shown += [*model.trace(arcs=True), ferz.constraint.Variable(bad)]
+    model.picture = ferz.Picture(1, 9)
+    model.picture.text((0, 0), bad)
+    shown.append(str(solution))
+    model.picture = ferz.Picture.graph({bad: numbers[0, 0], 2: numbers[0, 1]}, [(bad, 2)])
+    shown.append(str(solution))
+    for mistake in [
+        lambda: words[0] == 1,
+        lambda: numbers[0, 0] + words[0],
+        lambda: model.broken_rules({}),
+        lambda: model.count(**{bad: 1}),
+        lambda: model.count(engine=bad),
+        lambda: ferz.Model().count(given={words[0]: bad}),
+        lambda: model.symmetry(words, lambda _, word: (7, word)) or model.count(),
+        lambda: model.require(numbers[0, 0] * 2**61 * 2**61 > 0) or model.solve(),
+        *(lambda read=read: read(bad) for read in (ferz.models.cryptarithm, ferz.models.csp, ferz.models.sudoku)),
+    ]:
+        with pytest.raises((TypeError, ferz.ModelError)) as caught:
+            mistake()
+        shown.append(caught.value)
+    assert [text for text in map(str, shown) if not text.replace("\n", "").isprintable()] == []
 
 
 QUESTIONS = ["solve", "count", "is_unique", "explain", "forced", "compare", "explore", "solutions", "hints", "trace"]

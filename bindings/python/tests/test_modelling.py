@@ -1,10 +1,15 @@
 """`import ferz`, against brute force."""
 
+import copy
 import functools
 import itertools
 import operator
+import pickle
 import random
+import subprocess
+import sys
 
+import numpy
 import pytest
 
 import ferz
@@ -91,6 +96,18 @@ GLOBALS = [
         lambda v: v in [(1, 1, 1, 2), (1, 1, 2, 3), (1, 2, 3, 3), (2, 3, 3, 3)],
     ),
     (lambda x: ferz.connected([v > 0 for v in x], PATH), lambda v: "0" not in "".join(map(str, v)).strip("0")),
+    (
+        lambda x: ferz.connected([True, x[0] > 0, True], [(0, 1), (1, 2, x[1] > 0), (0, 2, x[2] > 0)]),
+        lambda v: v[2] > 0 or min(v[:2]) > 0,
+    ),
+    (
+        lambda x: ferz.Grid([[True] * 2] * 2).connected(
+            lambda a, b: x[a[0] * 2 + b[1] if a[0] == b[0] else a[1] * 2] > 0
+        ),
+        lambda v: v.count(0) <= 1,
+    ),
+    (lambda x: ferz.visible([x[0] // x[1], x[2] // x[3]]) >= 0, lambda v: 0 not in v[1::2]),
+    (lambda x: ferz.table([], [()]) & ~ferz.table([], []) & ferz.forbidden_table([], []), lambda v: True),
     (lambda x: ferz.region([v > 0 for v in x], PATH, 3), lambda v: v.count(0) == 1 and 0 in (v[0], v[3])),
     (
         lambda x: ferz.regions(x, [(a, b, x[a] == x[b]) for a, b in PATH]),
@@ -151,6 +168,12 @@ def test_grids_slice_like_arrays():
         model.is_unique(given={k: v for k, v in clues.items() if k is not gone}) for gone in clues
     )
     assert sum(len(hint.deductions) for hint in model.hints(given=clues)) == 16 - len(clues)
+
+
+def test_groups_and_offsets():
+    letters = ferz.Grid(["aab", "bab", "bba"])
+    assert letters.groups(lambda one, other: letters[one] == letters[other]).rows() == [[0, 0, 1], [2, 0, 1], [2, 2, 3]]
+    assert letters.at_offsets((0, 1), [(2, 1), (-1, 0), (0, -2), (1, -1), (0, 2)]) == ["a", "b"]
 
 
 def test_loops_islands_and_tilings():
@@ -256,6 +279,66 @@ def test_the_bundled_models():
     assert sudoku.solve() is None
     with pytest.raises(ferz.ModelError, match="line 2, column 5"):
         models.csp("A in 1..2\nA < B")
+
+
+@pytest.mark.parametrize(
+    "read", [ferz.models.sudoku, lambda rows: ferz.models.sudoku_variant(f"size 4\nclues\n{rows}")]
+)
+def test_a_given_holds_besides_the_clues(read):
+    puzzle, other = read("1...\n....\n....\n...."), read("2...\n....\n....\n....")
+    corner, free = puzzle.grid[0, 0], puzzle.grid[3, 3]
+    for given in [{corner: 2}, {corner.name: 2}, {corner: 1, corner.name: 2}, {free: 2, free.name: 3}]:
+        for question in ("solve", "random", "forced", "propagate"):
+            assert getattr(puzzle, question)(given=given) is None
+        for question in ("solutions", "improvements", "hints"):
+            assert list(getattr(puzzle, question)(given=given)) == []
+        assert puzzle.count(given=given) == puzzle.count(given=given, up_to_symmetry=True) == 0
+        assert not puzzle.is_unique(given=given) and puzzle.generate(puzzle.grid, given=given) is None
+        assert {row["solutions"] for row in puzzle.compare(given=given)} == {0}
+        assert not any("solution" in step for step in puzzle.trace(given=given))
+        assert puzzle.explore(given=given).html != puzzle.explore().html
+    assert puzzle.explain(given={corner: 2}) == [f"{corner.name} = 1", f"{corner.name} = 2"]
+    assert puzzle.count(given={corner: 1, corner.name: 1}) == puzzle.count() == 72
+    assert puzzle.broken_rules(other.solve()) == [f"{corner.name} = 1"]
+    assert puzzle.broken_rules({**puzzle.solve(), corner: 1}) == []
+
+
+@pytest.mark.parametrize("copier", [copy.copy, copy.deepcopy])
+def test_a_copy_is_its_own_model(copier):
+    puzzle = ferz.models.sudoku("1...\n....\n....\n....")
+    colour = puzzle.choice("colour", ["red", "blue"])
+    drawn, twin = str(puzzle.solve()), copier(puzzle)
+    twin.require(twin.choice("shade", ["green", "blue"]) == colour)
+    twin.clues[twin.grid[0, 1]] = 2
+    twin.picture.text((-1, 0), "twin")
+    assert (twin.count(), twin.count(given={puzzle.grid[0, 2]: 3}), twin.solve()["shade"]) == (24, 12, "blue")
+    assert (puzzle.count(), str(puzzle.solve())) == (144, drawn)
+    with pytest.raises(ferz.ModelError, match="another model"):
+        twin.count(given={puzzle.int_var("shade", [1]): 1})
+
+
+def test_pythons_and_numpys_habits():
+    model = ferz.Model()
+    flags = model.bool_vars("flag", 2)
+    model.require(ferz.table(flags, numpy.eye(2, dtype=bool)), numpy.True_, flags[0] | numpy.False_)
+    solution = model.solve(given={flags[1]: numpy.False_}, threads=1024)
+    assert pickle.loads(pickle.dumps(solution)) == {"flag[0]": True, "flag[1]": False}
+    assert copy.deepcopy(solution)[flags] == [True, False]
+    assert [model.count(time_limit=limit) for limit in (float("inf"), 1e300, 1.8e19, 9e18)] == [1] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits memory as Linux does")
+def test_many_choices_take_linear_memory():
+    program = """if True:
+        import resource, ferz
+        resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+        model = ferz.Model()
+        choices = [model.choice(f"choice {index}", ["", f"own {index}"]) for index in range(8000)]
+        model.require(choice.map(len) > 0 for choice in choices)
+        assert model.solve(threads=1)[choices[-1]] == "own 7999"
+        assert model.broken_rules(model.solve(threads=1)) == []
+    """
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_notebook_forms():

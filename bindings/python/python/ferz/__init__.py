@@ -6,12 +6,23 @@
 >>> model.require(x + y == 10, x * y == 21, x < y)
 >>> model.solve()[x, y]
 [3, 7]
+
+Variables   model.int_var, bool_var, choice; int_vars and int_grid for many
+Rules       model.require(..) of comparisons, joined by &, | and ~
+            ferz.all_different, table, cumulative and the rest; ferz.predicate
+Objectives  model.minimise, maximise
+Questions   model.solve, solutions, count, is_unique, explain, hints, generate
+            each takes given={x: 3}, time_limit=10 and the other ferz.Options
+Puzzles     ferz.models.sudoku(text), queens(8), pencil("masyu", text)
+Porting     ferz.constraint stands in for python-constraint
+
+Go on with help(ferz.Model), help(ferz.Grid) and help(ferz.models).
 """
 
-from . import models
+from . import _engine, models
 from ._boards import Islands, Links
 from ._engine import ModelError
-from ._expressions import BoolVar, Choice, Constraint, Expr, IntVar, Variable, element
+from ._expressions import Constraint, Expr, element
 from ._functions import all as all
 from ._functions import any as any
 from ._functions import max as max
@@ -50,10 +61,12 @@ from ._globals import (
     visible,
 )
 from ._grid import Grid
-from ._model import Model
+from ._model import Model, Options
 from ._picture import Picture
-from ._questions import Options
 from ._results import Hint, Page, Solution, Stats, Stopped
+from ._variables import BoolVar, Choice, IntVar, Variable
+
+__version__ = _engine.VERSION
 
 # `from ferz import *` leaves the built-in all, any, max and min alone.
 __all__ = [

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from . import _engine, _functions
-from ._expressions import BoolVar, Constraint, IntVar
+from ._expressions import Constraint
+from ._grid import Cell
+from ._lists import VariableList
+from ._values import Uncopied
+from ._variables import BoolVar, IntVar, Owner
 
-if TYPE_CHECKING:
-    from ._grid import Cell
-    from ._model import Model
 
-
-class Links:
+class Links(Uncopied):
     """A line's flags, from `Model.links` or `Model.fences`. Its points are cells, or for fences their top left corners."""
 
-    def __init__(self, model: Model, native: _engine.Links) -> None:
+    def __init__(self, owner: Owner, native: _engine.Links) -> None:
         self._native = native
-        self.steps = {(start, end): BoolVar(model, flag) for start, end, flag in native.steps()}
+        self.steps = {(start, end): BoolVar(owner, flag) for start, end, flag in native.steps()}
         """The flag that joins each two neighbouring points, the earlier point first."""
 
     def step(self, start: Cell, end: Cell) -> BoolVar | None:
@@ -25,7 +23,7 @@ class Links:
         return self.steps.get((min(start, end), max(start, end)))
 
     def _flags(self, *pairs: tuple[Cell, Cell]) -> list[BoolVar]:
-        return [flag for pair in pairs if (flag := self.step(*pair)) is not None]
+        return VariableList(flag for pair in pairs if (flag := self.step(*pair)) is not None)
 
     def at(self, point: Cell) -> list[BoolVar]:
         """The flags of the up to four steps from a point."""
@@ -59,15 +57,15 @@ class Links:
         return Constraint(self._native.single_path(start, end))
 
 
-class Islands:
+class Islands(Uncopied):
     """A region around each seed, from `Model.islands`. Require the rules that your puzzle has."""
 
-    def __init__(self, model: Model, native: _engine.Islands, seeds: list[Cell], area: int) -> None:
+    def __init__(self, owner: Owner, native: _engine.Islands, seeds: list[Cell], area: int) -> None:
         self._native = native
         islands = [native.island(number) for number in range(len(seeds))]
-        self.sizes = {seed: IntVar(model, size, [(1, area)]) for seed, (size, _) in zip(seeds, islands)}
+        self.sizes = {seed: IntVar(owner, size, [(1, area)]) for seed, (size, _) in zip(seeds, islands)}
         self.cells = {
-            seed: {cell: BoolVar(model, flag) for cell, flag in cells} for seed, (_, cells) in zip(seeds, islands)
+            seed: {cell: BoolVar(owner, flag) for cell, flag in cells} for seed, (_, cells) in zip(seeds, islands)
         }
         """For each seed, a flag for each cell within its island's reach."""
 

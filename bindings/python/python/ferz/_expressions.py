@@ -1,30 +1,27 @@
-"""Expressions, conditions and variables, with Python's operators and Python's meaning."""
+"""Expressions and conditions, with Python's operators and Python's meaning."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Literal, NoReturn, TypeVar, Union
+from collections.abc import Iterable, Sequence
+from typing import Literal, NoReturn, Union
 
 from . import _engine
 from ._engine import ModelError, Term
-from ._values import MAX_VALUE, Ranges, integer, listed, ranges_of
+from ._values import MAX_VALUE, Uncopied, integer, is_bool, ranges_of
 
-if TYPE_CHECKING:
-    from ._model import Model
-
-T = TypeVar("T", bound=Hashable)
 Operand = Union["Expr", int]
 
 
-def _no_truth() -> NoReturn:
+def no_truth() -> NoReturn:
     raise TypeError(
         "a variable or a constraint has no truth value until the model is solved. Pass a constraint to "
         "model.require(), or read solution[x]. Write &, | and ~ for and, or and not; (a < b) & (b < c) for a < b < c; "
-        "x.is_in(values) for x in values; and ferz.all, ferz.any, ferz.min and ferz.max for the built-in functions"
+        "x.is_in(values) for x in values; and ferz.all, ferz.any, ferz.min and ferz.max for the built-in functions. "
+        "Compare lists and grids cell by cell"
     )
 
 
-class Expr:
+class Expr(Uncopied):
     """An integer that depends on a model's variables. Where a divisor is 0, the comparison around it is false."""
 
     __slots__ = ("_addends", "_bounds", "_made")
@@ -32,14 +29,16 @@ class Expr:
     __array_ufunc__ = None
 
     def __init__(self, term: Term | int | None, bounds: tuple[int, int]) -> None:
-        self._made, self._bounds = term, bounds
+        self._made = term
+        self._bounds = bounds
         self._addends: Sequence[tuple[int, Expr]] = ()
 
     @property
     def _term(self) -> Term | int:
         """A sum reaches the engine only when it is used, so that `sum()` takes linear time."""
         if self._made is None:
-            terms, weights, pending = [], [], [(1, self)]
+            terms, weights = [], []
+            pending = [(1, self)]
             while pending:
                 weight, part = pending.pop()
                 if part._made is None and part._addends:
@@ -93,13 +92,15 @@ class Expr:
         return applied("remainder", [shifted, divisor], (min(0, low + 1), max(0, high - 1)))
 
     def __floordiv__(self, other: Operand) -> Expr:
-        divisor, reach = expression(other), max(map(abs, self._bounds))
+        divisor = expression(other)
+        reach = max(map(abs, self._bounds))
         if self._bounds[0] >= 0 and divisor._bounds[0] >= 0:
             return applied("quotient", [self, divisor], (0, reach))
         return applied("quotient", [self - self % divisor, divisor], (-reach, reach))
 
     def __pow__(self, other: Operand) -> Expr:
-        exponent, base = expression(other), max(1, *map(abs, self._bounds))
+        exponent = expression(other)
+        base = max(1, *map(abs, self._bounds))
         if exponent._bounds[0] < 0:
             raise ModelError("an exponent cannot be negative, as the result would be no integer")
         reach = min(base ** min(exponent._bounds[1], 64), 2 * MAX_VALUE)
@@ -150,7 +151,7 @@ class Expr:
     __hash__ = object.__hash__
 
     def __bool__(self) -> NoReturn:
-        _no_truth()
+        no_truth()
 
     def __repr__(self) -> str:
         return f"<ferz.{type(self).__name__} from {self._bounds[0]} to {self._bounds[1]}>"
@@ -203,13 +204,15 @@ class _Chain(Constraint):
 
     def __init__(self, connective: str, *parts: Constraint) -> None:
         super().__init__(None)
-        self._connective, self._parts = connective, parts
+        self._connective = connective
+        self._parts = parts
 
     @property
     def _term(self) -> Term | int:
         if self._made is None:
             pending: list[Constraint] = [self]
-            terms, seen = [], set[int]()
+            terms = []
+            seen = set[int]()
             while pending:
                 part = pending.pop()
                 if id(part) in seen:
@@ -226,113 +229,9 @@ class _Chain(Constraint):
 Condition = Union[Constraint, bool]
 
 
-class Variable:
-    """What integer variables, Boolean variables and choices have in common."""
-
-    __slots__ = ()
-    _handle: Term
-    _model: Model
-    _ranges: Ranges
-
-    @property
-    def name(self) -> str:
-        return self._model._native.name(self._handle)
-
-    @property
-    def domain(self) -> Sequence[Any]:
-        return self._decoded(self._ranges)
-
-    def _encode(self, value: Any) -> int:
-        return integer(value)
-
-    def _decode(self, code: int) -> Any:
-        return code
-
-    def _decoded(self, ranges: Ranges) -> Sequence[Any]:
-        return [self._decode(code) for code in listed(ranges)]
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-class IntVar(Variable, Expr):
-    """An integer variable."""
-
-    __slots__ = ("_handle", "_model", "_ranges")
-
-    def __init__(self, model: Model, handle: Term, ranges: Ranges) -> None:
-        Expr.__init__(self, handle, (ranges[0][0], ranges[-1][1]) if ranges else (0, 0))
-        self._model, self._handle, self._ranges = model, handle, ranges
-
-    def _decoded(self, ranges: Ranges) -> Sequence[int]:
-        return listed(ranges)
-
-
-class BoolVar(Variable, Constraint):
-    """A variable that is true or false."""
-
-    __slots__ = ("_handle", "_model", "_ranges")
-
-    def __init__(self, model: Model, handle: Term) -> None:
-        Constraint.__init__(self, handle)
-        self._model, self._handle, self._ranges = model, handle, [(0, 1)]
-
-    def _decode(self, code: int) -> bool:
-        return bool(code)
-
-
-class Choice(Variable, Generic[T]):
-    """A variable over any hashable values. It has no arithmetic, but `map` gives a number for its value."""
-
-    __slots__ = ("_handle", "_model", "_ranges")
-
-    def __init__(self, model: Model, handle: Term, ranges: Ranges) -> None:
-        self._model, self._handle, self._ranges = model, handle, ranges
-
-    def _encode(self, value: Any) -> int:
-        if isinstance(value, Expr) or value not in self._model._codes:
-            raise ModelError(
-                f"{self.name} is compared with {value!r:.60}, which is no value of any choice of its model"
-            )
-        return self._model._codes[value]
-
-    def _decode(self, code: int) -> Any:
-        return self._model._meanings[code - 1]
-
-    def __eq__(self, other: T | Choice[T]) -> Constraint:  # type: ignore[override]
-        return Constraint(_engine.apply("==", [self._handle, self._operand(other)]))
-
-    def __ne__(self, other: T | Choice[T]) -> Constraint:  # type: ignore[override]
-        return Constraint(_engine.apply("!=", [self._handle, self._operand(other)]))
-
-    def _operand(self, other: object) -> Term | int:
-        return other._handle if isinstance(other, Choice) else self._encode(other)
-
-    def is_in(self, values: Iterable[T]) -> Constraint:
-        return Constraint(self._handle.is_in(ranges_of(map(self._encode, values))))
-
-    def map(self, measure: Callable[[T], Operand]) -> Expr:
-        """The number that `measure` gives for its value, such as a price or a weight."""
-        numbers = {code: measure(self._decode(code)) for code in listed(self._ranges)}
-        low, high = min(numbers, default=1), max(numbers, default=1)
-        filler = numbers.get(low, 0)
-        return element(
-            [numbers.get(code, filler) for code in range(low, high + 1)], Expr(self._handle, (low, high)) - low
-        )
-
-    __hash__ = object.__hash__
-
-    def __bool__(self) -> NoReturn:
-        _no_truth()
-
-
 def expression(value: object) -> Expr:
     if isinstance(value, Expr):
         return value
-    if isinstance(value, Choice):
-        raise TypeError(
-            f"{value.name} is a choice, not a number; {value.name}.map(function) gives a number for its value"
-        )
     number = integer(value)
     return Expr(number, (number, number))
 
@@ -340,11 +239,11 @@ def expression(value: object) -> Expr:
 def truth(value: object) -> Constraint:
     if isinstance(value, Constraint):
         return value
-    if not isinstance(value, bool):
+    if not is_bool(value):
         raise TypeError(
             f"expected a constraint, found {value!r:.60}; & and | bind tighter than comparisons, so write (x < y) | (y < z)"
         )
-    return Constraint(int(value))
+    return Constraint(integer(value))
 
 
 def linear(addends: Sequence[tuple[int, Expr]]) -> Expr:

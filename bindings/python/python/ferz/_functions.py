@@ -10,8 +10,9 @@ from typing import Any
 
 from . import _engine
 from ._engine import ModelError
-from ._expressions import Choice, Condition, Constraint, Expr, Operand, Variable, applied, condition, expression, truth
+from ._expressions import Condition, Constraint, Expr, Operand, applied, condition, expression, truth
 from ._values import listed, size_of
+from ._variables import Choice, Variable
 
 MAX_TABULATED = 20_000
 """A function is tried on every combination of its variables' values if there are at most this many."""
@@ -68,4 +69,8 @@ def predicate(test: Callable[..., object], *terms: Expr | Choice[Any]) -> Constr
         handles = [term._handle if isinstance(term, Variable) else expression(term)._term for term in terms]
         made = _engine.call_back(handles, lambda codes: test(*(decode(code) for decode, code in zip(decoders, codes))))
     name = getattr(test, "__name__", "<lambda>")
-    return Constraint(made.named(f"{'predicate' if name == '<lambda>' else name}({', '.join(map(repr, variables))})"))
+    return Constraint(
+        made.named(
+            f"{'predicate' if name == '<lambda>' else name}({', '.join(variable.name for variable in variables)})"
+        )
+    )

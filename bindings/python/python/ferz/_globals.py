@@ -7,8 +7,9 @@ from typing import Any, Union
 
 from . import _engine
 from ._engine import ModelError, Term
-from ._expressions import BoolVar, Choice, Condition, Constraint, Expr, Operand, applied, expression, truth
+from ._expressions import Condition, Constraint, Expr, Operand, applied, expression, truth
 from ._values import integer
+from ._variables import BoolVar, Choice
 
 Item = Union[Expr, int, Choice[Any]]
 Edges = Iterable[tuple[int, int]]
@@ -28,11 +29,16 @@ def _items(terms: Iterable[Item]) -> tuple[list[Term | int], Callable[[Any], int
     return [choice._operand(item) for item in items], choice._encode
 
 
-def _columns(rows: Iterable[Sequence[Any]], *names: str) -> list[list[Any]]:
+def _tuples(rows: Iterable[Sequence[Any]], *names: str) -> list[tuple[Any, ...]]:
     listed = [tuple(row) for row in rows]
     for position, row in enumerate(listed):
         if len(row) != len(names):
             raise ModelError(f"the item at index {position} has {len(row)} parts, and should be ({', '.join(names)})")
+    return listed
+
+
+def _columns(rows: Iterable[Sequence[Any]], *names: str) -> list[list[Any]]:
+    listed = _tuples(rows, *names)
     return [[row[place] for row in listed] for place in range(len(names))]
 
 
@@ -53,8 +59,9 @@ def all_different_except(terms: Iterable[Item], value: Hashable) -> Constraint:
 
 def _table(name: str, terms: Iterable[Item], rows: Iterable[Sequence[Hashable]]) -> Constraint:
     kinds = [_items([term]) for term in terms]
-    columns = _columns(rows, *["value"] * len(kinds))
-    encoded = zip(*(map(encode, column) for (_, encode), column in zip(kinds, columns)))
+    encoded = (
+        [encode(value) for (_, encode), value in zip(kinds, row)] for row in _tuples(rows, *["value"] * len(kinds))
+    )
     return _made(name, [items[0] for items, _ in kinds], constants=encoded)
 
 
@@ -103,7 +110,8 @@ def regular(
     accepting: Iterable[Hashable],
 ) -> Constraint:
     """An automaton accepts `terms`. Each transition is a state, a value and the next state."""
-    (items, encode), states = _items(terms), {start: 0}
+    items, encode = _items(terms)
+    states = {start: 0}
     sources, values, targets = _columns(transitions, "state", "value", "next state")
     ends, origins, results = (
         [states.setdefault(state, len(states)) for state in own] for own in (accepting, sources, targets)
@@ -173,9 +181,17 @@ def bin_packing_load(items: Iterable[tuple[Operand, int]], loads: Iterable[Opera
     return _made("bin_packing_load", _numbers(bins), _numbers(loads), constants=[weights])
 
 
-def connected(nodes: Iterable[Condition], edges: Edges) -> Constraint:
-    """The nodes that hold are connected, or there are none. An edge is two positions in `nodes`."""
-    return _made("connected", _numbers(map(truth, nodes)), constants=_columns(edges, "node", "node"))
+def connected(nodes: Iterable[Condition], edges: Iterable[tuple[int, int] | tuple[int, int, Condition]]) -> Constraint:
+    """The nodes that hold are connected, or there are none.
+
+    An edge is two positions in `nodes`, and perhaps a flag. It joins two nodes that hold, unless its flag does not.
+    """
+    chosen = _numbers(map(truth, nodes))
+    listed = [tuple(edge) for edge in edges]
+    if all(len(edge) == 2 for edge in listed):
+        return _made("connected", chosen, constants=_columns(listed, "node", "node"))
+    *ends, flags = _columns(((*edge, True) if len(edge) == 2 else edge for edge in listed), "node", "node", "flag")
+    return _made("connected", chosen, _numbers(map(truth, flags)), constants=ends)
 
 
 def region(nodes: Iterable[Condition], edges: Edges, size: Operand) -> Constraint:

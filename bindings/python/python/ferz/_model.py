@@ -1,254 +1,165 @@
-"""Models: variables, rules, and what else a solver may be told."""
+"""Models, and what can be asked of them."""
 
 from __future__ import annotations
 
-import itertools
-import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _engine
-from ._boards import Islands, Links
-from ._engine import ModelError
-from ._expressions import BoolVar, Choice, Condition, IntVar, Operand, Variable, expression, truth
-from ._grid import Cell, Grid
-from ._questions import Questions
-from ._values import integer, limited, listed, ranges_of, size_of
+from ._results import Hint, Page, Solution, Stats, Stopped
+from ._statement import Statement
+from ._variables import Variable
 
 if TYPE_CHECKING:
-    from ._picture import Picture
-    from ._results import Stats
+    from typing_extensions import Unpack
 
-T = TypeVar("T", bound=Hashable)
-V = TypeVar("V")
-
-MAX_VARIABLES = 10_000_000
-MAX_DESCRIBED = 1_000_000
-"""The most values, over all its variables, that a symmetry or a phrase is asked about."""
+T = TypeVar("T")
 
 
-def _grid(cells: Sequence[V], height: int, width: int) -> Grid[V]:
-    return Grid(cells[row * width : (row + 1) * width] for row in range(height))
+class Options(TypedDict, total=False):
+    """The keyword arguments of every question. Each but `given` is as the flag of that name on the command line."""
+
+    given: Mapping[Any, Any]
+    """Values for some variables, or for their names, in this question alone. They hold besides the model's clues."""
+    time_limit: float | None
+    node_limit: int | None
+    threads: int
+    seed: int
+    engine: Literal["auto", "general", "packed", "local", "learning"]
+    propagation: Literal["auto", "none", "forward", "arc", "ac3", "domain"]
+    variable: str
+    value: str
+    backjump: bool
+    use_symmetry: bool
+    up_to_symmetry: bool
 
 
-class Model(Questions):
-    """A problem: variables, and the rules that their values must obey."""
+class Asking:
+    """One question, from its options to its answer."""
 
-    def __init__(self, title: str = "Your problem") -> None:
-        self.title = title
-        self.picture: Picture | None = None
-        """How to draw a solution, and the explorer's boards."""
-        self.clues: dict[Any, Any] = {}
-        """Values that every question takes as given, and that a picture shows in bold."""
-        self.stats: Stats | None = None
-        self._native = _engine.Model()
-        self._variables: list[Variable] = []
-        self._declared: set[str] = set()
-        self._named: dict[str, Variable] = {}
-        self._codes: dict[Hashable, int] = {}
-        self._meanings: list[Any] = []
-        self._symmetries: list[tuple[list[Variable], Callable[[int, Any], tuple[int, Any]]]] = []
-        self._phrases: list[tuple[list[Variable], Callable[[int, Any], str | None]]] = []
+    def __init__(self, model: Model, options: Options, wants: Literal["symmetries", "phrases"] | None = None) -> None:
+        settings: dict[str, object] = dict(options)
+        settings.pop("given", None)
+        self.model = model
+        self.size = len(model._variables)
+        self.clues = model._encoded(model.clues) + model._encoded(options.get("given") or {})
+        native = model._with_symmetries() if wants == "symmetries" or options.get("up_to_symmetry") else model._native
+        self.native = _engine.Question(
+            model._with_phrases(native) if wants == "phrases" else native, self.clues, settings
+        )
 
-    def _claim(self, name: str, *shape: int) -> None:
-        if not isinstance(name, str):
-            raise TypeError(f"a variable's name comes first, and is a string; found {name!r:.60}")
-        if name in self._declared:
-            raise ModelError(f"there is a variable named {name!r} already")
-        if (
-            min(map(integer, shape), default=0) < 0
-            or max((*shape, math.prod(shape))) + len(self._variables) > MAX_VARIABLES
-        ):
-            raise ModelError(f"{name!r} has the size {shape}, and a model has from 0 to {MAX_VARIABLES} variables")
-        self._declared.add(name)
+    def solution(self, native: _engine.Solution) -> Solution:
+        return Solution(self.model, native, self.clues, self.size)
 
-    def _integers(self, name: str, domain: Iterable[int], *shape: int) -> list[IntVar]:
-        ranges = ranges_of(domain)
-        self._claim(name, *shape)
-        variables = [IntVar(self, handle, ranges) for handle in self._native.declare(name, shape, ranges)]
-        self._variables += variables
-        return variables
+    def finished(self, value: T, report: _engine._Report | None) -> T:
+        if report is not None:
+            self.model.stats = Stats(*report[1])
+            if report[0] is not None:
+                raise Stopped(report[0], value, self.model.stats)
+        return value
 
-    def _booleans(self, name: str, *shape: int) -> list[BoolVar]:
-        self._claim(name, *shape)
-        variables = [BoolVar(self, handle) for handle in self._native.declare(name, shape, None)]
-        self._variables += variables
-        return variables
+    def one(self, answer: tuple[_engine.Solution | None, _engine._Report]) -> Solution | None:
+        return self.finished(answer[0] and self.solution(answer[0]), answer[1])
 
-    def _choices(self, name: str, values: Iterable[T], *shape: int) -> list[Choice[T]]:
-        distinct = dict.fromkeys(limited(values))
-        self._claim(name, *shape)
-        new = [value for value in distinct if value not in self._codes]
-        self._codes.update(zip(new, itertools.count(len(self._meanings) + 1)))
-        self._meanings += new
-        ranges = ranges_of(map(self._codes.__getitem__, distinct))
-        names = [
-            f"{name}[{','.join(map(str, place))}]" if place else name for place in itertools.product(*map(range, shape))
-        ]
-        variables = [
-            Choice[T](self, handle, ranges)
-            for handle in self._native.declare_choices(names, ranges, list(map(str, new)))
-        ]
-        self._variables += variables
-        return variables
+    def assignment(self, answer: tuple[list[tuple[str, int]] | None, _engine._Report]) -> dict[Any, Any] | None:
+        variables = self.model._by_name()
+        pairs, report = answer
+        return self.finished(
+            None if pairs is None else {variables[name]: variables[name]._decode(code) for name, code in pairs}, report
+        )
 
-    def _adopt(self) -> None:
-        """Takes in the variables that the engine has added."""
-        self._variables += [
-            IntVar(self, handle, ranges) for handle, ranges in self._native.variables(len(self._variables))
-        ]
+    def lazily(self, kind: str, take: Callable[[_engine.Stream], T | None], wants_all: bool = False) -> Iterator[T]:
+        """Starts at once, so that a mistake is raised here, and searches only as far as it is asked to."""
+        stream = self.native.stream(kind, wants_all)
 
-    def int_var(self, name: str, domain: Iterable[int]) -> IntVar:
-        """An integer variable over a `range`, which may be vast, or over any other integers."""
-        return self._integers(name, domain)[0]
+        def items() -> Iterator[T]:
+            while (item := take(stream)) is not None:
+                yield item
+            self.finished(None, stream.report())
 
-    def int_vars(self, name: str, count: int, domain: Iterable[int]) -> list[IntVar]:
-        return self._integers(name, domain, count)
+        return items()
 
-    def int_grid(self, name: str, height: int, width: int, domain: Iterable[int]) -> Grid[IntVar]:
-        return _grid(self._integers(name, domain, height, width), height, width)
-
-    def bool_var(self, name: str) -> BoolVar:
-        return self._booleans(name)[0]
-
-    def bool_vars(self, name: str, count: int) -> list[BoolVar]:
-        return self._booleans(name, count)
-
-    def bool_grid(self, name: str, height: int, width: int) -> Grid[BoolVar]:
-        return _grid(self._booleans(name, height, width), height, width)
-
-    def choice(self, name: str, values: Iterable[T]) -> Choice[T]:
-        """A variable over any hashable values. Equal values are one value throughout the model."""
-        return self._choices(name, values)[0]
-
-    def choices(self, name: str, count: int, values: Iterable[T]) -> list[Choice[T]]:
-        return self._choices(name, values, count)
-
-    def choice_grid(self, name: str, height: int, width: int, values: Iterable[T]) -> Grid[Choice[T]]:
-        return _grid(self._choices(name, values, height, width), height, width)
-
-    def _links(self, name: str, height: int, width: int, are_fences: bool) -> Links:
-        self._claim(name, 2, integer(height) + 1, integer(width) + 1)
-        links = Links(self, self._native.links(name, height, width, are_fences))
-        self._adopt()
-        return links
-
-    def links(self, name: str, height: int, width: int) -> Links:
-        """The flags of a line through the cells of a grid."""
-        return self._links(name, height, width, False)
-
-    def fences(self, name: str, height: int, width: int) -> Links:
-        """The flags of a line along the sides of the cells of a grid."""
-        return self._links(name, height, width, True)
-
-    def islands(self, land: Grid[BoolVar], seeds: Mapping[Cell, int | None]) -> Islands:
-        """An island for each seed, of that size or of any. `land` tells which cells are on some island."""
-        for row, column in seeds:
-            if not (0 <= row < land.height and 0 <= column < land.width):
-                raise ModelError(f"the seed {row, column} is off the grid")
-        native = self._native.islands([self._handles(row) for row in land.rows()], list(seeds.items()))
-        self._adopt()
-        return Islands(self, native, list(seeds), len(land))
-
-    def require(self, *rules: Condition | Iterable[Condition], name: str | None = None) -> None:
-        """Adds rules, or iterables of them, that every solution obeys. Explanations and hints quote their `name`."""
-        for group in rules:
-            for rule in map(truth, group if isinstance(group, Iterable) and not isinstance(group, str) else [group]):
-                self._native.require((rule if name is None else rule.named(name))._term)
-
-    def minimise(self, term: Operand) -> None:
-        """Makes a smaller `term` better. A later objective only breaks the ties of earlier ones."""
-        self._native.optimise(expression(term)._term, False)
-
-    def maximise(self, term: Operand) -> None:
-        """Makes a larger `term` better."""
-        self._native.optimise(expression(term)._term, True)
-
-    minimize, maximize = minimise, maximise
-
-    def symmetry(self, variables: Iterable[Variable], image: Callable[[int, Any], tuple[int, Any]]) -> None:
-        """Declares that a map of (position in `variables`, value) takes solutions to solutions.
-
-        A count uses it only once it has proved that, so a wrong one costs speed and never accuracy.
-        """
-        self._symmetries.append((self._own(variables), image))
-
-    def phrase(self, variables: Iterable[Variable], words: Callable[[int, Any], str | None]) -> None:
-        """Gives hints a sentence for each position in `variables` and each value, or `None` if it is not worth one."""
-        self._phrases.append((self._own(variables), words))
-
-    def branch(self, variables: Iterable[Variable], variable: str = "input", value: str = "min") -> None:
-        """Has the search settle these variables next, in these orders."""
-        self._native.branch(self._handles(variables), variable, value)
-
-    def project(self, variables: Iterable[Variable]) -> None:
-        """Has solutions count as different only if they differ in these variables."""
-        self._native.project(self._handles(variables))
-
-    def start_from(self, values: Mapping[Any, Any]) -> None:
-        """Has the search try these values first."""
-        self._native.start_from(self._encoded(values))
-
-    def broken_rules(self, answer: Mapping[Any, Any]) -> list[str]:
-        """The names of the rules that a value for every variable breaks."""
-        return self._native.broken_rules(self._encoded(answer))
-
-    def _repr_svg_(self) -> str | None:
-        return self.picture._native.draw(None, self._encoded(self.clues), True) if self.picture else None
-
-    def _own(self, variables: Iterable[object]) -> list[Variable]:
-        own = []
-        for variable in variables:
-            if not isinstance(variable, Variable) or variable._model is not self:
-                raise ModelError(f"{variable!r:.60} is no variable of this model")
-            own.append(variable)
-        return own
-
-    def _handles(self, variables: Iterable[object]) -> list[_engine.Term]:
-        return [variable._handle for variable in self._own(variables)]
-
-    def _by_name(self) -> dict[str, Variable]:
-        if len(self._named) < len(self._variables):
-            self._named = {variable.name: variable for variable in self._variables}
-            if len(self._named) < len(self._variables):
-                raise ModelError("two variables have the same name, so a name is no key; use the variables themselves")
-        return self._named
-
-    def _encoded(self, values: Mapping[Any, Any]) -> list[tuple[_engine.Term, int]]:
-        variables = self._own(self._by_name().get(key, key) if isinstance(key, str) else key for key in values)
-        return [(variable._handle, variable._encode(value)) for variable, value in zip(variables, values.values())]
-
-    def _with_symmetries(self) -> _engine.Model:
-        """The functions are tabulated for each question that needs them, so that no search waits for the GIL."""
-        native = self._native.copy()
-        for variables, image in self._symmetries:
-            images = {}
-            for pair, value in _described(variables):
-                position, result = image(pair[0], value)
-                if not 0 <= position < len(variables):
-                    raise ModelError(
-                        f"a symmetry takes {variables[pair[0]].name} to position {position}, where there is no variable"
-                    )
-                images[pair] = position, variables[position]._encode(result)
-            native.symmetry(self._handles(variables), images)
-        return native
-
-    def _with_phrases(self, native: _engine.Model) -> _engine.Model:
-        native = native.copy()
-        for variables, words in self._phrases:
-            sentences = ((pair, words(pair[0], value)) for pair, value in _described(variables))
-            native.phrase(
-                self._handles(variables), {pair: sentence for pair, sentence in sentences if sentence is not None}
-            )
-        return native
+    def solutions(self, kind: str) -> Iterator[Solution]:
+        return map(self.solution, self.lazily(kind, _engine.Stream.next_solution))
 
 
-def _described(variables: Sequence[Variable]) -> list[tuple[tuple[int, int], Any]]:
-    """Each position with each of the engine's values there, and what that value stands for."""
-    if sum(size_of(variable._ranges) for variable in variables) > MAX_DESCRIBED:
-        raise ModelError(f"the variables of a symmetry or a phrase have at most {MAX_DESCRIBED} values in all")
-    return [
-        ((position, code), variable._decode(code))
-        for position, variable in enumerate(variables)
-        for code in listed(variable._ranges)
-    ]
+class Model(Statement):
+    """A problem: variables, the rules that their values must obey, and questions about its solutions.
+
+    A limit raises `Stopped`. `copy.copy` gives a model that shares the variables so far, and takes rules of its own.
+    """
+
+    stats: Stats | None = None
+    """The work of the latest search."""
+
+    def solve(self, **options: Unpack[Options]) -> Solution | None:
+        """One solution, which is the best if there is an objective; or `None` if there is none."""
+        asking = Asking(self, options)
+        return asking.one(asking.native.solve())
+
+    def solutions(self, ordered: bool = True, **options: Unpack[Options]) -> Iterator[Solution]:
+        """Every solution, lazily and whatever the objective: in lexicographic order, or else in any that is quick."""
+        return Asking(self, options).solutions("ordered" if ordered else "any")
+
+    def improvements(self, **options: Unpack[Options]) -> Iterator[Solution]:
+        """Ever better solutions, of which the last is optimal."""
+        return Asking(self, options).solutions("improving")
+
+    def count(self, **options: Unpack[Options]) -> int:
+        """The number of solutions, whatever the objective."""
+        asking = Asking(self, options, "symmetries" if options.get("use_symmetry", True) else None)
+        return asking.finished(*asking.native.count())
+
+    def is_unique(self, **options: Unpack[Options]) -> bool:
+        """Whether there is exactly one solution."""
+        asking = Asking(self, options)
+        found, report = asking.native.unique()
+        return len(asking.finished([asking.solution(native) for native in found], report)) == 1
+
+    def random(self, **options: Unpack[Options]) -> Solution | None:
+        """A solution picked by `seed`, though not all are equally likely."""
+        asking = Asking(self, options)
+        return asking.one(asking.native.random(options.get("seed", 0)))
+
+    def explain(self, **options: Unpack[Options]) -> list[str] | None:
+        """The names of a minimal set of rules that conflict, or `None` if there is a solution."""
+        asking = Asking(self, options)
+        return asking.finished(*asking.native.explain())
+
+    def forced(self, **options: Unpack[Options]) -> dict[Any, Any] | None:
+        """The variables that have one value in every solution, with that value; or `None` if there is no solution."""
+        asking = Asking(self, options)
+        return asking.assignment(asking.native.forced())
+
+    def generate(self, cells: Iterable[Variable], **options: Unpack[Options]) -> dict[Any, Any] | None:
+        """A new puzzle for each `seed`: values for some of `cells` that force all the others, with none to spare."""
+        asking = Asking(self, options)
+        return asking.assignment(asking.native.generate(self._handles(cells), options.get("seed", 0)))
+
+    def propagate(self, **options: Unpack[Options]) -> dict[str, Sequence[Any]] | None:
+        """Each variable's values after propagation alone, or `None` if that finds a contradiction."""
+        asking = Asking(self, options)
+        left, report = asking.native.propagated()
+        decoded = {variable.name: variable._decoded(ranges) for variable, ranges in zip(self._variables, left or [])}
+        return asking.finished(None if left is None else decoded, report)
+
+    def hints(self, **options: Unpack[Options]) -> Iterator[Hint]:
+        """The easiest next deduction, again and again."""
+        return (Hint(*hint) for hint in Asking(self, options, "phrases").lazily("hints", _engine.Stream.next_hint))
+
+    def trace(self, all: bool = False, arcs: bool = False, **options: Unpack[Options]) -> Iterator[str]:
+        """Each node of the search in words, up to the first solution or through `all`. `arcs` shows AC-3's queue."""
+        return Asking(self, options).lazily("arcs" if arcs else "steps", _engine.Stream.next_step, all)
+
+    def compare(self, all: bool = False, **options: Unpack[Options]) -> list[dict[str, Any]]:
+        """A row of counts for each strategy, as `pandas.DataFrame` takes them. With no limit, each gets two seconds."""
+        import json
+
+        rows = json.loads(Asking(self, options).native.compare(all))
+        return [{column: value for column, value in row.items() if column != "parameter"} for row in rows]
+
+    def explore(self, all: bool = False, title: str | None = None, **options: Unpack[Options]) -> Page:
+        """A page that plays the searches of two strategies side by side."""
+        asking = Asking(self, options)
+        picture = self.picture
+        return Page(asking.native.explore(all, picture._native if picture else None, title or self.title))

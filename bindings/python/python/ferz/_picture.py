@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Literal
 
@@ -29,6 +30,9 @@ class Picture:
         self, height: int, width: int, ruling: Literal["lines", "chequered", "dots", "none"] = "lines"
     ) -> None:
         self._native = _engine.Picture(height, width, ruling)
+
+    def __copy__(self) -> Picture:
+        return copy.deepcopy(self)
 
     @classmethod
     def _of(cls, native: _engine.Picture) -> Picture:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 from . import _engine
 from ._engine import ModelError
-from ._expressions import Choice, Constraint, Expr, Variable
+from ._expressions import Constraint, Expr
 from ._grid import Grid
-
-if TYPE_CHECKING:
-    from ._model import Model
+from ._statement import Statement
+from ._values import Uncopied
+from ._variables import Choice, Variable
 
 T = TypeVar("T")
 
@@ -34,7 +34,8 @@ class Stopped(Exception):
 
     def __init__(self, reason: str, partial: Any = None, stats: Stats | None = None) -> None:
         super().__init__(reason)
-        self.partial, self.stats = partial, stats
+        self.partial = partial
+        self.stats = stats
 
 
 class Hint(NamedTuple):
@@ -48,13 +49,20 @@ class Hint(NamedTuple):
         return self.text.rstrip()
 
 
-class Solution(Mapping[str, Any]):
+class Solution(Uncopied, Mapping[str, Any]):
     """Each variable's value by its name. A variable, an expression, or a list, grid or dict of them is a key too."""
 
     def __init__(
-        self, model: Model, native: _engine.Solution, clues: Sequence[tuple[_engine.Term, int]], size: int
+        self, model: Statement, native: _engine.Solution, clues: Sequence[tuple[_engine.Term, int]], size: int
     ) -> None:
-        self._model, self._native, self._clues, self._size = model, native, clues, size
+        self._model = model
+        self._native = native
+        self._clues = clues
+        self._size = size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It is pickled as a plain dict, as its variables belong to this process."""
+        return dict, (dict(self),)
 
     @overload
     def __getitem__(self, key: str | Choice[Any]) -> Any: ...
@@ -94,7 +102,7 @@ class Solution(Mapping[str, Any]):
     def __str__(self) -> str:
         """Its picture in box-drawing characters, or else `name = value` lines."""
         if self._model.picture is None:
-            return "\n".join(f"{name} = {value}" for name, value in self.items())
+            return "\n".join(_engine.printable(f"{name} = {value}") for name, value in self.items())
         return self._model.picture._native.draw(self._native, self._clues, False).rstrip("\n")
 
     def svg(self) -> str:

@@ -1,4 +1,4 @@
-"""Sets of integers as inclusive ranges, which may be far too large to list."""
+"""Plain values: integers, and sets of them as inclusive ranges, which may be far too large to list."""
 
 from __future__ import annotations
 
@@ -13,7 +13,26 @@ MAX_LISTED = 10_000_000
 Ranges = Sequence[tuple[int, int]]
 
 
+class Uncopied:
+    """Copying gives the object itself, as it does for a number."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> object:
+        return self
+
+    def __deepcopy__(self, memo: object) -> object:
+        return self
+
+
+def is_bool(value: object) -> bool:
+    """Whether it is Python's bool or NumPy's."""
+    return isinstance(value, bool) or (getattr(value, "shape", None) == () and getattr(value, "dtype", None) == "bool")
+
+
 def integer(value: object) -> int:
+    if type(value) is not int and is_bool(value):
+        return 1 if value else 0
     if not hasattr(value, "__index__"):
         advice = "; scale fractions to whole numbers" if isinstance(value, float) else ""
         raise TypeError(f"expected an integer or an expression, found {type(value).__name__} {value!r:.60}{advice}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _engine
 from ._grid import Cell, Grid
+from ._lists import VariableList
 from ._model import Model
 from ._picture import Picture
 
@@ -36,12 +37,13 @@ class Puzzle(Model):
     def __init__(self, kind: str, text: str) -> None:
         title, native, picture, clues, rows = _engine.read_bundled(kind, text)
         super().__init__(title)
-        self._native, self.picture = native, picture and Picture._of(picture)
+        self._native = native
+        self.picture = picture and Picture._of(picture)
         self._adopt()
         self.clues = {self._variables[position]: value for position, value in clues}
         self.grid: Grid[Any] = Grid(rows).map(self._variables.__getitem__)
         """The variables that make up an answer: a grid of them, or else a single row."""
-        self.variables = list(self.grid)
+        self.variables: list[Any] = VariableList(self.grid)
 
 
 def queens(n: int, placed: Iterable[Cell] = ()) -> Puzzle:

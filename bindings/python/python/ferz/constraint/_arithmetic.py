@@ -47,7 +47,9 @@ class Translation:
     def __init__(
         self, integers: Mapping[str, Expr], others: Mapping[str, object], nonzero: Callable[[str], bool]
     ) -> None:
-        self.integers, self.others, self.nonzero = integers, others, nonzero
+        self.integers = integers
+        self.others = others
+        self.nonzero = nonzero
 
     def condition(self, tree: ast.expr) -> Constraint:
         """Whether it is true, as `if` would ask."""
@@ -82,8 +84,8 @@ class Translation:
                 return -self.number(operand) if isinstance(op, ast.USub) else self.number(operand)
             case ast.Compare() | ast.UnaryOp(ast.Not()):
                 return self.condition(tree)
-            case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
-                return exact(self.binary(self.number(left), op, right))
+            case ast.BinOp():
+                return self.chain(tree)
             case ast.IfExp(test, body, orelse):
                 return element([self.number(orelse), self.number(body)], self.condition(test))
             case ast.Call(ast.Name(name), arguments, []) if name not in self.integers and name not in self.others:
@@ -93,7 +95,20 @@ class Translation:
                     return (_functions.min if name == "min" else _functions.max)(map(self.number, arguments))
         raise Inexact
 
+    def chain(self, tree: ast.expr) -> Expr:
+        """`a + b - c` nests to the left as deep as it is long, so it is followed by a loop."""
+        links = []
+        while isinstance(tree, ast.BinOp):
+            links.append(tree)
+            tree = tree.left
+        result = self.number(tree)
+        for link in reversed(links):
+            result = exact(self.binary(result, link.op, link.right))
+        return result
+
     def binary(self, left: Expr, op: ast.operator, tree: ast.expr) -> Expr:
+        if type(op) not in _ARITHMETIC:
+            raise Inexact
         right = self.number(tree)
         low, high = right._bounds
         may_be_zero = low <= 0 <= high and not (isinstance(tree, ast.Name) and self.nonzero(tree.id))

@@ -5,11 +5,24 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any
 
-from .constraints import Applied, Assignments, Domains
+from .constraints import Applied, Assignments, Constraint, Domains, Variables
 
 
 def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: bool) -> Iterator[Assignments]:
     assignments: Assignments = {}
+    suspects: dict[tuple[int, int], tuple[Constraint, Variables]] = {}
+
+    def passes(constraint: Constraint, variables: Variables) -> bool:
+        """One that raises an exception passes for now: other constraints may rule the values out, as guards do."""
+        depth = len(assignments)
+        try:
+            return constraint(variables, domains, assignments, forwardcheck)
+        except Exception:
+            suspects[id(constraint), id(variables)] = constraint, variables
+            # Its forward check may have been trying a value.
+            while len(assignments) > depth:
+                assignments.popitem()
+            return True
 
     def survivors(variable: Hashable) -> Iterator[bool]:
         """Gives the variable each value that its constraints accept, with the other domains filtered meanwhile."""
@@ -22,10 +35,7 @@ def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: 
             assignments[variable] = value
             for domain in future:
                 domain.pushState()
-            if all(
-                constraint(variables, domains, assignments, forwardcheck)
-                for constraint, variables in vconstraints[variable]
-            ):
+            if all(passes(constraint, variables) for constraint, variables in vconstraints[variable]):
                 yield True
             for domain in future:
                 domain.popState()
@@ -38,7 +48,9 @@ def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: 
             path.append(
                 survivors(min(unassigned, key=lambda variable: (len(domains[variable]), -len(vconstraints[variable]))))
             )
-        else:
+        elif all(
+            constraint(variables, domains, assignments, forwardcheck) for constraint, variables in suspects.values()
+        ):
             yield dict(assignments)
         while path and not any(path[-1]):
             path.pop()

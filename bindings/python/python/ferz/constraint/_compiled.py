@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import copy
 import itertools
 import math
 import operator
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from decimal import Decimal
+from numbers import Rational
 from typing import Any
 
 from .. import _engine, _functions, _globals
-from .._expressions import Condition, IntVar, expression
+from .._expressions import Condition, expression
 from .._expressions import Constraint as Rule
 from .._model import Model
+from .._variables import IntVar
 from ._arithmetic import MAX_EXACT, Inexact, Translation
 from .constraints import (
+    DECIMALS,
     AllDifferentConstraint,
     AllEqualConstraint,
     Applied,
@@ -32,6 +37,8 @@ FIRST_CODE = 2**40
 """A smaller integer stands for itself in the engine. Other values are numbered from here."""
 BATCH = 4096
 MAX_FILTERED_VARIABLES, MAX_FILTERED_VALUES, MAX_FILTERED_TUPLES = 100, 5000, 10**7
+_PRECISE: Any = (float, Rational, Decimal)
+"""The numbers whose arithmetic is at least as precise as a float's."""
 
 
 class Unsuited(Exception):
@@ -68,19 +75,24 @@ def _roughly(constraint: _Rule, columns: list[Column]) -> Rule | None:
     """Bounds in integers that a sum of fractions obeys however it is rounded, for the engine to prune by."""
     if not isinstance(constraint, _Total) or constraint._is_product:
         return None
-    weights, limit = constraint._weights(len(columns)), constraint._limit or 0
-    numbers = [limit, *weights, *(value for column in columns for value in column.meanings.values())]
-    if not all(isinstance(number, (int, float)) and abs(number) < 2**40 for number in numbers):
+    weights = constraint._weights(len(columns))
+    numbers = [constraint._limit or 0, *weights, *(value for column in columns for value in column.meanings.values())]
+    if not all(isinstance(number, _PRECISE) and abs(number) < 2**40 for number in numbers):
         return None
-    sizes = [max(map(abs, column.meanings.values())) for column in columns]
-    scale = 2**40 / max(abs(limit) + sum(abs(weight) * max(size, 1) for weight, size in zip(weights, sizes)), 2**-40)
-    total, slack = expression(-round(limit * scale)), 2 + len(columns)
+    limit = float(numbers[0])
+    weights = list(map(float, weights))
+    sizes = [float(max(map(abs, column.meanings.values()))) for column in columns]
+    scale = 2**40 / (1 + abs(limit) + sum(abs(weight) * max(size, 1) for weight, size in zip(weights, sizes)))
+    total = expression(-round(limit * scale))
+    slack = 2 + len(columns) + math.ceil(scale / 10**DECIMALS)
     for column, weight, size in zip(columns, weights, sizes):
         if column.is_integer:
-            total, slack = total + round(weight * scale) * column.variable, slack + size
+            total += round(weight * scale) * column.variable
+            slack += int(size)
         else:
             total += sum(
-                round(weight * value * scale) * (column.variable == code) for code, value in column.meanings.items()
+                round(weight * float(value) * scale) * (column.variable == code)
+                for code, value in column.meanings.items()
             )
     return _functions.all(
         [constraint._compare is operator.ge or total <= slack, constraint._compare is operator.le or total >= -slack]
@@ -113,14 +125,15 @@ def _listing(columns: dict[Hashable, Column], constraints: Applied) -> dict[str,
 
 class Compiled:
     def __init__(self, domains: Domains, constraints: Applied) -> None:
-        self.model, codes = Model(), dict[Hashable, int]()
+        self.model = Model()
+        codes: dict[Hashable, int] = {}
         self.columns = {
             name: Column(self.model, position, values, codes) for position, (name, values) in enumerate(domains.items())
         }
         self.suspects: dict[int, tuple[Callable[..., object], Variables]] = {}
         """The functions that have raised an exception for some values."""
         self.listing = _listing(self.columns, constraints)
-        blank = self.model._native.copy()
+        blank = copy.copy(self.model._native)
         try:
             self.state(constraints, translates=True)
         except _engine.ModelError:
@@ -142,17 +155,15 @@ class Compiled:
                     return Translation(integers, columns, lambda name: 0 not in columns[name].meanings).condition(
                         constraint.tree
                     )
-                except Inexact:
+                except (Inexact, RecursionError):
                     pass
-            return self.function(
-                constraint._func, variables, not constraint._assigned, may_be_guarded=isinstance(constraint, Formula)
-            )
+            return self.function(constraint._func, variables, needs_table=not constraint._assigned)
         if type(constraint).__call__ is not _Rule.__call__ or not isinstance(constraint, _Rule):
             raise Unsuited
         scope = constraint._scope(variables)
         try:
             return self.built_in(constraint, [self.columns[variable] for variable in scope])
-        except Inexact:
+        except (Inexact, TypeError):
             bounds = _roughly(constraint, [self.columns[variable] for variable in scope])
             exactly = self.function(
                 lambda *values: constraint._may_hold(list(values), []), scope, needs_table=bounds is None
@@ -166,13 +177,9 @@ class Compiled:
                 column.variable.is_in(code for code, value in column.meanings.items() if constraint._counts(value))
                 for column in columns
             ]
-            if constraint._n is None:
-                return _functions.all(tests)
-            return (
-                expression(sum(tests)) == constraint._n
-                if constraint._exact
-                else expression(sum(tests)) >= constraint._n
-            )
+            found = expression(sum(tests))
+            needed = len(tests) if constraint._n is None else constraint._n
+            return found == needed if constraint._exact else found >= needed
         if isinstance(constraint, (AllDifferentConstraint, AllEqualConstraint)) and all(
             column.is_comparable for column in columns
         ):
@@ -192,15 +199,11 @@ class Compiled:
                 return result
         raise Inexact
 
-    def function(
-        self, function: Callable[..., object], variables: Variables, needs_table: bool, may_be_guarded: bool = False
-    ) -> Condition:
+    def function(self, function: Callable[..., object], variables: Variables, needs_table: bool) -> Condition:
         """Values that raise an exception pass for now: other constraints may rule them out, as guards do."""
         distinct = list(dict.fromkeys(variables))
-        columns, places = (
-            [self.columns[variable] for variable in distinct],
-            [distinct.index(variable) for variable in variables],
-        )
+        columns = [self.columns[variable] for variable in distinct]
+        places = [distinct.index(variable) for variable in variables]
         test = (
             function
             if len(distinct) == len(variables)
@@ -219,14 +222,12 @@ class Compiled:
             return passes(*[column.meanings[code] for column, code in zip(columns, codes)]) is not False
 
         if not columns:
-            return passes() is not False if may_be_guarded else bool(function())
+            return passes() is not False
         if math.prod(len(column.meanings) for column in columns) > _functions.MAX_TABULATED:
             if needs_table:
                 raise Unsuited
             return Rule(_engine.call_back(handles, passes_codes))
-        verdicts = list(itertools.starmap(passes, itertools.product(*(column.meanings.values() for column in columns))))
-        if verdicts and verdicts.count(None) == len(verdicts) and not may_be_guarded:
-            test(*(next(iter(column.meanings.values())) for column in columns))
+        verdicts = itertools.starmap(passes, itertools.product(*(column.meanings.values() for column in columns)))
         allowed = [
             row
             for row, verdict in zip(itertools.product(*(column.meanings for column in columns)), verdicts)
@@ -247,10 +248,12 @@ class Compiled:
         codes = found.values([column.variable._handle for column in self.columns.values()])
         return self.checked({name: column.meanings[code] for (name, column), code in zip(self.columns.items(), codes)})
 
-    def batches(self, size: int) -> Iterator[list[Assignments]]:
-        stream = _engine.Question(self.model._native, [], self.listing).stream("ordered", True)
+    def batches(self, is_lazy: bool) -> Iterator[list[Assignments]]:
+        """The first few solutions are found as `first` finds one. The way that lists all soonest may stall on them."""
+        question = _engine.Question(self.model._native, [], {} if is_lazy else self.listing)
+        stream = question.stream("any" if is_lazy else "ordered", True)
         stream.set_columns([(name, column.variable._handle, column.meanings) for name, column in self.columns.items()])
-        while batch := stream.next_dictionaries(size):
+        while batch := stream.next_dictionaries(1 if is_lazy else BATCH):
             yield list(map(self.checked, batch)) if self.suspects else batch
         reason, _ = stream.report() or (None, None)
         if reason is not None:

@@ -15,6 +15,8 @@ Assignments = dict[Any, Any]
 Applied = list[tuple["Constraint", Variables]]
 """Constraints, each with its variables."""
 
+DECIMALS = 10
+
 
 class Constraint:
     """The base of all constraints. A subclass overrides `__call__`."""
@@ -29,12 +31,26 @@ class Constraint:
         self, variables: Variables, domains: Domains, constraints: Applied, vconstraints: dict[Any, Applied]
     ) -> None:
         """Runs before the search. A constraint on one variable shrinks its domain, and drops out."""
-        if len(variables) == 1:
-            [variable] = variables
-            for value in list(domains[variable]):
+        if len(variables) != 1:
+            return
+        [variable] = variables
+        kept = []
+        has_raised = False
+        for value in list(domains[variable]):
+            try:
                 if not self(variables, domains, {variable: value}):
-                    domains[variable].remove(value)
-            constraints.remove((self, variables))
+                    continue
+            except Exception:
+                # Another constraint may rule the value out, so the search decides.
+                has_raised = True
+            kept.append(value)
+        domains[variable][:] = kept
+        if not has_raised:
+            self._drop_out(variables, constraints, vconstraints)
+
+    def _drop_out(self, variables: Variables, constraints: Applied, vconstraints: dict[Any, Applied]) -> None:
+        constraints.remove((self, variables))
+        for variable in set(variables):
             vconstraints[variable].remove((self, variables))
 
     def forwardCheck(
@@ -57,7 +73,8 @@ class FunctionConstraint(Constraint):
     """A function of the variables' values. Unless `assigned`, it may also be given `Unassigned`."""
 
     def __init__(self, func: Callable[..., object], assigned: bool = True) -> None:
-        self._func, self._assigned = func, assigned
+        self._func = func
+        self._assigned = assigned
 
     def __call__(
         self,
@@ -78,13 +95,16 @@ class FunctionConstraint(Constraint):
 class _Rule(Constraint):
     """A built-in constraint, which can tell from some of its values that it is broken."""
 
+    _max_filtered = math.inf
+    """With more unassigned variables than this, a forward check costs more than it saves."""
+
     def _scope(self, variables: Variables) -> Variables:
         return variables
 
     def preProcess(
         self, variables: Variables, domains: Domains, constraints: Applied, vconstraints: dict[Any, Applied]
     ) -> None:
-        if len(self._scope(variables)) == 1:
+        if set(self._scope(variables)) == set(variables):
             super().preProcess(variables, domains, constraints, vconstraints)
 
     def _may_hold(self, known: list[Any], domains: list[Domain]) -> bool:
@@ -98,9 +118,10 @@ class _Rule(Constraint):
         known = [assignments.get(variable, Unassigned) for variable in scope]
         if not self._may_hold(known, [domains.get(variable, Domain(())) for variable in scope]):
             return False
-        return not forwardcheck or all(
-            variable in assignments or self._filter(variable, variables, domains, assignments) for variable in scope
-        )
+        unassigned = [variable for variable in scope if variable not in assignments]
+        if not forwardcheck or len(unassigned) > self._max_filtered:
+            return True
+        return all(self._filter(variable, variables, domains, assignments) for variable in unassigned)
 
 
 def _assigned(known: list[Any]) -> list[Any]:
@@ -131,11 +152,22 @@ class _Membership(_Rule):
     def __init__(self, set: Container[Any], n: int | None, exact: bool) -> None:
         self._set, self._n, self._exact = set, n, exact
 
+    def preProcess(
+        self, variables: Variables, domains: Domains, constraints: Applied, vconstraints: dict[Any, Applied]
+    ) -> None:
+        if self._n is None:
+            for variable in variables:
+                domains[variable][:] = filter(self._counts, domains[variable])
+            self._drop_out(variables, constraints, vconstraints)
+        else:
+            super().preProcess(variables, domains, constraints, vconstraints)
+
     def _counts(self, value: object) -> bool:
         return (value in self._set) == self._wanted
 
     def _may_hold(self, known: list[Any], domains: list[Domain]) -> bool:
-        values, needed = _assigned(known), len(known) if self._n is None else self._n
+        values = _assigned(known)
+        needed = len(known) if self._n is None else self._n
         found = sum(map(self._counts, values))
         return found + len(known) - len(values) >= needed and not (self._exact and found > needed)
 
@@ -176,7 +208,10 @@ class _Total(_Rule):
     """A sum or a product, compared with a number or with another variable."""
 
     _compare: Callable[[Any, Any], Any]
+    _max_filtered = 8
     _is_product = False
+    _rounds = True
+    """Whether a total that is a float is rounded to `DECIMALS` places before it is compared."""
     _multipliers: Sequence[Any] | None = None
     _limit: Any = None
     _own: Variables | None = None
@@ -199,24 +234,32 @@ class _Total(_Rule):
         total = 1 if self._is_product else 0
         for term in terms:
             total = total * term if self._is_product else total + term
+        if self._rounds and isinstance(total, float):
+            total = round(total, DECIMALS)
         return self._compare(total, limit)
 
     def _may_hold(self, known: list[Any], domains: list[Domain]) -> bool:
         if all(value is not Unassigned for value in known):
             return bool(self._holds(known))
-        if self._is_product or not all(domains):
+        if not all(domains):
             return True
         ends = [
-            (min(domain), max(domain)) if value is Unassigned else (value, value)
+            (float(min(domain)), float(max(domain))) if value is Unassigned else (float(value),) * 2
             for value, domain in zip(known, domains)
         ]
-        weights = self._weights(len(known))
-        low, high = (
-            math.fsum(pick(weight * end for end in own) for weight, own in zip(weights, ends)) - (self._limit or 0)
-            for pick in (min, max)
-        )
-        slack = 1e-9 * math.fsum(abs(weight * end) for weight, own in zip(weights, ends) for end in own)
-        return (self._compare is operator.ge or low <= slack) and (self._compare is operator.le or high >= -slack)
+        least, most = (float(self._limit),) * 2 if self._own is None else ends.pop()
+        combine = operator.mul if self._is_product else operator.add
+        low = high = float(self._is_product)
+        magnitude = max(abs(least), abs(most))
+        for weight, own in zip(map(float, self._weights(len(known))), ends):
+            corners = [combine(total, weight * end) for total in (low, high) for end in own]
+            low, high = min(corners), max(corners)
+            magnitude += 0 if self._is_product else abs(weight) * max(map(abs, own))
+        # These bounds are worked out in floats, and the total itself may be rounded.
+        slack = 1e-6 * magnitude + 10**-DECIMALS
+        is_too_high = self._compare is not operator.ge and low > most + slack
+        is_too_low = self._compare is not operator.le and high < least - slack
+        return not (is_too_high or is_too_low)
 
 
 class ExactSumConstraint(_Total):
@@ -303,9 +346,11 @@ class VariableMinProdConstraint(_VariableProduct):
     """The product of `product_vars` is at least `target_var`."""
 
     _compare = staticmethod(operator.ge)
+    _rounds = False
 
 
 class VariableMaxProdConstraint(_VariableProduct):
     """The product of `product_vars` is at most `target_var`."""
 
     _compare = staticmethod(operator.le)
+    _rounds = False

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from .._engine import printable
+
 
 class Variable:
     """An optional wrapper for a name, since any hashable object may be a variable."""
@@ -13,7 +15,7 @@ class Variable:
         self.name = name
 
     def __repr__(self) -> str:
-        return self.name
+        return printable(self.name)
 
 
 Unassigned = Variable("Unassigned")

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from .constraints import Applied, Assignments, Constraint, Domains, FunctionConstraint
+from .constraints import Applied, Assignments, Constraint, Domains, FunctionConstraint, _Rule
 from .domain import Domain
 from .parser import compile_to_constraints
 from .solvers import ByVariable, OptimizedBacktrackingSolver, Solver
@@ -113,7 +113,8 @@ class Problem:
         for constraint, variables in constraints:
             if not variables and not constraint(variables, domains, {}):
                 return {}, [], {}
-            for variable in dict.fromkeys(variables):
+            own = constraint._scope(variables) if isinstance(constraint, _Rule) else ()
+            for variable in dict.fromkeys([*variables, *own]):
                 vconstraints[variable].append((constraint, variables))
         for constraint, variables in list(constraints):
             constraint.preProcess(variables, domains, constraints, vconstraints)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ._backtracking import backtrack
-from ._compiled import BATCH, Compiled, Unsuited
+from ._compiled import Compiled, Unsuited
 from .constraints import Applied, Assignments, Domains
 
 if TYPE_CHECKING:
@@ -34,10 +34,10 @@ class Solver:
 
 
 def _solutions(
-    domains: Domains, constraints: Applied, vconstraints: ByVariable, forwardcheck: bool, batch: int
+    domains: Domains, constraints: Applied, vconstraints: ByVariable, forwardcheck: bool, is_lazy: bool
 ) -> Iterator[Assignments]:
     try:
-        return itertools.chain.from_iterable(Compiled(domains, constraints).batches(batch))
+        return itertools.chain.from_iterable(Compiled(domains, constraints).batches(is_lazy))
     except Unsuited:
         return backtrack(domains, vconstraints, forwardcheck)
 
@@ -53,12 +53,12 @@ class _CompleteSolver(Solver):
             return next(backtrack(domains, vconstraints, self._forwardcheck), None)
 
     def getSolutions(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> list[Assignments]:
-        return list(_solutions(domains, constraints, vconstraints, self._forwardcheck, BATCH))
+        return list(_solutions(domains, constraints, vconstraints, self._forwardcheck, is_lazy=False))
 
     def getSolutionIter(
         self, domains: Domains, constraints: Applied, vconstraints: ByVariable
     ) -> Iterator[Assignments]:
-        yield from _solutions(domains, constraints, vconstraints, self._forwardcheck, 1)
+        yield from _solutions(domains, constraints, vconstraints, self._forwardcheck, is_lazy=True)
 
 
 class BacktrackingSolver(_CompleteSolver):
@@ -100,4 +100,4 @@ class ParallelSolver(Solver):
         raise NotImplementedError(f"{type(self).__name__} only provides all solutions")
 
     def getSolutions(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> list[Assignments]:
-        return list(_solutions(domains, constraints, vconstraints, False, BATCH))
+        return list(_solutions(domains, constraints, vconstraints, False, is_lazy=False))

@@ -1,7 +1,6 @@
 //! Runs the engine without the GIL, so that Ctrl-C, an exception in a user's function and a panic all end as exceptions.
 
 use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -9,7 +8,7 @@ use std::time::Duration;
 use ferz::Cancel;
 use pyo3::prelude::*;
 
-use crate::refused;
+use crate::error::{caught, refused};
 
 /// How often a waiting thread looks for a signal, and how long it then waits for the search to end.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -18,43 +17,33 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// What stops one question, and the exception that did.
 #[derive(Clone, Default)]
-pub struct Brake {
+pub struct Cancellation {
     pub cancel: Cancel,
     exception: Arc<Mutex<Option<PyErr>>>,
 }
 
 thread_local! {
-    /// The brake of the question that this thread of Python's is working on.
-    static CURRENT: RefCell<Option<Brake>> = const { RefCell::new(None) };
+    /// That of the question that this thread of Python's is working on.
+    static CURRENT: RefCell<Option<Cancellation>> = const { RefCell::new(None) };
 }
 
 /// Calls into Python from a search on this thread. An exception ends the search, and until it does counts as `false`.
 pub fn call_python(call: impl FnOnce(Python) -> PyResult<bool>) -> bool {
-    let Some(brake) = CURRENT.with_borrow(Clone::clone).filter(|brake| !brake.cancel.is_cancelled()) else {
+    let Some(cancellation) =
+        CURRENT.with_borrow(Clone::clone).filter(|cancellation| !cancellation.cancel.is_cancelled())
+    else {
         return false;
     };
     Python::attach(call).unwrap_or_else(|exception| {
-        brake.exception.lock().map(|mut slot| slot.replace(exception)).ok();
-        brake.cancel.cancel();
+        cancellation.exception.lock().map(|mut slot| slot.replace(exception)).ok();
+        cancellation.cancel.cancel();
         false
     })
 }
 
-pub fn caught<T>(work: impl FnOnce() -> T) -> PyResult<T> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        refused(
-            panic
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(panic.downcast_ref::<&str>().copied())
-                .unwrap_or("the engine failed"),
-        )
-    })
-}
-
-impl Brake {
+impl Cancellation {
     /// For a search on one thread, which may call Python. Its reports of progress look for signals.
-    pub fn here<T: Send>(&self, py: Python, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+    pub fn run_here<T: Send>(&self, py: Python, work: impl FnOnce() -> T + Send) -> PyResult<T> {
         let outer = CURRENT.replace(Some(self.clone()));
         let result = py.detach(|| caught(work));
         CURRENT.set(outer);
@@ -62,7 +51,7 @@ impl Brake {
     }
 
     /// For any other work. Only Python's main thread hears a signal, so it must not be busy with the search.
-    pub fn aside<T: Send + 'static>(
+    pub fn run_on_worker<T: Send + 'static>(
         &self,
         py: Python,
         work: impl FnOnce() -> T + Send + 'static,
@@ -70,11 +59,11 @@ impl Brake {
         let (sender, receiver) = mpsc::channel();
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(caught(work)).ok())?;
         let receiver = Mutex::new(receiver);
-        let wait = |patience| {
+        let wait = |timeout| {
             py.detach(|| {
                 receiver
                     .lock()
-                    .map_or(Err(RecvTimeoutError::Disconnected), |receiver| receiver.recv_timeout(patience))
+                    .map_or(Err(RecvTimeoutError::Disconnected), |receiver| receiver.recv_timeout(timeout))
             })
         };
         loop {

@@ -1,0 +1,28 @@
+//! Solutions, and the reports of searches.
+
+use ferz::{Outcome, Stop};
+use pyo3::prelude::*;
+
+use crate::error::caught;
+use crate::term::Term;
+
+#[pyclass(frozen, module = "ferz._engine")]
+pub struct Solution(pub ferz::Solution);
+
+#[pymethods]
+impl Solution {
+    fn values(&self, terms: Vec<Term>) -> PyResult<Vec<i64>> {
+        caught(|| terms.iter().map(|term| self.0.value(term.number())).collect())
+    }
+}
+
+/// Why a search stopped, if it did; and its engine, solutions, nodes, failures, checks, bound and seconds.
+pub type Report = (Option<String>, (&'static str, u128, u64, u64, Option<u64>, Option<i64>, f64));
+
+pub fn report<T>(Outcome { stopped, stats, .. }: &Outcome<T>) -> Report {
+    let seconds = stats.time.as_secs_f64();
+    (
+        stopped.as_ref().map(Stop::to_string),
+        (stats.engine, stats.solutions, stats.nodes, stats.failures, stats.checks, stats.bound, seconds),
+    )
+}
