@@ -1,6 +1,6 @@
 //! The states of one depth of the batch counter, and the step that gives each its next child.
 
-use super::simd::{Join, Supports, Vector, zip};
+use super::simd::{Join, Supports, Vector};
 
 /// How many states take a step together: enough to hide the loop exits, and few enough to stay in the L1 cache.
 pub(super) const BATCH: usize = 256;
@@ -20,14 +20,6 @@ pub(super) struct Frontier {
     /// For each open variable, its domain in each state. The first has only the values that are yet to be tried.
     pub domains: Vec<[u16; CAPACITY]>,
     pub len: usize,
-}
-
-#[inline(always)]
-fn load<V: Vector>(domains: &[u16; CAPACITY], at: usize) -> V::Column {
-    let mut column = V::Column::default();
-    let width = column.as_ref().len();
-    column.as_mut().copy_from_slice(&domains[at..][..width]);
-    column
 }
 
 impl Frontier {
@@ -54,14 +46,15 @@ impl Frontier {
         untried[self.len..][..width].fill(0);
         let mut narrowed = [V::Column::default(); 16];
         for at in (start..self.len).step_by(width) {
-            let values = load::<V>(untried, at);
-            let slots = zip::<V>(values, values, |values, _| slot(values));
-            let rest = zip::<V>(values, values, |values, _| values & values.wrapping_sub(1));
-            let (unfinished, mut least) = (vector.occupied(rest), values);
+            let values = vector.load(&untried[at..]);
+            let slots = vector.map(values, slot);
+            let rest = vector.map(values, |values| values & values.wrapping_sub(1));
+            let unfinished = vector.occupied(rest);
+            let mut least = values;
             vector.compress(rest, unfinished, &mut untried[parents..][..width]);
             for ((domains, supports), narrowed) in others.iter_mut().zip(supports).zip(&mut narrowed) {
-                let column = load::<V>(domains, at);
-                *narrowed = zip::<V>(column, vector.look_up(supports, slots), |one, other| one & other);
+                let column = vector.load(&domains[at..]);
+                *narrowed = vector.join(Join::And, column, vector.look_up(supports, slots));
                 least = vector.join(Join::Least, least, *narrowed);
                 vector.compress(column, unfinished, &mut domains[parents..][..width]);
             }

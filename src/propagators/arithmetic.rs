@@ -37,15 +37,17 @@ fn confine(store: &mut Store, variable: IntVar, (min, max): Interval) -> Result<
     store.set_bounds(variable, saturate(min), saturate(max))
 }
 
-/// Keeps `variable`'s absolute value from `least` to `most`, as far as its bounds can say so.
+/// The bounds of those values in an interval whose absolute value is from `least` to `most`.
+#[inline(always)]
+fn with_magnitude((min, max): (i64, i64), (least, most): (i64, i64)) -> (i64, i64) {
+    let min = min.max(-most);
+    let max = max.min(most);
+    (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max })
+}
+
 fn confine_magnitude(store: &mut Store, variable: IntVar, least: i128, most: i128) -> Result<(), Conflict> {
-    confine(store, variable, (-most, most))?;
-    let (min, max) = interval(store, variable);
-    confine(
-        store,
-        variable,
-        (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max }),
-    )
+    let (min, max) = with_magnitude(store.bounds(variable), (saturate(least), saturate(most)));
+    store.set_bounds(variable, min, max)
 }
 
 fn times(store: &mut Store, x: IntVar, y: IntVar, z: IntVar) -> Result<(), Conflict> {
@@ -216,12 +218,7 @@ impl Propagator for Abs {
     }
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
-        let ((min, max), (least, most)) = (store.bounds(self.0), store.bounds(self.1));
-        let (min, max) = (min.max(-most), max.min(most));
-        let (min, max) = (
-            if min > -least { min.max(least) } else { min },
-            if max < least { max.min(-least) } else { max },
-        );
+        let (min, max) = with_magnitude(store.bounds(self.0), store.bounds(self.1));
         let exact = store.reaches_bounds(self.0, min, max)?
             & store.reaches_bounds(self.1, min.max(-max).max(0), max.max(-min))?;
         Ok(if exact { Status::Fixpoint } else { Status::Active })

@@ -19,9 +19,7 @@ impl<V: Vector> Domains<V> {
 
     #[inline(always)]
     pub fn load(vector: V, domains: &[u16]) -> Self {
-        let mut column = V::Column::default();
-        column.as_mut().copy_from_slice(domains);
-        Self(vector, column)
+        Self(vector, vector.load(domains))
     }
 
     #[inline(always)]

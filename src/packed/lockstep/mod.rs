@@ -12,7 +12,7 @@ use domains::Domains;
 
 use super::Simd;
 use super::simd::{Vector, Vectorised};
-use crate::domain::{IntVar, low_bits, ones};
+use crate::domain::{Domain, IntVar, low_bits, ones};
 use crate::model::Model;
 use crate::run::Meter;
 
@@ -53,17 +53,19 @@ pub(crate) struct Proof {
 impl Lockstep {
     /// `None` unless the model is small and has only all-differents of distinct, unshifted variables.
     pub fn of(model: &Model) -> Option<Self> {
-        let count = Some(model.variables.len()).filter(|&count| count <= MAX_VARIABLES)?;
-        let domains = (0..count).map(|variable| model.variables.domain(variable));
-        let bounds: Vec<_> = domains.clone().map(|domain| domain.bounds()).collect::<Option<_>>()?;
+        let count = model.variables.len();
+        if count > MAX_VARIABLES {
+            return None;
+        }
+        let bounds: Vec<_> = model.variables.domains().map(Domain::bounds).collect::<Option<_>>()?;
         let base = bounds.iter().map(|bounds| bounds.0).min()?;
         if bounds.iter().any(|bounds| bounds.1 - base >= MAX_SPAN) {
             return None;
         }
-        let root: Vec<u16> =
-            domains.map(|domain| domain.values().map(|value| 1 << (value - base)).sum()).collect();
-        let (mut units, mut peers) =
-            (Vec::new(), vec![Box::from(vec![0; count.next_multiple_of(WIDEST)]); count]);
+        let bits = |domain: &Domain| domain.values().map(|value| 1 << (value - base)).sum();
+        let root: Vec<u16> = model.variables.domains().map(bits).collect();
+        let mut units = Vec::new();
+        let mut peers = vec![Box::from(vec![0; count.next_multiple_of(WIDEST)]); count];
         for constraint in model.constraints.iter() {
             let views = constraint.as_distinct_views()?;
             if constraint.scope().len() < views.len() || views.iter().any(|view| view.offset != 0) {

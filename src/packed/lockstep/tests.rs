@@ -1,8 +1,8 @@
 //! Proofs against brute force.
 
 use super::*;
+use crate::all_different;
 use crate::run::{Control, Limits};
-use crate::{Domain, all_different};
 
 /// Every assignment that gives the members of each unit different values.
 fn brute_force(domains: &[Vec<i64>], units: &[Vec<usize>]) -> Vec<Vec<i64>> {

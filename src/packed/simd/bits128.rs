@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::shuffles::{COMPRESSIONS, Shuffle, from_halves};
-use super::vector::{Supports, Vector, zip};
+use super::vector::{Join, Supports, Vector};
 
 type Column = [u16; 8];
 
@@ -109,7 +109,7 @@ impl Vector for Bits128 {
     #[inline(always)]
     fn look_up(self, table: &Supports, indices: Column) -> Column {
         let (halves, [first, second]) = (table.as_chunks().0, from_halves(indices));
-        zip::<Self>(self.shuffle(halves[0], first), self.shuffle(halves[1], second), |one, other| one | other)
+        self.join(Join::Or, self.shuffle(halves[0], first), self.shuffle(halves[1], second))
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ mod vector;
 
 use std::fmt;
 
-pub(crate) use vector::{Block, Join, Supports, Vector, zip};
+pub(crate) use vector::{Block, Join, Supports, Vector};
 
 /// Which vector instructions the packed engine uses. All give the same answers and the same counts of nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

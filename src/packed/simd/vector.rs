@@ -60,11 +60,26 @@ pub(crate) trait Vector: Copy + Send + 'static {
         gathered
     }
 
+    /// The column at the start of `domains`.
+    #[inline(always)]
+    fn load(self, domains: &[u16]) -> Self::Column {
+        let mut column = Self::Column::default();
+        let width = column.as_ref().len();
+        column.as_mut().copy_from_slice(&domains[..width]);
+        column
+    }
+
+    /// Changes each domain. Compilers turn a simple `change` into a few vector instructions.
+    #[inline(always)]
+    fn map(self, mut column: Self::Column, change: impl Fn(u16) -> u16) -> Self::Column {
+        column.as_mut().iter_mut().for_each(|domain| *domain = change(*domain));
+        column
+    }
+
     /// The entry at each of `indices`, which are below sixteen.
     #[inline(always)]
-    fn look_up(self, table: &Supports, mut indices: Self::Column) -> Self::Column {
-        indices.as_mut().iter_mut().for_each(|index| *index = table[usize::from(*index % 16)]);
-        indices
+    fn look_up(self, table: &Supports, indices: Self::Column) -> Self::Column {
+        self.map(indices, |index| table[usize::from(index % 16)])
     }
 
     #[inline(always)]
@@ -100,17 +115,6 @@ pub(crate) trait Vector: Copy + Send + 'static {
             next += (mask >> index & 1) as usize;
         }
     }
-}
-
-/// Compilers turn this into one instruction, for a simple `join`.
-#[inline(always)]
-pub(crate) fn zip<V: Vector>(
-    mut one: V::Column,
-    other: V::Column,
-    join: impl Fn(u16, u16) -> u16,
-) -> V::Column {
-    one.as_mut().iter_mut().zip(other.as_ref()).for_each(|(one, &other)| *one = join(*one, other));
-    one
 }
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 pub(crate) use supports::LinearSupports;
 
 use super::reified::Condition;
-use crate::domain::{IntVar, ones, saturate};
+use crate::domain::{IntVar, saturate};
 use crate::propagation::{Builder, Conflict, Cost, Event, Slot, Status, Store, Watches};
 
 /// From this many terms on, it pays to set the fixed ones aside.
@@ -80,25 +80,17 @@ impl<N: Number> Linear<N> {
             .fixed
             .map_or((0, zero), |slot| (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64)));
         let (mut low, mut high, mut widest) = (zero, zero, zero);
-        let mut take = |(weight, view): (N, IntVar)| {
+        let unsorted = done..terms.len();
+        for position in unsorted {
+            let (weight, view) = terms[position];
             let (at_min, at_max) = (weight * store.min(view).into(), weight * store.max(view).into());
-            let (least, most) = (at_min.min(at_max), at_min.max(at_max));
-            (low, high, widest) = (low + least, high + most, widest.max(most - least));
-            least == most
-        };
-        let before = settled;
-        if self.fixed.is_some() {
-            for start in (done..terms.len()).step_by(64) {
-                let chunk = &terms[start..terms.len().min(start + 64)];
-                let fixed = chunk.iter().rev().fold(0, |fixed, &term| fixed << 1 | u64::from(take(term)));
-                for position in ones(fixed).map(|position| start + position) {
-                    let (weight, view) = terms[position];
-                    terms.swap(done, position);
-                    (done, settled) = (done + 1, settled + weight * store.min(view).into());
-                }
+            if self.fixed.is_some() && at_min == at_max {
+                terms.swap(done, position);
+                (done, settled) = (done + 1, settled + at_min);
+            } else {
+                let (least, most) = (at_min.min(at_max), at_min.max(at_max));
+                (low, high, widest) = (low + least, high + most, widest.max(most - least));
             }
-        } else {
-            terms.iter().for_each(|&term| _ = take(term));
         }
         if let Some(slot) = self.fixed {
             store.save(slot, done as u64);
@@ -106,8 +98,8 @@ impl<N: Number> Linear<N> {
         }
         Reach {
             first_open: done,
-            below: self.bound - before - low,
-            above: before + high - self.bound,
+            below: self.bound - settled - low,
+            above: settled + high - self.bound,
             widest,
         }
     }
@@ -116,19 +108,16 @@ impl<N: Number> Linear<N> {
     #[inline(always)]
     fn tighten(&self, store: &mut Store, first_open: usize, rise: N, fall: N) -> Result<(), Conflict> {
         let (zero, one) = (N::from(0), N::from(1));
-        for chunk in self.terms[first_open..].chunks(64) {
-            // Which terms are too wide is a coin toss, so it is found out without a branch for each.
-            let too_wide = chunk.iter().rev().fold(0, |found, &(weight, view)| {
-                let span = weight.max(-weight) * (store.max(view) - store.min(view)).into();
-                found << 1 | u64::from(span > rise.min(fall))
-            });
-            for (weight, view) in ones(too_wide).map(|position| chunk[position]) {
-                let ((min, max), size) = (store.bounds(view), weight.max(-weight));
-                let (up, down) = if weight > zero { (rise, fall) } else { (fall, rise) };
-                let steps = |slack: N| {
-                    if size == one { slack } else { slack / size }.min((max - min).into()).into() as i64
-                };
-                store.set_bounds(view, max - steps(down), min + steps(up))?;
+        for &(weight, view) in &self.terms[first_open..] {
+            let (min, max) = store.bounds(view);
+            let (size, up, down) = if weight > zero { (weight, rise, fall) } else { (-weight, fall, rise) };
+            let span = size * (max - min).into();
+            let steps = |slack: N| if size == one { slack } else { slack / size }.into() as i64;
+            if span > up {
+                store.set_max(view, min + steps(up))?;
+            }
+            if span > down {
+                store.set_min(view, max - steps(down))?;
             }
         }
         Ok(())
