@@ -100,11 +100,16 @@ fn a_killed_count_resumes_to_the_exact_total() {
     let path = scratch("killed");
     let words = format!("queens 13 --count --symmetry off --checkpoint {}", path.display());
     let mut child = command(&format!("{words} --propagation none")).spawn().unwrap();
-    while std::fs::read_to_string(&path).map_or(true, |text| text.contains("\"count\":\"0\"")) {
+    let has_saved = || std::fs::read_to_string(&path).is_ok_and(|text| !text.contains("\"count\":\"0\""));
+    for _ in 0..12_000 {
+        if has_saved() || child.try_wait().unwrap().is_some() {
+            break;
+        }
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
     child.kill().unwrap();
     child.wait().unwrap();
+    assert!(has_saved(), "the count ended, or ran for two minutes, and saved nothing");
     assert_eq!(ferz(&format!("{words} --threads 3")).out, "73712\n");
 }
 

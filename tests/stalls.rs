@@ -28,11 +28,25 @@ fn pigeons_that_share_too_few_holes_are_refuted_without_search() {
 
 #[test]
 fn the_strength_that_a_model_asks_for_holds_below_the_root() {
-    let mut model = Model::new();
-    let (last, roomy) = (model.int_var("last", 1..=30), model.int_vars("roomy", 2, 1..=30));
-    let pigeons = [model.int_vars("cramped", 14, 1..=14), vec![last], roomy].concat();
-    model.require(all_different(&pigeons).strength(Strength::Domain));
-    assert_eq!(within(0, &model).given([(last, 3)]).unwrap().count().finished(), Ok(0));
+    // Fourteen pigeons fit fifteen holes, until a decision gives two of those to lodgers. The holes are the even numbers,
+    // so bounds cannot tell.
+    let count = |strength| {
+        let mut model = Model::new();
+        let upstairs = model.bool_var("upstairs");
+        let lodgers = model.int_vars("lodger", 2, 1..=40);
+        let pigeons = model.int_vars("pigeon", 14, Domain::from_iter((2..=30).step_by(2)));
+        for (lodger, lower) in lodgers.iter().zip([2, 4]) {
+            model.require(predicate([upstairs.into(), Expr::from(lodger)], move |values| {
+                values[1] == lower + 4 * values[0]
+            }));
+        }
+        model.require(all_different([lodgers, pigeons].concat()).strength(strength));
+        within(100, &model).count()
+    };
+    let strong = count(Strength::Domain);
+    assert!(strong.stats.nodes > 0, "the root must not settle it");
+    assert_eq!(strong.finished(), Ok(0));
+    assert_eq!(count(Strength::Bounds).finished(), Err(Stop::NodeLimit));
 }
 
 #[test]
