@@ -16,6 +16,10 @@ fn untimed(line: &str) -> String {
 
 #[test]
 fn console_blocks_show_real_output() {
+    // `.ci/promises` names a folder that has the manual of the last release.
+    if let Some(checkout) = std::env::var_os("FERZ_CHECKOUT") {
+        std::env::set_current_dir(checkout).unwrap();
+    }
     let pages =
         std::fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
     let mut checked = 0;
