@@ -6,7 +6,11 @@ use smallvec::SmallVec;
 use super::constraint::{Relation, Rule};
 use super::expr::{Operation, Operator, Term};
 use super::logic::Connective;
-use super::{Constraint, Expr, Solution};
+use super::{Constraint, Expr, Model, Solution};
+use crate::domain::Domain;
+
+/// A rule on one variable is tried on each value of a domain up to this size.
+const MAX_TRIED_VALUES: u64 = 1 << 12;
 
 /// Each variable's value, by its index.
 type Values<'a> = &'a dyn Fn(usize) -> i64;
@@ -75,6 +79,18 @@ fn are_distinct(values: &mut [i64]) -> bool {
     }
     values.sort_unstable();
     values.is_sorted_by(|a, b| a < b)
+}
+
+impl Model {
+    /// Each rule on one variable with a small domain: its position, the variable, and the values that keep it.
+    pub(crate) fn unary_rules(&self) -> impl Iterator<Item = (u32, usize, Domain)> {
+        self.constraints.iter().zip(0..).filter_map(|(constraint, position)| {
+            let [variable] = constraint.scope()[..] else { return None };
+            let domain = self.variables.domain(variable);
+            let allowed = domain.values().filter(|&value| constraint.holds(&|_| value));
+            (domain.size() <= MAX_TRIED_VALUES).then(|| (position, variable, allowed.collect()))
+        })
+    }
 }
 
 impl Constraint {

@@ -222,34 +222,10 @@ impl Variables {
         !matches!(self.block(index).labels, Labels::Numbers)
     }
 
-    /// That a variable has one of some of its values, as briefly as it can be said.
-    pub fn membership(&self, index: usize, values: &Domain) -> String {
-        let (name, others) = (self.name(index), self.domain(index).intersection(&values.complement()));
-        let word = |value| self.value_name(index, value);
-        match (values.bounds().unwrap_or_default(), others.bounds().unwrap_or_default()) {
-            ((low, high), _) if low == high => format!("{name} = {}", word(low)),
-            (_, (low, _)) if others.size() == 1 => format!("{name} != {}", word(low)),
-            ((_, high), (above, _)) if high < above && !self.is_labelled(index) => {
-                format!("{name} <= {high}")
-            }
-            ((low, _), (_, below)) if below < low && !self.is_labelled(index) => format!("{name} >= {low}"),
-            _ => format!("{name} in {}", self.values_name(index, values)),
-        }
-    }
-
     /// What messages call a variable's value.
     pub fn value_name(&self, index: usize, value: i64) -> String {
         let Labels::Enum(name_of) = &self.block(index).labels else { return value.to_string() };
         name_of(value).unwrap_or_else(|| value.to_string())
-    }
-
-    /// What messages call some of a variable's values.
-    pub fn values_name(&self, index: usize, values: &Domain) -> String {
-        let Labels::Enum(_) = &self.block(index).labels else { return values.to_string() };
-        format!(
-            "{{{}}}",
-            values.values().map(|value| self.value_name(index, value)).collect::<Vec<_>>().join(", ")
-        )
     }
 
     pub fn view_name(&self, view: IntVar) -> String {

@@ -24,6 +24,11 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// Changes what each propagator so far stands for.
+    pub(crate) fn change_origins(&mut self, change: impl Fn(Origin) -> Origin) {
+        self.wiring.origins.iter_mut().for_each(|origin| *origin = change(*origin));
+    }
+
     /// The domains as they stand before search.
     pub fn store(&self) -> &Store {
         &self.store

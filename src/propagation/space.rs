@@ -29,7 +29,7 @@ pub(super) struct Wiring {
     lists: Vec<[(u32, u32); EVENTS]>,
     seats: Vec<Seat>,
     profiles: Vec<Profile>,
-    origins: Vec<Origin>,
+    pub origins: Vec<Origin>,
 }
 
 /// What the queue's loop needs to know of a propagator.
@@ -178,6 +178,11 @@ impl Space {
         self.entailed[self.entailed_count] = seat;
         self.entailed_count += usize::from(entailed);
         Ok(steps.into())
+    }
+
+    /// Whether some propagator stands for `origin` alone.
+    pub fn has_own(&self, origin: Origin) -> bool {
+        self.wiring.origins.contains(&origin)
     }
 
     /// The same as `propagate` and, if `WATCHED`, shows `after_call` each propagator's origin and the variables that it changed.

@@ -19,6 +19,11 @@ macro_rules! named_enum {
             $(#[doc = $help] $(#[$default])? $variant,)*
         }
 
+        impl $type {
+            /// Each variant's name with its alias, and what it means, for an interface that offers a menu.
+            pub const CHOICES: &[(&[&str], &str)] = &[$((&[$name $(, $alias)?], $help.trim_ascii())),*];
+        }
+
         impl std::fmt::Display for $type {
             fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 formatter.write_str(match self { $(Self::$variant => $name,)* })

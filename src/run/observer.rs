@@ -8,7 +8,7 @@ use crate::domain::Domain;
 pub(crate) enum Origin {
     /// The constraint at this position of the model.
     Constraint(u32),
-    /// Several constraints, of which this is the first.
+    /// Several constraints, of which this is one. The position after the last stands for the objective.
     Shared(u32),
     Objective,
     Given,
@@ -40,7 +40,8 @@ impl Cause {
     }
 }
 
-/// Variables, each with some of its values, that no solution has all of.
+/// Variables, each with some of its values, that no solution has all of. In a search for the best, that is no
+/// solution better than the last.
 pub(crate) type Nogood = Vec<(usize, Domain)>;
 
 /// Told of each step, and with no way to influence it.

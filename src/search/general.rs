@@ -58,9 +58,12 @@ pub(crate) fn propagate_watched<O: Observer>(
     meter: &mut Meter,
 ) -> Result<Settled, Stop> {
     let result = if O::ACTIVE {
+        // What the compiler or a restart's nogood has removed must not be blamed on the next propagator.
+        for variable in 0..variables {
+            observer.restrict(variable, &space.store.domain(IntVar::at(variable)), Cause::default());
+        }
         space.store.emptied = None;
         space.propagate_with::<true>(meter, |store, origin, changed| {
-            let origin = if let Origin::Shared(_) = origin { Origin::Unknown } else { origin };
             for variable in changed.iter().map(|&variable| variable as usize) {
                 if variable < variables {
                     observer.restrict(variable, &store.domain(IntVar::at(variable)), Cause::of(origin));
@@ -71,13 +74,6 @@ pub(crate) fn propagate_watched<O: Observer>(
         space.propagate(meter)
     };
     match result {
-        Ok(()) if O::ACTIVE => {
-            // What no propagator did, a bound, a nogood or the compiler did.
-            for variable in 0..variables {
-                observer.restrict(variable, &space.store.domain(IntVar::at(variable)), Cause::default());
-            }
-            Ok(Ok(()))
-        }
         Ok(()) => Ok(Ok(())),
         Err(Halt::Conflict(origin)) => {
             observer.fail(Cause::of(origin), space.store.emptied.filter(|&variable| variable < variables));
@@ -127,14 +123,31 @@ impl<O: Observer> General<O> {
         self.branching.guide = solution;
     }
 
+    /// Why a decision contradicts the store. An inner variable that rules share may owe its domain to any of them.
+    fn blame_for_bound(&self) -> Origin {
+        match self.imposed {
+            Some((bound, origin)) if bound.index() < self.values.len() || self.space.has_own(origin) => {
+                origin
+            }
+            _ => Origin::Unknown,
+        }
+    }
+
     #[inline]
     fn settle(&mut self, decisions: &[Decision], meter: &mut Meter) -> Result<Settled, Stop> {
         for &decision in decisions.iter().chain(self.imposed.as_ref().map(|imposed| &imposed.0)) {
             if self.space.store.decide(decision).is_err() {
-                self.observer
-                    .fail(Cause::of(self.imposed.map_or(Origin::Unknown, |imposed| imposed.1)), None);
+                if O::ACTIVE {
+                    self.observer.fail(Cause::of(self.blame_for_bound()), None);
+                }
                 return Ok(Err(Origin::Unknown));
             }
+        }
+        if O::ACTIVE
+            && let Some((bound, origin)) = self.imposed
+            && bound.index() < self.values.len()
+        {
+            self.observer.restrict(bound.index(), &bound.allowed(), Cause::of(origin));
         }
         loop {
             if let Err(origin) =

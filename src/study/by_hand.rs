@@ -9,7 +9,6 @@ use super::domains::Domains;
 use super::entries::EntryWriter;
 use super::recorder::{Node, Recorder};
 use super::visit::{Tally, Visit};
-use super::watch::Record;
 use super::{PageProblem, Strategy};
 use crate::run::{Atom, Cause, Decision, Origin, Question};
 use crate::{Error, ErrorKind, Model, Stop};
@@ -29,11 +28,13 @@ impl PageProblem {
         }
         let mut nodes = self.follow(strategy, choices)?;
         judge_end(self.solver.model(), &mut nodes);
-        let (mut writer, mut lines, mut parent) = (EntryWriter::new(self), String::new(), None::<Rc<Visit>>);
+        let mut writer = EntryWriter::new(self);
+        let mut lines = String::new();
+        let mut parent = None::<Rc<Visit>>;
         for node in nodes {
             let before = parent.as_ref().map_or(Tally::default(), |parent| parent.after());
             writer.write(
-                parent.insert(Rc::new(Visit { node, repair: None, parent: parent.clone(), before })),
+                parent.insert(Rc::new(Visit { node, values: None, parent: parent.clone(), before })),
                 &mut lines,
             );
         }
@@ -46,14 +47,16 @@ impl PageProblem {
         let (recorder, mut meter) =
             (Recorder::new(&solver, strategy.shows_arcs, sink), solver.meter(Question::One));
         // A textbook strategy deduces nothing from a clue until it has assigned it.
-        let clues =
-            recorder.domains().iter().enumerate().filter(|_| strategy.propagation.lookahead().is_some());
-        let clues = Vec::from_iter(clues.filter_map(|(variable, domain)| Some((variable, domain.single()?))));
+        let mut clues = Vec::new();
+        if strategy.propagation.lookahead().is_some() {
+            let domains = recorder.domains().iter().enumerate();
+            clues.extend(domains.filter_map(|(variable, domain)| Some((variable, domain.single()?))));
+        }
         let mut refused = None;
         let run = || {
             let mut search = solver.unstarted(Question::One, recorder, &mut meter)?;
-            let (mut is_consistent, mut chosen) =
-                (search.start(solver.decisions(), &mut meter)?, vec![None; self.variables.len()]);
+            let mut is_consistent = search.start(solver.decisions(), &mut meter)?;
+            let mut chosen = vec![None; self.variables.len()];
             for &(variable, value) in clues.iter().chain(choices) {
                 match chosen[variable].replace(value) {
                     _ if !is_consistent => break,
@@ -71,13 +74,15 @@ impl PageProblem {
         run().map_err(|stop: Stop| {
             Error::new(ErrorKind::Unsupported, format!("{strategy} cannot follow these choices: {stop}"))
         })?;
-        let nodes = records
-            .try_iter()
-            .filter_map(|record| if let Record::Node(node) = record { Some(*node) } else { None });
-        let mut nodes = Vec::from_iter(nodes);
+        let mut nodes = Vec::from_iter(records.try_iter().map(|record| Node::of(record, false)));
         if let Some(decision) = refused {
-            let failure = Some((Cause::default(), Some(decision.index())));
-            nodes.push(Node { depth: nodes.len(), decision: Some(decision), failure, ..Node::default() });
+            nodes.push(Node {
+                depth: nodes.len(),
+                decision: Some(decision),
+                failure: Some((Cause::default(), Some(decision.index()))),
+                is_ruled_out: true,
+                ..Node::default()
+            });
         }
         Ok(nodes)
     }

@@ -2,17 +2,19 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::PageProblem;
 use super::domains::Domains;
-use super::recorder::{Arc, rule_name};
-use super::visit::{Repair, Tally, Visit};
+use super::recorder::{Arc, Node, Removed};
+use super::step::Words;
+use super::visit::{Tally, Visit};
+use super::wording::counted;
 use crate::Domain;
+use crate::local::Event;
 use crate::model::{Constraint, Solution};
 use crate::picture::Shape;
-use crate::run::{Cause, Origin, Question};
 
 /// Min-conflicts' broken rules are looked for among at most this many parts of constraints.
 const MAX_CHECKED_PARTS: u64 = 5000;
@@ -21,17 +23,32 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// What one step removes and draws.
+/// What a step is, and what is said of it. A revision has only a sentence and a target.
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+struct Head {
+    sentence: String,
+    #[serde(skip_serializing_if = "is_default")]
+    title: String,
+    #[serde(skip_serializing_if = "is_default")]
+    decision: Option<[i64; 3]>,
+    #[serde(skip_serializing_if = "is_default")]
+    jumped: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    failure: Option<[i64; 2]>,
+    #[serde(skip_serializing_if = "is_default")]
+    nogood: Option<(String, Vec<usize>)>,
+    #[serde(skip_serializing_if = "is_default")]
+    target: Option<[i64; 2]>,
+}
+
+/// What one step does, by the numbers of its head, its removals and its shapes.
 #[derive(Default, Serialize)]
 struct Change {
-    /// Each a variable, a range of its values, a rule and the other variable.
+    head: usize,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    removals: Vec<[i64; 5]>,
+    removed: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shapes: Vec<usize>,
-    /// For a revision: its variable, its rule and the other variable.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<[i64; 3]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     queued: Vec<Arc>,
 }
@@ -39,7 +56,6 @@ struct Change {
 #[derive(Serialize)]
 struct Assignment<'a> {
     values: &'a [Option<i64>],
-    from: Option<i64>,
     partner: Option<usize>,
     conflicts: f64,
     /// The variables of the broken rules, and how many those are, unless the model is too large to look.
@@ -47,13 +63,8 @@ struct Assignment<'a> {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 struct Entry<'a> {
     depth: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    decision: Option<[i64; 3]>,
-    #[serde(skip_serializing_if = "is_default")]
-    jumped: bool,
     #[serde(skip_serializing_if = "is_default")]
     checks: u64,
     #[serde(flatten)]
@@ -61,18 +72,27 @@ struct Entry<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     revisions: Vec<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    failure: Option<[i64; 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    nogood: Option<Vec<(usize, String)>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     solution: Option<Answer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     repair: Option<Assignment<'a>>,
     /// The counts before it, if the node before it is not on the line before.
     #[serde(skip_serializing_if = "Option::is_none")]
     before: Option<Tally>,
+    #[serde(flatten)]
+    new: New,
+}
+
+/// A variable, the ranges of values that it loses, and that in words.
+type WordedRemoval = (usize, Vec<(i64, i64)>, String);
+
+/// What an entry is the first to need.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct New {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    new_rules: Vec<String>,
+    new_heads: Vec<Head>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    new_removals: Vec<WordedRemoval>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     new_shapes: Vec<Shape>,
 }
@@ -85,36 +105,45 @@ struct Answer {
     objective: Option<String>,
 }
 
-/// Rules and shapes are numbered as they come up, and each is written out with the first entry that needs it.
+/// Heads, removals and shapes recur all through a search. So they are numbered as they come up, and each is written once.
 pub(super) struct EntryWriter<'a> {
     problem: &'a PageProblem,
     domains: Domains,
     /// The step after the last one written.
     next_step: u64,
-    rules: FxHashMap<Origin, usize>,
+    heads: FxHashMap<Head, usize>,
+    /// By the bound too, which the words may name.
+    removals: FxHashMap<(Removed, Option<i64>), usize>,
     shapes: FxHashMap<[String; 3], usize>,
     /// The shape of each part that depends on one variable, by that variable's value.
     painted: FxHashMap<(usize, Option<i64>), Option<usize>>,
-    new_rules: Vec<String>,
-    new_shapes: Vec<Shape>,
+    new: New,
 }
 
 fn index(index: Option<usize>) -> i64 {
     index.map_or(-1, |index| index as i64)
 }
 
+/// How much goes, for a sentence that has no room for each removal.
+fn summary(removals: &[Removed]) -> Option<String> {
+    let values = removals.iter().map(|(_, values, _)| i128::from(values.size())).sum::<i128>();
+    let variables = FxHashSet::from_iter(removals.iter().map(|(variable, ..)| variable)).len();
+    (values > 0).then(|| {
+        format!("removes {} from {}", counted(values, "value"), counted(variables as u64, "variable"))
+    })
+}
+
 impl<'a> EntryWriter<'a> {
     pub fn new(problem: &'a PageProblem) -> Self {
-        let (rules, shapes, painted, new_rules, new_shapes) = Default::default();
         Self {
             problem,
             domains: Domains::of(problem.solver.model()),
             next_step: 0,
-            rules,
-            shapes,
-            painted,
-            new_rules,
-            new_shapes,
+            heads: FxHashMap::default(),
+            removals: FxHashMap::default(),
+            shapes: FxHashMap::default(),
+            painted: FxHashMap::default(),
+            new: New::default(),
         }
     }
 
@@ -130,29 +159,20 @@ impl<'a> EntryWriter<'a> {
 
     /// A node that is only there for the sake of those below it is written without its arcs.
     fn entry<'f>(&mut self, visit: &'f Visit, is_whole: bool) -> Entry<'f> {
-        let (node, mut settled) = (&visit.node, Vec::new());
-        self.domains.enter(node.depth);
-        if let Some(Repair { values, .. }) = visit.repair.as_ref().filter(|_| node.depth > 0) {
-            for (variable, value) in values.iter().enumerate() {
-                value.inspect(|&value| _ = self.domains.narrow(variable, &[value].into()));
-            }
-        }
-        if node.depth == 0 || visit.repair.is_some() {
-            settled.extend(
-                (0..self.domains.current.len())
-                    .filter(|&variable| self.domains.current[variable].single().is_some()),
-            );
-        } else if let Some(decision) = node.decision {
-            self.narrow(decision.index(), &decision.allowed(), &mut settled);
-        }
+        let node = &visit.node;
+        let mut settled = self.enter(visit);
         let stages = if is_whole { node.stages().collect() } else { vec![&node.removals[..]] };
         let mut changes = Vec::from_iter(
-            stages.into_iter().map(|removals| self.change(removals, std::mem::take(&mut settled))),
+            stages.iter().map(|removals| self.change(node, removals, std::mem::take(&mut settled))),
         );
+        for (change, head) in changes.iter_mut().zip(self.heads_of(node, &stages)) {
+            let next = self.heads.len();
+            change.head = *self.heads.entry(head).or_insert_with_key(|head| {
+                self.new.new_heads.push(head.clone());
+                next
+            });
+        }
         for (change, revision) in changes[1..].iter_mut().zip(&node.revisions) {
-            change.target = revision
-                .target
-                .map(|(variable, cause)| [variable as i64, self.rule(cause), index(cause.other)]);
             change.queued.clone_from(&revision.queued);
         }
         if is_whole {
@@ -160,30 +180,71 @@ impl<'a> EntryWriter<'a> {
         }
         let solution =
             node.solved.then(|| self.answer(node.is_answer, changes.last_mut().expect("there is a first")));
-        let words = |(variable, values): &(usize, Domain)| {
-            (*variable, self.problem.variables.membership(*variable, values))
-        };
-        let is_in_turn = std::mem::replace(&mut self.next_step, visit.before.steps + changes.len() as u64)
-            == visit.before.steps;
+        let is_in_turn = self.next_step == visit.before.steps;
+        self.next_step = visit.before.steps + changes.len() as u64;
         Entry {
             depth: node.depth,
+            checks: node.checks,
+            change: changes.remove(0),
+            revisions: changes,
+            solution,
+            repair: visit.values.as_ref().map(|values| self.assignment(node, values)),
+            before: (!is_in_turn).then_some(visit.before),
+            new: std::mem::take(&mut self.new),
+        }
+    }
+
+    /// Moves to a node and takes its decision. It gives the variables that this leaves with one value.
+    fn enter(&mut self, Visit { node, values, .. }: &Visit) -> Vec<usize> {
+        self.domains.enter(node.depth);
+        for (variable, value) in values.iter().flatten().enumerate() {
+            if let &Some(value) = value {
+                self.domains.narrow(variable, &[value].into());
+            }
+        }
+        let mut settled = Vec::new();
+        if node.depth == 0 || values.is_some() {
+            let domains = &self.domains.current;
+            settled.extend((0..domains.len()).filter(|&variable| domains[variable].single().is_some()));
+        } else if let Some(decision) = node.decision {
+            self.narrow(decision.index(), &decision.allowed(), &mut settled);
+        }
+        settled
+    }
+
+    /// The node's own head, and one for each revision. The last sentence also tells how the node ends.
+    fn heads_of(&self, node: &Node, stages: &[&[Removed]]) -> Vec<Head> {
+        let wording = &self.problem.wording;
+        let Words { going_back, title, ending, lesson } = wording.words(node);
+        let blamed = node.nogood.iter().flatten().map(|&(variable, _)| variable).collect();
+        let mut heads = vec![Head {
+            sentence: going_back.map_or_else(String::new, |going_back| going_back + "; ") + &title,
+            title,
             decision: node
                 .decision
                 .map(|decision| [decision.index() as i64, decision.atom as i64, decision.value]),
             jumped: node.jumped,
-            checks: node.checks,
-            change: changes.remove(0),
-            revisions: changes,
-            nogood: node.nogood.as_ref().map(|nogood| nogood.iter().map(words).collect()),
-            failure: node
-                .failure
-                .map(|(cause, emptied)| [index(emptied), self.rule(cause), index(cause.other)]),
-            solution,
-            repair: visit.repair.as_ref().map(|repair| self.assignment(repair)),
-            before: (!is_in_turn).then_some(visit.before),
-            new_rules: std::mem::take(&mut self.new_rules),
-            new_shapes: std::mem::take(&mut self.new_shapes),
+            failure: node.failure.map(|(cause, emptied)| [index(emptied), index(cause.other)]),
+            nogood: wording.nogood(node).map(|conditions| (format!("{{{}}}", conditions.join(", ")), blamed)),
+            target: None,
+        }];
+        heads.extend(node.revisions.iter().zip(&stages[1..]).map(|(revised, removed)| Head {
+            sentence: wording.revision(revised, removed),
+            target: revised.target.map(|(variable, cause)| [variable as i64, index(cause.other)]),
+            ..Head::default()
+        }));
+        for (stage, Head { sentence, .. }) in heads.iter_mut().enumerate() {
+            let is_last = stage + 1 == stages.len();
+            let outcome = if is_last && ending.is_some() { ending.clone() } else { summary(stages[stage]) };
+            if let Some(outcome) = outcome {
+                sentence.extend([": ", &outcome]);
+            }
+            if is_last && let Some(lesson) = &lesson {
+                sentence.extend(["; ", lesson]);
+            }
+            sentence.push('.');
         }
+        heads
     }
 
     fn narrow(&mut self, variable: usize, allowed: &Domain, settled: &mut Vec<usize>) {
@@ -194,17 +255,16 @@ impl<'a> EntryWriter<'a> {
         }
     }
 
-    fn change(&mut self, removals: &[(usize, Domain, Cause)], mut settled: Vec<usize>) -> Change {
+    fn change(&mut self, node: &Node, removals: &[Removed], mut settled: Vec<usize>) -> Change {
         let mut change = Change::default();
-        for &(variable, ref values, cause) in removals {
+        for removed @ &(variable, ref values, _) in removals {
             self.narrow(variable, &values.complement(), &mut settled);
-            let rule = self.rule(cause);
-            change.removals.extend(
-                values
-                    .ranges()
-                    .iter()
-                    .map(|&(low, high)| [variable as i64, low, high, rule, index(cause.other)]),
-            );
+            let next = self.removals.len();
+            change.removed.push(*self.removals.entry((removed.clone(), node.to_beat)).or_insert_with(|| {
+                let line = self.problem.wording.removal(removed, node).line;
+                self.new.new_removals.push((variable, values.ranges().to_vec(), line));
+                next
+            }));
         }
         change.shapes = self.draw(&settled, None);
         change
@@ -215,9 +275,10 @@ impl<'a> EntryWriter<'a> {
         let Some(live) = &self.problem.live else { return Vec::new() };
         let fixed = |variable: usize| self.domains.current[variable].single();
         let mut paint = |part: usize| {
-            let (shape, next) = (live.shape(part, &fixed, solution)?, self.shapes.len());
+            let shape = live.shape(part, &fixed, solution)?;
+            let next = self.shapes.len();
             let number = *self.shapes.entry(shape.layers.clone()).or_insert(next);
-            self.new_shapes.extend((number == next).then_some(shape));
+            self.new.new_shapes.extend((number == next).then_some(shape));
             Some(number)
         };
         if solution.is_some() {
@@ -230,24 +291,13 @@ impl<'a> EntryWriter<'a> {
         live.due(settled, &fixed).into_iter().filter_map(shape).collect()
     }
 
-    fn rule(&mut self, Cause { origin, .. }: Cause) -> i64 {
-        if !self.rules.contains_key(&origin)
-            && let Some(name) = rule_name(self.problem.solver.model(), &self.problem.variables, origin)
-        {
-            self.rules.insert(origin, self.rules.len());
-            self.new_rules.push(name);
-        }
-        index(self.rules.get(&origin).copied())
-    }
-
     fn answer(&mut self, counts: bool, change: &mut Change) -> Answer {
         let model = self.problem.solver.model();
         let values =
             Vec::from_iter(self.domains.current.iter().map(|domain| domain.bounds().unwrap_or_default().0));
         let solution = Solution::new(&model.variables, values);
         change.shapes.extend(self.draw(&[], Some(&solution)));
-        let objective =
-            model.objective_value(&solution).filter(|_| self.problem.goal.question() == Question::Best);
+        let objective = self.problem.wording.model.objective_value(&solution);
         Answer {
             counts,
             caption: self.problem.caption(&solution),
@@ -255,10 +305,11 @@ impl<'a> EntryWriter<'a> {
         }
     }
 
-    fn assignment<'f>(&self, Repair { values, moved }: &'f Repair) -> Assignment<'f> {
+    fn assignment<'f>(&self, node: &Node, values: &'f [Option<i64>]) -> Assignment<'f> {
         let constraints = &self.problem.solver.model().constraints;
         let broken = || {
-            let (mut variables, mut count) = (Vec::new(), 0);
+            let mut variables = Vec::new();
+            let mut count = 0;
             let mut check = |part: &Constraint| {
                 let scope = part.scope();
                 if scope.iter().all(|&variable| values[variable].is_some())
@@ -273,11 +324,11 @@ impl<'a> EntryWriter<'a> {
             variables.dedup();
             (variables, count)
         };
+        let moved = if let Some(Event::Move(moved)) = &node.event { Some(moved) } else { None };
         Assignment {
             values,
-            from: moved.as_ref().and_then(|moved| moved.from),
-            partner: moved.as_ref().and_then(|moved| moved.partner),
-            conflicts: moved.as_ref().map_or(0.0, |moved| moved.conflicts as f64),
+            partner: moved.and_then(|moved| moved.partner),
+            conflicts: moved.map_or(0.0, |moved| moved.conflicts as f64),
             broken: (constraints.iter().map(Constraint::part_count).sum::<u64>() <= MAX_CHECKED_PARTS)
                 .then(broken),
         }

@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Solver, Stop};
 
 /// The explorer records at most this many nodes of each strategy.
 const MAX_RECORDED_NODES: u64 = 200_000;
-/// And visits of at most this weight, which is some 100 MB while they are held.
+/// And nodes of at most this weight, which is some 100 MB while they are held.
 const MAX_RECORDED_WEIGHT: usize = 1_500_000;
 /// Unless there is a node limit, a search is followed this far past its recording, to show how it ends.
 const MAX_FOLLOWED_NODES: u64 = 1_000_000;
@@ -67,10 +67,12 @@ pub fn explore(
     let mut runs = vec![Vec::new(); strategies.len()];
     // The stronger strategies come later and need less, so they go first and leave the rest of their share.
     for (index, &strategy) in strategies.iter().enumerate().rev() {
+        // The last is on show when the page opens, and gets a double share.
+        let share = if index + 1 == strategies.len() { 2 * room / (index + 2) } else { room / (index + 1) };
         runs[index] = match Recording::limited(&problem, strategy, LOCAL_PATIENCE, |options| {
             with_default_limit(options, DEFAULT_LIMIT)
         }) {
-            Ok(recording) => Excerpt::of(recording, limits).packed(&problem, room / (index + 1)),
+            Ok(recording) => Excerpt::of(recording, limits).packed(&problem, share),
             Err(error) if error.kind() == ErrorKind::TooLarge && strategies.len() > 1 => {
                 page::compressed(serde_json::json!({ "refusal": error.to_string() }).to_string().as_bytes())
             }
@@ -94,7 +96,8 @@ struct Excerpt {
 
 impl Excerpt {
     fn of(mut recording: Recording, limits: &Limits) -> Self {
-        let (mut opening, mut weight) = (vec![Rc::clone(recording.latest())], 0);
+        let mut opening = vec![Rc::clone(recording.latest())];
+        let mut weight = 0;
         while let Some(visit) = recording.next_visit() {
             let nodes = visit.after().nodes;
             weight = visit.weight().saturating_add(weight);
@@ -131,7 +134,9 @@ impl Excerpt {
         landmarks: &[Rc<Visit>],
         room: usize,
     ) -> Option<Vec<u8>> {
-        let (mut writer, mut lines, started) = (EntryWriter::new(problem), String::new(), Instant::now());
+        let started = Instant::now();
+        let mut writer = EntryWriter::new(problem);
+        let mut lines = String::new();
         let mut packer = DeflateEncoder::new(Vec::new(), Compression::new(4));
         for visit in &self.opening {
             writer.write(visit, &mut lines);

@@ -23,13 +23,13 @@ mod plot;
 mod problem;
 mod recorder;
 mod recording;
-mod repairs;
 mod step;
 mod strategy;
 mod table;
 mod trace;
 mod visit;
 mod watch;
+mod wording;
 
 pub use compare::{Row, compare};
 pub use explore::explore;

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::wording::Wording;
 use super::{Goal, Layout, Strategy};
 use crate::model::Variables;
 use crate::picture::{LivePicture, Picture, View};
-use crate::run::Question;
-use crate::{Error, ErrorKind, Model, Solution, Solver};
+use crate::{Error, ErrorKind, Model, Propagation, Solution, Solver};
 
 const MAX_DRAWN_VARIABLES: usize = 5000;
 /// A constraint graph of more variables and constraints than these cannot be read.
@@ -26,6 +26,7 @@ pub struct PageProblem {
     pub(super) goal: Goal,
     /// The model's variables, named as its picture counts.
     pub(super) variables: Arc<Variables>,
+    pub(super) wording: Wording,
     picture: Option<Picture>,
     /// A picture that is too large to draw is left out.
     pub(super) live: Option<Arc<LivePicture>>,
@@ -54,7 +55,8 @@ impl PageProblem {
                 Err(error) if error.kind() == ErrorKind::TooLarge => None,
                 live => live?.map(Arc::new),
             };
-        Ok(Self { solver: solver.clone(), goal: goal.of(solver.model()), variables, picture, live })
+        let wording = Wording::new(solver.model(), &variables, goal);
+        Ok(Self { solver: solver.clone(), goal: goal.of(solver.model()), variables, wording, picture, live })
     }
 
     /// The strategies of the playground that can pursue the goal.
@@ -67,12 +69,13 @@ impl PageProblem {
 
     /// JSON of the type `Problem` in `page/data.js`.
     pub fn describe(&self, title: &str, strategies: &[Strategy]) -> String {
-        let (model, variables) = (self.solver.model(), &self.variables);
+        let variables = &self.variables;
         let words = |(index, domain): (usize, &crate::Domain)| {
             let word = |value| (format!("{value}"), variables.word(index, value).into());
             variables.is_labelled(index).then(|| Value::Object(domain.values().map(word).collect()))
         };
-        let objective = model.objective.as_ref().filter(|_| self.goal.question() == Question::Best);
+        let objective = self.wording.model.objective.as_ref();
+        let position = |propagation| strategies.iter().position(|&own| own == Strategy::new(propagation));
         json!({
             "title": title,
             "wanted": self.goal.limit().map(|limit| limit as f64),
@@ -83,6 +86,8 @@ impl PageProblem {
             "picture": self.live.as_ref().map(|live| &live.view),
             "graph": self.constraint_graph(),
             "strategies": Vec::from_iter(strategies.iter().map(|&strategy| describe_strategy(strategy))),
+            "watchedAtFirst": [position(Propagation::None), position(Propagation::Forward)],
+            "byHandAtFirst": [position(Propagation::Forward), position(Propagation::Arc)],
         })
         .to_string()
     }

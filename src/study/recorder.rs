@@ -7,12 +7,11 @@ use rustc_hash::FxHashMap;
 use super::domains::Domains;
 use super::watch::Record;
 use crate::Solver;
-use crate::domain::Domain;
-use crate::model::{Model, Variables};
-use crate::run::{Cause, Decision, Nogood, Observer, Origin};
+use crate::domain::{Domain, saturate};
+use crate::local::Event;
+use crate::model::Objective;
+use crate::run::{Atom, Cause, Decision, Nogood, Observer, Origin};
 
-/// A rule on one variable is worked out at the root for domains up to this size, so that it can be named.
-const MAX_EXPLAINED: u64 = 1 << 12;
 /// Past this many removals in one node, those with the same variable and cause are joined. Otherwise bounds that
 /// creep, as in `x < y, y < x`, would fill the memory.
 const MAX_SEPARATE_REMOVALS: usize = 1000;
@@ -23,19 +22,33 @@ const MAX_ARC_EVENTS: usize = 200_000;
 /// A variable, and the one that it is revised against.
 pub(super) type Arc = (usize, usize);
 
+/// A variable, the values that it loses, and why.
+pub(super) type Removed = (usize, Domain, Cause);
+
 /// A node of the search tree: the root, a restart, a decision or a nogood put to use, with all that followed from it.
+/// Each step of min-conflicts is a node just below the root.
 #[derive(Default)]
 pub(super) struct Node {
     pub depth: usize,
     pub decision: Option<Decision>,
-    /// Whether the search got here by a jump.
+    /// What min-conflicts did.
+    pub event: Option<Event>,
+    /// The latest decision that it lies under.
+    pub decision_above: Option<Decision>,
+    /// Whether the search got here from a deeper node, and whether by a jump.
+    pub went_back: bool,
     pub jumped: bool,
-    pub removals: Vec<(usize, Domain, Cause)>,
+    /// The objective's value in the last solution before it, and in its own.
+    pub to_beat: Option<i64>,
+    pub score: Option<i64>,
+    pub removals: Vec<Removed>,
     /// The arcs that AC-3 begins with, and what it does, if that is wanted.
     pub queue: Vec<Arc>,
-    pub revisions: Vec<Revision>,
+    pub revisions: Vec<Revised>,
     /// Why it failed, and the variable that was left with no value.
     pub failure: Option<(Cause, Option<usize>)>,
+    /// Whether a person has chosen a value that had gone already.
+    pub is_ruled_out: bool,
     pub nogood: Option<Nogood>,
     pub solved: bool,
     /// Whether it is a solution that counts, and not another form of one that does.
@@ -43,7 +56,7 @@ pub(super) struct Node {
     pub checks: u64,
 }
 
-pub(super) struct Revision {
+pub(super) struct Revised {
     /// The variable, and what it is revised against. `None` stands for all those past the limit.
     pub target: Option<(usize, Cause)>,
     /// Where its removals begin among the node's.
@@ -52,13 +65,34 @@ pub(super) struct Revision {
 }
 
 impl Node {
+    /// The node of a record, which may be the first of its search.
+    pub fn of(record: Record, is_first: bool) -> Self {
+        let event = match record {
+            Record::Node(node) => return *node,
+            Record::Local(event) => event,
+        };
+        let mut node = Self { depth: usize::from(!is_first), ..Self::default() };
+        match &event {
+            Event::Start => {}
+            Event::Move(moved) => {
+                node.decision = Some(Decision::new(moved.variable, Atom::Equal, moved.to));
+                node.failure = (moved.conflicts > 0).then_some((Cause::default(), None));
+            }
+            Event::Solved => {
+                node.solved = true;
+                node.is_answer = true;
+            }
+        }
+        Self { event: Some(event), ..node }
+    }
+
     /// Whether the statistics count it, as they do not the root and restarts.
     pub fn is_counted(&self) -> bool {
         self.decision.is_some() || self.jumped
     }
 
     /// The removals before the first revision, and then those of each.
-    pub fn stages(&self) -> impl Iterator<Item = &[(usize, Domain, Cause)]> {
+    pub fn stages(&self) -> impl Iterator<Item = &[Removed]> {
         let starts = self.revisions.iter().map(|revision| revision.first_removal);
         let ends = starts.clone().chain([self.removals.len()]);
         [0].into_iter().chain(starts).zip(ends).map(|(start, end)| &self.removals[start..end])
@@ -74,6 +108,11 @@ pub(super) struct Recorder {
     /// Which of the node's removals takes the further ones of a variable and a cause.
     joined: FxHashMap<(usize, Cause), usize>,
     jumped: bool,
+    /// For each node on the current path, the latest decision down to it.
+    path: Vec<Option<Decision>>,
+    objective: Option<Objective>,
+    /// Its value in the last solution.
+    reached: Option<i64>,
     shows_arcs: bool,
     arc_events: usize,
     sink: Sender<Record>,
@@ -82,23 +121,25 @@ pub(super) struct Recorder {
 impl Recorder {
     /// Begins the root with what the givens and the rules on one variable remove.
     pub fn new(solver: &Solver, shows_arcs: bool, sink: Sender<Record>) -> Self {
-        let (model, node, joined) = (solver.model(), Node::default(), FxHashMap::default());
-        let domains = Domains::of(model);
-        let mut recorder =
-            Self { domains, node, is_sent: false, joined, jumped: false, shows_arcs, arc_events: 0, sink };
+        let model = solver.model();
+        let mut recorder = Self {
+            domains: Domains::of(model),
+            node: Node::default(),
+            is_sent: false,
+            joined: FxHashMap::default(),
+            jumped: false,
+            path: vec![None],
+            objective: model.objective.clone(),
+            reached: None,
+            shows_arcs,
+            arc_events: 0,
+            sink,
+        };
         for clue in solver.decisions() {
             recorder.restrict(clue.index(), &clue.allowed(), Cause::of(Origin::Given));
         }
-        for (constraint, position) in model.constraints.iter().zip(0..) {
-            if let [variable] = constraint.scope()[..]
-                && recorder.domains()[variable].size() <= MAX_EXPLAINED
-            {
-                let allowed = recorder.domains()[variable]
-                    .values()
-                    .filter(|&value| constraint.holds(&|_| value))
-                    .collect();
-                recorder.restrict(variable, &allowed, Cause::of(Origin::Constraint(position)));
-            }
+        for (position, variable, allowed) in model.unary_rules() {
+            recorder.restrict(variable, &allowed, Cause::of(Origin::Constraint(position)));
         }
         recorder
     }
@@ -111,12 +152,13 @@ impl Recorder {
         if !std::mem::replace(&mut self.is_sent, true) {
             _ = self.sink.send(Record::Node(std::mem::take(&mut self.node).into()));
         }
-        (self.joined, self.arc_events) = (FxHashMap::default(), 0);
+        self.joined = FxHashMap::default();
+        self.arc_events = 0;
     }
 
     fn begin_revision(&mut self, target: Option<(usize, Cause)>) {
         self.joined.clear();
-        self.node.revisions.push(Revision {
+        self.node.revisions.push(Revised {
             target,
             first_removal: self.node.removals.len(),
             queued: Vec::new(),
@@ -145,7 +187,17 @@ impl Observer for Recorder {
     fn enter(&mut self, depth: usize, decision: Option<Decision>) {
         self.finish_node();
         self.domains.enter(depth);
-        self.node = Node { depth, decision, jumped: std::mem::take(&mut self.jumped), ..Node::default() };
+        self.node = Node {
+            depth,
+            decision,
+            decision_above: self.path[depth - 1],
+            went_back: depth + 1 < self.path.len(),
+            jumped: std::mem::take(&mut self.jumped),
+            to_beat: self.reached,
+            ..Node::default()
+        };
+        self.path.truncate(depth);
+        self.path.push(decision.or(self.node.decision_above));
         self.is_sent = false;
         if let Some(decision) = decision {
             self.domains.narrow(decision.index(), &decision.allowed());
@@ -202,24 +254,14 @@ impl Observer for Recorder {
     }
 
     fn solved(&mut self) {
+        let value = |variable: usize| self.domains.current[variable].bounds().unwrap_or_default().0;
+        self.reached = self.objective.as_ref().and_then(|goal| goal.term.evaluate(&value)).map(saturate);
+        self.node.score = self.reached;
         self.node.solved = true;
         self.finish_node();
     }
 
     fn jump(&mut self) {
         self.jumped = true;
-    }
-}
-
-/// What to call the origin of a removal or a failure, if it is known.
-pub(super) fn rule_name(model: &Model, variables: &Variables, origin: Origin) -> Option<String> {
-    match origin {
-        Origin::Constraint(position) | Origin::Shared(position) => {
-            Some(variables.describe(&model.constraints[position as usize]))
-        }
-        Origin::Objective => Some("the objective".into()),
-        Origin::Given => Some("a given".into()),
-        Origin::Nogood => Some("the nogood".into()),
-        Origin::Unknown => None,
     }
 }

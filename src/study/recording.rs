@@ -1,4 +1,4 @@
-//! A search that is run for the page, a visit at a time and in bounded memory.
+//! A search that is run for the page, a node at a time and in bounded memory.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -7,11 +7,10 @@ use serde_json::json;
 
 use super::entries::EntryWriter;
 use super::recorder::Node;
-use super::visit::{Repair, Tally, Visit};
-use super::watch::{Record, Watch};
+use super::visit::{Tally, Visit};
+use super::watch::Watch;
 use super::{PageProblem, Strategy};
 use crate::local::{Event, Patience};
-use crate::run::{Atom, Cause, Decision};
 use crate::{Error, Options, Stop};
 
 /// Every node of the current path is kept, so a search is followed no deeper than this.
@@ -56,7 +55,7 @@ impl Recording {
             // Min-conflicts has nothing to tell of a model that it gives up at once.
             recording.keep(Visit {
                 node: Node::default(),
-                repair: None,
+                values: None,
                 parent: None,
                 before: Tally::default(),
             });
@@ -84,10 +83,8 @@ impl Recording {
     }
 
     pub(super) fn next_visit(&mut self) -> Option<Rc<Visit>> {
-        let (node, repair) = match self.watch.next()? {
-            Record::Node(node) => (*node, None),
-            Record::Local(event) => self.repaired(event),
-        };
+        let node = Node::of(self.watch.next()?, self.history.is_empty());
+        let values = node.event.as_ref().map(|event| self.values_after(event));
         if node.depth > MAX_DEPTH {
             self.watch.stop(Stop::TooLarge);
             return None;
@@ -97,7 +94,7 @@ impl Recording {
             parent = visit.parent.as_ref();
         }
         let before = self.history.back().map_or(Tally::default(), |visit| visit.after());
-        Some(self.keep(Visit { node, repair, parent: parent.cloned(), before }))
+        Some(self.keep(Visit { node, values, parent: parent.cloned(), before }))
     }
 
     fn keep(&mut self, visit: Visit) -> Rc<Visit> {
@@ -115,25 +112,18 @@ impl Recording {
         visit
     }
 
-    /// A step of min-conflicts as a node just below the root.
-    fn repaired(&self, event: Event) -> (Node, Option<Repair>) {
-        let mut node = Node { depth: usize::from(!self.history.is_empty()), ..Node::default() };
-        let earlier = self
-            .history
-            .back()
-            .and_then(|visit| visit.repair.as_ref())
-            .filter(|_| !matches!(event, Event::Start));
-        let mut values = earlier
-            .map_or_else(|| vec![None; self.problem.variables.len()].into(), |repair| repair.values.clone());
-        (node.solved, node.is_answer) = (matches!(event, Event::Solved), matches!(event, Event::Solved));
-        let Event::Move(moved) = event else { return (node, Some(Repair { values, moved: None })) };
-        values[moved.variable] = Some(moved.to);
-        if let Some(partner) = moved.partner {
-            values[partner] = moved.from;
+    fn values_after(&self, event: &Event) -> Box<[Option<i64>]> {
+        let mut values = match (event, self.history.back().and_then(|visit| visit.values.as_ref())) {
+            (Event::Start, _) | (_, None) => vec![None; self.problem.variables.len()].into(),
+            (_, Some(earlier)) => earlier.clone(),
+        };
+        if let Event::Move(moved) = event {
+            values[moved.variable] = Some(moved.to);
+            if let Some(partner) = moved.partner {
+                values[partner] = moved.from;
+            }
         }
-        node.decision = Some(Decision::new(moved.variable, Atom::Equal, moved.to));
-        node.failure = (moved.conflicts > 0).then_some((Cause::default(), None));
-        (node, Some(Repair { values, moved: Some(moved) }))
+        values
     }
 
     pub(super) fn stop(&mut self, stop: Stop) {
@@ -156,8 +146,11 @@ impl Recording {
     /// The latest solution and the latest nodes, with the nodes above them; and if `looks_ahead`, as many further nodes
     /// as a page takes in at once. That is JSON Lines of the type `Entry` in `page/data.js`, and then an `Ending`.
     pub fn window(&mut self, looks_ahead: bool) -> String {
-        let (problem, first) = (self.problem.clone(), self.history[0].before.steps);
-        let (mut writer, mut lines, mut weight) = (EntryWriter::new(&problem), String::new(), 0);
+        let problem = self.problem.clone();
+        let first = self.history[0].before.steps;
+        let mut writer = EntryWriter::new(&problem);
+        let mut lines = String::new();
+        let mut weight = 0;
         for visit in self.answer.iter().filter(|answer| answer.before.steps < first).chain(&self.history) {
             writer.write(visit, &mut lines);
         }

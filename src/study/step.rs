@@ -33,6 +33,9 @@ pub struct Step {
     pub back_to: Option<String>,
     /// Whether on its way back it jumped over whatever had no part in the failure.
     pub jumped: bool,
+    /// Once a search for the best has a solution, the formula that a better one obeys. The step speaks only of those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<String>,
     /// What propagation removed.
     pub removals: Vec<Removal>,
     /// For [`trace_arcs`](super::trace_arcs), the arcs that AC-3 begins with: each a variable, and the one that it is
@@ -42,7 +45,8 @@ pub struct Step {
     /// And what it does with them. Their removals are the last of the node's.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub revisions: Vec<Revision>,
-    /// What clause learning has learned from this dead end: conditions that cannot all hold.
+    /// What clause learning has learned from this dead end: conditions that no solution has all of. The bound, if
+    /// there is one, is the last of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nogood: Option<Vec<String>>,
     /// The checks that it took.
@@ -50,6 +54,17 @@ pub struct Step {
     /// How it ended.
     #[serde(flatten)]
     pub ending: Ending,
+    #[serde(skip)]
+    pub(super) words: Words,
+}
+
+/// The phrases of a step, in order. A trace sets them on lines, and the page joins them into a sentence.
+#[derive(Clone, Debug)]
+pub(super) struct Words {
+    pub going_back: Option<String>,
+    pub title: String,
+    pub ending: Option<String>,
+    pub lesson: Option<String>,
 }
 
 /// One arc that AC-3 has taken from the head of its queue, or a wider constraint that filters its last open variable.
@@ -66,6 +81,8 @@ pub struct Revision {
     pub removals: Vec<Removal>,
     /// The arcs that then joined the queue.
     pub queued: Vec<(String, String)>,
+    #[serde(skip)]
+    pub(super) heading: String,
 }
 
 /// Values that one rule removed from one variable.
@@ -81,9 +98,8 @@ pub struct Removal {
     pub constraint: Option<String>,
     /// The other variable, where the rule was between two.
     pub against: Option<String>,
-    /// The values as a line of text has them.
     #[serde(skip)]
-    pub(super) words: String,
+    pub(super) line: String,
 }
 
 fn ranges<S: serde::Serializer>(values: &Domain, serializer: S) -> Result<S::Ok, S::Error> {
@@ -113,108 +129,52 @@ pub enum Ending {
     },
 }
 
-fn because(constraint: &Option<String>, against: &Option<String>) -> String {
-    let rule = Printable(constraint.as_deref().unwrap_or("propagation"));
-    against.as_deref().map_or_else(|| rule.to_string(), |other| format!("{rule}, with {}", Printable(other)))
-}
-
-impl Removal {
-    fn line(&self) -> String {
-        let Self { variable, words, constraint, against, .. } = self;
-        format!("{} loses {} ({})", Printable(variable), Printable(words), because(constraint, against))
-    }
-}
-
 fn listed(queue: &VecDeque<&(String, String)>) -> String {
     let mut arcs = Vec::from_iter(
         queue.iter().take(MAX_LISTED_ARCS).map(|(variable, other)| format!("{variable} -> {other}")),
     );
-    arcs.extend((queue.len() > arcs.len()).then(|| format!("and {} more", queue.len() - arcs.len())));
-    Printable(&arcs.join(", ")).to_string()
-}
-
-impl Step {
-    /// Each arc on a line, and the queue at first and whenever arcs join it.
-    fn write_revisions(&self, formatter: &mut fmt::Formatter<'_>, indent: &str) -> fmt::Result {
-        let mut queue = VecDeque::from_iter(&self.queue);
-        if !queue.is_empty() {
-            write!(formatter, "\n{indent}  queue: {}", listed(&queue))?;
-        }
-        for Revision { variable, against, constraint, removals, queued } in &self.revisions {
-            let heading = match (variable, against) {
-                (Some(variable), Some(other)) => {
-                    queue.pop_front();
-                    format!("revise {variable} -> {other}")
-                }
-                (Some(variable), None) => {
-                    format!("revise {variable} by {}", constraint.as_deref().unwrap_or("a rule"))
-                }
-                (None, _) => "revise the remaining arcs".into(),
-            };
-            write!(
-                formatter,
-                "\n{indent}  {}{}",
-                Printable(&heading),
-                if removals.is_empty() { ": removes nothing" } else { "" }
-            )?;
-            removals.iter().try_for_each(|removal| write!(formatter, "\n{indent}    {}", removal.line()))?;
-            queue.extend(queued);
-            if !queued.is_empty() {
-                write!(formatter, "\n{indent}    queue: {}", listed(&queue))?;
-            }
-        }
-        Ok(())
+    if queue.len() > arcs.len() {
+        arcs.push(format!("and {} more", queue.len() - arcs.len()));
     }
-
-    /// The step in a few words.
-    pub(super) fn title(&self) -> &str {
-        self.action.as_deref().or(self.decision.as_deref()).unwrap_or(if self.depth == 0 {
-            "start"
-        } else if self.jumped {
-            "apply the nogood"
-        } else {
-            "restart"
-        })
-    }
+    format!("queue: {}", arcs.join(", "))
 }
 
 impl fmt::Display for Step {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Words { going_back, title, ending, lesson } = &self.words;
         let indent = "  ".repeat(self.depth.saturating_sub(1).min(MAX_INDENT));
-        if let Some(place) = &self.back_to {
-            writeln!(
-                formatter,
-                "{indent}{} to {}",
-                if self.jumped { "jump back" } else { "back" },
-                Printable(place)
-            )?;
+        if let Some(going_back) = going_back {
+            writeln!(formatter, "{indent}{}", Printable(going_back))?;
         }
-        write!(
-            formatter,
-            "{indent}{}{}",
-            if self.decision.is_some() && self.action.is_none() { "try " } else { "" },
-            Printable(self.title())
-        )?;
+        write!(formatter, "{indent}{}", Printable(title))?;
+        let is_bare = self.removals.is_empty() && self.revisions.is_empty();
+        if is_bare && let Some(ending) = ending {
+            write!(formatter, ": {}", Printable(ending))?;
+        }
+        let mut line = |inset: &str, text: &str| write!(formatter, "\n{indent}{inset}{}", Printable(text));
         let revised: usize = self.revisions.iter().map(|revision| revision.removals.len()).sum();
         for removal in &self.removals[..self.removals.len().saturating_sub(revised)] {
-            write!(formatter, "\n{indent}  {}", removal.line())?;
+            line("  ", &removal.line)?;
         }
-        self.write_revisions(formatter, &indent)?;
-        let is_bare = self.removals.is_empty() && self.revisions.is_empty();
-        let next = if is_bare { ": ".into() } else { format!("\n{indent}  ") };
-        match &self.ending {
-            Ending::Consistent | Ending::Conflicted => Ok(()),
-            Ending::Solution => write!(formatter, "{next}solution"),
-            Ending::Failure { emptied: Some(variable), .. } => {
-                write!(formatter, "{next}fails: {} has no value left", Printable(variable))
+        // The queue is shown at first, and whenever arcs join it.
+        let mut queue = VecDeque::from_iter(&self.queue);
+        if !queue.is_empty() {
+            line("  ", &listed(&queue))?;
+        }
+        for Revision { against, removals, queued, heading, .. } in &self.revisions {
+            if against.is_some() {
+                queue.pop_front();
             }
-            Ending::Failure { constraint, against, .. } => {
-                write!(formatter, "{next}fails ({})", because(constraint, against))
+            line("  ", heading)?;
+            removals.iter().try_for_each(|removal| line("    ", &removal.line))?;
+            queue.extend(queued);
+            if !queued.is_empty() {
+                line("    ", &listed(&queue))?;
             }
-        }?;
-        let learned = self.nogood.as_ref().map(|nogood| nogood.join(", "));
-        learned.map_or(Ok(()), |nogood| {
-            write!(formatter, "\n{indent}  learn the nogood {{{}}}", Printable(&nogood))
-        })
+        }
+        if !is_bare && let Some(ending) = ending {
+            line("  ", ending)?;
+        }
+        lesson.iter().try_for_each(|lesson| line("  ", lesson))
     }
 }

@@ -2,19 +2,21 @@
 
 use std::io;
 
-use super::recorder::{Arc, Node, rule_name};
-use super::watch::{Record, Watch};
-use super::{Ending, Goal, Removal, Revision, Step, repairs};
-use crate::run::{Atom, Cause, Decision, Question};
-use crate::{Domain, Engine, Error, ErrorKind, Model, Outcome, Propagation, Solver};
+use super::recorder::Node;
+use super::step::Words;
+use super::watch::Watch;
+use super::wording::Wording;
+use super::{Ending, Goal, Step};
+use crate::run::Question;
+use crate::{Engine, Error, ErrorKind, Outcome, Propagation, Solver};
 
 /// A lazy iterator of the steps of one search.
 pub struct Trace {
-    model: Model,
+    wording: Wording,
     watch: Watch,
     outcome: Option<Outcome<()>>,
-    /// The nodes on the current path, each with its number and the latest decision that it lies under.
-    path: Vec<(u64, Option<Decision>)>,
+    /// The numbers of the nodes on the current path.
+    path: Vec<u64>,
     count: u64,
 }
 
@@ -34,12 +36,12 @@ pub struct Trace {
 /// ```
 pub fn trace(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
     if !solver.is_local() {
-        return Ok(Trace::new(solver, Watch::tree(&solver.for_study(|options| options)?, goal, false)));
+        return Ok(Trace::new(solver, goal, Watch::tree(&solver.for_study(|options| options)?, goal, false)));
     }
     if !goal.is_one_solution(solver.model()) {
         solver.check(Question::Count)?;
     }
-    Ok(Trace::new(solver, Watch::repairs(solver, solver.patience())))
+    Ok(Trace::new(solver, goal, Watch::repairs(solver, solver.patience())))
 }
 
 /// The same for arc consistency, with AC-3's queue and each arc that it revises. It is an error if the solver's options
@@ -55,12 +57,13 @@ pub fn trace_arcs(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
         ));
     }
     let solver = solver.for_study(|options| options.propagation(Propagation::Arc))?;
-    Ok(Trace::new(&solver, Watch::tree(&solver, goal, true)))
+    Ok(Trace::new(&solver, goal, Watch::tree(&solver, goal, true)))
 }
 
 impl Trace {
-    fn new(solver: &Solver, watch: Watch) -> Self {
-        Self { model: solver.model().clone(), watch, outcome: None, path: Vec::new(), count: 0 }
+    fn new(solver: &Solver, goal: Goal, watch: Watch) -> Self {
+        let wording = Wording::new(solver.model(), &solver.model().variables, goal);
+        Self { wording, watch, outcome: None, path: Vec::new(), count: 0 }
     }
 
     /// Whether a limit stopped the search, and its statistics, once the last step has been taken.
@@ -81,96 +84,20 @@ impl Trace {
             "digraph search {{\n  ordering=out;\n  node [shape=box, style=rounded, fontname=\"sans-serif\"];"
         )?;
         for step in self {
-            let (remark, style) = match &step.ending {
-                Ending::Consistent | Ending::Conflicted => (String::new(), ""),
-                Ending::Solution => ("\\nsolution".into(), ", color=darkgreen, peripheries=2"),
-                Ending::Failure { constraint, emptied, .. } => {
-                    let reason =
-                        emptied.as_ref().map(|variable| format!("{variable} emptied")).or(constraint.clone());
-                    (
-                        format!("\\n{}", quoted(reason.as_deref().unwrap_or("fails"))),
-                        ", color=firebrick, style=dashed",
-                    )
-                }
+            let style = match step.ending {
+                Ending::Consistent | Ending::Conflicted => "",
+                Ending::Solution => ", color=darkgreen, peripheries=2",
+                Ending::Failure { .. } => ", color=firebrick, style=dashed",
             };
-            let learned = step
-                .nogood
-                .as_ref()
-                .map_or(String::new(), |nogood| format!("\\nnogood {{{}}}", quoted(&nogood.join(", "))));
-            writeln!(out, "  n{} [label=\"{}{remark}{learned}\"{style}];", step.node, quoted(step.title()))?;
+            let Words { title, ending, lesson, .. } = step.words;
+            let title = step.action.or(step.decision).unwrap_or(title);
+            let lines = [Some(title), ending, lesson].into_iter().flatten().map(|line| quoted(&line));
+            writeln!(out, "  n{} [label=\"{}\"{style}];", step.node, Vec::from_iter(lines).join("\\n"))?;
             if let Some(parent) = step.parent {
                 writeln!(out, "  n{parent} -> n{};", step.node)?;
             }
         }
         writeln!(out, "}}")
-    }
-
-    fn words(&self, decision: Decision) -> String {
-        let variables = &self.model.variables;
-        let sign = match decision.atom {
-            Atom::Equal => "=",
-            Atom::NotEqual => "!=",
-            Atom::AtMost => "<=",
-            Atom::AtLeast => ">=",
-        };
-        format!(
-            "{} {sign} {}",
-            variables.name(decision.index()),
-            variables.value_name(decision.index(), decision.value)
-        )
-    }
-
-    fn step(&mut self, node: &Node) -> Step {
-        let variables = &self.model.variables;
-        let name = |variable: usize| variables.name(variable);
-        let names = |cause: Cause| (rule_name(&self.model, variables, cause.origin), cause.other.map(name));
-        let removal = |&(variable, ref values, cause): &(usize, Domain, Cause)| {
-            let ((constraint, against), words) = (names(cause), variables.values_name(variable, values));
-            Removal { variable: name(variable), words, values: values.clone(), constraint, against }
-        };
-        let arcs = |arcs: &[Arc]| Vec::from_iter(arcs.iter().map(|arc| (name(arc.0), name(arc.1))));
-        let revisions = node.revisions.iter().zip(node.stages().skip(1)).map(|(revision, removals)| {
-            let (constraint, against) = revision.target.map(|target| names(target.1)).unwrap_or_default();
-            let (variable, removals) =
-                (revision.target.map(|target| name(target.0)), removals.iter().map(removal).collect());
-            Revision { variable, against, constraint, removals, queued: arcs(&revision.queued) }
-        });
-        let ending = match node.failure {
-            Some((cause, emptied)) => {
-                let (constraint, against) = names(cause);
-                Ending::Failure { constraint, against, emptied: emptied.map(name) }
-            }
-            None if node.solved => Ending::Solution,
-            None => Ending::Consistent,
-        };
-        let above = node.depth.checked_sub(1).map(|above| self.path[above]);
-        let back_to = match (node.decision, above.and_then(|above| above.1)) {
-            (None, Some(decision)) if node.jumped => Some(self.words(decision)),
-            (None, _) if node.jumped => Some("the start".into()),
-            // The next value of the same variable is no going back.
-            _ if node.depth + 1 >= self.path.len() => None,
-            (decision, _) => Some(decision.map_or("the start".into(), |decision| name(decision.index()))),
-        };
-        let step = Step {
-            node: self.count,
-            parent: above.map(|above| above.0),
-            depth: node.depth,
-            decision: node.decision.map(|decision| self.words(decision)),
-            action: None,
-            back_to,
-            jumped: node.jumped,
-            removals: node.removals.iter().map(removal).collect(),
-            queue: arcs(&node.queue),
-            revisions: revisions.collect(),
-            nogood: node.nogood.as_ref().map(|nogood| {
-                nogood.iter().map(|(variable, values)| variables.membership(*variable, values)).collect()
-            }),
-            checks: node.checks,
-            ending,
-        };
-        self.path.truncate(node.depth);
-        self.path.push((self.count, node.decision.or(above.and_then(|above| above.1))));
-        step
     }
 }
 
@@ -178,14 +105,16 @@ impl Iterator for Trace {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let step = match self.watch.next() {
-            Some(Record::Node(node)) => self.step(&node),
-            Some(Record::Local(event)) => repairs::step(&self.model, self.count, &event),
-            None => {
-                self.outcome.get_or_insert_with(|| self.watch.outcome());
-                return None;
-            }
+        let Some(record) = self.watch.next() else {
+            self.outcome.get_or_insert_with(|| self.watch.outcome());
+            return None;
         };
+        let node = Node::of(record, self.count == 0);
+        self.path.truncate(node.depth);
+        // Each step of min-conflicts follows from the one before.
+        let parent = if node.event.is_some() { self.count.checked_sub(1) } else { self.path.last().copied() };
+        let step = self.wording.step(&node, self.count, parent);
+        self.path.push(self.count);
         self.count += 1;
         Some(step)
     }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::recorder::Node;
-use crate::local::Move;
 
 /// The counts of a search up to some step. Each arc of a node that shows its arcs is a step too.
 #[derive(Clone, Copy, Default, Serialize)]
@@ -17,15 +16,10 @@ pub(super) struct Tally {
     pub solutions: u64,
 }
 
-/// Where min-conflicts stands.
-pub(super) struct Repair {
-    pub values: Box<[Option<i64>]>,
-    pub moved: Option<Move>,
-}
-
 pub(super) struct Visit {
     pub node: Node,
-    pub repair: Option<Repair>,
+    /// For min-conflicts, the value that each variable has.
+    pub values: Option<Box<[Option<i64>]>>,
     pub parent: Option<Rc<Visit>>,
     /// The counts before it.
     pub before: Tally,
@@ -33,7 +27,8 @@ pub(super) struct Visit {
 
 impl Visit {
     pub fn after(&self) -> Tally {
-        let (Tally { steps, nodes, failures, checks, solutions }, node) = (self.before, &self.node);
+        let Tally { steps, nodes, failures, checks, solutions } = self.before;
+        let node = &self.node;
         Tally {
             steps: steps + 1 + node.revisions.len() as u64,
             nodes: nodes + u64::from(node.is_counted()),
@@ -45,7 +40,7 @@ impl Visit {
 
     /// About how much memory it takes, in removals.
     pub fn weight(&self) -> usize {
-        let values = self.repair.as_ref().map_or(0, |repair| repair.values.len() / 4);
+        let values = self.values.as_ref().map_or(0, |values| values.len() / 4);
         3 + self.node.removals.len() + 2 * self.node.revisions.len() + values
     }
 }

@@ -64,10 +64,10 @@ for (const model of [QUEENS, ["sudoku", SUDOKU], [...AUSTRALIA, "--arcs"]]) {
 browse("the board marks a clash and the queen to blame, and has labels", async (visit) => {
   await visit.open(explored(...QUEENS));
   await visit.click("#back", "#forward", "#forward", "#forward", "#back");
-  assert.equal(await visit.text(`${LEFT} .sentence`), "Try row[1] = 0: it clashes with row[0] = 0 under “columns”.");
+  assert.equal(await visit.text(`${LEFT} .sentence`), "Try row[1] = 0: fails (columns, with row[0]).");
   assert.equal((await visit.texts(`${LEFT} .outlines .blamed[data-variable="0"], ${LEFT} .outlines .clash`)).length, 2);
   assert.equal((await visit.texts(`${LEFT} .board text`)).join(""), "012345012345♛♛");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 2: propagation removes \d+ values/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 2: removes \d+ values/);
 });
 
 browse("each side goes through the solutions, and stays put when the other changes", async (visit) => {
@@ -121,9 +121,9 @@ browse("the keyboard reaches the reasons on a board, and walks the tree", async 
   await visit.open(`${explored(...QUEENS)}#step=1`);
   await visit.page.focus(`${RIGHT} .strategy`);
   await visit.press("Tab", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
-  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 0: removed by “columns” with row[0], after row[0] = 0.");
+  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 0: row[3] loses {0} (columns, with row[0]) at “try row[0] = 0”");
   await visit.press("ArrowRight");
-  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 1: still possible.");
+  assert.equal(await visit.text(`${RIGHT} .why li`), "row[3] = 1: still possible");
   await visit.page.focus(`${RIGHT} canvas`);
   await visit.press("ArrowRight", "ArrowDown");
   assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 3/);
@@ -147,7 +147,9 @@ browse("a Sudoku counts from 1 throughout, and has candidates that can be read a
   await visit.open(`${explored("sudoku", SUDOKU)}#step=1`);
   const candidate = `${RIGHT} .marks .open[data-variable="2"]`;
   await visit.page.hover(candidate);
-  assert.ok((await visit.texts(`${RIGHT} .why li`)).includes("1: removed by “row 1” with cell r1c1, after cell r1c1 = 1."));
+  assert.ok(
+    (await visit.texts(`${RIGHT} .why li`)).includes("cell r1c3 loses {1} (row 1, with cell r1c1) at “try cell r1c1 = 1”"),
+  );
   const size = () =>
     visit.page.$eval(`${RIGHT} text.open`, (mark) =>
       mark instanceof SVGTextElement ? Number(mark.getAttribute("font-size")) * (mark.getScreenCTM()?.a ?? 0) : 0,
@@ -163,26 +165,46 @@ browse("a Sudoku counts from 1 throughout, and has candidates that can be read a
 browse("AC-3 shows its queue, and the arcs that remove nothing", async (visit) => {
   await visit.open(explored(...AUSTRALIA, "--arcs"));
   const root = JSON.parse(ferz("trace", ...AUSTRALIA, "--arcs", "--format", "json").stdout.split("\n")[0]);
-  const queue = root.queue.map((/** @type {string[]} */ arc) => arc.join(" → "));
+  const queue = root.queue.map((/** @type {string[]} */ arc) => arc.join(" -> "));
   assert.deepEqual(await visit.texts(`${RIGHT} .queue li`), queue);
   await visit.press("ArrowRight");
-  assert.equal(await visit.text(`${RIGHT} .sentence`), `Revise ${queue[0]}: every value has support, so nothing goes.`);
+  assert.equal(await visit.text(`${RIGHT} .sentence`), `Revise ${queue[0]}: removes nothing.`);
   assert.deepEqual(await visit.texts(`${RIGHT} .queue li`), queue.slice(1));
   await visit.open(`${explored(...AUSTRALIA, "--arcs")}#step=20`);
-  assert.equal(await visit.text(`${RIGHT} .sentence`), "Revise NT → WA: NT loses red; 2 arcs join the queue.");
-  assert.deepEqual(await visit.texts(`${RIGHT} .queue .new`), ["SA → NT", "Q → NT"]);
+  assert.equal(await visit.text(`${RIGHT} .sentence`), "Revise NT -> WA: removes 1 value from 1 variable.");
+  assert.deepEqual(await visit.texts(`${RIGHT} .losses li`), ["NT loses {red} (WA != NT, with WA)"]);
+  assert.deepEqual(await visit.texts(`${RIGHT} .queue .new`), ["SA -> NT", "Q -> NT"]);
 });
 
 browse("clause learning shows each nogood and its jump, and min-conflicts its moves", async (visit) => {
   await visit.open(`${explored("queens", "4", "--engine", "learning")}#step=2`);
-  assert.match(await visit.text(`${RIGHT} .sentence`), /Learn the nogood \{row\[1\] = 2, .*\}\.$/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /; learn the nogood \{row\[1\] = 2, .*\}\.$/);
   await visit.press("ArrowRight");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Jump back to row\[0\] = 0 and apply the nogood/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Jump back to row\[0\] = 0; apply the nogood/);
   assert.equal((await visit.texts(`${RIGHT} .nogoods li`))[0], "{row[0] = 0}");
   await visit.open(`${explored("queens", "8", "--engine", "local")}#step=9`);
-  assert.equal(await visit.text(`${RIGHT} .sentence`), "Move row[7] from 5 to 7, swapping with row[5]: it has 1 conflict.");
+  assert.equal(await visit.text(`${RIGHT} .sentence`), "Move row[7] from 5 to 7, swapping with row[5]: 1 conflict.");
   await visit.press("End");
   assert.equal(await visit.taken(RIGHT), ferz("queens", "8", "--engine", "local", "--format", "line").stdout.trim());
+});
+
+browse("the page says what a trace says, with the bound that each nogood depends on", async (visit) => {
+  writeFileSync(join(scratch, "best.csp"), "A, B, C in 1..4\nall_different(A, B, C)\nmaximise A + B + C");
+  const model = ["csp", join(scratch, "best.csp"), "--engine", "learning"];
+  await visit.open(explored(...model));
+  /** @type {string[]} */
+  const shown = [];
+  for (let isOver = false; !isOver; await visit.press("ArrowRight")) {
+    const sentence = (await visit.text(`${RIGHT} .sentence`)).replace(/: removes .*|\.$/, "");
+    shown.push(...sentence.split(/[;:] /), ...(await visit.texts(`${RIGHT} .losses li`)));
+    isOver = (await visit.text(`${RIGHT} .status`)) === "Finished";
+  }
+  const traced = ferz("trace", ...model)
+    .stdout.trim()
+    .split(/\n *|: /);
+  const sorted = (/** @type {string[]} */ phrases) => phrases.map((phrase) => phrase.toLowerCase()).sort();
+  assert.deepEqual(sorted(shown), sorted(traced));
+  assert.ok((await visit.texts(`${RIGHT} .nogoods li`)).includes("{A = 1, A + B + C > 8}"));
 });
 
 browse("a search ends in words", async (visit) => {
@@ -201,7 +223,7 @@ browse("a search ends in words", async (visit) => {
   }
   assert.deepEqual([await visit.text("#aim"), await visit.text(`${RIGHT} .best b`)], ["Objective: minimise mark[3]", "6"]);
   await visit.click(`${RIGHT} .conclusion button`);
-  assert.match(await visit.text(`${RIGHT} .sentence`), /this solution scores 6, the best so far/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /solution; from now on, mark\[3\] < 6\.$/);
 });
 
 browse(

@@ -26,6 +26,7 @@ async function paste(visit, text) {
 for (const [settings, model] of /** @type {[Record<string, string>, string[]][]} */ ([
   [{ text: "9 2,4", all: "1" }, ["queens", "9", "--place", "2,4", "--all"]],
   [{ text: "8", value: "lcv" }, ["queens", "8", "--value", "lcv"]],
+  [{ text: "7", value: "upper-half" }, ["queens", "7", "--value", "upper-half"]],
   [{ text: "10" }, ["queens", "10"]],
   [{ puzzle: "schedule" }, ["csp", file("examples/csp/schedule.csp")]],
   [{ puzzle: "sudoku" }, ["sudoku", file("examples/puzzles/sudoku.txt")]],
@@ -84,7 +85,7 @@ browse("a typed problem has its error marked in place, and its link restores it"
   assert.equal(await visit.text("#backdrop mark"), "Bee");
   await visit.checkAccessibility();
   await paste(visit, "x, y in {'<b>', é}\nx != y # 100% & more");
-  await visit.until(`${LEFT} .sentence`, /At the start/);
+  await visit.until(`${LEFT} .sentence`, /^Start/);
   await visit.click("#end");
   assert.equal(await visit.text(`${LEFT} .conclusion span`), "Solved. x = <b>, y = é.");
   await visit.page.waitForFunction(() => location.hash.includes("step=3,2"));
@@ -125,19 +126,19 @@ browse("choices by hand propagate as each strategy would", async (visit) => {
   await choose(0, 1);
   await choose(3, 2);
   // The textbook's case in which forward checking sees nothing wrong, and arc consistency does.
-  assert.equal(await visit.text(`${LEFT} .sentence`), "Choose Q = green: propagation removes 3 values from 3 variables.");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Choose Q = green: a dead end/);
+  assert.equal(await visit.text(`${LEFT} .sentence`), "Try Q = green: removes 3 values from 3 variables.");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try Q = green: fails/);
   await visit.checkAccessibility();
   await visit.page.click("#undo");
-  await visit.until(`${RIGHT} .sentence`, /^Choose WA.=.red/);
+  await visit.until(`${RIGHT} .sentence`, /^Try WA = red/);
   await visit.open(playground({ text: "4", mode: "hand", left: "backtracking", choices: "3_2,0_1,2_0" }));
   await visit.page.focus(`${LEFT} .board`);
   await visit.press("ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight", "ArrowRight", "Enter");
   await visit.until(`${LEFT} .conclusion span`, /^Solved/);
   await visit.open(playground({ text: "4", mode: "hand", left: "backtracking", choices: "3_2,0_2" }));
   assert.deepEqual(await visit.texts(".sentence"), [
-    "Choose row[0] = 2: it clashes with row[3] = 2 under “columns”.",
-    "Choose row[0] = 2: that value has been ruled out already.",
+    "Try row[0] = 2: fails (columns, with row[3]).",
+    "Try row[0] = 2: fails: that value has been ruled out already.",
   ]);
 });
 

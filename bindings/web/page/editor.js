@@ -2,7 +2,7 @@
 import { add, find, write } from "../../../src/study/page/dom.js";
 
 /** @import { Refusal } from "./engine.js" */
-/** @typedef {{ group: string, id: string, name: string, kind: string, text: string }} Example */
+/** @typedef {{ group: string, id: string, name: string, kind: string, text: string, value: string }} Example */
 
 export const typed = find("#text", HTMLTextAreaElement);
 /** Lies behind the box, with the same text unseen. */

@@ -4,7 +4,7 @@ import { find } from "../../../src/study/page/dom.js";
 
 /** @typedef {{ kind: string, text: string, wantsAll: boolean, value: string }} Input */
 /**
- * @typedef {{ call: "start", wasm: ArrayBuffer } | { call: "examples" } | { call: "describe", input: Input }
+ * @typedef {{ call: "start", wasm: ArrayBuffer } | { call: "menus" } | { call: "describe", input: Input }
  *   | { call: "solve", input: Input } | { call: "byHand", input: Input, strategy: number, choices: number[][] }
  *   | { call: "search", input: Input, strategy: number, step: number, untilSolution: boolean }} Request
  */

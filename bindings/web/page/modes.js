@@ -7,9 +7,6 @@ import { Engine } from "./engine.js";
 /** @import { Problem } from "../../../src/study/page/data.js" */
 /** @import { Input } from "./engine.js" */
 
-/** @type {(problem: Problem, ...names: string[]) => number[]} */
-const positionsOf = ({ strategies }, ...names) => names.map((name) => strategies.findIndex((strategy) => strategy.name === name));
-
 /**
  * @param {Input} input
  * @param {Problem} problem
@@ -22,7 +19,7 @@ export function watch(input, problem) {
     const fetch = (step, untilSolution) => engine.ask({ call: "search", input, strategy, step, untilSolution });
     return { isLive: true, fetch, halt: () => engine.halt() };
   };
-  player.load({ problem, open }, positionsOf(problem, "backtracking", "forward checking"));
+  player.load({ problem, open }, problem.watchedAtFirst);
 }
 
 /**
@@ -53,7 +50,7 @@ export function chooseByHand(input, problem) {
   };
   find("#undo", HTMLElement).onclick = () => change(choices.slice(0, -1));
   find("#clear", HTMLElement).onclick = () => change([]);
-  player.load({ problem, open, choose }, positionsOf(problem, "forward checking", "arc consistency"));
+  player.load({ problem, open, choose }, problem.byHandAtFirst);
 }
 
 /**

@@ -21,18 +21,18 @@ const SIZED = new Map([
   ["knights-tour", "Rows"],
 ]);
 const MODES = ["watch", "hand", "solve"];
-const VALUE_ORDERS = ["min", "max", "lcv"];
 
 /** Reads the problem, and in the last mode solves it. */
 const reader = new Engine();
-/** @type {Example[]} */
-const examples = JSON.parse(await reader.ask({ call: "examples" }));
+/** @type {{ examples: Example[], valueOrders: [string[], string][] }} Each order has its names, and its meaning. */
+const { examples, valueOrders } = JSON.parse(await reader.ask({ call: "menus" }));
 const [menu, sizeBox, allBox] = [
   find("#example", HTMLSelectElement),
   find("#size", HTMLInputElement),
   find("#all", HTMLInputElement),
 ];
 const valueMenu = find("#values", HTMLSelectElement);
+valueMenu.append(...valueOrders.map(([[name], meaning]) => new Option(meaning, name)));
 for (const group of new Set(examples.map(({ group }) => group))) {
   const options = examples.filter((example) => example.group === group).map(({ name, id }) => new Option(name, id));
   Object.assign(add(menu, "optgroup"), { label: group }).append(...options);
@@ -42,8 +42,7 @@ for (const group of new Set(examples.map(({ group }) => group))) {
 function wanted() {
   const example = examples.find(({ id }) => id === (setting("puzzle") ?? "queens")) ?? examples[0];
   const mode = MODES.find((own) => own === setting("mode")) ?? MODES[0];
-  // A tiling gets nowhere by leaving every piece off first.
-  const value = VALUE_ORDERS.find((own) => own === setting("value")) ?? (example.kind === "tiling" ? "max" : "min");
+  const value = valueOrders.map(([names]) => names).find((names) => names.includes(setting("value") ?? ""))?.[0] ?? example.value;
   return {
     example,
     mode,

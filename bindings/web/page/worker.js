@@ -12,7 +12,7 @@
 /**
  * @typedef {object} Glue
  * @property {(options: { module: ArrayBuffer }) => void} initSync
- * @property {() => string} examples
+ * @property {() => string} menus
  * @property {new (kind: string, text: string, wantsAll: boolean, value: string) => Session} Session
  */
 
@@ -38,7 +38,7 @@ onmessage = (/** @type {MessageEvent<import("./engine.js").Request>} */ { data }
 
 /** @param {Exclude<import("./engine.js").Request, { call: "start" }>} request */
 function answer(request) {
-  if (request.call === "examples") return glue.examples();
+  if (request.call === "menus") return glue.menus();
   session ??= new glue.Session(request.input.kind, request.input.text, request.input.wantsAll, request.input.value);
   if (request.call === "describe") return session.describe();
   if (request.call === "solve") return session.solve();

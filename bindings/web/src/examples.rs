@@ -1,5 +1,6 @@
 //! The examples that the playground offers.
 
+use ferz::ValueOrder;
 use ferz::models::catalogue::KINDS;
 use serde_json::{Value, json};
 
@@ -12,7 +13,9 @@ const EXERCISES: [(&str, &str, &str); 4] = [
 ];
 
 fn example(group: &str, id: &str, name: &str, kind: &str, text: &str) -> Value {
-    json!({ "group": group, "id": id, "name": name, "kind": kind, "text": text })
+    // A tiling gets nowhere by leaving every piece off first.
+    let value = if kind == "tiling" { ValueOrder::Max } else { ValueOrder::Min };
+    json!({ "group": group, "id": id, "name": name, "kind": kind, "text": text, "value": value.to_string() })
 }
 
 /// A list of the type `Example` in `page/editor.js`.

@@ -13,10 +13,10 @@ use serde_json::json;
 use solving::Solving;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// The bundled examples.
+/// The bundled examples, and the orders of values.
 #[wasm_bindgen]
-pub fn examples() -> String {
-    examples::describe().to_string()
+pub fn menus() -> String {
+    json!({ "examples": examples::describe(), "valueOrders": ValueOrder::CHOICES }).to_string()
 }
 
 /// One problem, and the search of it that is under way. An error is JSON, with a message and perhaps a line and a column.

@@ -10,7 +10,7 @@ mod reification;
 mod sum_forms;
 mod terms;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Constraint, Global, Model, Node, Rule, Variables};
@@ -62,6 +62,7 @@ fn build(
         zero,
         shared: FxHashMap::default(),
         flags: FxHashMap::default(),
+        sharers: FxHashSet::default(),
         value_flags: Vec::new(),
         orders: Vec::new(),
     };
@@ -80,6 +81,11 @@ fn build(
         .filter(|_| objective)
         .map(|goal| poster.view(&goal.term, &mut Guards::Required));
     poster.post_value_flags(!strongest);
+    poster.builder.change_origins(|origin| match origin {
+        _ if !poster.sharers.contains(&origin) => origin,
+        Origin::Objective => Origin::Shared(model.constraints.len() as u32),
+        _ => origin.shared(),
+    });
     poster.builder.restrict(|store| orders::sweep(store, poster.orders));
     (poster.builder, objective)
 }
@@ -110,10 +116,12 @@ struct Poster<'a> {
     variables: &'a Variables,
     /// Fixed at 0. Every constant is a view of it.
     zero: IntVar,
-    /// The variable of each expression that is used in several places.
-    shared: FxHashMap<*const Node, IntVar>,
-    /// The flag for each variable's taking a value.
-    flags: FxHashMap<(u32, i64), BoolVar>,
+    /// The variable of each expression that is used in several places, and what used it first.
+    shared: FxHashMap<*const Node, (IntVar, Origin)>,
+    /// The same for the flag of each variable's taking a value.
+    flags: FxHashMap<(u32, i64), (BoolVar, Origin)>,
+    /// What has such a variable in common with something else, and so is not alone responsible for its removals.
+    sharers: FxHashSet<Origin>,
     /// Each variable, value and flag that are still to be reified, with the origin of that.
     value_flags: Vec<(u32, i64, BoolVar, Origin)>,
     /// The pairs of views of which the first must be at most the second.
@@ -127,6 +135,13 @@ impl Poster<'_> {
 
     fn require_global(&mut self, rule: &dyn Global, terms: &[IntVar]) {
         self.builder.over(terms, |builder| rule.post(terms, builder));
+    }
+
+    /// Notes that what is being compiled uses an inner variable of `first`.
+    fn share_with(&mut self, first: Origin) {
+        if first != self.builder.origin {
+            self.sharers.extend([first, self.builder.origin]);
+        }
     }
 
     fn new_flag(&mut self) -> BoolVar {

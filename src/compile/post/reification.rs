@@ -46,14 +46,15 @@ impl Poster<'_> {
         let key =
             condition.as_value_test().map(|(view, value, equal)| ((view.id, view.unshift(value)), equal));
         if let Some((key, equal)) = key
-            && let Some(&known) = self.flags.get(&key)
+            && let Some(&(known, first)) = self.flags.get(&key)
         {
+            self.share_with(first);
             return if equal { known } else { !known };
         }
         let flag = self.new_flag();
         self.reify(condition, Reification::Equals(flag));
         if let Some((key, equal)) = key {
-            self.flags.insert(key, if equal { flag } else { !flag });
+            self.flags.insert(key, (if equal { flag } else { !flag }, self.builder.origin));
         }
         flag
     }

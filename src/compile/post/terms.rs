@@ -28,7 +28,8 @@ impl Poster<'_> {
             Term::Node(node) => node,
             Term::Flawed(_) => unreachable!("the model has been validated"),
         };
-        if let Some(&known) = self.shared.get(&Arc::as_ptr(node)) {
+        if let Some(&(known, first)) = self.shared.get(&Arc::as_ptr(node)) {
+            self.share_with(first);
             return known;
         }
         let count = |guards: &Guards| if let Guards::Collected(flags) = guards { flags.len() } else { 0 };
@@ -46,7 +47,7 @@ impl Poster<'_> {
             operation => self.define(operation, result, guards),
         }
         if Arc::strong_count(node) > 1 && count(guards) == before {
-            self.shared.insert(Arc::as_ptr(node), result);
+            self.shared.insert(Arc::as_ptr(node), (result, self.builder.origin));
         }
         result
     }

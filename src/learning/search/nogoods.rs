@@ -1,15 +1,15 @@
 //! The kernel's literals and clauses in terms of the model's own variables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::domain::Domain;
 use crate::learning::kernel::{Kernel, Lit};
 use crate::run::Nogood;
 
 /// What the literals of a model's variables say. Any other literal is the encoding's own.
-pub(super) struct Glossary {
+pub(super) struct ModelLiterals {
     variables: usize,
     /// The variable, and the range of its values, that each flag stands for.
     flags: FxHashMap<Lit, (usize, i64, i64)>,
@@ -17,7 +17,7 @@ pub(super) struct Glossary {
     listed: usize,
 }
 
-impl Glossary {
+impl ModelLiterals {
     pub fn new(variables: usize) -> Self {
         Self { variables, flags: FxHashMap::default(), listed: 0 }
     }
@@ -40,23 +40,43 @@ impl Glossary {
         within(lit).or_else(|| within(!lit).map(|(variable, values)| (variable, values.complement())))
     }
 
-    /// What a clause forbids, while its literals are all false. Each literal of the encoding's own gives way to those
-    /// that forced it, so the nogood holds, though it may forbid less than the clause.
-    pub fn nogood(&mut self, clause: &[Lit], kernel: &Kernel) -> Nogood {
-        let mut pending: Vec<Lit> = clause.iter().map(|&lit| !lit).collect();
-        let (mut seen, mut nogood) = (FxHashSet::default(), BTreeMap::new());
-        while let Some(lit) = pending.pop() {
-            let Some(place) = kernel.trail.cause_of(lit).filter(|_| seen.insert(lit)) else { continue };
-            match self.meaning(lit, kernel) {
-                Some((variable, allowed)) => {
-                    let values =
-                        nogood.entry(variable).or_insert_with(|| kernel.values[variable + 1].domain.clone());
-                    *values = allowed.intersection(values);
-                }
-                None => {
-                    _ = kernel.explain(lit, kernel.trail.entries[place as usize].reason, place, &mut pending)
-                }
+    /// A clause over the model's variables alone that follows from `clause`, whose literals must all be false. Its first
+    /// literal is the only one of its level, and its second is the latest of the rest.
+    ///
+    /// Going back along the trail, a literal gives way to those that forced it if it is the encoding's own, or if it would
+    /// be first and shares its level. So this is the first unique implication point that the model can name.
+    pub fn restated(&mut self, clause: &[Lit], kernel: &Kernel) -> Vec<Lit> {
+        let trail = &kernel.trail;
+        let level = |place: u32| trail.entries[place as usize].level;
+        let mut because: Vec<Lit> = clause.iter().map(|&lit| !lit).collect();
+        let mut pending = BTreeSet::new();
+        let mut restated: Vec<Lit> = Vec::new();
+        loop {
+            pending.extend(because.drain(..).filter_map(|lit| Some((trail.cause_of(lit)?, lit))));
+            let Some((place, lit)) = pending.pop_last() else { return restated };
+            // Of several bounds on one side the strongest comes first, and stands for the rest.
+            while pending.last().is_some_and(|&(next, _)| next == place) {
+                pending.pop_last();
             }
+            if restated.iter().any(|kept| (!*kept).side == lit.side) {
+                continue;
+            }
+            let shares_level = pending.last().is_some_and(|&(next, _)| level(next) == level(place));
+            if self.meaning(lit, kernel).is_none() || (restated.is_empty() && shares_level) {
+                _ = kernel.explain(lit, trail.entries[place as usize].reason, place, &mut because);
+            } else {
+                restated.push(!lit);
+            }
+        }
+    }
+
+    /// What a clause forbids, while its literals are all false. It may forbid more, by the encoding's own literals.
+    pub fn nogood(&mut self, clause: &[Lit], kernel: &Kernel) -> Nogood {
+        let mut nogood = BTreeMap::new();
+        for lit in self.restated(clause, kernel) {
+            let (variable, allowed) = self.meaning(!lit, kernel).expect("it is on the model's variable");
+            let values = nogood.entry(variable).or_insert_with(|| kernel.values[variable + 1].domain.clone());
+            *values = allowed.intersection(values);
         }
         nogood.into_iter().collect()
     }

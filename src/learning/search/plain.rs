@@ -4,7 +4,7 @@
 //! To list solutions it turns the last decision round, and never jumps above a turned one (Gebser, Kaufmann, Neumann
 //! and Schaub, 2007). So no solution has to be remembered.
 
-use super::nogoods::Glossary;
+use super::nogoods::ModelLiterals;
 use super::steering::{Place, Steering};
 use crate::domain::Domain;
 use crate::learning::encode::Encoded;
@@ -43,7 +43,7 @@ pub(crate) struct PlainLearner<O> {
     kernel: Kernel,
     analysis: Analysis,
     steering: Steering,
-    glossary: Glossary,
+    literals: ModelLiterals,
     random: fastrand::Rng,
     cost: Option<Term>,
     levels: Vec<Level>,
@@ -63,7 +63,7 @@ impl<O: Observer> PlainLearner<O> {
             kernel: encoded.kernel.clone(),
             analysis: Analysis::default(),
             steering: Steering::in_orders(encoded.variables, orders),
-            glossary: Glossary::new(encoded.variables),
+            literals: ModelLiterals::new(encoded.variables),
             random: fastrand::Rng::with_seed(seed),
             cost: encoded.cost.as_ref().map(|cost| cost.term),
             levels: Vec::new(),
@@ -93,8 +93,11 @@ impl<O: Observer> PlainLearner<O> {
 
     /// Tells the observer what is left, and gives a variable that has nothing.
     fn report(&mut self, origin: Origin) -> Option<usize> {
+        if !O::ACTIVE {
+            return None;
+        }
         let mut emptied = None;
-        for variable in (0..self.values.len()).filter(|_| O::ACTIVE) {
+        for variable in 0..self.values.len() {
             let domain = self.kernel.domain(variable + 1);
             emptied = emptied.or(domain.is_empty().then_some(variable));
             self.observer.restrict(variable, &domain, Cause::of(origin));
@@ -131,7 +134,7 @@ impl<O: Observer> PlainLearner<O> {
     fn decide(&mut self) -> Option<Level> {
         let lit = self.steering.decide(&mut Place::default(), &mut self.kernel, &mut self.random)?;
         let (variable, allowed) =
-            self.glossary.meaning(lit, &self.kernel).expect("it is on the model's variable");
+            self.literals.meaning(lit, &self.kernel).expect("it is on the model's variable");
         let open = self.kernel.domain(variable + 1);
         let decision = match allowed.intersection(&open).bounds().or(allowed.bounds()).unwrap_or_default() {
             (low, high) if low == high => Decision::new(variable, Atom::Equal, low),
@@ -151,26 +154,40 @@ impl<O: Observer> PlainLearner<O> {
         Ok(true)
     }
 
+    /// The level of a clause's literal, which is false. One that it lacks counts as the root's.
+    fn level_in(&self, clause: &[Lit], position: usize) -> usize {
+        clause.get(position).map_or(0, |&lit| self.kernel.trail.level_of(!lit) as usize)
+    }
+
     /// Learns from the conflict and jumps back, unless the conflict lies at the floor or above it.
     fn learn(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.kernel.conflicts += 1;
-        let level = if self.kernel.is_refuted { 0 } else { self.analysis.begin(&self.kernel) as usize };
-        if level <= self.floor() || !self.retraced.is_empty() {
+        let mut level = if self.kernel.is_refuted { 0 } else { self.analysis.begin(&self.kernel) as usize };
+        let mut clause = Vec::new();
+        if level > self.floor() && self.retraced.is_empty() {
+            self.analysis.resolve(&mut self.kernel, level as u32);
+            clause.clone_from(&self.analysis.clause);
+            // What the clause removes after the jump must be a value that the model has.
+            if self.literals.meaning(clause[0], &self.kernel).is_none() {
+                clause = self.literals.restated(&clause, &self.kernel);
+                level = self.level_in(&clause, 0);
+            }
+        }
+        if level <= self.floor() || clause.is_empty() {
             self.backtrack(level);
             self.node = Node::Spent;
             return Ok(());
         }
-        self.analysis.resolve(&mut self.kernel, level as u32);
         if O::ACTIVE {
-            self.observer.learn(self.glossary.nogood(&self.analysis.clause, &self.kernel));
+            self.observer.learn(self.literals.nogood(&clause, &self.kernel));
         }
         meter.add_nodes(1)?;
-        self.backtrack(self.floor().max(self.analysis.jump_level as usize));
+        self.backtrack(self.floor().max(self.level_in(&clause, 1)));
         self.observer.jump();
         self.enter(None);
-        self.kernel.learn(&self.analysis.clause, self.analysis.glue);
+        self.kernel.learn(&clause, self.analysis.glue);
         if O::ACTIVE
-            && let Some((variable, allowed)) = self.glossary.meaning(self.analysis.clause[0], &self.kernel)
+            && let Some((variable, allowed)) = self.literals.meaning(clause[0], &self.kernel)
         {
             self.observer.restrict(variable, &allowed, Cause::of(Origin::Nogood));
         }
@@ -203,7 +220,7 @@ impl<O: Observer> PlainLearner<O> {
             *value = self.kernel.domain(variable + 1).bounds().unwrap_or_default().0;
         }
         self.node = Node::Spent;
-        let goal = self.model.objective.as_ref().filter(|_| self.cost.is_some());
+        let goal = self.cost.and(self.model.objective.as_ref());
         let cost = goal
             .map(|goal| goal.value_in(&self.values).map(|value| if goal.maximise { -value } else { value }));
         let beats =
@@ -223,6 +240,12 @@ impl<O: Observer> Search for PlainLearner<O> {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
         let mut lits = Vec::new();
         path.iter().for_each(|&decision| self.kernel.push_decision(decision, &mut lits));
+        // A trace shows what these remove at the start, so none of it may be tried later.
+        for (_, variable, allowed) in self.model.unary_rules() {
+            for value in self.domain(variable).intersection(&allowed.complement()).values() {
+                self.kernel.push_decision(Decision::new(variable, Atom::NotEqual, value), &mut lits);
+            }
+        }
         lits.into_iter().for_each(|lit| self.kernel.add_clause(&[lit]));
         self.settle(meter)?;
         Ok(self.node == Node::Consistent)

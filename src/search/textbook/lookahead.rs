@@ -41,13 +41,14 @@ impl Queue {
 }
 
 impl Network {
-    /// Why the own pair `a` and the other variable's pair `b` do not go together, as said of `affected`.
-    fn cause(&self, arc: &Arc, a: usize, b: usize, affected: usize) -> Cause {
-        let other = if affected == arc.other { self.pairs.variable(a) } else { arc.other };
-        Cause {
-            origin: self.objection(arc, a, b).map_or(Origin::Unknown, |part| part.origin),
-            other: Some(other),
-        }
+    /// Why none of the own `pairs` goes with the other variable's pair `b`, as said of `affected`.
+    fn cause(&self, arc: &Arc, pairs: &[usize], b: usize, affected: usize) -> Cause {
+        let other = if affected == arc.other { self.pairs.variable(pairs[0]) } else { arc.other };
+        let mut origins =
+            pairs.iter().map(|&a| self.objection(arc, a, b).map_or(Origin::Unknown, |part| part.origin));
+        let first = origins.next().unwrap_or_default();
+        let origin = if origins.all(|origin| origin == first) { first } else { first.shared() };
+        Cause { origin, other: Some(other) }
     }
 }
 
@@ -74,7 +75,7 @@ impl<O: Observer> Textbook<O> {
                 culprits.blame(arc.other);
             }
             if O::ACTIVE {
-                self.observer.fail(network.cause(arc, pair, self.assigned[arc.other], variable), None);
+                self.observer.fail(network.cause(arc, &[pair], self.assigned[arc.other], variable), None);
             }
             return false;
         }
@@ -116,7 +117,7 @@ impl<O: Observer> Textbook<O> {
                 Ok(wide.part.constraint.holds(&|other| search.values[other]))
             };
             let culprits = wide.scope.iter().copied().filter(|&other| other != last);
-            if !self.filter(network, last, culprits, keep, |_| Cause::of(wide.part.origin))? {
+            if !self.filter(network, last, culprits, keep, |_, _| Cause::of(wide.part.origin))? {
                 return Ok(false);
             }
         }
@@ -166,7 +167,6 @@ impl<O: Observer> Textbook<O> {
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         let (start, end) = self.domains[source];
-        let first = self.lists[start];
         for arc in &arcs[source] {
             if self.assigned[arc.other] != UNASSIGNED {
                 continue;
@@ -180,7 +180,7 @@ impl<O: Observer> Textbook<O> {
                 meter.work(checks / 8)?;
                 Ok(support.is_some())
             };
-            let cause = |pair| network.cause(arc, first, pair, arc.other);
+            let cause = |lists: &[usize], pair| network.cause(arc, &lists[start..end], pair, arc.other);
             if !self.filter(network, arc.other, [source].into_iter(), has_support, cause)? {
                 return Ok(false);
             }
@@ -196,7 +196,7 @@ impl<O: Observer> Textbook<O> {
         variable: usize,
         culprits: impl Iterator<Item = usize>,
         mut keep: impl FnMut(&mut Self, usize) -> Result<bool, Stop>,
-        cause: impl Fn(usize) -> Cause,
+        cause: impl Fn(&[usize], usize) -> Cause,
     ) -> Result<bool, Stop> {
         let ((start, end), first) = (self.domains[variable], self.lists.len());
         for place in start..end {
@@ -207,7 +207,7 @@ impl<O: Observer> Textbook<O> {
                 self.observer.restrict(
                     variable,
                     &Domain::from([network.pairs.value(pair)]).complement(),
-                    cause(pair),
+                    cause(&self.lists, pair),
                 );
             }
         }
@@ -227,7 +227,7 @@ impl<O: Observer> Textbook<O> {
             }
         }
         if left == 0 && O::ACTIVE {
-            self.observer.fail(cause(self.lists[end - 1]), Some(variable));
+            self.observer.fail(cause(&self.lists, self.lists[end - 1]), Some(variable));
         }
         if self.lookahead == Lookahead::Arc && left > 0 && self.queue.push(variable) {
             self.announce_arcs(variable);

@@ -275,6 +275,11 @@ impl<O: Observer> Search for Textbook<O> {
             self.lists.extend(pairs.of(variable).filter(|&pair| live[pair]));
             self.domains.push((start, self.lists.len()));
             self.fresh &= self.lists.len() > start;
+            if O::ACTIVE {
+                // A part of a wider constraint may speak of this variable alone.
+                let left = self.domain(variable);
+                self.observer.restrict(variable, &left, Cause::default());
+            }
         }
         if let Some(emptied) = (0..self.domains.len()).find(|&variable| self.size(variable) == 0) {
             self.observer.fail(Cause::default(), Some(emptied));

@@ -75,18 +75,14 @@ export class Board {
       change: { target },
       isSettled,
     } = state;
-    const [emptied, , blamed] = (isSettled && failure) || [NONE, NONE, NONE];
-    const culprits = [
-      blamed,
-      ...(isSettled && nogood ? nogood.map(([variable]) => variable) : []),
-      ...(repair?.broken?.[0] ?? []),
-    ];
+    const [emptied, blamed] = (isSettled && failure) || [NONE, NONE];
+    const culprits = [blamed, ...(isSettled && nogood ? nogood[1] : []), ...(repair?.broken?.[0] ?? [])];
     const current = target?.[0] ?? decision?.[0] ?? NONE;
     this.highlight(state, emptied, "emptied");
     for (const variable of culprits) this.highlight(state, variable, "blamed");
     this.highlight(state, current, isSettled && failure ? "current failing" : "current");
-    this.highlight(state, target?.[2] ?? repair?.partner ?? NONE, "partner");
-    this.link(state, current, target?.[2] ?? blamed, target ? "arc" : "clash");
+    this.highlight(state, target?.[1] ?? repair?.partner ?? NONE, "partner");
+    this.link(state, current, target?.[1] ?? blamed, target ? "arc" : "clash");
     if (this.selected) draw(this.outlines, "rect", { ...rectangle(this.selected.area), class: "selected" });
   }
 

@@ -1,5 +1,5 @@
 // What Rust tells the page: `problem.rs` writes a Problem, and `entries.rs` the entries of a search.
-// Variables, rules and shapes are named by index; -1 is "none".
+// Variables, heads, removals and shapes are named by index; -1 is "none".
 
 /** @typedef {readonly (readonly [number, number])[]} Ranges Sorted, disjoint and inclusive. */
 /** @typedef {[number, number, number, number]} Area The left, the top, the width and the height. */
@@ -28,18 +28,32 @@
  * @property {View | null} picture
  * @property {View | null} graph
  * @property {Strategy[]} strategies
+ * @property {number[]} watchedAtFirst The strategies that the playground opens with.
+ * @property {number[]} byHandAtFirst
  */
 /**
- * @typedef {object} Change What one step does.
- * @property {[number, number, number, number, number][]} [removals] A variable, a range, a rule and the other variable.
+ * @typedef {object} Head What a step is, and what is said of it.
+ * @property {string} sentence
+ * @property {string} [title]
+ * @property {[number, number, number]} [decision] A variable, an Atom and a value.
+ * @property {boolean} [jumped]
+ * @property {[number, number]} [failure] The emptied variable, and the one that the decision clashes with.
+ * @property {[string, number[]]} [nogood] Its words and its variables.
+ * @property {[number, number]} [target] What a revision revises, and against which variable.
+ */
+/** @typedef {[number, Ranges, string]} Removed A variable, the values that it loses, and that in words. */
+/** @typedef {Head & Effects} Change One step, once a Recording has looked up its head and its removals. */
+/**
+ * @typedef {object} Effects
+ * @property {number} head
+ * @property {number[]} [removed]
+ * @property {Removed[]} [removals]
  * @property {number[]} [shapes]
- * @property {[number, number, number]} [target] What a revision revises: a variable, a rule and the other variable.
  * @property {Arc[]} [queued]
  */
 /**
  * @typedef {object} Repair
  * @property {(number | null)[]} values
- * @property {number | null} from
  * @property {number | null} partner
  * @property {number} conflicts
  * @property {[number[], number] | null} broken The variables of the broken rules, and how many those are.
@@ -48,16 +62,13 @@
 /**
  * @typedef {object} NodeFacts
  * @property {number} depth
- * @property {[number, number, number]} [decision] A variable, an Atom and a value.
- * @property {boolean} [jumped]
  * @property {number} [checks]
  * @property {Change[]} [revisions]
- * @property {[number, number, number]} [failure] The emptied variable, the rule and the other variable.
- * @property {[number, string][]} [nogood] Variables, each with its condition.
  * @property {{ counts: boolean, caption: string | null, objective: string | null }} [solution]
  * @property {Repair} [repair]
  * @property {Tally} [before] Where nodes have been left out before it.
- * @property {string[]} [newRules]
+ * @property {Head[]} [newHeads]
+ * @property {Removed[]} [newRemovals]
  * @property {Shape[]} [newShapes]
  */
 /** @typedef {Change & NodeFacts} Entry One node. */

@@ -1,12 +1,10 @@
 // The lists beside a board: the reasons at the selected place, AC-3's queue, and the nogoods.
-import { Atom } from "./data.js";
 import { add } from "./dom.js";
-import { arcName, counted, decisionName, figure, nogoodName } from "./names.js";
-import { has, listed, sizeOf } from "./ranges.js";
-import { biography, fate, losses } from "./words.js";
+import { arcName, counted, equation, figure, spell } from "./names.js";
+import { has, isSingle, listed, sizeOf } from "./ranges.js";
 
 /** @import { Place } from "./data.js" */
-/** @import { State } from "./state.js" */
+/** @import { Loss, State } from "./state.js" */
 
 const [MOST_LINES, MOST_ARCS, MOST_NOGOODS, MOST_CHOICES] = [30, 40, 8, 60];
 
@@ -21,6 +19,41 @@ function section(host, className, heading, lines) {
   add(part, "h3", heading);
   const list = lines.length > 0 ? add(part, "ul") : part;
   return lines.map((line) => add(list, "li", line));
+}
+
+/** @type {(lines: string[], most: number) => string[]} */
+const shortened = (lines, most) =>
+  lines.length > most ? [...lines.slice(0, most), `and ${figure(lines.length - most)} more`] : lines;
+
+/** @type {(state: State, loss: Loss) => string} */
+const reason = ({ recording }, { words, node }) => `${words ?? "set aside"} at “${recording.entries[node].title}”`;
+
+/**
+ * Whether a variable may still have a value, and if not, why.
+ * @param {State} state
+ * @param {number} variable
+ * @param {number} value
+ */
+function aboutValue(state, variable, value) {
+  const loss = state.lossOf(variable, value);
+  const open = isSingle(state.domains[variable]) ? "its only value" : "still possible";
+  const why = !loss ? open : state.entry.repair ? "not its value just now" : reason(state, loss);
+  return `${equation(state.recording.problem, variable, value)}: ${why}`;
+}
+
+/**
+ * What a variable has left, and why each other value has gone, the latest first.
+ * @param {State} state
+ * @param {number} variable
+ */
+function aboutVariable(state, variable) {
+  const { problem } = state.recording;
+  const domain = state.domains[variable];
+  const left =
+    domain.length === 0 ? "has no value left" : `${isSingle(domain) ? "=" : "may be"} ${spell(problem, variable, domain)}`;
+  const losses = state.entry.repair ? [] : state.losses[variable];
+  const reasons = losses.map((loss) => (loss.words ? "" : "other values are ") + reason(state, loss));
+  return [`${problem.variables[variable]} ${left}`, ...new Set(reasons.reverse())];
 }
 
 /**
@@ -51,14 +84,13 @@ export function showReasons(host, state, place, choose) {
   if (!place) return;
   const lines =
     place.variable === null
-      ? place.candidates.map(([variable, value]) => fate(state, variable, value))
-      : biography(state, place.variable);
+      ? place.candidates.map(([variable, value]) => aboutValue(state, variable, value))
+      : aboutVariable(state, place.variable);
   const choices = add(host, "p");
   for (const [variable, value] of choose ? choicesAt(state, place) : []) {
-    add(choices, "button", decisionName(state.recording.problem, [variable, Atom.EQUAL, value])).onclick = () =>
-      choose?.(variable, value);
+    add(choices, "button", equation(state.recording.problem, variable, value)).onclick = () => choose?.(variable, value);
   }
-  section(host, "why", "Selected", lines.slice(0, MOST_LINES));
+  section(host, "why", "Selected", shortened(lines, MOST_LINES));
 }
 
 /**
@@ -75,10 +107,9 @@ export function showWorkings(host, state) {
   host.replaceChildren();
   if (entry.revisions) {
     const { queue } = state;
-    const items = section(host, "queue", `Queue: ${queue.length > 0 ? counted(queue.length, "arc") : "empty"}`, [
-      ...queue.slice(0, MOST_ARCS).map((arc) => arcName(problem, arc)),
-      ...(queue.length > MOST_ARCS ? [`and ${figure(queue.length - MOST_ARCS)} more`] : []),
-    ]);
+    const arcs = queue.map((arc) => arcName(problem, arc));
+    const heading = `Queue: ${queue.length > 0 ? counted(queue.length, "arc") : "empty"}`;
+    const items = section(host, "queue", heading, shortened(arcs, MOST_ARCS));
     if (state.stage > 0)
       items.slice(queue.length - (change.queued?.length ?? 0), MOST_ARCS).forEach((item) => item.classList.add("new"));
   }
@@ -86,8 +117,9 @@ export function showWorkings(host, state) {
   const nogoods = [];
   for (let at = node; at >= 0 && nogoods.length < MOST_NOGOODS; at--) {
     const { nogood } = entries[at];
-    if (nogood) nogoods.push(nogoodName(nogood));
+    if (nogood) nogoods.push(nogood[0]);
   }
   if (nogoods.length > 0) section(host, "nogoods", "Latest nogoods", nogoods);
-  if (change.removals) section(host, "losses", "Removed at this step", losses(state, MOST_LINES));
+  const removals = change.removals?.map(([, , words]) => words);
+  if (removals) section(host, "losses", "Removed at this step", shortened(removals, MOST_LINES));
 }

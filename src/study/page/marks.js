@@ -2,7 +2,6 @@
 import { draw, write } from "./dom.js";
 import { spell, valueName } from "./names.js";
 import { has, isSingle } from "./ranges.js";
-import { BY_DECISION } from "./state.js";
 
 /** @import { Area, Place } from "./data.js" */
 /** @import { State } from "./state.js" */
@@ -92,7 +91,7 @@ export class Marks {
     candidates.forEach((candidate, index) => {
       const [own, value] = candidate;
       const loss = has(domains[own], value) ? undefined : state.lossOf(own, value);
-      const isFresh = loss && loss.node === node && loss.stage === stage && loss.rule !== BY_DECISION;
+      const isFresh = loss && loss.node === node && loss.stage === stage && loss.words;
       let look = isTaken(candidate)
         ? "taken"
         : isFresh && (node > 0 || stage > 0 || this.isRow)
@@ -100,7 +99,7 @@ export class Marks {
           : loss
             ? "gone"
             : "open";
-      if (isFilled || (this.isLone && (!loss || (loss.rule === BY_DECISION && isShown(own)))))
+      if (isFilled || (this.isLone && (!loss || (!loss.words && isShown(own)))))
         look = look === "taken" ? "unseen taken" : "unseen";
       else if (look === "gone" && !this.isLone && !this.isRow) look = "unseen";
       if (this.marks[index].getAttribute("class") !== look) this.marks[index].setAttribute("class", look);

@@ -1,5 +1,5 @@
-// Numbers, values, rules and nodes, as the model names them.
-import { Atom, NONE } from "./data.js";
+// Numbers, values and nodes, as the model names them.
+import { Atom } from "./data.js";
 import { listed, sizeOf } from "./ranges.js";
 
 /** @import { Arc, Problem, Ranges } from "./data.js" */
@@ -14,17 +14,12 @@ export const figure = (count) => NUMBERS.format(count);
 export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 /** @type {(text: string) => string} */
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-/** @type {(recording: Recording, rule: number) => string} */
-export const ruleName = ({ rules }, rule) => (rule === NONE ? "propagation" : `“${rules[rule]}”`);
 /** @type {(problem: Problem, variable: number, value: number) => string} */
 export const valueName = ({ words }, variable, value) => words[variable]?.[value] ?? String(value);
 /** @type {(problem: Problem, arc: Arc) => string} */
-export const arcName = ({ variables }, [variable, other]) => `${variables[variable]}\u00a0→\u00a0${variables[other]}`;
-/** @type {(problem: Problem, decision: [number, number, number]) => string} */
-export const decisionName = (problem, [variable, atom, value]) =>
-  `${problem.variables[variable]}\u00a0${"=≠≤≥"[atom]}\u00a0${valueName(problem, variable, value)}`;
-/** @type {(nogood: [number, string][]) => string} */
-export const nogoodName = (nogood) => `{${nogood.map(([, condition]) => condition).join(", ")}}`;
+export const arcName = ({ variables }, [variable, other]) => `${variables[variable]} -> ${variables[other]}`;
+/** @type {(problem: Problem, variable: number, value: number) => string} */
+export const equation = (problem, variable, value) => `${problem.variables[variable]} = ${valueName(problem, variable, value)}`;
 
 /**
  * Such as "red, blue" or "1, 3..70, …".
@@ -60,9 +55,7 @@ export function nodeLabel({ entries, problem }, node) {
  * @param {Recording} recording
  * @param {number} node
  */
-export function nodeName({ entries, problem, counts, outcome }, node) {
-  const { decision, jumped } = entries[node];
-  if (!decision && !jumped) return node === 0 ? "The start" : "No choice is made here";
-  const ending = ["", ", a solution", ", a dead end"][outcome[node]];
-  return `Node ${figure(counts.nodes[node])}: ${decision ? decisionName(problem, decision) : "a nogood is applied"}${ending}`;
+export function nodeName({ entries, counts }, node) {
+  const { decision, jumped, sentence } = entries[node];
+  return (decision || jumped ? `Node ${figure(counts.nodes[node])}. ` : "") + capitalised(sentence);
 }

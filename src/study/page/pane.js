@@ -9,7 +9,6 @@ import { State } from "./state.js";
 import { tableOf } from "./table.js";
 import { Tree } from "./tree.js";
 import { conclusion, omission } from "./verdict.js";
-import { sentence } from "./words.js";
 
 /** @import { Source } from "./data.js" */
 /** @import { Recording } from "./recording.js" */
@@ -93,7 +92,7 @@ export class Pane {
     if (this.shown !== String(step)) {
       this.shown = String(step);
       state.moveTo(step);
-      write(this.part(".sentence"), sentence(state));
+      write(this.part(".sentence"), capitalised(state.change.sentence));
       showWorkings(this.part(".workings"), state);
       this.showBoard();
       this.showCounts(state);

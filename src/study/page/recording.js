@@ -22,7 +22,12 @@ export class Recording {
     this.strategy = strategy;
     this.entries = entries;
     this.last = entries.length - 1;
-    this.rules = entries.flatMap(({ newRules }) => newRules ?? []);
+    const heads = entries.flatMap(({ newHeads }) => newHeads ?? []);
+    const removals = entries.flatMap(({ newRemovals }) => newRemovals ?? []);
+    for (const node of entries.keys()) {
+      for (const change of this.changes(node))
+        Object.assign(change, heads[change.head]).removals = change.removed?.map((index) => removals[index]);
+    }
     this.shapes = entries.flatMap(({ newShapes }) => newShapes ?? []);
     this.depth = Int32Array.from(entries, ({ depth }) => depth);
     this.outcome = Uint8Array.from(entries, ({ failure, solution }) =>

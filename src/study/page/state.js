@@ -4,15 +4,12 @@ import { without } from "./ranges.js";
 
 /** @import { Arc, Change, Entry, Ranges } from "./data.js" */
 /** @import { Recording } from "./recording.js" */
-/** @typedef {{ variable: number, low: number, high: number, rule: number, other: number }} Removal */
+/** @typedef {{ variable: number, low: number, high: number, words?: string }} Removal A decision's have no words. */
 /** @typedef {Removal & { node: number, stage: number, before: Ranges }} Loss */
 
-/** In place of a rule, for values that a decision set aside. */
-export const BY_DECISION = -2;
-
 /** @type {(change: Change) => Removal[]} */
-export const removalsOf = ({ removals }) =>
-  (removals ?? []).map(([variable, low, high, rule, other]) => ({ variable, low, high, rule, other }));
+const removalsOf = ({ removals }) =>
+  (removals ?? []).flatMap(([variable, ranges, words]) => ranges.map(([low, high]) => ({ variable, low, high, words })));
 
 /** @type {(decision: [number, number, number]) => Removal[]} */
 function setAside([variable, atom, value]) {
@@ -26,7 +23,7 @@ function setAside([variable, atom, value]) {
     [Atom.AT_MOST]: [above],
     [Atom.AT_LEAST]: [below],
   };
-  return ranges[atom].map(([low, high]) => ({ variable, low, high, rule: BY_DECISION, other: NONE }));
+  return ranges[atom].map(([low, high]) => ({ variable, low, high }));
 }
 
 /** @type {(entry: Entry) => Removal[]} */
@@ -68,7 +65,7 @@ export class State {
   get queue() {
     const done = this.recording.changes(this.node).slice(0, this.stage + 1);
     if (this.stage > 0 && !this.change.target) return [];
-    return done.flatMap(({ queued }) => queued ?? []).slice(done.filter(({ target }) => target && target[2] !== NONE).length);
+    return done.flatMap(({ queued }) => queued ?? []).slice(done.filter(({ target }) => target && target[1] !== NONE).length);
   }
 
   /** @param {number} step */
@@ -100,9 +97,9 @@ export class State {
     const changes = this.recording.changes(node).slice(0, lastStage + 1);
     const changed = changes.flatMap((change, stage) =>
       [...(stage === 0 ? decided(this.recording.entries[node]) : []), ...removalsOf(change)].map(
-        ({ variable, low, high, rule, other }) => {
+        ({ variable, low, high, words }) => {
           const before = this.domains[variable];
-          this.losses[variable].push({ variable, low, high, rule, other, node, stage, before });
+          this.losses[variable].push({ variable, low, high, words, node, stage, before });
           this.domains[variable] = without(before, low, high);
           return variable;
         },
