@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ferz::cli::clap::{self, Arg, ArgMatches, Args, FromArgMatches};
-use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, number_in, spaced};
+use ferz::cli::{Case, Command, Failure, Format, Printed, Problem, Runner, number_in, spaced};
 use ferz::{Solution, Stop};
 
 use super::super::address::is_address;
@@ -101,11 +101,10 @@ impl<G: Setter, const BUNDLED: bool> Arguments<G, BUNDLED> {
             };
             let draw = || Pencil::picture::<G>(&puzzle, &Pencil::new::<G>(&puzzle).answer).unsolved(&[]);
             Ok(Some(match format {
-                Format::Svg => draw()?.to_svg(),
-                Format::Picture => draw()?.to_string(),
-                Format::Json => serde_json::Value::from(puzzle.words()).to_string(),
-                Format::Line => spaced(puzzle.words().concat()),
-                _ => puzzle.to_string(),
+                Format::Svg | Format::Picture => Printed::drawing(&draw()?, format),
+                Format::Json => serde_json::Value::from(puzzle.words()).to_string().into(),
+                Format::Line => spaced(puzzle.words().concat()).into(),
+                _ => puzzle.to_string().into(),
             }))
         })
     }

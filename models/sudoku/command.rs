@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ferz::cli::{Case, Command, Failure, Format, Problem, Runner, clap};
+use ferz::cli::{Case, Command, Failure, Format, Printed, Problem, Runner, clap};
 
 use super::super::address;
 use super::puzzle::{SIZES, box_shape};
@@ -80,16 +80,16 @@ fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
     runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| {
         let symbols: Vec<_> =
             clues.iter().map(|clue| clue.map_or(".".into(), |value| value.to_string())).collect();
-        let given = || {
-            Vec::from_iter(sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?))))
-        };
-        let draw = || sudoku.diagram().unsolved(&given()).expect("the grid is small");
         match format {
-            Format::Svg => draw().to_svg(),
-            Format::Picture => draw().to_string(),
-            Format::Text => sudoku.ruled(&symbols),
-            Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string(),
-            _ => symbols.join(if size == 9 { "" } else { " " }),
+            Format::Svg | Format::Picture => {
+                let given = Vec::from_iter(
+                    sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?))),
+                );
+                Printed::drawing(&sudoku.diagram().unsolved(&given).expect("the grid is small"), format)
+            }
+            Format::Text => sudoku.ruled(&symbols).into(),
+            Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string().into(),
+            _ => symbols.join(if size == 9 { "" } else { " " }).into(),
         }
     })
 }

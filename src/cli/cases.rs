@@ -90,7 +90,7 @@ struct Answers {
     out: String,
     notes: Vec<String>,
     /// For the sheet, which is printed at the end.
-    pictures: Vec<String>,
+    pictures: Vec<super::Printed>,
     stats: Stats,
     stopped: Option<Stop>,
     malformed: bool,

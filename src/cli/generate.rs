@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::driver::Verdict;
 use super::failure::Failure;
 use super::flags::Format;
+use super::printed::Printed;
 use super::session::Session;
 use crate::solver::InOrder;
 use crate::{IntVar, Model, Outcome, Stats};
@@ -15,7 +16,7 @@ pub(super) fn print_new<T: Send + 'static>(
     session: &Session,
     (count, format): (usize, Format),
     make: impl Fn(u64) -> Result<Outcome<Option<T>>, Failure> + Send + Sync + 'static,
-    print: impl Fn(T) -> String,
+    print: impl Fn(T) -> Printed,
 ) -> Result<Outcome<Verdict>, Failure> {
     session.check_sheet(count, format)?;
     session.console.set_reading(false);
@@ -53,7 +54,7 @@ pub(super) fn generate(
     model: &Model,
     cells: &[IntVar],
     count: usize,
-    print: impl Fn(&[Option<i64>], Format) -> String,
+    print: impl Fn(&[Option<i64>], Format) -> Printed,
 ) -> Result<(), Failure> {
     let (solver, format) =
         (model.solver_with(session.options())?, session.flags.format().unwrap_or(Format::Line));

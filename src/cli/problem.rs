@@ -7,6 +7,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::failure::Failure;
 use super::flags::Format;
+use super::printed::Printed;
 use crate::picture::Picture;
 use crate::study::Layout;
 use crate::{IntVar, Model, Solution};
@@ -102,27 +103,27 @@ impl Problem {
         (self.json)(solution)
     }
 
-    /// One solution in one format, with no line end after it.
+    /// One solution in one format.
     pub(super) fn print(
         &self,
         solution: &Solution,
         clues: &[(IntVar, i64)],
         format: Format,
-    ) -> Result<String, Failure> {
+    ) -> Result<Printed, Failure> {
         let draw = || match &self.picture {
             Some(picture) => picture.solved(solution, clues),
             None => Picture::constraint_graph(&self.model).solved(solution, clues),
         };
-        let mut printed = match (format, &self.text) {
+        let printed = match (format, &self.text) {
             (Format::Text, Some(text)) => text(solution),
             (Format::Text, None) if self.picture.is_none() => solution.to_string(),
-            (Format::Text | Format::Picture, _) => draw()?.to_string(),
-            (Format::Svg, _) => draw()?.to_svg(),
+            (Format::Text | Format::Picture | Format::Svg, _) => {
+                return Ok(Printed::drawing(&draw()?, format));
+            }
             (Format::Line, _) => (self.line)(solution),
             (Format::Json, _) => self.to_json(solution).get().into(),
         };
-        printed.truncate(printed.trim_end_matches('\n').len());
-        Ok(printed)
+        Ok(printed.into())
     }
 }
 

@@ -9,6 +9,7 @@ use super::cases::{self, Case};
 use super::failure::Failure;
 use super::flags::Format;
 use super::input::open;
+use super::printed::Printed;
 use super::problem::Problem;
 use super::session::Session;
 use super::study::Study;
@@ -134,23 +135,23 @@ impl Runner {
 
     /// Prints `count` new puzzles, each with one solution and no redundant clue among `cells`.
     /// `print` is given each cell's clue, or `None` for a blank.
-    pub fn generate(
+    pub fn generate<P: Into<Printed>>(
         &self,
         model: &Model,
         cells: &[IntVar],
         count: usize,
-        print: impl Fn(&[Option<i64>], Format) -> String,
+        print: impl Fn(&[Option<i64>], Format) -> P,
     ) -> Result<(), Failure> {
         self.check_generating()?;
-        generate::generate(&self.session, model, cells, count, print)
+        generate::generate(&self.session, model, cells, count, |clues, format| print(clues, format).into())
     }
 
     /// Prints `count` puzzles of your own making. `make` is given a seed, the format, and what tells it to stop; it
     /// answers `None` if it was stopped.
-    pub fn print_puzzles(
+    pub fn print_puzzles<P: Into<Printed> + Send + 'static>(
         &self,
         count: usize,
-        make: impl Fn(u64, Format, &Cancel) -> Result<Option<String>, Failure> + Send + Sync + 'static,
+        make: impl Fn(u64, Format, &Cancel) -> Result<Option<P>, Failure> + Send + Sync + 'static,
     ) -> Result<(), Failure> {
         self.check_generating()?;
         let (session, format) = (&self.session, self.session.flags.format().unwrap_or(Format::Text));
@@ -163,7 +164,7 @@ impl Runner {
                 stats: Stats::default(),
             })
         };
-        let total = generate::print_new(session, (count, format), make, String::from)?;
+        let total = generate::print_new(session, (count, format), make, P::into)?;
         // The searches are the caller's own, so there are no nodes to report.
         let mut session = session.clone();
         if std::mem::take(&mut session.flags.stats) {

@@ -6,9 +6,9 @@ use super::console::Console;
 use super::driver::Verdict;
 use super::failure::Failure;
 use super::flags::{Flags, Format};
+use super::printed::Printed;
 use super::terminal::{progress_bar, say};
 use crate::error::Printable;
-use crate::picture::sheet;
 use crate::{Engine, Options, Outcome, Solver};
 
 const MAX_SHEET: usize = 1000;
@@ -59,21 +59,22 @@ impl Session {
     /// Streams a list whose items are already in `format`. A sheet is printed only when all its pictures are there.
     pub fn print_list(
         &self,
-        items: impl Iterator<Item = Result<String, Failure>>,
+        items: impl Iterator<Item = Result<Printed, Failure>>,
         format: Format,
     ) -> Result<(), Failure> {
         if format == Format::Svg {
             let pictures = items.take(MAX_SHEET + 1).collect::<Result<Vec<_>, _>>()?;
             self.check_sheet(pictures.len(), format)?;
             return self.console.print(
-                sheet(&pictures).ok_or_else(|| Failure::input("this program does not draw these as SVG"))?,
+                Printed::sheet(pictures)
+                    .ok_or_else(|| Failure::input("this program does not draw these as SVG"))?,
             );
         }
         let (open, between, end, close) = format.list_marks();
         self.console.print(open)?;
         for (index, item) in items.enumerate() {
             let before = if index == 0 { "" } else { between };
-            self.console.print(format_args!("{before}{}{end}", item?.trim_end_matches('\n')))?;
+            self.console.print(format_args!("{before}{}{end}", item?))?;
         }
         self.console.print(close)
     }

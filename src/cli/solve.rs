@@ -54,7 +54,9 @@ pub(super) fn optimise(session: &Session, problem: Problem, format: Format) -> R
     let (solver, best, outcome) = improve(session, &problem.model, |solution| {
         let (problem, (open, _, end, close)) = (Arc::clone(&problem), format.list_marks());
         session.console.set_last_words(move || {
-            format!("{open}{}{end}{close}", problem.print(&solution, &[], format).unwrap_or_default())
+            let printed =
+                problem.print(&solution, &[], format).map_or(String::new(), |best| best.to_string());
+            format!("{open}{printed}{end}{close}")
         });
     })?;
     session.print_list(best.iter().map(|best| problem.print(best, &[], format)), format)?;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::network::Network;
+use super::svg::Svg;
 use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
@@ -207,6 +208,10 @@ impl Stroke {
 impl Drawing {
     /// The drawing as an SVG document, on white.
     pub fn to_svg(&self) -> String {
+        self.svg().text
+    }
+
+    pub(crate) fn svg(&self) -> Svg {
         match &self.0 {
             Scene::Board(board) => board.to_svg(),
             Scene::Network(network, values) => network.to_svg(values),

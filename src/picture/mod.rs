@@ -32,7 +32,7 @@ pub(crate) use live::{LivePicture, Shape, View};
 use network::Network;
 pub(crate) use svg::Escaped;
 #[cfg(feature = "cli")]
-pub(crate) use svg::sheet;
+pub(crate) use svg::{Svg, sheet};
 
 use crate::model::{Cell, Constraint, Expr, Grid, Model, Solution};
 

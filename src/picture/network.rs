@@ -5,7 +5,7 @@ use std::fmt::Write;
 use std::sync::OnceLock;
 
 use super::springs::lay_out;
-use super::svg::{INK, MARGIN, PALE, document, tint, write_text};
+use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
 use crate::error::{Error, ErrorKind, Printable};
 use crate::model::{Expr, Model, Variables};
 
@@ -124,7 +124,7 @@ impl Network {
         self.variables.is_none()
     }
 
-    pub fn to_svg(&self, values: &[Option<i64>]) -> String {
+    pub fn to_svg(&self, values: &[Option<i64>]) -> Svg {
         let captions: Vec<String> =
             (0..self.nodes.len()).map(|node| self.caption(node, values[node])).collect();
         let width = |node: usize| match self.nodes[node].term {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::drawing::{Board, Point};
-use super::svg::{INK, MARGIN, PALE, document, tint, write_text};
+use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
 use super::{Mark, Ruling, Stroke};
 
 /// The height of a cell, in pixels.
@@ -29,7 +29,7 @@ pub(super) struct Painter<'a> {
 }
 
 impl Board {
-    pub(super) fn to_svg(&self) -> String {
+    pub(super) fn to_svg(&self) -> Svg {
         let painter = Painter::new(self, (self.rows.start, self.columns.start), self.longest_text());
         let (x, y) = painter.at((self.rows.end, self.columns.end), (0.0, 0.0));
         document((x + MARGIN, y + MARGIN), &painter.paint().concat())

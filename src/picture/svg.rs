@@ -40,44 +40,41 @@ pub(super) fn tint(number: i64) -> String {
     }
 }
 
+/// A whole document, and its width and height in pixels.
+pub(crate) struct Svg {
+    pub text: String,
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line makes sheets"))]
+    size: (f64, f64),
+}
+
 /// A whole document of this size.
-pub(super) fn document((width, height): (f64, f64), body: &str) -> String {
-    let (width, height) = (width.ceil(), height.ceil());
-    format!(
+pub(super) fn document((width, height): (f64, f64), body: &str) -> Svg {
+    let [width, height] = [width, height].map(f64::ceil);
+    let text = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
          font-family='Helvetica, Arial, sans-serif' text-anchor='middle'>\n\
          <rect width='{width}' height='{height}' fill='white'/>\n{body}</svg>\n"
-    )
+    );
+    Svg { text, size: (width, height) }
 }
 
-/// Several of our own documents in rows, as one. It is `None` if any is something else.
+/// Several documents in rows, as one.
 #[cfg(feature = "cli")]
-pub(crate) fn sheet(documents: &[String]) -> Option<String> {
-    let size = |document: &String| {
-        let (width, height) = document
-            .strip_prefix("<svg ")?
-            .split_once("viewBox='0 0 ")?
-            .1
-            .split_once('\'')?
-            .0
-            .split_once(' ')?;
-        Some((width.parse::<f64>().ok()? + MARGIN, height.parse::<f64>().ok()? + MARGIN))
-    };
-    let (width, height) = documents.iter().try_fold((0.0, 0.0), |most: (f64, f64), document| {
-        size(document).map(|size| (most.0.max(size.0), most.1.max(size.1)))
-    })?;
+pub(crate) fn sheet(documents: &[Svg]) -> String {
     if documents.len() < 2 {
-        return Some(documents.iter().map(|only| format!("{}\n", only.trim_end())).collect());
+        return documents.iter().map(|only| only.text.as_str()).collect();
     }
+    let width = MARGIN + documents.iter().map(|svg| svg.size.0).fold(0.0, f64::max);
+    let height = MARGIN + documents.iter().map(|svg| svg.size.1).fold(0.0, f64::max);
     // About as wide as it is tall.
     let columns =
         ((documents.len() as f64 * height / width).sqrt().ceil() as usize).clamp(1, documents.len());
-    let place = |(index, document): (usize, &String)| {
+    let place = |(index, svg): (usize, &Svg)| {
         let (x, y) = ((index % columns) as f64 * width, (index / columns) as f64 * height);
-        format!("<g transform='translate({x} {y})'>\n{}\n</g>\n", document.trim_end())
+        format!("<g transform='translate({x} {y})'>\n{}</g>\n", svg.text)
     };
     let whole = (columns as f64 * width - MARGIN, documents.len().div_ceil(columns) as f64 * height - MARGIN);
-    Some(document(whole, &documents.iter().enumerate().map(place).collect::<String>()))
+    document(whole, &documents.iter().enumerate().map(place).collect::<String>()).text
 }
 
 /// Text whose middle is at a point.
