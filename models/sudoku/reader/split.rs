@@ -20,10 +20,10 @@ pub(super) enum Content {
 }
 
 pub(super) fn classify(text: &str) -> Content {
-    let fields = fields(text);
-    let long = words(text).filter(|word| word.len() >= MIN_PUZZLE_CELLS).filter_map(long_word);
-    let mut puzzles: Vec<_> = long.collect();
-    if puzzles.is_empty() && fields.len() > 1 {
+    let long = words(text).filter(|word| word.len() >= MIN_PUZZLE_CELLS);
+    let mut puzzles = Vec::from_iter(long.filter_map(long_word));
+    let fields = if puzzles.is_empty() { fields(text) } else { Vec::new() };
+    if fields.len() > 1 {
         let columns =
             fields.iter().filter(|field| field.len() >= MIN_PUZZLE_CELLS).filter_map(|field| spaced(field));
         puzzles.extend(columns.map(|found| found.0).filter(|cells| cells.len() >= MIN_PUZZLE_CELLS));
