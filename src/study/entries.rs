@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::PageProblem;
@@ -10,7 +10,6 @@ use super::domains::Domains;
 use super::recorder::{Arc, Node, Removed};
 use super::step::Words;
 use super::visit::{Tally, Visit};
-use super::wording::counted;
 use crate::Domain;
 use crate::local::Event;
 use crate::model::{Constraint, Solution};
@@ -124,13 +123,13 @@ fn index(index: Option<usize>) -> i64 {
     index.map_or(-1, |index| index as i64)
 }
 
-/// How much goes, for a sentence that has no room for each removal.
-fn summary(removals: &[Removed]) -> Option<String> {
-    let values = removals.iter().map(|(_, values, _)| i128::from(values.size())).sum::<i128>();
-    let variables = FxHashSet::from_iter(removals.iter().map(|(variable, ..)| variable)).len();
-    (values > 0).then(|| {
-        format!("removes {} from {}", counted(values, "value"), counted(variables as u64, "variable"))
-    })
+/// Phrases as sentences. Each begins with a word of ours, and never with a name.
+fn sentences(phrases: impl IntoIterator<Item = String>) -> String {
+    let sentence = |mut phrase: String| {
+        phrase[..1].make_ascii_uppercase();
+        phrase + "."
+    };
+    Vec::from_iter(phrases.into_iter().map(sentence)).join(" ")
 }
 
 impl<'a> EntryWriter<'a> {
@@ -216,9 +215,17 @@ impl<'a> EntryWriter<'a> {
     fn heads_of(&self, node: &Node, stages: &[&[Removed]]) -> Vec<Head> {
         let wording = &self.problem.wording;
         let Words { going_back, title, ending, lesson } = wording.words(node);
+        let say = |stage: usize, opening: [Option<String>; 2]| {
+            let closing = if stage + 1 == stages.len() && ending.is_some() {
+                [ending.clone(), lesson.clone()]
+            } else {
+                [wording.summary(stages[stage]), None]
+            };
+            sentences(opening.into_iter().chain(closing).flatten())
+        };
         let blamed = node.nogood.iter().flatten().map(|&(variable, _)| variable).collect();
         let mut heads = vec![Head {
-            sentence: going_back.map_or_else(String::new, |going_back| going_back + "; ") + &title,
+            sentence: say(0, [going_back, Some(title.clone())]),
             title,
             decision: node
                 .decision
@@ -228,22 +235,11 @@ impl<'a> EntryWriter<'a> {
             nogood: wording.nogood(node).map(|conditions| (format!("{{{}}}", conditions.join(", ")), blamed)),
             target: None,
         }];
-        heads.extend(node.revisions.iter().zip(&stages[1..]).map(|(revised, removed)| Head {
-            sentence: wording.revision(revised, removed),
+        heads.extend(node.revisions.iter().zip(1..stages.len()).map(|(revised, stage)| Head {
+            sentence: say(stage, [None, Some(wording.revision(revised, stages[stage]))]),
             target: revised.target.map(|(variable, cause)| [variable as i64, index(cause.other)]),
             ..Head::default()
         }));
-        for (stage, Head { sentence, .. }) in heads.iter_mut().enumerate() {
-            let is_last = stage + 1 == stages.len();
-            let outcome = if is_last && ending.is_some() { ending.clone() } else { summary(stages[stage]) };
-            if let Some(outcome) = outcome {
-                sentence.extend([": ", &outcome]);
-            }
-            if is_last && let Some(lesson) = &lesson {
-                sentence.extend(["; ", lesson]);
-            }
-            sentence.push('.');
-        }
         heads
     }
 

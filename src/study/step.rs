@@ -58,7 +58,7 @@ pub struct Step {
     pub(super) words: Words,
 }
 
-/// The phrases of a step, in order. A trace sets them on lines, and the page joins them into a sentence.
+/// The phrases of a step, in order. A trace sets them on lines, and the page makes a sentence of each.
 #[derive(Clone, Debug)]
 pub(super) struct Words {
     pub going_back: Option<String>,

@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::recorder::{Node, Removed, Revised};
 use super::step::Words;
 use super::{Ending, Goal, Removal, Revision, Step};
@@ -19,8 +21,8 @@ pub(super) struct Wording {
     pub model: Model,
 }
 
-pub(super) fn counted(count: impl Into<i128>, noun: &str) -> String {
-    match count.into() {
+fn counted(count: i128, noun: &str) -> String {
+    match count {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
@@ -91,6 +93,17 @@ impl Wording {
             constraint: self.rule(cause),
             against: self.against(cause),
         }
+    }
+
+    /// How much goes, where there is no room for each removal.
+    pub fn summary(&self, removals: &[Removed]) -> Option<String> {
+        let &(first, ..) = removals.first()?;
+        let values = removals.iter().map(|(_, values, _)| i128::from(values.size())).sum();
+        let from = match FxHashSet::from_iter(removals.iter().map(|(variable, ..)| variable)).len() {
+            1 => self.name(first),
+            variables => format!("{variables} variables"),
+        };
+        Some(format!("this removes {} from {from}", counted(values, "value")))
     }
 
     pub fn revision(&self, revised: &Revised, removed: &[Removed]) -> String {

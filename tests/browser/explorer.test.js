@@ -64,10 +64,10 @@ for (const model of [QUEENS, ["sudoku", SUDOKU], [...AUSTRALIA, "--arcs"]]) {
 browse("the board marks a clash and the queen to blame, and has labels", async (visit) => {
   await visit.open(explored(...QUEENS));
   await visit.click("#back", "#forward", "#forward", "#forward", "#back");
-  assert.equal(await visit.text(`${LEFT} .sentence`), "Try row[1] = 0: fails (columns, with row[0]).");
+  assert.equal(await visit.text(`${LEFT} .sentence`), "Try row[1] = 0. Fails (columns, with row[0]).");
   assert.equal((await visit.texts(`${LEFT} .outlines .blamed[data-variable="0"], ${LEFT} .outlines .clash`)).length, 2);
   assert.equal((await visit.texts(`${LEFT} .board text`)).join(""), "012345012345♛♛");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 2: removes \d+ values/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try row\[1\] = 2\. This removes \d+ values/);
 });
 
 browse("each side goes through the solutions, and stays put when the other changes", async (visit) => {
@@ -171,16 +171,16 @@ browse("AC-3 shows its queue, and the arcs that remove nothing", async (visit) =
   assert.equal(await visit.text(`${RIGHT} .sentence`), `Revise ${queue[0]}: removes nothing.`);
   assert.deepEqual(await visit.texts(`${RIGHT} .queue li`), queue.slice(1));
   await visit.open(`${explored(...AUSTRALIA, "--arcs")}#step=20`);
-  assert.equal(await visit.text(`${RIGHT} .sentence`), "Revise NT -> WA: removes 1 value from 1 variable.");
+  assert.equal(await visit.text(`${RIGHT} .sentence`), "Revise NT -> WA. This removes 1 value from NT.");
   assert.deepEqual(await visit.texts(`${RIGHT} .losses li`), ["NT loses {red} (WA != NT, with WA)"]);
   assert.deepEqual(await visit.texts(`${RIGHT} .queue .new`), ["SA -> NT", "Q -> NT"]);
 });
 
 browse("clause learning shows each nogood and its jump, and min-conflicts its moves", async (visit) => {
   await visit.open(`${explored("queens", "4", "--engine", "learning")}#step=2`);
-  assert.match(await visit.text(`${RIGHT} .sentence`), /; learn the nogood \{row\[1\] = 2, .*\}\.$/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /\. Learn the nogood \{row\[1\] = 2, .*\}\.$/);
   await visit.press("ArrowRight");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Jump back to row\[0\] = 0; apply the nogood/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Jump back to row\[0\] = 0\. Apply the nogood/);
   assert.equal((await visit.texts(`${RIGHT} .nogoods li`))[0], "{row[0] = 0}");
   await visit.open(`${explored("queens", "8", "--engine", "local")}#step=9`);
   assert.equal(await visit.text(`${RIGHT} .sentence`), "Move row[7] from 5 to 7, swapping with row[5]: 1 conflict.");
@@ -195,8 +195,8 @@ browse("the page says what a trace says, with the bound that each nogood depends
   /** @type {string[]} */
   const shown = [];
   for (let isOver = false; !isOver; await visit.press("ArrowRight")) {
-    const sentence = (await visit.text(`${RIGHT} .sentence`)).replace(/: removes .*|\.$/, "");
-    shown.push(...sentence.split(/[;:] /), ...(await visit.texts(`${RIGHT} .losses li`)));
+    const sentence = (await visit.text(`${RIGHT} .sentence`)).replace(/\. This removes .*|\.$/, "");
+    shown.push(...sentence.split(/[.:] /), ...(await visit.texts(`${RIGHT} .losses li`)));
     isOver = (await visit.text(`${RIGHT} .status`)) === "Finished";
   }
   const traced = ferz("trace", ...model)
@@ -223,7 +223,7 @@ browse("a search ends in words", async (visit) => {
   }
   assert.deepEqual([await visit.text("#aim"), await visit.text(`${RIGHT} .best b`)], ["Objective: minimise mark[3]", "6"]);
   await visit.click(`${RIGHT} .conclusion button`);
-  assert.match(await visit.text(`${RIGHT} .sentence`), /solution; from now on, mark\[3\] < 6\.$/);
+  assert.match(await visit.text(`${RIGHT} .sentence`), /Solution\. From now on, mark\[3\] < 6\.$/);
 });
 
 browse(

@@ -126,8 +126,8 @@ browse("choices by hand propagate as each strategy would", async (visit) => {
   await choose(0, 1);
   await choose(3, 2);
   // The textbook's case in which forward checking sees nothing wrong, and arc consistency does.
-  assert.equal(await visit.text(`${LEFT} .sentence`), "Try Q = green: removes 3 values from 3 variables.");
-  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try Q = green: fails/);
+  assert.equal(await visit.text(`${LEFT} .sentence`), "Try Q = green. This removes 3 values from 3 variables.");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Try Q = green\. Fails/);
   await visit.checkAccessibility();
   await visit.page.click("#undo");
   await visit.until(`${RIGHT} .sentence`, /^Try WA = red/);
@@ -137,8 +137,8 @@ browse("choices by hand propagate as each strategy would", async (visit) => {
   await visit.until(`${LEFT} .conclusion span`, /^Solved/);
   await visit.open(playground({ text: "4", mode: "hand", left: "backtracking", choices: "3_2,0_2" }));
   assert.deepEqual(await visit.texts(".sentence"), [
-    "Try row[0] = 2: fails (columns, with row[3]).",
-    "Try row[0] = 2: fails: that value has been ruled out already.",
+    "Try row[0] = 2. Fails (columns, with row[3]).",
+    "Try row[0] = 2. Fails: that value has been ruled out already.",
   ]);
 });
 

@@ -57,5 +57,5 @@ export function nodeLabel({ entries, problem }, node) {
  */
 export function nodeName({ entries, counts }, node) {
   const { decision, jumped, sentence } = entries[node];
-  return (decision || jumped ? `Node ${figure(counts.nodes[node])}. ` : "") + capitalised(sentence);
+  return (decision || jumped ? `Node ${figure(counts.nodes[node])}. ` : "") + sentence;
 }

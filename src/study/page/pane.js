@@ -92,7 +92,7 @@ export class Pane {
     if (this.shown !== String(step)) {
       this.shown = String(step);
       state.moveTo(step);
-      write(this.part(".sentence"), capitalised(state.change.sentence));
+      write(this.part(".sentence"), state.change.sentence);
       showWorkings(this.part(".workings"), state);
       this.showBoard();
       this.showCounts(state);
