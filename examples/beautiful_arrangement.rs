@@ -3,7 +3,7 @@
 use ferz::{Error, Model, all_different};
 
 /// The number of such orderings.
-pub fn beautiful_arrangement(n: usize) -> Result<u128, Error> {
+pub fn beautiful_arrangement(n: usize) -> Result<ferz::Count, Error> {
     let mut model = Model::new();
     let numbers = model.int_vars("number", n, 1..=n);
     model.require(all_different(&numbers));

@@ -94,5 +94,5 @@ pub mod extend {
     pub use crate::run::Decision;
 }
 
-pub use run::{Cancel, Outcome, Progress, Restarts, Stats, Stop, ValueOrder, VariableOrder};
+pub use run::{Cancel, Count, Outcome, Progress, Question, Restarts, Stats, Stop, ValueOrder, VariableOrder};
 pub use solver::{Engine, Hint, Hints, Options, Propagation, Solutions, Solver, Uniqueness};

@@ -63,7 +63,11 @@ fn the_product_is_the_count_of_brute_force() {
         });
         for propagation in [Propagation::Auto, Propagation::Domain] {
             let outcome = given(Options::new().propagation(propagation).threads(random.usize(1..=2))).count();
-            assert_eq!((outcome.value, outcome.stats.solutions), (expected, expected), "seed {seed}");
+            assert_eq!(
+                (outcome.value, outcome.stats.solutions),
+                (expected.into(), expected.into()),
+                "seed {seed}"
+            );
             assert_eq!(outcome.stopped, None, "seed {seed}");
         }
         let limit = random.u64(..12);
@@ -80,8 +84,8 @@ fn isolated_vertices_do_not_multiply_the_work() {
         let edges = (0..5).map(|step| (isolated + step, isolated + (step + 1) % 5));
         Colouring::new(&Graph::new(isolated + 5, edges), palette).model.solver().unwrap().count()
     };
-    assert_eq!(with_cycle(40, 2).finished(), Ok(0));
-    assert_eq!(with_cycle(40, 3).finished(), Ok(30 * 3_u128.pow(40)));
+    assert_eq!(with_cycle(40, 2).finished().unwrap(), 0);
+    assert_eq!(with_cycle(40, 3).finished().unwrap(), 30 * 3_u128.pow(40));
 }
 
 #[test]
@@ -100,11 +104,11 @@ fn a_component_without_solutions_spares_the_count_of_the_others() {
     let Queens { mut model, .. } = Queens::new(24);
     let pigeons = model.int_vars("pigeon", 3, 1..=2);
     model.require(all_different(&pigeons));
-    assert_eq!(model.solver_with(Options::new().node_limit(100)).unwrap().count().finished(), Ok(0));
+    assert_eq!(model.solver_with(Options::new().node_limit(100)).unwrap().count().finished().unwrap(), 0);
 }
 
 #[test]
-fn a_product_past_128_bits_is_a_lower_bound_unless_a_factor_is_zero() {
+fn a_product_past_128_bits_is_exact() {
     let pairs = |count: usize| {
         let mut model = Model::new();
         for pair in model.int_vars("x", 2 * count, 0..=1).chunks(2) {
@@ -112,17 +116,25 @@ fn a_product_past_128_bits_is_a_lower_bound_unless_a_factor_is_zero() {
         }
         model
     };
-    assert_eq!(pairs(127).solver().unwrap().count().finished(), Ok(1 << 127));
+    assert_eq!(pairs(127).solver().unwrap().count().finished().unwrap(), 1 << 127);
     let mut model = pairs(128);
-    let outcome = model.solver().unwrap().count();
-    assert_eq!((outcome.value, outcome.stopped), (u128::MAX, Some(Stop::Overflow)));
+    assert_eq!(model.solver().unwrap().count().finished().unwrap(), Count::from(u128::MAX) + 1);
     model.bool_vars("spare", 200);
     let pigeons = model.int_vars("pigeon", 3, 1..=2);
     model.require(all_different(&pigeons));
-    assert_eq!(model.solver().unwrap().count().finished(), Ok(0));
+    assert_eq!(model.solver().unwrap().count().finished().unwrap(), 0);
 
-    let run = ferz_with_input("colour - --colours 2 --count", "p edge 200 1\ne 1 2\n");
-    assert!(run.status == 3 && run.err.contains("128 bits") && run.err.contains("at least"), "{}", run.err);
+    let run = ferz_with_input("colour - --colours 10 --count --stats", "p edge 200 1\ne 1 2\n");
+    let count = format!("9{}", "0".repeat(199));
+    assert!(run.out.trim() == count && run.err.contains(&format!("solutions: {count}\n")), "{}", run.err);
+}
+
+#[test]
+fn a_count_past_the_limit_on_digits_is_a_lower_bound() {
+    let mut model = Model::new();
+    model.int_vars("x", Count::MAX_BITS as usize / 60 + 1, 0..1_i64 << 60);
+    let outcome = model.solver().unwrap().count();
+    assert!(outcome.stopped == Some(Stop::Overflow) && outcome.value > u128::MAX);
 }
 
 #[test]
@@ -131,5 +143,5 @@ fn a_cancelled_count_claims_nothing() {
     model.bool_vars("flag", 10);
     cancel.cancel();
     let outcome = model.solver_with(Options::new().cancel(&cancel)).unwrap().count();
-    assert_eq!((outcome.value, outcome.stopped), (0, Some(Stop::Cancelled)));
+    assert_eq!((outcome.value, outcome.stopped), (0.into(), Some(Stop::Cancelled)));
 }

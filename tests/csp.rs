@@ -177,7 +177,7 @@ fn clause_learning_finds_every_solution_and_no_nogood_holds_in_any() {
             assert!(obeying(nogood).iter().all(|values| !expected.contains(values)), "{nogood:?}\n{text}");
             nogoods += 1;
         }
-        let row = compare(&solver, Goal::all(), &[Strategy::clause_learning()]).unwrap()[0];
+        let row = compare(&solver, Goal::all(), &[Strategy::clause_learning()]).unwrap().remove(0);
         assert_eq!(
             row.stats.nodes as usize,
             steps.iter().filter(|step| step.decision.is_some() || step.jumped).count()

@@ -16,9 +16,14 @@ fn learning_agrees(model: &Model, expected: &[Solution], draw: &mut Draw, seed: 
     let mut found: Vec<_> = solver.any_solutions().collect();
     found.sort_by_key(|solution| solution.values(&draw.distant));
     assert_eq!(found, expected, "seed {seed}");
-    let studied =
-        study::compare(&solver, study::Goal::count(), &[study::Strategy::clause_learning()]).unwrap()[0];
-    assert_eq!((studied.stats.solutions, studied.stopped), (expected.len() as u128, None), "seed {seed}");
+    let studied = study::compare(&solver, study::Goal::count(), &[study::Strategy::clause_learning()])
+        .unwrap()
+        .remove(0);
+    assert_eq!(
+        (studied.stats.solutions, studied.stopped),
+        ((expected.len() as u128).into(), None),
+        "seed {seed}"
+    );
 
     let forced = expected.first().map(|first| {
         let values = draw.distant.iter().map(|&variable| (variable, first.value(variable)));
@@ -71,7 +76,11 @@ fn every_engine_agrees_with_brute_force_on_every_constraint() {
         let general = Options::new()
             .engine(Engine::General)
             .propagation([Propagation::Auto, Propagation::Domain][random.usize(..2)]);
-        for options in [general, Options::new().engine(Engine::Packed).simd(random.bool()), textbook] {
+        for options in [
+            general,
+            Options::new().engine(Engine::Packed).simd([Simd::Auto, Simd::Portable][random.usize(..2)]),
+            textbook,
+        ] {
             let solver = model.solver_with(options.clone().threads(1)).unwrap();
             assert_eq!(solver.solutions().collect::<Vec<_>>(), expected, "seed {seed}, {options:?}");
             assert_eq!(solver.count().value, expected.len() as u128, "seed {seed}, {options:?}");

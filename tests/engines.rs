@@ -95,7 +95,7 @@ fn configurations() -> Vec<Options> {
     let engines = [Engine::Auto, Engine::General, Engine::Packed].map(|engine| Options::new().engine(engine));
     let strategies = [Propagation::None, Propagation::Forward, Propagation::Arc, Propagation::Domain];
     let strategies = strategies.map(|propagation| Options::new().propagation(propagation));
-    let portable = Options::new().engine(Engine::Packed).simd(false);
+    let portable = Options::new().engine(Engine::Packed).simd(ferz::Simd::Portable);
     let all = engines.into_iter().chain(strategies).chain([portable]);
     all.flat_map(|options| {
         [VariableOrder::Auto, VariableOrder::Input, VariableOrder::Smallest]
@@ -121,7 +121,7 @@ fn every_configuration_agrees_with_brute_force() {
                 let solver = solver
                     .given(given.map(|(index, value)| (problem.variables[index] + 1, value + 1)))
                     .unwrap();
-                assert_eq!(solver.count().finished(), Ok(expected.len() as u128), "{context}");
+                assert_eq!(solver.count().finished().unwrap(), expected.len() as u128, "{context}");
                 let read = |solutions: Solutions| {
                     solutions.map(|solution| solution.values(&problem.variables)).collect::<Vec<_>>()
                 };
@@ -178,7 +178,7 @@ fn the_packed_engine_counts_models_larger_than_one_register() {
         }
         let expected = count_paths(&mut Vec::new(), count, size, &allows);
         let counted = |simd| {
-            let options = Options::new().engine(Engine::Packed).simd_level(simd).threads(1);
+            let options = Options::new().engine(Engine::Packed).simd(simd).threads(1);
             let outcome = model.solver_with(options).unwrap().count();
             (outcome.value, outcome.stats.nodes, outcome.stats.failures)
         };
@@ -289,7 +289,7 @@ fn restarts_lose_and_repeat_nothing_in_a_deep_tree() {
         let expected = model.solver().unwrap().count().value;
         model.restart(Restarts::Luby(1));
         let solver = model.solver_with(Options::new().value(ValueOrder::Random).seed(seed)).unwrap();
-        assert_eq!(solver.any_solutions().count() as u128, expected, "{n} queens, seed {seed}");
+        assert_eq!(expected, solver.any_solutions().count() as u128, "{n} queens, seed {seed}");
     }
 }
 
@@ -361,7 +361,7 @@ fn the_authors_questions_agree_with_brute_force() {
 }
 
 #[test]
-fn a_trial_hands_a_count_to_the_packed_engine_where_that_is_faster() {
+fn a_race_hands_a_count_to_the_packed_engine_where_that_is_faster() {
     let costas_arrays = |order: usize| {
         let mut model = Model::new();
         let x = model.int_vars("x", order, 0..order);
@@ -370,7 +370,7 @@ fn a_trial_hands_a_count_to_the_packed_engine_where_that_is_faster() {
             model.require(all_different((gap..order).map(|place| x[place] - x[place - gap])));
         }
         let count = model.solver().unwrap().count();
-        (count.value, count.stats.engine)
+        (count.value.to_u128().unwrap(), count.stats.engine)
     };
     assert_eq!(costas_arrays(6), (116, "general"));
     assert_eq!(costas_arrays(10), (2160, "packed"));

@@ -212,6 +212,6 @@ fn a_path_is_never_swept() {
 
 #[test]
 fn the_log_says_which_engines_run_and_why() {
-    assert!(ferz("queens 8 --count -v").err.contains("plan: packed: the domains are small"));
+    assert!(ferz("queens 8 --count -v").err.contains(" packed: the domains are small"));
     assert!(ferz("queens 100 -v").err.contains("plan: local in turns with "));
 }

@@ -155,7 +155,7 @@ fn creeping_bounds_fail_at_once_whatever_the_question() {
         model.require(rule(&x));
         let solver = model.solver_with(Options::new().node_limit(2_000_000)).unwrap();
         assert_eq!(solver.first().finished(), Ok(None));
-        assert_eq!(solver.count().finished(), Ok(0));
+        assert_eq!(solver.count().finished().unwrap(), 0);
         assert_eq!(solver.explain().finished().unwrap().unwrap().len(), 1);
     }
 }
@@ -223,7 +223,7 @@ fn sums_of_different_values_agree_with_the_general_engine() {
             });
         }
         let listed = model.solver_with(learning()).unwrap().any_solutions().count();
-        assert_eq!(listed as u128, model.solver().unwrap().count().value, "seed {seed}");
+        assert_eq!(model.solver().unwrap().count().value, listed as u128, "seed {seed}");
     }
 }
 

@@ -128,11 +128,13 @@ fn balances_sums_over_wide_domains() {
 #[test]
 fn no_question_of_completeness_is_finished() {
     let solver = Queens::new(6).model.solver_with(local()).unwrap();
-    assert_eq!(solver.count().stopped, Some(Stop::GaveUp));
-    assert_eq!(solver.unique().stopped, Some(Stop::GaveUp));
-    assert_eq!(solver.best().stopped, Some(Stop::GaveUp));
     let mut all = solver.solutions();
-    assert_eq!((all.next(), all.outcome().stopped), (None, Some(Stop::GaveUp)));
+    assert_eq!(all.next(), None);
+    for stopped in
+        [solver.count().stopped, solver.unique().stopped, solver.best().stopped, all.outcome().stopped]
+    {
+        assert!(matches!(stopped, Some(Stop::Refused(_))));
+    }
 }
 
 #[test]

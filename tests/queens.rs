@@ -17,7 +17,7 @@ fn counts_match_the_known_values() {
             Options::new(),
             Options::new().use_symmetry(false),
             Options::new().engine(Engine::General),
-            Options::new().simd(false),
+            Options::new().simd(ferz::Simd::Portable),
         ] {
             assert_eq!(count(options), ALL[n], "{n} queens");
         }

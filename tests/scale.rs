@@ -90,7 +90,7 @@ fn a_count_stopped_again_and_again_resumes_to_the_exact_total() {
     }
     assert_eq!(
         (stops, run(Options::new().use_symmetry(false).threads(3)).finished().unwrap().count()),
-        (3, 724)
+        (3, 724.into())
     );
     assert_eq!(run(Options::new().use_symmetry(false)).stats.nodes, 0);
 }
@@ -214,7 +214,7 @@ fn estimates_are_within_a_factor_of_two() {
     {
         let solver = Queens::new(13).model.solver_with(options).unwrap();
         let (guess, real) = (estimate(&solver).finished().unwrap(), solver.count().stats);
-        for ratio in [guess.nodes / real.nodes as f64, guess.solutions / real.solutions as f64] {
+        for ratio in [guess.nodes / real.nodes as f64, guess.solutions / real.solutions.to_f64()] {
             assert!((0.5..2.0).contains(&ratio), "{guess:?} against {real:?}");
         }
     }

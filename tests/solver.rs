@@ -149,7 +149,7 @@ fn long_chains_are_flat_and_deep_nesting_is_refused() {
             .map(|solver| solver.count().value)
             .map_err(|error| error.kind())
     };
-    assert_eq!((nested(MAX_NESTING / 3), nested(100_000)), (Ok(4), Err(ErrorKind::TooLarge)));
+    assert_eq!((nested(MAX_NESTING / 3), nested(100_000)), (Ok(4.into()), Err(ErrorKind::TooLarge)));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn pigeons_that_share_too_few_holes_are_refuted_without_search() {
         for pigeon in &pigeons[..15] {
             model.require(pigeon.le(14));
         }
-        assert_eq!(within(0, &model).count().finished(), Ok(0));
+        assert_eq!(within(0, &model).count().finished().unwrap(), 0);
         assert_eq!(within(0, &model).solutions().next(), None);
     }
 }
@@ -45,7 +45,7 @@ fn the_strength_that_a_model_asks_for_holds_below_the_root() {
     };
     let strong = count(Strength::Domain);
     assert!(strong.stats.nodes > 0, "the root must not settle it");
-    assert_eq!(strong.finished(), Ok(0));
+    assert_eq!(strong.finished().unwrap(), 0);
     assert_eq!(count(Strength::Bounds).finished(), Err(Stop::NodeLimit));
 }
 

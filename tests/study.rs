@@ -79,7 +79,7 @@ fn a_trace_adds_up_to_the_statistics_of_an_unwatched_search() {
             );
             assert_eq!(
                 found,
-                (expected.nodes, expected.failures, expected.solutions),
+                (expected.nodes, expected.failures, expected.solutions.to_u128().unwrap()),
                 "seed {seed}, {strategy}"
             );
             assert_eq!(

@@ -7,7 +7,7 @@ use ferz::models::queens::Queens;
 use ferz::*;
 
 fn count(model: &Model, options: Options) -> u128 {
-    model.solver_with(options).unwrap().count().finished().unwrap()
+    model.solver_with(options).unwrap().count().finished().unwrap().to_u128().unwrap()
 }
 
 /// The eight images of a board, worked out without the model's declarations.

@@ -96,7 +96,7 @@ fn the_arcs_of_a_trace_are_a_run_of_ac3() {
         let mut whole = trace_arcs(&solver, Goal::all()).unwrap();
         let (checks, plain) = (
             whole.by_ref().map(|step| step.checks).sum(),
-            compare(&solver, Goal::all(), &[Strategy::new(Propagation::Arc)]).unwrap()[0].stats,
+            compare(&solver, Goal::all(), &[Strategy::new(Propagation::Arc)]).unwrap().remove(0).stats,
         );
         assert_eq!((whole.outcome().unwrap().stats.nodes, Some(checks)), (plain.nodes, plain.checks));
     }

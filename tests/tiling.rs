@@ -115,7 +115,7 @@ fn random_boards_and_pieces_agree_with_a_backtracker() {
                 (0..8).map(|code| image(division, code)).filter(|image| expected.contains(image)).min()
             };
             let classes = solver(Options::new().up_to_symmetry(true));
-            let found = (classes.count().value as usize, classes.solutions().count());
+            let found = (classes.count().value.to_u128().unwrap() as usize, classes.solutions().count());
             assert_eq!(
                 [found.0, found.1],
                 [BTreeSet::from_iter(expected.iter().map(least)).len(); 2],

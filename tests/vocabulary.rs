@@ -5,8 +5,9 @@ mod common;
 use ferz::*;
 
 fn count(model: &Model) -> u128 {
-    let counts = [Engine::Auto, Engine::General]
-        .map(|engine| model.solver_with(Options::new().engine(engine)).unwrap().count().value);
+    let counts = [Engine::Auto, Engine::General].map(|engine| {
+        model.solver_with(Options::new().engine(engine)).unwrap().count().value.to_u128().unwrap()
+    });
     let learned = model.solver_with(Options::new().engine(Engine::Learning)).unwrap().any_solutions().count();
     assert_eq!([counts[1], learned as u128], [counts[0]; 2]);
     counts[0]
@@ -202,7 +203,10 @@ fn the_cover_search_agrees_with_brute_force() {
             let mirror = Vec::from_iter(values.iter().rev().copied());
             **values <= mirror || !expected.contains(&mirror)
         };
-        let options = Options::new().engine(Engine::Packed).threads(random.usize(1..=2)).simd(random.bool());
+        let options = Options::new()
+            .engine(Engine::Packed)
+            .threads(random.usize(1..=2))
+            .simd([Simd::Auto, Simd::Portable][random.usize(..2)]);
         let solver = |options: Options| model.solver_with(options).unwrap().given(clues()).unwrap();
         let (plain, classes) = (solver(options.clone()), solver(options.up_to_symmetry(true)));
         assert_eq!(
@@ -212,7 +216,11 @@ fn the_cover_search_agrees_with_brute_force() {
         );
         let mut any = Vec::from_iter(plain.any_solutions().map(|solution| solution.values(&flags)));
         any.sort();
-        assert_eq!((any, plain.count().value), (expected.clone(), expected.len() as u128), "seed {seed}");
+        assert_eq!(
+            (any, plain.count().value),
+            (expected.clone(), (expected.len() as u128).into()),
+            "seed {seed}"
+        );
         assert_eq!(classes.count().value, expected.iter().filter(is_least).count() as u128, "seed {seed}");
         solved += usize::from(expected.len() > 1);
     }

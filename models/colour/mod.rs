@@ -13,18 +13,15 @@ pub(super) mod command;
 mod dimacs;
 mod edge_list;
 mod graph;
-mod greedy;
 mod names;
 
 use std::collections::BTreeSet;
 
-use ferz::extend::Decision;
 use ferz::picture::Picture;
-use ferz::{Automaton, IntVar, Model, Restarts, Strength, ValueOrder, VariableOrder, all_different, regular};
+use ferz::{IntVar, Model, Strength, all_different, max};
 
 pub use dimacs::MAX_EDGES;
 pub use graph::{Graph, MAX_VERTICES};
-use greedy::Neighbours;
 
 /// Up to this many colours, each swap of two neighbouring ones is declared as a symmetry.
 const MAX_SWAPPED: i64 = 16;
@@ -45,10 +42,9 @@ impl Colouring {
         let Self { mut model, colours } = Self::proper(graph, palette);
 
         // Search alone would try every way to colour a clique that is too large.
-        let clique = Neighbours::of(graph).large_clique();
+        let clique = model.clique();
         if clique.len() > palette {
-            let differ =
-                all_different(clique.iter().map(|&vertex| colours[vertex])).strength(Strength::Domain);
+            let differ = all_different(&clique).strength(Strength::Domain);
             model.require(differ.named(format!("redundant: a clique needs {} colours", clique.len())));
         }
 
@@ -64,43 +60,14 @@ impl Colouring {
         Self { model, colours }
     }
 
-    /// A model whose objective is the number of colours.
-    ///
-    /// It keeps an optimal colouring but not all of them, so count, or add rules, with [`new`](Self::new).
+    /// Every colouring from as many colours as there are vertices, with the highest colour as the objective.
     pub fn fewest(graph: &Graph) -> Self {
-        let neighbours = Neighbours::of(graph);
-        let clique = neighbours.large_clique();
-        let greedy = neighbours.greedy_colouring(&clique);
-        let (least, most) = (clique.len(), greedy.iter().map(|&(_, colour)| colour).max().unwrap_or(0));
-        let (fixed, free) = greedy.split_at(least);
-
-        let Self { mut model, colours } = Self::proper(graph, most);
-        let used = model.int_var("colours used", least..=most);
-        for colour in colours.iter() {
-            model.require(colour.le(used));
+        let Self { mut model, colours } = Self::proper(graph, graph.vertices());
+        if colours.is_empty() {
+            model.minimise(0);
+        } else {
+            model.minimise(max(&colours));
         }
-        model.minimise(used);
-
-        for &(vertex, colour) in fixed {
-            model.require(
-                colours[vertex].eq(colour).named("symmetry breaking: a clique has the first colours"),
-            );
-        }
-        // Only a search for fewer than `most` needs this, and only if two colours are left to swap.
-        if least + 2 < most {
-            let in_order = regular(free.iter().map(|&(vertex, _)| colours[vertex]), &first_uses(least, most));
-            model.require(in_order.named("symmetry breaking: the other colours first appear in order"));
-        }
-        for &(vertex, colour) in free {
-            let no_better = used.lt(most).or(colours[vertex].eq(colour));
-            model.require(no_better.named("dominance: the greedy colouring stands unless it is beaten"));
-        }
-
-        // The greedy colouring comes first, so that a search stopped early has something to show.
-        model.branch_with(move |_| Some(Decision::equal(used, most as i64)));
-        model.branch(&colours, VariableOrder::Auto, ValueOrder::Min);
-        model.branch([used], VariableOrder::Input, ValueOrder::Min);
-        model.restart(Restarts::Geometric(100, 1.5));
         Self { model, colours }
     }
 
@@ -129,16 +96,4 @@ impl Colouring {
         }
         Self { model, colours }
     }
-}
-
-/// Accepts the lists in which each colour above `taken` comes after the one below it. A state is the highest so far.
-fn first_uses(taken: usize, palette: usize) -> Automaton {
-    let mut automaton = Automaton::new(taken);
-    for highest in taken..=palette {
-        automaton.accept(highest);
-        for colour in 1..=palette.min(highest + 1) {
-            automaton.transition(highest, colour as i64, highest.max(colour));
-        }
-    }
-    automaton
 }

@@ -170,22 +170,22 @@ impl Answer {
 
     /// The rules that the cells of which `is_kept` is true have these entries.
     pub(super) fn keeps(&self, entries: &Grid<Entry>, is_kept: impl Fn(Cell) -> bool) -> Constraint {
-        let (kept, mut parts) =
-            (Vec::from_iter(entries.entries().filter(|entry| is_kept(entry.0))), Vec::<Constraint>::new());
-        let flag_is = |flag: BoolVar, truth: bool| Constraint::from(if truth { flag } else { !flag });
+        all(self.values(entries, is_kept).into_iter().map(|(variable, value)| variable.eq(value)))
+    }
+
+    /// The values that variables have if the cells of which `is_kept` is true have these entries.
+    pub(super) fn values(&self, entries: &Grid<Entry>, is_kept: impl Fn(Cell) -> bool) -> Vec<(IntVar, i64)> {
+        let kept = Vec::from_iter(entries.entries().filter(|entry| is_kept(entry.0)));
+        let flag_is = |flag: BoolVar, truth: bool| (flag.as_int(), i64::from(truth != flag.is_negated()));
+        let mut values = Vec::new();
         for layer in &self.layers {
             for &(cell, entry) in &kept {
-                parts.extend(
-                    layer
-                        .sides(cell)
-                        .into_iter()
-                        .map(|(side, flag)| flag_is(flag, entry.sides.contains(&side))),
-                );
+                for (side, flag) in layer.sides(cell) {
+                    values.push(flag_is(flag, entry.sides.contains(&side)));
+                }
                 match layer {
-                    Layer::Marks { flags, .. } => parts.push(flag_is(flags[cell], entry.is_marked)),
-                    Layer::Numbers(numbers) => {
-                        parts.extend(numbers[cell].zip(entry.number).map(|(number, value)| number.eq(value)))
-                    }
+                    Layer::Marks { flags, .. } => values.push(flag_is(flags[cell], entry.is_marked)),
+                    Layer::Numbers(numbers) => values.extend(numbers[cell].zip(entry.number)),
                     _ => {}
                 }
             }
@@ -193,16 +193,11 @@ impl Answer {
                 let differs = |cells: &[Cell]| {
                     cells.iter().any(|&cell| is_kept(cell) && entries[cell].tile != cells.first().copied())
                 };
-                parts.extend(
-                    tiles
-                        .all()
-                        .iter()
-                        .filter(|tile| differs(&tile.cells))
-                        .map(|tile| flag_is(tile.laid, false)),
-                );
+                let ruled_out = tiles.all().iter().filter(|tile| differs(&tile.cells));
+                values.extend(ruled_out.map(|tile| flag_is(tile.laid, false)));
             }
         }
-        all(parts)
+        values
     }
 
     /// The variables that the layers are made of.

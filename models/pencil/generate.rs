@@ -5,7 +5,7 @@
 //! solution appears, the sketch and the answer are drawn afresh near where the two differ, until none is left. Last,
 //! each clue that the others imply is weakened.
 
-use ferz::{Cancel, Cell, Constraint, Engine, Grid, Options, Solver, Stop};
+use ferz::{Cancel, Cell, Constraint, Grid, Options, Solver, Stop};
 
 use super::{Answer, Dice, Entry, Genre, Pencil, Puzzle};
 
@@ -17,8 +17,8 @@ const MAX_CHANGES: usize = 300;
 const MAX_SKETCHES: usize = 5000;
 const MAX_DRAFTS: usize = 100;
 /// A search that takes more nodes than this, and this many more for each cell, is of a draft that is not worth having.
-const PATIENCE: u64 = 5000;
-const PATIENCE_PER_CELL: u64 = 100;
+const BUDGET: u64 = 5000;
+const BUDGET_PER_CELL: u64 = 100;
 
 /// What a genre needs for [`generate`]. Most have [`reveal`](Self::reveal), and one or two of the others.
 pub trait Setter: Genre {
@@ -93,10 +93,9 @@ pub fn generate<G: Setter>(
     seed: u64,
     cancel: &Cancel,
 ) -> Result<Puzzle<G::Clue>, Stop> {
-    let options = Options::new().engine(Engine::Learning).threads(1).cancel(cancel);
-    let patience = PATIENCE + PATIENCE_PER_CELL * blank.cells.cells().len() as u64;
-    let mut workshop =
-        Workshop { brief: options.clone().node_limit(patience), options, dice: Dice::new(seed) };
+    let options = Options::new().threads(1).cancel(cancel);
+    let budget = BUDGET + BUDGET_PER_CELL * blank.cells.cells().len() as u64;
+    let mut workshop = Workshop { brief: options.clone().node_limit(budget), options, dice: Dice::new(seed) };
     let mut drafts = 0;
     for _ in 0..MAX_SKETCHES {
         if cancel.is_cancelled() {
@@ -140,6 +139,13 @@ struct Workshop {
     dice: Dice,
 }
 
+/// A puzzle's model, whose search starts from `answer`, since a rival mostly differs from that in a few cells.
+fn near<G: Setter>(puzzle: &Puzzle<G::Clue>, answer: &Grid<Entry>) -> Pencil {
+    let mut pencil = Pencil::new::<G>(puzzle);
+    pencil.model.start_from(pencil.answer.values(answer, |_| true));
+    pencil
+}
+
 fn solver(pencil: &Pencil, options: &Options) -> Result<Solver, Stop> {
     pencil.model.solver_with(options.clone()).map_err(|error| {
         log::warn!("the genre's rules were refused: {error}");
@@ -147,7 +153,7 @@ fn solver(pencil: &Pencil, options: &Options) -> Result<Solver, Stop> {
     })
 }
 
-/// Whether a search finished. Running out of patience is no reason to stop generating.
+/// Whether a search finished. Running out of nodes is no reason to stop generating.
 fn has_finished(stopped: Option<Stop>) -> Result<bool, Stop> {
     match stopped {
         None | Some(Stop::NodeLimit) => Ok(stopped.is_none()),
@@ -186,7 +192,8 @@ impl Workshop {
         free: usize,
         most: usize,
     ) -> Result<Option<Vec<Grid<Entry>>>, Stop> {
-        let (mut pencil, width) = (Pencil::new::<G>(&draft.puzzle::<G>()), draft.answer.width());
+        let mut pencil = near::<G>(&draft.puzzle::<G>(), &draft.answer);
+        let width = draft.answer.width();
         pencil
             .model
             .require(pencil.answer.keeps(&draft.answer, |(row, column)| row * width + column >= free));
@@ -272,7 +279,7 @@ impl Workshop {
             let clue = if is_margin { &mut weaker.margins[cell] } else { &mut weaker.cells[cell] };
             let Some(rest) = G::weaken(clue).filter(|rest| rest != clue) else { continue };
             *clue = rest;
-            let mut pencil = Pencil::new::<G>(&weaker);
+            let mut pencil = near::<G>(&weaker, answer);
             pencil.model.require(!pencil.answer.keeps(answer, |_| true));
             if solver(&pencil, &self.options)?.first().finished()?.is_none() {
                 puzzle = weaker;

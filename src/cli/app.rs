@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, FromArgMatches, ValueEnum};
+use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
 
-use super::command::{Command, Tool};
+use super::command::Command;
 use super::failure::Failure;
-use super::flags::{Destination, Flags, Verb};
+use super::flags::{Flags, StudyFlags, Verb};
 use super::merge::Merge;
 use super::problem::Problem;
 use super::runner::Runner;
@@ -16,6 +16,7 @@ use super::session::Session;
 use super::study::Study;
 use super::terminal::start_logging;
 use super::title::title;
+use super::tool::Tool;
 use super::{minizinc, reference, sweep};
 
 type Job = fn(&ArgMatches) -> Result<(), Failure>;
@@ -55,14 +56,16 @@ pub fn run_command<C: Command>() -> ExitCode {
     .main()
 }
 
+fn read<T: FromArgMatches>(matches: &ArgMatches) -> Result<T, Failure> {
+    T::from_arg_matches(matches).map_err(Failure::input)
+}
+
 fn tool<T: Tool>(name: &'static str) -> (clap::Command, Job) {
-    (T::augment_args(clap::Command::new(name)), |matches| {
-        T::from_arg_matches(matches).map_err(Failure::input)?.run()
-    })
+    (T::augment_args(clap::Command::new(name)), |matches| read::<T>(matches)?.run())
 }
 
 fn action<C: Command>() -> Action {
-    Box::new(|matches, runner| C::from_arg_matches(matches).map_err(Failure::input)?.run(runner))
+    Box::new(|matches, runner| read::<C>(matches)?.run(runner))
 }
 
 /// A program whose subcommands are models, each with all the shared flags and verbs.
@@ -102,8 +105,8 @@ impl App {
     /// `command`, taking any model or only the one that is `named`, and its flags.
     fn with_models(&self, command: clap::Command, studying: bool, named: Option<&str>) -> clap::Command {
         let with_flags = |command: clap::Command| match studying {
-            true => command.defer(Flags::add_for_verbs),
-            false => command.defer(Flags::add_to),
+            true => command.defer(|command| StudyFlags::augment_args(Flags::augment_args(command))),
+            false => command.defer(Flags::augment_args),
         };
         if self.only.is_some() {
             return with_flags(command);
@@ -185,23 +188,15 @@ impl App {
             return request.print(self.parser());
         }
         let first = self.chosen(&points[0].1).1;
-        let flags = Flags::read(first)?;
+        let flags = read::<Flags>(first)?;
         flags.check_style(verb)?;
         start_logging(flags.verbose);
-        let output = verb.and_then(|_| Destination::from_arg_matches(first).ok()?.output);
-        let study = verb
-            .map(|verb| {
-                Study::new(
-                    verb,
-                    output,
-                    title(program.as_deref(), &parser, &points[0].1, &points[points.len() - 1].1),
-                )
-            })
-            .transpose()?;
+        let title = || title(program.as_deref(), &parser, &points[0].1, &points[points.len() - 1].1);
+        let study = verb.map(|verb| Study::new(verb, read(first)?, title())).transpose()?;
         let mut runner = Runner::new(Session::new(flags, verb.is_some()), study);
         let result = points.iter().try_for_each(|(parameter, matches)| {
             let (action, matches) = self.chosen(matches);
-            runner.session.flags = Flags::read(matches)?;
+            runner.session.flags = read(matches)?;
             if let Some(study) = &mut runner.study {
                 study.parameter = *parameter;
             }

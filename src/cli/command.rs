@@ -1,4 +1,4 @@
-//! The two kinds of subcommand.
+//! A subcommand that solves a model.
 
 use clap::Args;
 
@@ -9,9 +9,4 @@ use super::runner::Runner;
 pub trait Command: Args {
     /// Builds the problem and hands it to `runner`.
     fn run(self, runner: &Runner) -> Result<(), Failure>;
-}
-
-/// A subcommand that solves nothing, and so has none of the shared flags.
-pub(super) trait Tool: Args {
-    fn run(self) -> Result<(), Failure>;
 }

@@ -75,11 +75,11 @@ impl<'a> Driver<'a> {
     /// What the search has shown.
     pub fn verdict(&self) -> Outcome<Verdict> {
         let outcome = self.solutions.outcome();
-        let verdict = match (outcome.stats.solutions, outcome.stopped, &self.best) {
-            (0, Some(_), _) => Verdict::Unknown,
+        let verdict = match (outcome.stats.solutions > 0, outcome.stopped, &self.best) {
+            (false, Some(_), _) => Verdict::Unknown,
             (_, Some(_), _) => Verdict::Partial,
             _ if self.wanted == 0 => Verdict::Enough,
-            (0, None, _) => Verdict::Unsatisfiable,
+            (false, None, _) => Verdict::Unsatisfiable,
             (_, None, Some(best)) => self.judge_optimum(best),
             (_, None, None) => Verdict::Complete,
         };
@@ -104,10 +104,7 @@ impl<'a> Driver<'a> {
         for variable in model.unbounded.iter() {
             modest.require(variable.is_in(-SAFE_VALUE..=SAFE_VALUE));
         }
-        if modest
-            .solver_with(self.solver.options().clone())
-            .is_ok_and(|solver| solver.first().value.is_some())
-        {
+        if modest.solver_with(self.solver.options()).is_ok_and(|solver| solver.first().value.is_some()) {
             Verdict::Complete
         } else if optimum.abs() > 1 << 40 && farthest > MAX_VALUE - (1 << 32) {
             Verdict::Unbounded

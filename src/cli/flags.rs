@@ -4,11 +4,10 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
+use clap::{ArgAction, Args, ValueEnum};
 
 use super::driver::Request;
 use super::failure::Failure;
-use super::hints::Hinting;
 use crate::scale::MAX_SHARDS;
 use crate::{Engine, Options, Propagation, Simd, ValueOrder, VariableOrder};
 
@@ -84,6 +83,8 @@ pub(super) struct Flags {
     /// If there is no solution, name a minimal set of rules that conflict
     #[arg(long, help_heading = "What to find")]
     pub explain: bool,
+    #[command(flatten)]
+    pub deducing: Deducing,
 
     /// How to print solutions [default: text]
     #[arg(long = "format", value_name = "FORMAT", value_enum, help_heading = "Output")]
@@ -110,6 +111,9 @@ pub(super) struct Flags {
     /// Jump back to the cause of a dead end; with --propagation none or forward
     #[arg(long, help_heading = "Search")]
     backjump: bool,
+    /// Treat a model's own search order as one way among others
+    #[arg(id = "shared-free-search", long = "free-search", help_heading = "Search")]
+    free_search: bool,
     /// Seeds every random choice; equal seeds give equal runs
     #[arg(
         long,
@@ -138,12 +142,27 @@ pub(super) struct Flags {
 
     #[command(flatten)]
     pub long_count: LongCount,
-    #[arg(skip)]
-    pub hinting: Option<Hinting>,
-    #[arg(skip)]
+}
+
+// The ids leave the plain words free for the arguments of a user's program.
+#[derive(Args, Clone, Debug)]
+#[group(id = "deducing", multiple = true, conflicts_with_all = ["all", "limit", "count", "long-count"])]
+pub(super) struct Deducing {
+    /// Print the easiest next deduction, and the fewest rules that force it
+    #[arg(id = "shared-hint", long = "hint", help_heading = "What to find")]
+    hint: bool,
+    /// Print every deduction in turn, and the difficulty of the hardest
+    #[arg(id = "shared-steps", long = "steps", help_heading = "What to find")]
+    pub steps: bool,
+    /// Print the values that each variable has left after propagation, with no search
+    #[arg(id = "shared-propagate-only", long = "propagate-only", help_heading = "What to find")]
     pub propagate_only: bool,
-    #[arg(skip)]
-    pub arcs: bool,
+}
+
+impl Deducing {
+    pub fn wants_hints(&self) -> bool {
+        self.hint || self.steps
+    }
 }
 
 #[derive(Args, Clone, Debug)]
@@ -185,85 +204,29 @@ pub(super) enum Verb {
     Explore,
 }
 
-/// The flag that the verbs add.
+/// The flags that the verbs add.
 #[derive(Args)]
-pub(super) struct Destination {
+pub(super) struct StudyFlags {
     /// Write to this file; for compare, a name that ends in .svg gets a plot
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     pub output: Option<PathBuf>,
-}
-
-/// A shared flag that gives way if a program has an argument of its own by that name.
-pub(super) struct Switch {
-    pub id: &'static str,
-    pub long: &'static str,
-    pub help: &'static str,
-}
-
-const PROPAGATE_ONLY: Switch = Switch {
-    id: "shared-propagate-only",
-    long: "propagate-only",
-    help: "Print the values that each variable has left after propagation, with no search",
-};
-const ARCS: Switch = Switch {
-    id: "shared-arcs",
-    long: "arcs",
-    help: "For trace and explore: arc consistency arc by arc, with AC-3's queue",
-};
-
-impl Switch {
-    pub fn arg(&self) -> Arg {
-        Arg::new(self.id)
-            .long(self.long)
-            .help(self.help)
-            .help_heading("What to find")
-            .action(ArgAction::SetTrue)
-    }
-
-    pub fn is_set(&self, matches: &ArgMatches) -> bool {
-        matches.try_get_one::<bool>(self.id).is_ok_and(|value| value == Some(&true))
-    }
-}
-
-pub(super) fn add_unless_taken(command: clap::Command, flag: Arg) -> clap::Command {
-    let long = flag.get_long().unwrap_or_default();
-    let has_name = |argument: &Arg| {
-        argument.get_long() == Some(long)
-            || argument.get_all_aliases().is_some_and(|aliases| aliases.contains(&long))
-    };
-    if command.get_arguments().any(has_name) { command } else { command.arg(flag) }
+    /// For trace and explore: arc consistency arc by arc, with AC-3's queue
+    #[arg(id = "shared-arcs", long = "arcs", help_heading = "Output")]
+    pub arcs: bool,
 }
 
 impl Flags {
-    pub fn add_to(command: clap::Command) -> clap::Command {
-        let alone = PROPAGATE_ONLY.arg().conflicts_with_all(["all", "limit", "count", "long-count"]);
-        add_unless_taken(Hinting::add_to(Self::augment_args(command)), alone)
-    }
-
-    /// The same with the flags that the verbs add.
-    pub fn add_for_verbs(command: clap::Command) -> clap::Command {
-        add_unless_taken(Destination::augment_args(Self::add_to(command)), ARCS.arg().help_heading("Output"))
-    }
-
-    pub fn read(matches: &ArgMatches) -> Result<Self, Failure> {
-        Ok(Self {
-            hinting: Hinting::read(matches),
-            propagate_only: PROPAGATE_ONLY.is_set(matches),
-            arcs: ARCS.is_set(matches),
-            ..Self::from_arg_matches(matches).map_err(Failure::input)?
-        })
-    }
-
     /// The options that the flags ask for. The time limit covers the whole run, so it is not among them.
     pub fn options(&self) -> Options {
         let options = Options::new()
             .engine(self.engine)
-            .simd_level(self.simd)
+            .simd(self.simd)
             .propagation(self.propagation)
             .variable(self.variable[0])
             .value(self.value)
             .seed(self.seed)
             .backjump(self.backjump)
+            .free_search(self.free_search)
             .threads(self.threads.unwrap_or(0))
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());
@@ -289,27 +252,16 @@ impl Flags {
             _ if verb.is_some() && self.long_count.is_wanted() => {
                 Err(Failure::input("--shard, --checkpoint and --estimate go with no verb"))
             }
-            _ if verb.is_some() && self.hinting.is_some() => {
+            _ if verb.is_some() && self.deducing.wants_hints() => {
                 Err(Failure::input("--hint and --steps go with no verb"))
             }
-            _ if self.propagate_only && (verb.is_some() || self.hinting.is_some()) => {
+            _ if self.deducing.propagate_only && (verb.is_some() || self.deducing.wants_hints()) => {
                 Err(Failure::input("--propagate-only goes with no verb, and not with --hint or --steps"))
             }
-            Some(Style::Picture | Style::Svg) if self.propagate_only => {
+            Some(Style::Picture | Style::Svg) if self.deducing.propagate_only => {
                 Err(Failure::input("--propagate-only prints text or JSON, not pictures"))
             }
-            _ if self.arcs && verb == Some(Verb::Compare) => {
-                Err(Failure::input("--arcs goes with trace or explore"))
-            }
-            _ if self.arcs
-                && (!matches!(self.propagation, Propagation::Auto | Propagation::Arc)
-                    || matches!(self.engine, Engine::Local | Engine::Learning)) =>
-            {
-                Err(Failure::input(
-                    "--arcs shows arc consistency, so it goes with no other --propagation or --engine",
-                ))
-            }
-            Some(Style::Picture | Style::Svg) if verb.is_some() || self.hinting.is_some() => {
+            Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.wants_hints() => {
                 Err(Failure::input(
                     "--format picture and --format svg draw solutions and puzzles, not hints or studies",
                 ))

@@ -31,15 +31,16 @@ pub(super) fn print_new<T: Send + 'static>(
     let mut total = Outcome { value: Verdict::Enough, stopped: None, stats: Stats::default() };
     let printed = puzzles.map_while(|outcome| {
         let printed = outcome.map(|outcome| {
+            let printed_any = total.stats.solutions > 0;
             total.stats.absorb(&outcome.stats);
             total.stopped = outcome.stopped;
-            total.value = match (&outcome.value, total.stats.solutions, outcome.stopped) {
+            total.value = match (&outcome.value, printed_any, outcome.stopped) {
                 (Some(_), ..) => Verdict::Enough,
                 (None, _, None) => Verdict::Unsatisfiable,
-                (None, 0, _) => Verdict::Unknown,
+                (None, false, _) => Verdict::Unknown,
                 _ => Verdict::Partial,
             };
-            total.stats.solutions += u128::from(outcome.value.is_some());
+            total.stats.solutions += &u128::from(outcome.value.is_some()).into();
             outcome.value.map(&print)
         });
         printed.transpose()

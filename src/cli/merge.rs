@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::command::Tool;
 use super::failure::Failure;
 use super::input::open;
+use super::tool::Tool;
 use crate::scale::{ShardResult, merge};
 
 /// Add up the results of --shard, and print the total

@@ -54,7 +54,7 @@ fn write_manual(root: Command, page: &mut Vec<u8>) -> io::Result<()> {
     program.render_description_section(page)?;
     program.render_options_section(page)?;
 
-    let shared = Flags::add_to(Command::new("shared").disable_help_flag(true));
+    let shared = <Flags as clap::Args>::augment_args(Command::new("shared").disable_help_flag(true));
     for command in root.get_subcommands() {
         let own = command.clone().mut_args(|argument| {
             let id = argument.get_id();

@@ -15,8 +15,7 @@ use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
 use super::{generate, hints, propagate, scale, solve};
-use crate::run::Question;
-use crate::{Cancel, IntVar, Model, Outcome, Stats, Stop};
+use crate::{Cancel, IntVar, Model, Outcome, Question, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -55,10 +54,10 @@ impl Runner {
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
         let format = session.flags.format().unwrap_or(problem.default_format);
-        if session.flags.propagate_only {
+        if session.flags.deducing.propagate_only {
             return propagate::print(session, &problem.model.solver_with(session.options())?);
         }
-        if (self.wants_several() || session.flags.hinting.is_some())
+        if (self.wants_several() || session.flags.deducing.wants_hints())
             && let Some(first) = problem.model.objective.clone()
         {
             let best = solve::optimal_solution(session, &problem.model)?;
@@ -70,8 +69,8 @@ impl Runner {
             }
             problem.model.objective = None;
         }
-        if let Some(hinting) = session.flags.hinting {
-            return hints::print(session, &problem.model.solver_with(session.options())?, hinting);
+        if session.flags.deducing.wants_hints() {
+            return hints::print(session, &problem.model.solver_with(session.options())?);
         }
         match &self.study {
             Some(study) => study.run(session, &problem, &problem.model.solver_with(session.options())?),
@@ -86,12 +85,12 @@ impl Runner {
         if self.study.is_some()
             || !flags.count
             || flags.long_count.is_wanted()
-            || flags.propagate_only
-            || flags.hinting.is_some()
+            || flags.deducing.propagate_only
+            || flags.deducing.wants_hints()
         {
             return Err(Failure::input("a range of sizes goes with a plain --count, or with `compare`"));
         }
-        let solver = model.solver_with(self.session.watched_options().for_one_question())?;
+        let solver = model.solver_with(self.session.watched_options())?;
         solver.check(Question::Count)?;
         self.session.console.set_reading(false);
         solve::print_count(&self.session, &solver, format_args!("{label} "))
@@ -107,10 +106,13 @@ impl Runner {
     /// A malformed case is reported in its place, and the run then ends with exit status 2.
     pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
         let session = &self.session;
-        if let Some(hinting) = session.flags.hinting {
-            return hints::print_each(session, cases, hinting);
+        if session.flags.deducing.wants_hints() {
+            return hints::print_each(session, cases);
         }
-        if self.study.is_none() && !session.flags.long_count.is_wanted() && !session.flags.propagate_only {
+        if self.study.is_none()
+            && !session.flags.long_count.is_wanted()
+            && !session.flags.deducing.propagate_only
+        {
             return cases::solve_each(session, cases, self.reads_terminal.get());
         }
         let (problem, solver) = cases.next().ok_or_else(cases::no_puzzle)?.into_solver(session)?;
@@ -122,10 +124,10 @@ impl Runner {
                 }
                 study.run(session, &problem, &solver)
             }
-            None if has_more && session.flags.propagate_only => {
+            None if has_more && session.flags.deducing.propagate_only => {
                 Err(Failure::input("--propagate-only takes one puzzle, and the input has several"))
             }
-            None if session.flags.propagate_only => propagate::print(session, &solver),
+            None if session.flags.deducing.propagate_only => propagate::print(session, &solver),
             None if has_more => Err(Failure::input(
                 "--shard, --checkpoint and --estimate take one puzzle, and the input has several",
             )),
@@ -183,10 +185,10 @@ impl Runner {
                 "generating cannot be studied; generate a puzzle first, and then study that",
             ));
         }
-        if self.session.flags.propagate_only {
+        if self.session.flags.deducing.propagate_only {
             return Err(Failure::input("--propagate-only takes a puzzle; generate one first"));
         }
-        if self.session.flags.hinting.is_some() {
+        if self.session.flags.deducing.wants_hints() {
             return Err(Failure::input("--hint and --steps take a puzzle; generate one first"));
         }
         Ok(())

@@ -31,7 +31,9 @@ impl Session {
         let options = self.flags.options().cancel(&self.console.cancel);
         match self.flags.time_limit {
             // Local search that knows of a limit goes on until then.
-            Some(limit) if self.is_study || options.engine == Engine::Local => options.time_limit(limit),
+            Some(limit) if self.is_study || options.search.engine == Engine::Local => {
+                options.time_limit(limit)
+            }
             _ => options,
         }
     }

@@ -10,13 +10,13 @@ use super::problem::Problem;
 use super::scale::long_count;
 use super::session::Session;
 use super::terminal::say;
-use crate::run::Question;
-use crate::{Model, Outcome, Solution, Solver};
+use crate::{Model, Outcome, Question, Solution, Solver};
 
 /// Answers a problem that has no objective.
 pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Result<(), Failure> {
-    let (flags, request) = (&session.flags, session.flags.request());
-    let solver = problem.model.solver_with(session.watched_options().for_one_question())?;
+    let flags = &session.flags;
+    let request = flags.request();
+    let solver = problem.model.solver_with(session.watched_options())?;
     let wants_one = request.question() == Question::One && !flags.count;
     solver.check(if wants_one { Question::One } else { Question::Count })?;
     session.console.set_reading(false);
@@ -32,20 +32,12 @@ pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Res
 }
 
 pub(super) fn print_count(session: &Session, solver: &Solver, prefix: impl Display) -> Result<(), Failure> {
-    let outcome = count(solver, session.flags.limit);
+    let outcome = session.flags.limit.map_or_else(|| solver.count(), |limit| solver.count_up_to(limit));
     session.console.print(format_args!("{prefix}{}\n", outcome.value))?;
     if outcome.value == 0 && outcome.stopped.is_none() {
         session.explanation(solver).iter().for_each(say);
     }
     session.conclude(&outcome, "the count is partial: there are at least that many solutions")
-}
-
-/// The number of solutions, up to `limit`.
-pub(super) fn count(solver: &Solver, limit: Option<usize>) -> Outcome<u128> {
-    let Some(limit) = limit else { return solver.count() };
-    let mut driver = Driver::new(solver, Request::Solutions { limit, in_order: false });
-    let found = driver.by_ref().count();
-    driver.verdict().map(|_| found as u128)
 }
 
 /// Prints the best solution of a problem that has an objective.
@@ -85,7 +77,7 @@ fn improve(
     model: &Model,
     mut improved: impl FnMut(Solution),
 ) -> Result<(Solver, Option<Solution>, Outcome<Verdict>), Failure> {
-    let solver = model.solver_with(session.options().up_to_symmetry(false).for_one_question())?;
+    let solver = model.solver_with(session.options().up_to_symmetry(false))?;
     session.console.set_reading(false);
     let mut driver = Driver::new(&solver, Request::Best);
     let mut said = None;

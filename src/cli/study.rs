@@ -5,17 +5,18 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::failure::Failure;
-use super::flags::{Flags, Style, Verb};
+use super::flags::{StudyFlags, Style, Verb};
 use super::problem::Problem;
 use super::session::Session;
 use super::terminal::say;
 use crate::study::{self, Goal, Strategy};
-use crate::{Engine, Propagation, Solver, Stop, VariableOrder};
+use crate::{Solver, Stop};
 
 /// What a run is studying, and what it has gathered.
 pub(super) struct Study {
     verb: Verb,
     output: Option<PathBuf>,
+    arcs: bool,
     title: String,
     /// The current point of a sweep.
     pub parameter: Option<f64>,
@@ -34,9 +35,12 @@ impl Study {
     /// `swept` names what a sweep varies. It is a failure if `output` names a picture that the verb cannot write.
     pub fn new(
         verb: Verb,
-        output: Option<PathBuf>,
+        StudyFlags { output, arcs }: StudyFlags,
         (title, swept): (String, Option<String>),
     ) -> Result<Self, Failure> {
+        if arcs && verb == Verb::Compare {
+            return Err(Failure::input("--arcs goes with trace or explore"));
+        }
         let mut refused = PICTURES.into_iter().chain((verb != Verb::Compare).then_some("svg"));
         if let Some(path) = &output
             && let Some(ending) = refused.find(|ending| has_ending(path, ending))
@@ -54,7 +58,7 @@ impl Study {
         }
         let mut comparison = study::Comparison::default();
         swept.into_iter().for_each(|name| comparison.name_parameter(name));
-        Ok(Self { verb, output, title, parameter: None, comparison: comparison.into() })
+        Ok(Self { verb, output, arcs, title, parameter: None, comparison: comparison.into() })
     }
 
     /// Studies a problem instead of solving it.
@@ -71,21 +75,21 @@ impl Study {
         session.console.set_reading(false);
         match self.verb {
             Verb::Compare => {
-                let rows = study::compare(solver, goal, &self.strategies(flags, solver, goal))?;
+                let rows = study::compare(solver, goal, &Strategy::for_table(solver, goal))?;
                 self.comparison.borrow_mut().add(self.parameter, rows);
             }
             Verb::Explore => {
                 let page = study::explore(
                     solver,
                     goal,
-                    &self.strategies(flags, solver, goal),
+                    &Strategy::for_page(solver, goal, self.arcs)?,
                     &problem.explorer_layout(),
                     &self.title,
                 )?;
                 write(session, self.output.as_deref(), |out| out.write_all(page.as_bytes()))?;
             }
             Verb::Trace => {
-                let mut trace = if flags.arcs { study::trace_arcs } else { study::trace }(solver, goal)?;
+                let mut trace = if self.arcs { study::trace_arcs } else { study::trace }(solver, goal)?;
                 write(session, self.output.as_deref(), |mut out| match flags.style {
                     Some(Style::Dot) => trace.write_dot(&mut out),
                     Some(Style::Json) => {
@@ -103,50 +107,6 @@ impl Study {
             return Err(Failure::silent(Failure::STOPPED));
         }
         Ok(())
-    }
-
-    /// The strategies in the order that the flags ask for. If the flags name one, it comes last; a comparison that names
-    /// a propagation then keeps only plain backtracking beside it.
-    fn strategies(&self, flags: &Flags, solver: &Solver, goal: Goal) -> Vec<Strategy> {
-        let (options, is_page) = (flags.options(), self.verb == Verb::Explore);
-        let orders = options.orders;
-        let mut strategies = match is_page {
-            true => Strategy::for_page(),
-            false => {
-                [Strategy::standard(), vec![Strategy::min_conflicts(), Strategy::clause_learning()]].concat()
-            }
-        };
-        // No flag that steers a complete search applies to min-conflicts.
-        let is_steered = options.propagation != Propagation::Auto || orders != Default::default();
-        strategies.retain(|strategy| !(strategy.local && is_steered));
-        if orders.variable != VariableOrder::Auto {
-            strategies.retain(|strategy| strategy.variable == VariableOrder::Input);
-            for strategy in &mut strategies {
-                (strategy.variable, strategy.ties) = (orders.variable, orders.ties);
-            }
-        }
-        strategies.retain(|strategy| strategy.check(solver, goal).is_ok());
-        let with = |propagation| Strategy {
-            propagation,
-            backjump: options.backjump,
-            shows_arcs: flags.arcs,
-            ..strategies[0]
-        };
-        let named = match (options.engine, options.propagation) {
-            (_, Propagation::Auto) if !is_page => return strategies,
-            (Engine::Local, _) => Strategy::min_conflicts(),
-            (Engine::Learning, _) => Strategy::clause_learning(),
-            (_, Propagation::Auto) => with(if flags.arcs { Propagation::Arc } else { Propagation::Forward }),
-            (_, named) => with(named),
-        };
-        if !is_page {
-            strategies.truncate(1);
-        }
-        if named != strategies[0] {
-            strategies.retain(|strategy| *strategy != named);
-            strategies.push(named);
-        }
-        strategies
     }
 
     /// Prints what `compare` has gathered.

@@ -15,6 +15,8 @@ pub(crate) struct Components {
     pub constrained: Vec<Component>,
     /// The variables in no constraint.
     pub isolated: FixedBitSet,
+    /// The variables that tell solutions apart.
+    pub projected: FixedBitSet,
 }
 
 #[derive(Default)]
@@ -102,7 +104,7 @@ impl Components {
         }
         isolated.toggle_range(..);
         constrained.sort_by_key(|component| Reverse(component.variables.len()));
-        Some(Self { constrained, isolated })
+        Some(Self { constrained, isolated, projected: model.projected() })
     }
 }
 

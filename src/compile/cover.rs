@@ -1,12 +1,10 @@
 //! Models that are an exact cover: flags, and bounds on how many of some of them are set.
 
-use super::{Group, Pairs, Permutation, Shape};
+use super::{Group, MAX_LISTED_GROUP, Pairs, Permutation, Shape};
 use crate::model::{Model, weighted_sum};
 
 /// The most items times options, which is the bits of the search's largest table: 32 MB.
 const MAX_BITS: usize = 1 << 28;
-/// A larger group of symmetries goes unused.
-const MAX_GROUP: usize = 64;
 
 /// Something that options cover. The options are the model's variables.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,7 +111,7 @@ impl Cover {
         let items = sorted(&|option| option);
         let holds = |generator: &Permutation| sorted(&|option| generator[option as usize]) == items;
         (generators.len() == model.symmetries.len() && generators.iter().all(holds))
-            .then(|| Group::close(&generators, MAX_GROUP))?
+            .then(|| Group::close(&generators, MAX_LISTED_GROUP))?
     }
 
     /// One option of each orbit, with the orbit's size, of the smallest primary item that `group` maps to itself.
@@ -137,8 +135,13 @@ impl Cover {
         Some(item.options.iter().filter_map(orbit).collect())
     }
 
+    /// For Burnside's lemma: a model for each of the [`symmetries`](Self::symmetries).
+    pub fn fixed_by_symmetries(&self, model: &Model) -> Option<Vec<Model>> {
+        Some(self.symmetries(model)?.iter().map(|symmetry| self.fixed_by(symmetry)).collect())
+    }
+
     /// The model of the solutions that `symmetry` leaves as they are, with a flag for each of its cycles.
-    pub fn fixed_by(&self, symmetry: &Permutation) -> Model {
+    fn fixed_by(&self, symmetry: &Permutation) -> Model {
         let cycle = |option: u32| {
             std::iter::successors(Some(symmetry[option as usize]), move |&next| {
                 (next != option).then(|| symmetry[next as usize])

@@ -12,6 +12,9 @@ use crate::model::{Model, Symmetry};
 /// The most pairs, times elements of the group, that are tabulated to tell classes apart: 64 MB.
 const MAX_GROUP_TABLE: usize = 1 << 24;
 
+/// A count uses a group in full, or by Burnside's lemma, only up to this size.
+pub(crate) const MAX_LISTED_GROUP: usize = 64;
+
 /// The image of each pair, by their numbers.
 pub(crate) type Permutation = Vec<u32>;
 
@@ -42,7 +45,7 @@ impl Model {
 /// The whole declared group, which sorts solutions into classes.
 pub(crate) struct Group {
     pairs: Pairs,
-    generators: Vec<Permutation>,
+    pub generators: Vec<Permutation>,
     elements: OnceLock<Option<Vec<Permutation>>>,
     pub interchangeable: Option<Interchangeable>,
 }
@@ -69,20 +72,16 @@ impl Group {
         }
         let interchangeable = Interchangeable::of(model, &pairs, &generators);
         let group = Self { pairs, generators, elements: OnceLock::new(), interchangeable };
-        if group.interchangeable.is_none() && group.listed().is_none() {
+        if group.interchangeable.is_none() && group.elements().is_none() {
             return Err(too_large());
         }
         Ok(group)
     }
 
-    fn listed(&self) -> Option<&[Permutation]> {
+    /// All but the identity. Only interchangeable values can be too many for that.
+    pub fn elements(&self) -> Option<&[Permutation]> {
         let limit = MAX_GROUP_TABLE / self.pairs.len().max(1);
         self.elements.get_or_init(|| Self::close(&self.generators, limit)).as_deref()
-    }
-
-    /// All but the identity. For interchangeable values that are too many for that, it is the generators.
-    pub fn elements(&self) -> &[Permutation] {
-        self.listed().unwrap_or(&self.generators)
     }
 
     /// Every product of `generators` but the identity, in a fixed order, unless there are more than `limit`.
@@ -114,7 +113,7 @@ impl Group {
         let chosen: Vec<usize> = chosen.collect();
         let mut image = solution.to_vec();
         let mut assigned = FixedBitSet::with_capacity(solution.len());
-        !self.elements().iter().any(|element| {
+        !self.elements().expect("only interchangeable values go unlisted").iter().any(|element| {
             assigned.clear();
             // A map that exchanges variables and values may give one variable two values, which is no assignment.
             let is_assignment = chosen.iter().map(|&pair| element[pair] as usize).all(|pair| {

@@ -3,20 +3,24 @@
 mod components;
 mod conflicts;
 mod cover;
+mod differences;
+mod fixed;
 mod group;
 mod interchangeable;
 mod linear;
 mod pairs;
+mod palette;
 mod parts;
 mod polarity;
 mod post;
 mod shape;
 
-pub(crate) use components::{Component, Components};
+pub(crate) use components::Components;
 pub(crate) use conflicts::ConflictGraph;
 pub(crate) use cover::Cover;
-pub(crate) use group::{Group, Permutation};
+pub(crate) use group::{Group, MAX_LISTED_GROUP, Permutation};
 use interchangeable::Interchangeable;
 pub(crate) use pairs::Pairs;
+pub(crate) use palette::Palette;
 pub(crate) use post::{Posted, post, state};
 pub(crate) use shape::{Census, Comparison, Shape};

@@ -4,6 +4,9 @@ use super::linear::LinearForm;
 use crate::domain::{Domain, IntVar, saturate};
 use crate::model::{Connective, Constraint, Expr, Model, Relation, Rule, Views};
 
+/// The most variables, values in all, and tuples of one constraint, of a model whose formulas are best evaluated.
+const MAX_EVALUATED: (usize, u64, u64) = (100, 5000, 10_000_000);
+
 pub(crate) enum Shape<'a> {
     /// A variable keeps only these values.
     Within(usize, Domain),
@@ -93,6 +96,14 @@ impl Constraint {
     }
 }
 
+fn has_inner_node(term: &Expr) -> bool {
+    let mut found = false;
+    if let Some(operation) = term.operation() {
+        operation.visit_operands(&mut |operand| found |= operand.operation().is_some());
+    }
+    found
+}
+
 /// What local search would find in a model.
 pub(crate) struct Census {
     /// Whether every constraint on several variables has a shape that can be followed move by move.
@@ -126,6 +137,31 @@ impl Census {
 }
 
 impl Model {
+    /// Whether it has a nonlinear formula of three or more variables, and domains so small that evaluating that for each
+    /// value of its last variable is quicker than propagating its inner nodes.
+    pub(crate) fn has_small_formulas(&self) -> bool {
+        let (max_variables, max_values, max_tuples) = MAX_EVALUATED;
+        if self.variables.len() > max_variables
+            || self.variables.domains().map(Domain::size).fold(0, u64::saturating_add) > max_values
+        {
+            return false;
+        }
+        let mut has_formula = false;
+        let mut is_small = true;
+        for constraint in self.constraints.iter() {
+            constraint.visit_shapes(&mut |part, shape| {
+                let scope = part.scope();
+                if scope.len() > 2 && !matches!(shape, Shape::Distinct(_)) {
+                    let sizes = scope.iter().map(|&variable| self.variables.domain(variable).size());
+                    is_small &= sizes.fold(1, u64::saturating_mul) <= max_tuples;
+                    has_formula |= matches!((&part.rule, shape), (Rule::Compare(..), Shape::Other))
+                        && part.operands().any(has_inner_node);
+                }
+            });
+        }
+        has_formula && is_small
+    }
+
     /// The most values that all-different constraints can remove along one branch of a complete search.
     pub(crate) fn removable_values(&self) -> u64 {
         let pairs = self.constraints.iter().map(Constraint::part_count).fold(0, u64::saturating_add);

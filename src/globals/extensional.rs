@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::decider::Decider;
+use super::reified_automaton::ReifiedAutomaton;
 use crate::domain::{BoolVar, IntVar};
 use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global};
 use crate::propagation::{Builder, Store};
@@ -156,7 +156,7 @@ struct Definition {
     /// Made when a constraint is first compiled.
     graph: OnceLock<Arc<Graph>>,
     /// Made when a constraint is first a condition, unless it would be too large.
-    decider: OnceLock<Option<Decider>>,
+    reified: OnceLock<Option<ReifiedAutomaton>>,
 }
 
 impl Automaton {
@@ -180,7 +180,7 @@ impl Automaton {
     fn edit(&mut self) -> &mut Definition {
         let definition = Arc::make_mut(&mut self.0);
         definition.graph.take();
-        definition.decider.take();
+        definition.reified.take();
         definition
     }
 }
@@ -250,9 +250,9 @@ impl Global for Regular {
 
 impl Decompose for Regular {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
-        let Definition { start, transitions, accepting, decider, .. } = &*self.0.0;
-        if let Some(decider) = decider.get_or_init(|| Decider::new(*start, transitions, accepting)) {
-            return Some(decider.accepts(terms, into));
+        let Definition { start, transitions, accepting, reified, .. } = &*self.0.0;
+        if let Some(reified) = reified.get_or_init(|| ReifiedAutomaton::new(*start, transitions, accepting)) {
+            return Some(reified.accepts(terms, into));
         }
         let mut edges = BTreeMap::<(usize, usize), Vec<i64>>::new();
         for &(from, value, to) in transitions {

@@ -3,7 +3,6 @@
 
 mod counting;
 mod cover;
-mod decider;
 mod distinct;
 mod extensional;
 mod graphs;
@@ -14,6 +13,7 @@ mod packing;
 mod precedence;
 mod predicate;
 mod rectangles;
+mod reified_automaton;
 mod scheduling;
 mod sight;
 mod tours;

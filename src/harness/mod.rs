@@ -17,7 +17,7 @@ use crate::domain::{Domain, IntVar};
 use crate::learning::audit;
 use crate::model::{Constraint, Model};
 use crate::propagation::Space;
-use crate::run::{Atom, Control, Decision, Limits, Meter};
+use crate::run::{Atom, Decision, Meter};
 
 const STEPS: usize = 30;
 /// Bounds consistency is not checked of domains whose ranges hold more tuples than this.
@@ -154,7 +154,7 @@ impl Trial {
 
     /// Propagates, judges the result, and tells whether there was no conflict.
     fn propagate(&self, space: &mut Space, solutions: &[Vec<i64>]) -> Result<bool, String> {
-        let alive = space.propagate(&mut Meter::new(&Control::new(&Limits::default()))).is_ok();
+        let alive = space.propagate(&mut Meter::default()).is_ok();
         self.judge(alive.then(|| self.read(space)).as_deref(), solutions).map(|()| alive)
     }
 

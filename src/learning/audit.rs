@@ -4,7 +4,7 @@ use super::encode::Encoded;
 use super::kernel::{Kernel, Lit, Term};
 use super::search::Cdcl;
 use crate::model::Model;
-use crate::run::{Atom, Control, Decision, Limits, Meter};
+use crate::run::{Atom, Decision, Meter};
 
 /// How many solutions are followed through the clauses, and how many random descents are made.
 const MAX_EXTENDED: usize = 24;
@@ -20,7 +20,7 @@ struct Audit<'a> {
 
 /// No solution may be lost and no violation accepted. Each reason must have held, and must imply what it explains.
 pub(crate) fn audit(model: &Model, solutions: &[Vec<i64>], random: &mut fastrand::Rng) -> Result<(), String> {
-    let mut meter = Meter::new(&Control::new(&Limits::default()));
+    let mut meter = Meter::default();
     let Some(encoded) = Encoded::new(model, false, &mut meter).map_err(|stop| stop.to_string())? else {
         return solutions.first().map_or(Ok(()), |lost| Err(format!("learning lost the solution {lost:?}")));
     };

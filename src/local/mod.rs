@@ -21,12 +21,12 @@ const FIRST_RUN: u64 = 50;
 
 /// How long to try: a fixed effort, and more for each variable and each part that it has in a rule.
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct Budget {
     fixed: u64,
     per_part: u64,
 }
 
-impl Patience {
+impl Budget {
     /// A few milliseconds on a small model, and enough for an easy one of any size.
     pub const BRIEF: Self = Self { fixed: 1 << 20, per_part: 128 };
     /// A few seconds on a small model.
@@ -71,7 +71,7 @@ pub(crate) struct MinConflicts<W = fn(Event)> {
     model: Model,
     givens: Vec<Decision>,
     seed: u64,
-    patience: Patience,
+    budget: Budget,
     watch: W,
     walk: Option<Walk>,
     run_length: u64,
@@ -80,19 +80,19 @@ pub(crate) struct MinConflicts<W = fn(Event)> {
 }
 
 impl MinConflicts {
-    pub fn new(model: &Model, seed: u64, patience: Patience) -> Self {
-        Self::watched(model, seed, patience, drop)
+    pub fn new(model: &Model, seed: u64, budget: Budget) -> Self {
+        Self::watched(model, seed, budget, drop)
     }
 }
 
 impl<W: FnMut(Event)> MinConflicts<W> {
-    pub fn watched(model: &Model, seed: u64, patience: Patience, watch: W) -> Self {
+    pub fn watched(model: &Model, seed: u64, budget: Budget, watch: W) -> Self {
         let (model, givens) = (model.clone(), Vec::new());
         Self {
             model,
             givens,
             seed,
-            patience,
+            budget,
             watch,
             walk: None,
             run_length: 0,
@@ -118,7 +118,7 @@ impl<W: FnMut(Event) + Send> Search for MinConflicts<W> {
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         let walk = self.walk.as_mut().filter(|walk| !walk.state.rules.contradictory && !self.answered);
         let walk = walk.ok_or(Stop::GaveUp)?;
-        let limit = self.patience.effort(walk.state.rules.size());
+        let limit = self.budget.effort(walk.state.rules.size());
         while walk.state.effort < limit {
             if meter.is_turn_over() {
                 return Ok(Advance::Paused);

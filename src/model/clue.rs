@@ -7,8 +7,7 @@ pub trait Variable {
     /// The integer variable behind it, which a Boolean shares with its negation.
     fn as_int(&self) -> IntVar;
 
-    /// Whether it is a negated Boolean.
-    #[doc(hidden)]
+    /// Whether it is a negated Boolean, which is true when that integer is 0.
     fn is_negated(&self) -> bool {
         false
     }

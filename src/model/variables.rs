@@ -185,6 +185,15 @@ impl Variables {
         }
     }
 
+    /// The same variables, with only those of their values that are in `values`.
+    pub fn narrowed(&self, values: &Domain) -> Self {
+        let mut narrowed = self.clone();
+        for block in &mut narrowed.blocks {
+            block.domain = block.domain.intersection(values);
+        }
+        narrowed
+    }
+
     /// The same variables, with rows and columns that count from 1 in their names.
     pub fn named_by_cell(&self) -> Self {
         Self { names_cells: true, ..self.clone() }

@@ -112,7 +112,10 @@ impl Batch {
         while self.frontiers.len() < order.len() {
             self.frontiers.push(Frontier::new(self.frontiers.len() + 1));
         }
-        self.frontiers.iter_mut().for_each(|frontier| frontier.len = 0);
+        for frontier in &mut self.frontiers {
+            frontier.len = 0;
+            frontier.tried = 0;
+        }
         (self.current, self.drained) = (order.len() - 1, order.len());
         self.frontiers[self.current].len = 1;
         for (depth, &own) in order.iter().enumerate() {
@@ -125,6 +128,24 @@ impl Batch {
                 }
             }
         }
+    }
+
+    /// The nodes so far, over those predicted. Only the share of its values that a frontier has tried has reached the next.
+    pub fn fraction_done(&self) -> f64 {
+        let mut reached = 1.0;
+        let mut nodes = 0.0;
+        let mut predicted = 0.0;
+        for frontier in self.frontiers.iter().rev() {
+            let untried: u32 =
+                frontier.domains[0][..frontier.len].iter().map(|values| values.count_ones()).sum();
+            let values = frontier.tried as f64 + f64::from(untried);
+            if values > 0.0 && reached > 0.0 {
+                nodes += frontier.tried as f64;
+                predicted += values / reached;
+                reached *= frontier.tried as f64 / values;
+            }
+        }
+        nodes / f64::max(predicted, 1.0)
     }
 
     /// Adds the solutions of the loaded subproblem to `total`.
@@ -145,6 +166,7 @@ impl Batch {
                 self.current += 1;
             } else if let Some(below) = lower.last_mut() {
                 let (nodes, kept) = frontier.step(vector, &self.supports[current], below);
+                frontier.tried += nodes as u64;
                 meter.add_nodes(nodes as u64)?;
                 meter.failures += (nodes - kept) as u64;
                 meter.work(nodes as u64 / NODES_PER_STEP)?;

@@ -264,6 +264,15 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
         )
     }
 
+    fn fraction_done(&self) -> f64 {
+        let batch = self.batch.as_ref().filter(|_| self.in_batch);
+        let frames = self.stack.iter().zip(self.states.chunks(self.tables.stride));
+        frames.rev().fold(batch.map_or(0.0, Batch::fraction_done), |below, (frame, state)| {
+            let branches = f64::from(lane::<BITS>(state, frame.lane).count_ones());
+            (branches - f64::from(frame.untried.count_ones()) - 1.0 + below).max(0.0) / branches
+        })
+    }
+
     fn domain(&self, variable: usize) -> Domain {
         let pairs = &self.tables.graph.pairs;
         ones(lane::<BITS>(self.state(), variable))

@@ -20,11 +20,13 @@ pub(super) struct Frontier {
     /// For each open variable, its domain in each state. The first has only the values that are yet to be tried.
     pub domains: Vec<[u16; CAPACITY]>,
     pub len: usize,
+    /// How many values of the first variable have been tried, in all its states so far.
+    pub tried: u64,
 }
 
 impl Frontier {
     pub fn new(variables: usize) -> Self {
-        Self { domains: vec![[0; CAPACITY]; variables], len: 0 }
+        Self { domains: vec![[0; CAPACITY]; variables], len: 0, tried: 0 }
     }
 
     /// Tries the next value in each of a batch of states, and adds the children with no empty domain to `below`.

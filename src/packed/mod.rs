@@ -9,7 +9,6 @@ mod batch;
 mod cover;
 mod depth_first;
 mod frontier;
-#[cfg(feature = "cli")]
 mod lockstep;
 mod pigeonhole;
 mod residual;
@@ -19,7 +18,6 @@ mod tables;
 use std::sync::Arc;
 
 pub(crate) use cover::Incidence;
-#[cfg(feature = "cli")]
 pub(crate) use lockstep::{Lockstep, Proof};
 pub use simd::Simd;
 pub(crate) use tables::Tables;

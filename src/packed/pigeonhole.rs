@@ -4,7 +4,7 @@ use crate::compile::ConflictGraph;
 use crate::model::{Constraint, Model, Views};
 use crate::propagation::{Builder, Strength};
 use crate::propagators::all_different;
-use crate::run::{Control, Limits, Meter};
+use crate::run::Meter;
 
 /// Whether matching shows that the all-different constraints cannot hold on the values that `graph` allows.
 pub(super) fn refutes(model: &Model, graph: &ConflictGraph) -> bool {
@@ -24,6 +24,6 @@ pub(super) fn refutes(model: &Model, graph: &ConflictGraph) -> bool {
         all_different::post_at(&mut builder, &Vec::from_iter(views.iter()), Strength::Domain);
     }
     // The size of a graph bounds this work, so it needs no limit.
-    let mut meter = Meter::new(&Control::new(&Limits::default()));
+    let mut meter = Meter::default();
     builder.finish().is_none_or(|mut space| space.propagate(&mut meter).is_err())
 }

@@ -12,7 +12,7 @@ use crate::model::Model;
 /// A state is `lane_blocks` blocks of lanes, and then a bit per lane that is set while the lane is *open*: none of
 /// its pairs has been assigned. The first lanes are the variables, in order. Lanes that only pad a block hold 1.
 pub(crate) struct Tables {
-    pub(super) graph: Arc<ConflictGraph>,
+    pub graph: Arc<ConflictGraph>,
     pub(super) lane_bits: usize,
     pub(super) lanes: usize,
     pub(super) lane_blocks: usize,

@@ -5,7 +5,7 @@
 use crate::propagation::{Conflict, Cost, Explanation, Propagator, Status, Store, Watches};
 
 /// After this many fruitless calls one call is skipped each time, after twice as many two, and so on.
-const PATIENCE: u32 = 32;
+const BUDGET: u32 = 32;
 const MAX_SKIPPED: u32 = 256;
 
 #[derive(Clone)]
@@ -40,10 +40,10 @@ impl<P: Propagator + Clone> Propagator for Sparing<P> {
         let result = self.inner.propagate(store);
         self.fruitless = match result {
             Err(Conflict) => 0,
-            Ok(_) if store.has_changes() => self.fruitless.saturating_sub(PATIENCE / 4),
-            Ok(_) => (self.fruitless + 1).min(PATIENCE * MAX_SKIPPED),
+            Ok(_) if store.has_changes() => self.fruitless.saturating_sub(BUDGET / 4),
+            Ok(_) => (self.fruitless + 1).min(BUDGET * MAX_SKIPPED),
         };
-        self.to_skip = if result.is_err() { 0 } else { self.min_skipped + self.fruitless / PATIENCE };
+        self.to_skip = if result.is_err() { 0 } else { self.min_skipped + self.fruitless / BUDGET };
         result
     }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::{Stats, Stop};
+use super::{Count, Stats, Stop};
 
 /// The steps between two looks at the clock. A step is about as much work as a call of a small propagator.
 const POLL_INTERVAL: u64 = 256;
@@ -61,39 +61,18 @@ pub(crate) struct Limits {
 }
 
 /// What the threads that work on one question share.
-pub(crate) struct Control {
+struct Control {
     limits: Limits,
     started: Instant,
     abandoned: AtomicBool,
+    /// For reports of progress alone.
     nodes: AtomicU64,
-    failures: AtomicU64,
     /// The bits of an `f64`.
     fraction: AtomicU64,
     last_report: Mutex<Duration>,
 }
 
 impl Control {
-    pub fn new(limits: &Limits) -> Arc<Self> {
-        Arc::new(Self {
-            limits: limits.clone(),
-            started: Instant::now(),
-            abandoned: AtomicBool::new(false),
-            nodes: AtomicU64::new(0),
-            failures: AtomicU64::new(0),
-            fraction: AtomicU64::new(0),
-            last_report: Mutex::new(Duration::ZERO),
-        })
-    }
-
-    /// Stops the workers, once nobody wants their results.
-    pub fn abandon(&self) {
-        self.abandoned.store(true, Relaxed);
-    }
-
-    pub fn set_fraction(&self, fraction: f64) {
-        self.fraction.store(fraction.to_bits(), Relaxed);
-    }
-
     fn check(&self) -> Result<(), Stop> {
         if self.abandoned.load(Relaxed) || self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(Stop::Cancelled);
@@ -120,38 +99,76 @@ pub(crate) struct Meter {
     pub nodes: u64,
     pub failures: u64,
     pub checks: Option<u64>,
-    /// Whether this thread searches the whole tree, so that its position is the run's progress.
-    pub whole_tree: bool,
     node_limit: u64,
     steps: u64,
     next_poll: u64,
     turn_end: u64,
-    patience_end: u64,
-    /// The nodes and failures that `control` has been told of.
-    shared: (u64, u64),
+    budget_end: u64,
+    /// The nodes that `control` has been told of.
+    reported_nodes: u64,
     control: Arc<Control>,
 }
 
+/// A meter with no limit.
+impl Default for Meter {
+    fn default() -> Self {
+        Self::new(&Limits::default())
+    }
+}
+
 impl Meter {
-    pub fn new(control: &Arc<Control>) -> Self {
+    /// A meter for a new question, whose time runs from now.
+    pub fn new(limits: &Limits) -> Self {
+        let control = Control {
+            limits: limits.clone(),
+            started: Instant::now(),
+            abandoned: AtomicBool::new(false),
+            nodes: AtomicU64::new(0),
+            fraction: AtomicU64::new(0),
+            last_report: Mutex::new(Duration::ZERO),
+        };
+        Self::under(Arc::new(control), limits.nodes.unwrap_or(u64::MAX))
+    }
+
+    fn under(control: Arc<Control>, node_limit: u64) -> Self {
         Self {
             engine: "",
             nodes: 0,
             failures: 0,
             checks: None,
-            whole_tree: false,
-            node_limit: control.limits.nodes.unwrap_or(u64::MAX),
+            node_limit,
             steps: 0,
             next_poll: 0,
             turn_end: u64::MAX,
-            patience_end: u64::MAX,
-            shared: (0, 0),
-            control: Arc::clone(control),
+            budget_end: u64::MAX,
+            reported_nodes: 0,
+            control,
         }
     }
 
-    pub fn control(&self) -> &Arc<Control> {
-        &self.control
+    /// A meter for other work on the same question, with what is left of the limits and counts of its own.
+    pub fn fork(&self) -> Self {
+        Self { engine: self.engine, ..Self::under(Arc::clone(&self.control), self.node_limit - self.nodes) }
+    }
+
+    /// Adds the nodes, failures and checks of a fork.
+    pub fn absorb(&mut self, fork: &Self) {
+        self.nodes += fork.nodes;
+        self.reported_nodes += fork.reported_nodes;
+        self.failures += fork.failures;
+        if let Some(checks) = fork.checks {
+            *self.checks.get_or_insert(0) += checks;
+        }
+    }
+
+    /// Stops every meter of the question, once nobody wants their results.
+    pub fn abandon(&self) {
+        self.control.abandoned.store(true, Relaxed);
+    }
+
+    /// Sets the share of the work that reports of progress give as done.
+    pub fn set_fraction(&self, fraction: f64) {
+        self.control.fraction.store(fraction.clamp(0.0, 1.0).to_bits(), Relaxed);
     }
 
     /// Counts nodes, unless they would pass the limit.
@@ -176,12 +193,12 @@ impl Meter {
     }
 
     /// Runs `work`, which meets [`Stop::GaveUp`] after `steps`. That also ends a propagation, which cannot pause.
-    pub fn with_patience<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.patience_end;
-        self.patience_end = outer.min(self.steps.saturating_add(steps));
-        self.next_poll = self.next_poll.min(self.patience_end);
+    pub fn with_budget<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.budget_end;
+        self.budget_end = outer.min(self.steps.saturating_add(steps));
+        self.next_poll = self.next_poll.min(self.budget_end);
         let result = work(self);
-        self.patience_end = outer;
+        self.budget_end = outer;
         result
     }
 
@@ -189,6 +206,10 @@ impl Meter {
     #[inline(always)]
     pub fn is_turn_over(&self) -> bool {
         self.steps >= self.turn_end
+    }
+
+    pub fn steps_left_in_turn(&self) -> u64 {
+        self.turn_end.saturating_sub(self.steps)
     }
 
     pub fn steps(&self) -> u64 {
@@ -202,36 +223,21 @@ impl Meter {
         if self.steps >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
-    /// Lets an engine say, once in a while, how much of its tree is done.
-    #[inline(always)]
-    pub fn locate(&self, fraction: impl FnOnce() -> f64) {
-        if self.nodes.is_multiple_of(1024) && self.whole_tree {
-            self.control.set_fraction(fraction());
-        }
-    }
-
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
-        self.share();
+        self.control.nodes.fetch_add(self.nodes.saturating_sub(self.reported_nodes), Relaxed);
+        self.reported_nodes = self.nodes;
         self.control.check()?;
-        self.next_poll = self.patience_end.min(self.steps + POLL_INTERVAL);
-        if self.steps < self.patience_end { Ok(()) } else { Err(Stop::GaveUp) }
+        self.next_poll = self.budget_end.min(self.steps + POLL_INTERVAL);
+        if self.steps < self.budget_end { Ok(()) } else { Err(Stop::GaveUp) }
     }
 
-    /// Adds this thread's new counts to the run's.
-    pub fn share(&mut self) {
-        self.control.nodes.fetch_add(self.nodes - self.shared.0, Relaxed);
-        self.control.failures.fetch_add(self.failures - self.shared.1, Relaxed);
-        self.shared = (self.nodes, self.failures);
-    }
-
-    /// The whole run's statistics: this thread's counts and what the others have shared.
-    pub fn stats(&self, solutions: u128) -> Stats {
+    pub fn stats(&self, solutions: impl Into<Count>) -> Stats {
         Stats {
             engine: self.engine,
-            solutions,
-            nodes: self.control.nodes.load(Relaxed) + self.nodes - self.shared.0,
-            failures: self.control.failures.load(Relaxed) + self.failures - self.shared.1,
+            solutions: solutions.into(),
+            nodes: self.nodes,
+            failures: self.failures,
             checks: self.checks,
             bound: None,
             time: self.control.started.elapsed(),

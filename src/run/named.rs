@@ -12,7 +12,7 @@ macro_rules! named_enum {
     ) => {
         $(#[doc = $about])*
         ///
-        /// It prints as its name on the command line, and parses from that.
+        /// It prints as the name that the command line and Python use, and parses from that.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum $type {

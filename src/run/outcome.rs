@@ -3,6 +3,8 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::Count;
+
 /// Why a search ended before it had finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -17,8 +19,10 @@ pub enum Stop {
     GaveUp,
     /// The question needs a complete search, which would not fit in memory.
     TooLarge,
-    /// A count does not fit in 128 bits.
+    /// A count has more than [`Count::MAX_BITS`] bits.
     Overflow,
+    /// The options name an engine that cannot answer the question, for this reason.
+    Refused(&'static str),
 }
 
 impl fmt::Display for Stop {
@@ -29,7 +33,8 @@ impl fmt::Display for Stop {
             Self::Cancelled => "stopped on request",
             Self::GaveUp => "local search gave up",
             Self::TooLarge => "the model is too large for a complete search",
-            Self::Overflow => "the count does not fit in 128 bits",
+            Self::Overflow => "the count has more than a million digits",
+            Self::Refused(reason) => reason,
         })
     }
 }
@@ -37,13 +42,13 @@ impl fmt::Display for Stop {
 impl std::error::Error for Stop {}
 
 /// The work that a search did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The engine that ran: `general`, `packed`, `learning` or `local`. Where several took turns, it is the last.
+    /// The engine that answered: `general`, `packed`, `learning` or `local`.
     pub engine: &'static str,
     /// Solutions found, or counted.
-    pub solutions: u128,
+    pub solutions: Count,
     /// Assignments or other decisions tried. The packed engine counts forced assignments too, and the local one moves.
     pub nodes: u64,
     /// Nodes that ended in a conflict.
@@ -66,7 +71,7 @@ impl Stats {
     #[cfg(feature = "cli")]
     pub(crate) fn absorb(&mut self, other: &Self) {
         self.engine = other.engine;
-        self.solutions += other.solutions;
+        self.solutions += &other.solutions;
         self.nodes += other.nodes;
         self.failures += other.failures;
         self.checks = other.checks.map(|checks| checks + self.checks.unwrap_or(0)).or(self.checks);

@@ -1,28 +1,33 @@
 //! The interface through which the solver drives every engine.
 
-use super::{Decision, Meter, Stop};
+use super::{Decision, Meter, Stop, named_enum};
 use crate::domain::Domain;
 
-/// What is wanted, which bears on the engines and on the order of their search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Question {
-    /// One solution.
-    One,
-    /// Solutions in any order.
-    Any,
-    /// Solutions in lexicographic order, unless the options set another.
-    All,
-    Count,
-    /// Ever better solutions.
-    Best,
-    /// Whether there is a solution, as one of many such questions. Which one is found may depend on the earlier ones.
-    Probe,
-    /// A solution picked by the seed.
-    Random,
+named_enum! {
+    /// What is asked of a solver. Each has its own [plan](crate::Solver::plan).
+    pub enum Question {
+        /// One solution
+        #[default]
+        One = "one",
+        /// Whether there is exactly one solution
+        Unique = "unique",
+        /// Solutions in any order
+        Any = "any",
+        /// Solutions in lexicographic order, unless the options set another
+        All = "all",
+        /// The number of solutions
+        Count = "count",
+        /// Ever better solutions
+        Best = "best",
+        /// Whether there is a solution, as one of many such questions, where any solution will do
+        Probe = "probe",
+        /// A solution picked by the seed
+        Random = "random",
+    }
 }
 
 impl Question {
-    pub const KINDS: usize = Self::Random as usize + 1;
+    pub(crate) const KINDS: usize = Self::Random as usize + 1;
 }
 
 /// Why a search has handed control back.
@@ -75,10 +80,23 @@ pub(crate) trait Search: Send {
         None
     }
 
-    /// A hopeful guess at the share of its tree that it has finished, if it walks one.
+    /// The share of its tree that it has finished, if it walks one, taking the branches of a node to be equally large.
+    fn fraction_done(&self) -> f64 {
+        0.0
+    }
+
+    /// A more hopeful guess at that share, for a search whose later branches gain from its earlier ones.
     fn progress(&self) -> f64 {
         0.0
     }
+
+    /// Makes a decision hold from now on, wherever it starts. Only the learning search can.
+    fn require(&mut self, decision: Decision) {
+        unreachable!("this search cannot keep {decision:?}")
+    }
+
+    /// Has later searches try the values of the solution just found first, if it remembers values.
+    fn stay_near_solution(&mut self) {}
 
     /// The short clauses that it has learned since it was last asked.
     fn offer(&mut self) -> Vec<SharedClause> {

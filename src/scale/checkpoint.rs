@@ -7,6 +7,7 @@ use std::path::Path;
 use super::lock::beside;
 use super::stored::{Identity, Record, seal};
 use crate::error::{Error, ErrorKind};
+use crate::run::Count;
 
 const FORMAT: &str = "ferz-checkpoint";
 
@@ -14,7 +15,7 @@ const FORMAT: &str = "ferz-checkpoint";
 pub(super) struct Checkpoint {
     pub identity: Identity,
     pub done: Vec<bool>,
-    pub count: u128,
+    pub count: Count,
 }
 
 impl Checkpoint {

@@ -29,7 +29,8 @@ pub(super) fn fingerprint(solver: &Solver, pieces: &[Piece]) -> String {
     print.numbers(model.projected().ones().map(|variable| variable as i64));
     print.list(solver.decisions().iter(), Fingerprint::decision);
     print.word(if solver.may_use_symmetry() { "symmetry" } else { "" });
-    print.list(solver.classes().into_iter(), |print, elements| {
+    print.list(solver.compiled.group.iter(), |print, group| {
+        let elements = group.elements().unwrap_or(&group.generators);
         print
             .list(elements.iter(), |print, element| print.numbers(element.iter().map(|&image| image.into())));
     });

@@ -11,8 +11,8 @@ use super::lock::Lock;
 use super::pieces::split;
 use super::stored::Identity;
 use crate::error::{Error, ErrorKind};
-use crate::run::{Outcome, Question};
-use crate::solver::Solver;
+use crate::run::{Count, Outcome, Question};
+use crate::solver::{Enumeration, Solver};
 
 /// The most shards that a count can be cut into.
 pub const MAX_SHARDS: usize = 10_000;
@@ -66,13 +66,18 @@ impl Job {
         let pieces = match split(solver, &mut meter) {
             Ok(pieces) => pieces,
             Err(stop) => {
-                let value = ShardResult { identity: identity(String::new()), complete: false, count: 0 };
+                let value = ShardResult {
+                    identity: identity(String::new()),
+                    complete: false,
+                    count: Count::default(),
+                };
                 return Ok(Outcome { value, stopped: Some(stop), stats: meter.stats(0) });
             }
         };
         let identity = identity(fingerprint(solver, &pieces));
         let own: Vec<_> = pieces.into_iter().skip(self.shard).step_by(self.of).collect();
-        let mut progress = Checkpoint { identity: identity.clone(), done: vec![false; own.len()], count: 0 };
+        let mut progress =
+            Checkpoint { identity: identity.clone(), done: vec![false; own.len()], count: Count::default() };
         if let Some(path) = path {
             progress.resume(path)?;
             progress.save(path)?;
@@ -84,24 +89,23 @@ impl Job {
         let (numbers, remaining): (Vec<usize>, Vec<_>) = remaining.into_iter().unzip();
         log::info!("{} of {} pieces remain", remaining.len(), progress.done.len());
 
-        let earlier = progress.count;
+        let earlier = progress.count.clone();
         let save = |progress: &Checkpoint| path.map_or(Ok(()), |path| progress.save(path));
         let state = Mutex::new((progress, Instant::now(), Ok(())));
-        let outcome = solver.count_pieces(remaining, meter, &|position, count| {
+        let on_finished = |position: usize, count: &Count| {
             let (progress, saved, result) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
             progress.done[numbers[position]] = true;
-            progress.count = progress.count.saturating_add(count);
+            progress.count += count;
             if result.is_ok() && saved.elapsed() >= SAVE_INTERVAL {
                 (*result, *saved) = (save(progress), Instant::now());
             }
             result.is_ok()
-        });
+        };
+        let (count, stopped) = Enumeration::of_stored(solver, remaining, &on_finished, &mut meter);
         let (progress, _, result) = state.into_inner().unwrap_or_else(PoisonError::into_inner);
         result.and_then(|()| save(&progress))?;
-        let complete = outcome.stopped.is_none();
-        let mut outcome =
-            outcome.map(|count| ShardResult { identity, complete, count: count.saturating_add(earlier) });
-        outcome.stats.solutions = outcome.value.count;
-        Ok(outcome)
+        let count = count + earlier;
+        let stats = meter.stats(count.clone());
+        Ok(Outcome { value: ShardResult { identity, complete: stopped.is_none(), count }, stopped, stats })
     }
 }

@@ -6,6 +6,7 @@ use std::io::Read;
 use super::stored::{Identity, Record, seal};
 use crate::domain::Domain;
 use crate::error::{Error, ErrorKind};
+use crate::run::Count;
 
 const FORMAT: &str = "ferz-shard";
 
@@ -14,13 +15,13 @@ const FORMAT: &str = "ferz-shard";
 pub struct ShardResult {
     pub(super) identity: Identity,
     pub(super) complete: bool,
-    pub(super) count: u128,
+    pub(super) count: Count,
 }
 
 impl ShardResult {
     /// The shard's share of the total; only a lower bound if it was stopped.
-    pub fn count(&self) -> u128 {
-        self.count
+    pub fn count(&self) -> Count {
+        self.count.clone()
     }
 
     /// The results in a file, which may hold several, one after another.
@@ -54,7 +55,7 @@ impl fmt::Display for ShardResult {
 ///
 /// A shard that is given twice counts once. The error names every shard that is missing, partial, from another
 /// problem than most are, or at odds with its twin.
-pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<u128, Error> {
+pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error> {
     let refuse = |message: String| Err(Error::new(ErrorKind::Malformed, message));
     let mut jobs: Vec<_> =
         results.iter().map(|(_, result)| (&result.identity.problem, result.identity.of)).collect();
@@ -79,9 +80,9 @@ pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<u128, Error> 
             faults.push(format!("{name} (shard {shard}) is partial"));
         } else {
             seen[shard] = true;
-            let (twin, earlier) = *counts[shard].get_or_insert((name, *count));
+            let (twin, earlier) = *counts[shard].get_or_insert((name, count));
             faults.extend(
-                (earlier != *count)
+                (earlier != count)
                     .then(|| format!("{twin} and {name} are both shard {shard}, with different counts")),
             );
         }
@@ -94,24 +95,17 @@ pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<u128, Error> 
     if !faults.is_empty() {
         return refuse(faults.join("\n"));
     }
-    let total = counts.iter().flatten().try_fold(0u128, |total, (_, count)| total.checked_add(*count));
-    total.ok_or_else(|| Error::new(ErrorKind::Overflow, "the total does not fit 128 bits"))
+    Ok(counts.into_iter().flatten().map(|(_, count)| count.clone()).sum())
 }
 
 #[test]
-fn totals_pass_64_bits_and_never_wrap() {
-    let total = |count: u128| {
-        let result = |shard| ShardResult {
-            identity: Identity { problem: "p".into(), shard, of: 2 },
-            complete: true,
-            count,
-        };
-        let stored = ShardResult::read(format!("{}\n{}", result(0), result(1)).as_bytes()).unwrap();
-        merge(&stored.into_iter().map(|result| ("file", result)).collect::<Vec<_>>())
-            .map_err(|error| error.kind())
+fn totals_pass_128_bits() {
+    let result = |shard| ShardResult {
+        identity: Identity { problem: "p".into(), shard, of: 2 },
+        complete: true,
+        count: Count::from(u128::MAX) * 5,
     };
-    assert_eq!(
-        (total(u64::MAX.into()), total(u128::MAX)),
-        (Ok(2 * u128::from(u64::MAX)), Err(ErrorKind::Overflow))
-    );
+    let stored = ShardResult::read(format!("{}\n{}", result(0), result(1)).as_bytes()).unwrap();
+    let total = merge(&stored.into_iter().map(|result| ("file", result)).collect::<Vec<_>>()).unwrap();
+    assert_eq!(total.to_string(), format!("{}0", u128::MAX));
 }

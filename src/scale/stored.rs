@@ -5,6 +5,7 @@ use std::io::Read;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::run::Count;
 use crate::text::Lines;
 
 const VERSION: u64 = 1;
@@ -82,7 +83,7 @@ impl Record {
     }
 
     /// The count, which is stored as a string since many readers of JSON would round a large number.
-    pub fn count(&self) -> Result<u128, String> {
+    pub fn count(&self) -> Result<Count, String> {
         self.field("count", |count| count.as_str()?.parse().ok())
     }
 

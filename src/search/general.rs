@@ -260,10 +260,6 @@ impl<O: Observer> Search for General<O> {
             meter.add_nodes(1)?;
             self.depth += 1;
             self.observer.enter(self.depth, Some(decision));
-            meter.locate(|| {
-                1.0 - self.share
-                    - self.stack.iter().take(PROGRESS_DEPTH).map(|frame| frame.share).sum::<f64>()
-            });
             match self.settle(&[decision], meter)? {
                 Ok(()) => self.fresh = true,
                 Err(origin) => {
@@ -288,6 +284,10 @@ impl<O: Observer> Search for General<O> {
 
     fn domain(&self, variable: usize) -> Domain {
         self.space.store.domain(IntVar::at(variable))
+    }
+
+    fn fraction_done(&self) -> f64 {
+        1.0 - self.share - self.stack.iter().take(PROGRESS_DEPTH).map(|frame| frame.share).sum::<f64>()
     }
 
     /// As if each decision cut the tree in half.

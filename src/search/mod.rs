@@ -14,5 +14,5 @@ pub(crate) use heuristics::{Heuristics, Orders};
 pub(crate) use objective::BranchAndBound;
 pub(crate) use ordering::{Candidate, best};
 pub(crate) use restarts::luby;
-pub(crate) use root::{Hopeless, RootOnly};
+pub(crate) use root::{Refuted, RootOnly};
 pub(crate) use textbook::{Lookahead, Network, Textbook};

@@ -80,6 +80,10 @@ impl<O: Observer> Search for BranchAndBound<O> {
         self.search.domain(variable)
     }
 
+    fn fraction_done(&self) -> f64 {
+        self.search.fraction_done()
+    }
+
     fn progress(&self) -> f64 {
         self.search.progress()
     }

@@ -4,9 +4,9 @@ use crate::domain::Domain;
 use crate::run::{Advance, Decision, Meter, Search, Stop};
 
 /// The search of a model that is known to have no solution.
-pub(crate) struct Hopeless;
+pub(crate) struct Refuted;
 
-impl Search for Hopeless {
+impl Search for Refuted {
     fn start(&mut self, _: &[Decision], _: &mut Meter) -> Result<bool, Stop> {
         Ok(false)
     }

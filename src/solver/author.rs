@@ -77,7 +77,10 @@ impl Solver {
         let cells: Vec<IntVar> = cells.into_iter().map(|cell| cell.as_int()).collect();
         cells.iter().try_for_each(|&cell| equality(&self.compiled.model, (cell, 0)).map(drop))?;
         Ok(self.inquire(None, |puzzle, meter| {
-            let Some(solution) = self.find(Question::Random, seed, &[], meter)? else { return Ok(()) };
+            let Some(solution) = self.with_run(|run| run.seed = seed).find(Question::Random, &[], meter)?
+            else {
+                return Ok(());
+            };
             let mut kept: Vec<usize> = (0..cells.len()).collect();
             fastrand::Rng::with_seed(!seed).shuffle(&mut kept);
             let clue = |position: usize| {
@@ -107,24 +110,24 @@ impl Solver {
         work: impl FnOnce(&mut T, &mut Meter) -> Result<(), Stop>,
     ) -> Outcome<T> {
         let mut meter = self.meter(Question::Probe);
+        self.log_plan(Question::Probe, &mut meter);
         let stopped = work(&mut value, &mut meter).err();
         Outcome { value, stopped, stats: meter.stats(0) }
     }
 
     /// A solution in which `extra` holds too.
     pub(super) fn probe(&self, extra: &[Decision], meter: &mut Meter) -> Result<Option<Vec<i64>>, Stop> {
-        self.find(Question::Probe, self.compiled.options.seed, extra, meter)
+        self.find(Question::Probe, extra, meter)
     }
 
-    pub(super) fn find(
+    fn find(
         &self,
         question: Question,
-        seed: u64,
         extra: &[Decision],
         meter: &mut Meter,
     ) -> Result<Option<Vec<i64>>, Stop> {
-        let mut search = self.unfiltered(question, seed, meter)?;
-        search.start(&[&self.givens, extra].concat(), meter)?;
+        let mut search = self.unfiltered(self.compiled.leaf(question)?, meter)?;
+        search.start(&[&self.givens[..], extra].concat(), meter)?;
         Ok(search.next(meter)?.map(<[i64]>::to_vec))
     }
 }

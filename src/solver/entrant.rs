@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::compiled::Compiled;
-use super::members::{Member, Trend};
-use super::plan::Method;
+use super::Solver;
+use super::plan::{Member, Method, Trend};
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedClause, Stop};
 
 /// An earned turn varies between its plain length divided, and multiplied, by these.
@@ -21,8 +20,8 @@ const ROUNDS_TO_FIND: f64 = 512.0;
 
 /// What the members of one portfolio work on, and what they had found when the round began.
 pub(super) struct Task {
+    pub solver: Solver,
     pub question: Question,
-    pub seed: u64,
     pub path: Vec<Decision>,
     pub incumbent: Option<Incumbent>,
     /// Each with the place in the plan of the member that offered it.
@@ -70,25 +69,29 @@ impl Entrant {
     }
 
     /// Builds and starts its search, if that is new. `false` means that there is no solution.
-    pub fn prepare(&mut self, compiled: &Compiled, task: &Task, meter: &mut Meter) -> Result<bool, Stop> {
+    pub fn prepare(&mut self, task: &Task, meter: &mut Meter) -> Result<bool, Stop> {
         meter.engine = self.member.method.engine();
         if self.search.is_some() {
             return Ok(true);
         }
         // The learning searches differ from each other by their seeds.
-        let seed = task.seed.wrapping_add(if let Method::Learning(_) = self.member.method {
+        let seed = task.solver.run.seed.wrapping_add(if let Method::Learning(_) = self.member.method {
             self.place as u64
         } else {
             0
         });
-        meter.with_patience(self.patience(compiled), |meter| {
-            let search = compiled.search(self.member.method, task.question, seed, (), meter)?;
+        meter.with_budget(self.budget(task), |meter| {
+            let search = task.solver.engine(self.member.method, task.question, seed, (), meter)?;
             self.search.insert(search).start(&task.path, meter)
         })
     }
 
-    fn patience(&self, compiled: &Compiled) -> u64 {
-        if self.is_dispensable { self.steps_left + 8 * compiled.facts.patience() } else { u64::MAX }
+    fn budget(&self, task: &Task) -> u64 {
+        if self.is_dispensable {
+            self.steps_left + 8 * task.solver.compiled.facts.propagation_budget()
+        } else {
+            u64::MAX
+        }
     }
 
     pub fn begin_round(&mut self, has_incumbent: bool) {
@@ -122,26 +125,27 @@ impl Entrant {
     }
 
     /// Goes on with its turn.
-    pub fn advance(&mut self, compiled: &Compiled, task: &Task, meter: &mut Meter) -> Result<Advance, Stop> {
-        if !self.prepare(compiled, task, meter)? {
+    pub fn advance(&mut self, task: &Task, meter: &mut Meter) -> Result<Advance, Stop> {
+        if !self.prepare(task, meter)? {
             return Ok(Advance::Exhausted);
         }
-        let (patience, before) = (self.patience(compiled), meter.steps());
+        let budget = self.budget(task);
+        let before = meter.steps();
         let search = self.search.as_mut().expect("it has been prepared");
         if !std::mem::replace(&mut self.is_briefed, true) {
             let others = task.clauses.iter().filter(|(place, _)| *place != self.place);
             search.consult(task.incumbent.as_ref(), &mut others.map(|(_, clause)| clause));
         }
         let advance = meter
-            .with_patience(patience, |meter| meter.with_turn(self.steps_left, |meter| search.advance(meter)));
+            .with_budget(budget, |meter| meter.with_turn(self.steps_left, |meter| search.advance(meter)));
         self.steps_left = self.steps_left.saturating_sub(meter.steps() - before);
         advance
     }
 
     /// Takes its turn ahead of those before it. Only improvements are gathered: other solutions may not be wanted.
-    pub fn run_ahead(&mut self, compiled: &Compiled, task: &Task, meter: &mut Meter) {
+    pub fn run_ahead(&mut self, task: &Task, meter: &mut Meter) {
         self.end = Some(loop {
-            match (self.advance(compiled, task, meter), &self.search) {
+            match (self.advance(task, meter), &self.search) {
                 (Ok(Advance::Solution), Some(search)) if task.question == Question::Best => {
                     self.gathered.push_back(search.solution().into());
                 }

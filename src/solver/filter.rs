@@ -1,39 +1,49 @@
 //! Passes over the solutions that an engine finds and the user does not want.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
+use super::Solver;
 use super::compiled::Compiled;
+use super::plan::Method;
 use crate::domain::Domain;
 use crate::model::Constraint;
-use crate::run::{Advance, Decision, Meter, Search, Stop};
+use crate::run::{Advance, Decision, Meter, Question, Search, Stop};
+use crate::search::Heuristics;
 
 /// Keeps only the least solution of each symmetry class, or only the first with each projection.
 pub(super) struct Filter {
-    compiled: Arc<Compiled>,
+    solver: Solver,
     search: Box<dyn Search>,
-    givens: Vec<Decision>,
     /// What tells the least solutions, if the group is one of interchangeable values.
     precedences: Option<Vec<Constraint>>,
     /// The projected variables, and their values in each solution so far.
     seen: Option<(Vec<usize>, HashSet<Vec<i64>>)>,
 }
 
+/// Whether a search may find one solution of the projection several times, so that they must be remembered.
+pub(super) fn may_repeat(compiled: &Compiled, method: Method, question: Question) -> bool {
+    let Compiled { model, options, .. } = compiled;
+    compiled.is_projected
+        && matches!(question, Question::Any | Question::All | Question::Count)
+        && (matches!(method, Method::Textbook(_) | Method::PlainLearning)
+            || Heuristics::follows_phases(model, options.orders, question) && model.branches_on_hidden())
+}
+
 impl Filter {
-    pub fn new(
-        compiled: &Arc<Compiled>,
+    /// `search`, with a filter around it if it needs one.
+    pub fn around(
         search: Box<dyn Search>,
-        givens: &[Decision],
-        may_repeat: bool,
-    ) -> Self {
-        let seen = may_repeat.then(|| (compiled.model.projected().ones().collect(), HashSet::new()));
-        Self {
-            compiled: Arc::clone(compiled),
-            search,
-            givens: givens.to_vec(),
-            precedences: compiled.precedences(givens),
-            seen,
+        solver: &Solver,
+        method: Method,
+        question: Question,
+    ) -> Box<dyn Search> {
+        let Solver { compiled, givens, .. } = solver;
+        let seen = may_repeat(compiled, method, question)
+            .then(|| (compiled.model.projected().ones().collect(), HashSet::new()));
+        if seen.is_none() && (compiled.group.is_none() || question == Question::Best) {
+            return search;
         }
+        Box::new(Self { solver: solver.clone(), search, precedences: compiled.precedences(givens), seen })
     }
 
     fn keeps_solution(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
@@ -41,9 +51,10 @@ impl Filter {
         if let Some(precedences) = &self.precedences {
             return Ok(precedences.iter().all(|precedence| precedence.holds(&|variable| values[variable])));
         }
-        if let Some(group) = &self.compiled.group {
-            meter.work(group.elements().len() as u64)?;
-            if !group.is_least(values, |image| self.compiled.accepts(&self.givens, image)) {
+        let Solver { compiled, givens, .. } = &self.solver;
+        if let Some(group) = &compiled.group {
+            meter.work(group.elements().map_or(0, <[_]>::len) as u64)?;
+            if !group.is_least(values, |image| compiled.accepts(givens, image)) {
                 return Ok(false);
             }
         }
@@ -72,6 +83,10 @@ impl Search for Filter {
 
     fn branches(&self) -> Option<Vec<Decision>> {
         self.search.branches()
+    }
+
+    fn fraction_done(&self) -> f64 {
+        self.search.fraction_done()
     }
 
     fn domain(&self, variable: usize) -> Domain {

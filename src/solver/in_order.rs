@@ -1,9 +1,10 @@
 //! Runs jobs on threads and yields their results in the order of the jobs, in bounded memory.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
+use std::time::Duration;
 
 /// How many jobs each thread may be ahead of the consumer, and how many results one job may be ahead.
 const LEAD: usize = 8;
@@ -60,15 +61,23 @@ impl<T: Send + 'static> InOrder<T> {
     }
 }
 
+impl<T> InOrder<T> {
+    /// The next result, or `None` after the last, or if it takes longer than `wait`.
+    pub fn next_within(&mut self, wait: Duration) -> Option<T> {
+        loop {
+            match self.current.as_ref().map(|results| results.recv_timeout(wait)) {
+                Some(Ok(result)) => return Some(result.unwrap_or_else(|panic| resume_unwind(panic))),
+                Some(Err(RecvTimeoutError::Timeout)) => return None,
+                _ => self.current = Some(self.jobs.recv().ok()?),
+            }
+        }
+    }
+}
+
 impl<T> Iterator for InOrder<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        loop {
-            match self.current.as_ref().and_then(|results| results.recv().ok()) {
-                Some(result) => return Some(result.unwrap_or_else(|panic| resume_unwind(panic))),
-                None => self.current = Some(self.jobs.recv().ok()?),
-            }
-        }
+        self.next_within(Duration::MAX)
     }
 }

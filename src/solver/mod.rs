@@ -1,53 +1,49 @@
-//! What a user calls: compiles a model, picks the engine, splits the tree and runs threads.
+//! What a user calls. A question gets a plan from `plan`, which `execute` runs on the searches that `engines` builds.
 
 mod author;
-mod classes;
 mod compiled;
-mod count;
-mod cover;
+mod each;
+mod engines;
 mod entrant;
-mod few;
+mod execute;
 mod filter;
 mod hints;
 mod in_order;
-#[cfg(feature = "cli")]
-mod many;
-mod members;
 mod options;
 mod orbits;
 mod plan;
 mod portfolio;
 mod priorities;
-mod product;
 mod propagated;
+mod root;
 mod rules;
 mod solutions;
 mod split;
 #[cfg(test)]
 mod tests;
-mod trial;
+mod threads;
 mod watch;
 
 use std::sync::Arc;
 
-use compiled::Compiled;
-use filter::Filter;
+use compiled::{Compiled, build_once};
+#[cfg(feature = "cli")]
+pub(crate) use each::GROUP;
+pub(crate) use execute::{Enumeration, Step};
 pub use hints::{Hint, Hints};
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
+use options::RunOptions;
 pub use options::{Engine, Options, Propagation};
 pub(crate) use orbits::symmetric_pieces;
-use plan::Method;
-use portfolio::Portfolio;
-use priorities::Priorities;
+pub(crate) use plan::{Leaf, Plan, TURN};
 pub use solutions::Solutions;
 pub(crate) use split::{Piece, split};
 
-use crate::compile::{Group, Permutation};
 use crate::domain::saturate;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Clue, Model, Solution};
-use crate::run::{Control, Decision, Meter, Outcome, Question, Search, Stop};
+use crate::run::{Count, Decision, Meter, Outcome, Question, Stop};
 
 /// A compiled model, ready for any number of questions. Clones share the compiled form, so they are cheap.
 ///
@@ -72,8 +68,10 @@ use crate::run::{Control, Decision, Meter, Outcome, Question, Search, Stop};
 /// ```
 #[derive(Clone)]
 pub struct Solver {
-    compiled: Arc<Compiled>,
-    givens: Vec<Decision>,
+    pub(crate) compiled: Arc<Compiled>,
+    pub(crate) run: Arc<RunOptions>,
+    /// In the order in which they were given.
+    givens: Arc<[Decision]>,
 }
 
 /// Whether a model has no solution, one, or more.
@@ -95,11 +93,31 @@ impl Model {
 
     /// Checks and compiles the model.
     pub fn solver_with(&self, options: Options) -> Result<Solver, Error> {
-        Ok(Solver { compiled: Arc::new(Compiled::new(self, options)?), givens: Vec::new() })
+        let Options { search, run } = options;
+        self.validate()?;
+        run.check()?;
+        plan::check_options(self, &search)?;
+        if search.up_to_symmetry && !self.has_symmetries() {
+            log::warn!("the model declares no symmetry, so each solution is a class of its own");
+        }
+        self.warn_of_empty_lists();
+        log::info!("{} variables and {} constraints", self.variables.len(), self.constraints.len());
+        let compiled = Arc::new(Compiled::new(self.clone(), search)?);
+        Ok(Solver { compiled, run: Arc::new(run), givens: Arc::default() })
     }
 }
 
 impl Solver {
+    /// A solver for the same model and givens under other options. Nothing is compiled again if they differ only in
+    /// the limits, the seed and the threads.
+    pub fn with_options(&self, options: Options) -> Result<Self, Error> {
+        if options.search != self.compiled.options {
+            return Ok(Self { givens: Arc::clone(&self.givens), ..self.model().solver_with(options)? });
+        }
+        options.run.check()?;
+        Ok(Self { run: Arc::new(options.run), ..self.clone() })
+    }
+
     /// A solver for the same model in which some more variables have given values. Nothing is compiled again.
     ///
     /// ```
@@ -113,20 +131,35 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn given(&self, givens: impl IntoIterator<Item = impl Clue>) -> Result<Self, Error> {
-        let (mut solver, givens) = (self.clone(), givens.into_iter());
-        solver.givens.reserve(givens.size_hint().0);
-        for given in givens {
-            solver.givens.push(equality(&self.compiled.model, given)?);
+        let added = givens.into_iter().map(|given| equality(self.model(), given));
+        let givens = self.givens.iter().copied().map(Ok).chain(added).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self { givens: givens.into(), ..self.clone() })
+    }
+
+    /// Why no engine that the options allow can answer `question`, if so. Asking it anyway ends in a [`Stop`].
+    pub fn check(&self, question: Question) -> Result<(), Error> {
+        match self.compiled.leaf(question) {
+            Ok(_) => Ok(()),
+            Err(Stop::TooLarge) => self.compiled.facts.check_size(),
+            Err(stop) => Err(Error::new(ErrorKind::Unsupported, stop.to_string())),
         }
-        Ok(solver)
+    }
+
+    /// How `question` is answered and why, as a tree with a line for each node. The words are for people, and may change.
+    ///
+    /// ```
+    /// let solver = ferz::models::queens::Queens::new(8).model.solver()?;
+    /// assert!(solver.plan(ferz::Question::Count)?.contains("packed: the domains are small"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn plan(&self, question: Question) -> Result<String, Stop> {
+        self.describe_plan(question, &mut self.meter(question))
     }
 
     /// One solution, if there is any. On a large model it may come from local search, and so need not be the first of
     /// [`any_solutions`](Self::any_solutions).
     pub fn first(&self) -> Outcome<Option<Solution>> {
-        let mut solutions = Solutions::new(self, Question::One);
-        let first = solutions.next();
-        solutions.outcome().map(|()| first)
+        self.last_of(Question::One)
     }
 
     /// Every solution, lazily, in lexicographic order of the variables unless the options set another order.
@@ -142,7 +175,7 @@ impl Solver {
 
     /// Whether there is exactly one solution. After a stop, the value tells only what was found until then.
     pub fn unique(&self) -> Outcome<Uniqueness> {
-        let mut solutions = self.any_solutions();
+        let mut solutions = Solutions::new(self, Question::Unique);
         let uniqueness = match (solutions.next(), solutions.next()) {
             (Some(first), Some(second)) => Uniqueness::Multiple(first, second),
             (Some(only), None) => Uniqueness::Unique(only),
@@ -151,25 +184,19 @@ impl Solver {
         solutions.outcome().map(|()| uniqueness)
     }
 
-    /// The number of solutions. After a stop, the value is a lower bound.
-    ///
-    /// Parts of the model that no constraint joins are counted apart. If their product does not fit, the count stops
-    /// with [`Stop::Overflow`].
-    pub fn count(&self) -> Outcome<u128> {
-        let (mut meter, mut few) = (self.meter(Question::Count), Vec::new());
-        if self.expects_few()
-            && let listed @ (Ok(true) | Err(_)) = self.list_few(&mut few, &mut meter)
-        {
-            return Outcome {
-                value: few.len() as u128,
-                stopped: listed.err(),
-                stats: meter.stats(few.len() as u128),
-            };
-        }
-        match self.compiled.components.get_or_init(|| self.components()) {
-            Some(components) => self.count_apart(components, &mut meter),
-            None => self.count_whole(&mut meter),
-        }
+    /// The number of solutions, whatever the objective. After a stop, the value is a lower bound.
+    pub fn count(&self) -> Outcome<Count> {
+        let mut meter = self.meter(Question::Count);
+        self.log_plan(Question::Count, &mut meter);
+        let (value, stopped) = self.count_by(&mut Self::count_whole, &mut meter);
+        Outcome { stats: meter.stats(value.clone()), value, stopped }
+    }
+
+    /// The number of solutions, or `limit` if there are as many.
+    pub fn count_up_to(&self, limit: usize) -> Outcome<Count> {
+        let mut solutions = Solutions::new(self, if limit > 1 { Question::Unique } else { Question::One });
+        let found = solutions.by_ref().take(limit).count();
+        solutions.outcome().map(|()| Count::from(found as u128))
     }
 
     /// Ever better solutions under the model's objectives, lazily. If the search finishes, the
@@ -190,78 +217,81 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn best(&self) -> Outcome<Option<Solution>> {
-        let mut improvements = self.improvements();
-        let best = improvements.by_ref().last();
-        improvements.outcome().map(|()| best)
+        self.last_of(Question::Best)
     }
 
     /// A solution picked by `seed`. Any solution can come up, though not all are equally likely.
     pub fn random(&self, seed: u64) -> Outcome<Option<Solution>> {
-        self.inquire(None, |solution, meter| {
-            let values = self.find(Question::Random, seed, &[], meter)?;
-            *solution = values.map(|values| Solution::new(&self.compiled.model.variables, values));
-            Ok(())
+        self.with_run(|run| run.seed = seed).last_of(Question::Random)
+    }
+
+    fn last_of(&self, question: Question) -> Outcome<Option<Solution>> {
+        let mut solutions = Solutions::new(self, question);
+        let last = solutions.by_ref().last();
+        solutions.outcome().map(|()| last)
+    }
+
+    /// A solver on one thread for a valid model that the solver itself has made.
+    fn derived(model: Model) -> Result<Self, Stop> {
+        let Options { search, run } = Options::new().threads(1);
+        Ok(Self {
+            compiled: Arc::new(Compiled::derived(model, search)?),
+            run: Arc::new(run),
+            givens: Arc::default(),
         })
+    }
+
+    /// A solver with the same givens and limits for another model.
+    fn on(&self, compiled: &Arc<Compiled>) -> Self {
+        Self { compiled: Arc::clone(compiled), ..self.clone() }
+    }
+
+    pub(crate) fn with_run(&self, change: impl FnOnce(&mut RunOptions)) -> Self {
+        let mut solver = self.clone();
+        change(Arc::make_mut(&mut solver.run));
+        solver
     }
 
     pub(crate) fn model(&self) -> &Model {
         &self.compiled.model
     }
 
-    /// A meter for a new question.
-    pub(crate) fn meter(&self, question: Question) -> Meter {
-        self.meter_for(self.compiled.plan(question).map_or(Method::General, |plan| plan.leader()))
+    pub(crate) fn options(&self) -> Options {
+        Options { search: self.compiled.options, run: RunOptions::clone(&self.run) }
     }
 
-    fn meter_for(&self, method: Method) -> Meter {
-        let mut meter = Meter::new(&Control::new(&self.compiled.options.limits));
-        meter.engine = method.engine();
-        meter
-    }
-
-    /// Why no engine can answer `question`, if so.
-    pub(crate) fn check(&self, question: Question) -> Result<(), Error> {
-        self.compiled.plan(question).map(drop).map_err(Error::clone)
-    }
-
-    pub(crate) fn options(&self) -> &Options {
-        &self.compiled.options
+    pub(crate) fn threads(&self) -> usize {
+        self.run.thread_count(&self.compiled.options)
     }
 
     pub(crate) fn decisions(&self) -> &[Decision] {
         &self.givens
     }
 
-    /// The symmetry group's elements, if only one solution of each class is wanted.
-    pub(crate) fn classes(&self) -> Option<&[Permutation]> {
-        self.compiled.group.as_ref().map(Group::elements)
+    /// A meter for a new question.
+    pub(crate) fn meter(&self, question: Question) -> Meter {
+        let mut meter = Meter::new(&self.run.limits);
+        meter.engine = self.compiled.leaf(question).map_or("general", |leaf| leaf.leader().engine());
+        meter
     }
 
-    pub(crate) fn search(&self, question: Question, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        let search = self.filtered(self.unfiltered(question, self.compiled.options.seed, meter)?, question);
-        let has_priorities = question == Question::Best && !self.model().tie_breakers.is_empty();
-        Ok(if has_priorities { Box::new(Priorities::new(self, search)) } else { search })
-    }
-
-    /// The search that the plan for `question` describes.
-    fn unfiltered(&self, question: Question, seed: u64, meter: &mut Meter) -> Result<Box<dyn Search>, Stop> {
-        match self.compiled.plan(question) {
-            Ok(plan) if plan.members.len() == 1 && !matches!(plan.leader(), Method::Learning(_)) => {
-                self.compiled.search(plan.leader(), question, seed, (), meter)
-            }
-            Ok(plan) => Ok(Box::new(Portfolio::new(&self.compiled, plan, question, seed))),
-            Err(error) if error.kind() == ErrorKind::TooLarge => Err(Stop::TooLarge),
-            Err(_) => Err(Stop::GaveUp),
+    fn plan_for(&self, question: Question, meter: &mut Meter) -> Result<Arc<Plan>, Stop> {
+        let has_givens = !self.givens.is_empty();
+        let mut build = || Plan::new(self, question, meter).map(Arc::new);
+        if has_givens && Plan::depends_on_givens(&self.compiled) {
+            return build();
         }
+        build_once(&self.compiled.built.plans[usize::from(has_givens)][question as usize], build).cloned()
     }
 
-    /// An engine's search, with what the user does not want filtered out.
-    fn filtered(&self, search: Box<dyn Search>, question: Question) -> Box<dyn Search> {
-        let may_repeat = self.compiled.may_repeat(question);
-        if may_repeat || (self.compiled.group.is_some() && question != Question::Best) {
-            return Box::new(Filter::new(&self.compiled, search, &self.givens, may_repeat));
+    /// Logs the plan, the first time that the model is asked `question`.
+    pub(crate) fn log_plan(&self, question: Question, meter: &mut Meter) {
+        if log::log_enabled!(log::Level::Info)
+            && self.compiled.built.logged[question as usize].set(()).is_ok()
+            && let Ok(plan) = self.describe_plan(question, meter)
+        {
+            log::info!("plan: {plan}");
         }
-        search
     }
 }
 
@@ -274,6 +304,6 @@ fn equality(model: &Model, clue: impl Clue) -> Result<Decision, Error> {
 
 impl std::fmt::Debug for Solver {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Solver").field("options", &self.compiled.options).finish_non_exhaustive()
+        formatter.debug_struct("Solver").field("options", &self.options()).finish_non_exhaustive()
     }
 }

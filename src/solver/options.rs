@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::local::Patience;
+use crate::error::{Error, ErrorKind};
+use crate::local::Budget;
 use crate::packed::Simd;
 use crate::run::{Cancel, Limits, Progress, ValueOrder, VariableOrder, named_enum};
 use crate::search::{Lookahead, Orders};
 
-/// More threads than this are never started.
+/// The most threads that a solver may be given.
 const MAX_THREADS: usize = 1024;
 
 named_enum! {
@@ -72,23 +73,29 @@ impl Propagation {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
-    pub(crate) engine: Engine,
-    pub(crate) propagation: Propagation,
-    pub(crate) orders: Orders,
-    pub(crate) backjump: bool,
-    pub(crate) seed: u64,
-    pub(crate) threads: usize,
-    pub(crate) ignore_symmetry: bool,
-    pub(crate) up_to_symmetry: bool,
-    pub(crate) simd: Simd,
-    pub(crate) one_question: bool,
-    pub(crate) free_search: bool,
-    pub(crate) unpacked: bool,
-    /// Whether the model is a puzzle, which is expected to have about one solution.
-    pub(crate) is_puzzle: bool,
-    /// Whether a study asks for clause learning.
-    pub(crate) plain_learning: bool,
-    pub(crate) limits: Limits,
+    pub(crate) search: SearchOptions,
+    pub(crate) run: RunOptions,
+}
+
+/// The options that plans and compiled forms depend on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SearchOptions {
+    pub engine: Engine,
+    pub propagation: Propagation,
+    pub orders: Orders,
+    pub backjump: bool,
+    pub ignore_symmetry: bool,
+    pub up_to_symmetry: bool,
+    pub simd: Simd,
+    pub free_search: bool,
+}
+
+/// The options that may change between two questions at no cost.
+#[derive(Clone, Default)]
+pub(crate) struct RunOptions {
+    pub seed: u64,
+    pub threads: usize,
+    pub limits: Limits,
 }
 
 impl Options {
@@ -98,19 +105,21 @@ impl Options {
     }
 
     /// Chooses the engine. If it cannot take the model, the solver says why.
-    pub fn engine(self, engine: Engine) -> Self {
-        Self { engine, ..self }
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.search.engine = engine;
+        self
     }
 
     /// Chooses how much to deduce. The textbook strategies (none, forward and arc) default to input order, lowest
     /// value, one thread and no use of symmetry, so that their counts are the textbook's.
-    pub fn propagation(self, propagation: Propagation) -> Self {
-        Self { propagation, ..self }
+    pub fn propagation(mut self, propagation: Propagation) -> Self {
+        self.search.propagation = propagation;
+        self
     }
 
     /// Chooses which variable comes next.
     pub fn variable(mut self, order: VariableOrder) -> Self {
-        self.orders.variable = order;
+        self.search.orders.variable = order;
         self
     }
 
@@ -129,107 +138,125 @@ impl Options {
     /// # Ok::<(), ferz::Error>(())
     /// ```
     pub fn break_ties(mut self, order: VariableOrder) -> Self {
-        self.orders.ties = self.orders.ties.then(order);
+        self.search.orders.ties = self.search.orders.ties.then(order);
         self
     }
 
     /// Chooses which value comes first.
     pub fn value(mut self, order: ValueOrder) -> Self {
-        self.orders.value = order;
+        self.search.orders.value = order;
         self
     }
 
     /// Whether a dead end jumps back to its cause. It goes with the propagation none or forward.
-    pub fn backjump(self, backjump: bool) -> Self {
-        Self { backjump, ..self }
+    pub fn backjump(mut self, backjump: bool) -> Self {
+        self.search.backjump = backjump;
+        self
     }
 
     /// Seeds every random choice of every engine. Equal seeds give equal runs.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.run.seed = seed;
+        self
     }
 
-    /// Sets the threads; 0, the default, means every core. The answers of a search that finishes do not depend on it.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: threads.min(MAX_THREADS), ..self }
+    /// Sets the threads, up to 1,024; 0, the default, means every core. The answers of a search that finishes do not
+    /// depend on it.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.run.threads = threads;
+        self
     }
 
     /// Whether a count may exploit the declared symmetries that it can prove. It may by default.
-    pub fn use_symmetry(self, allowed: bool) -> Self {
-        Self { ignore_symmetry: !allowed, ..self }
+    pub fn use_symmetry(mut self, allowed: bool) -> Self {
+        self.search.ignore_symmetry = !allowed;
+        self
     }
 
     /// Whether to list and count only the lexicographically least solution of each class of symmetric ones.
-    pub fn up_to_symmetry(self, up_to_symmetry: bool) -> Self {
-        Self { up_to_symmetry, ..self }
-    }
-
-    /// Whether to use the CPU's vector instructions where it has them, as is the default, or portable code.
-    pub fn simd(self, allowed: bool) -> Self {
-        self.simd_level(if allowed { Simd::Auto } else { Simd::Portable })
+    pub fn up_to_symmetry(mut self, up_to_symmetry: bool) -> Self {
+        self.search.up_to_symmetry = up_to_symmetry;
+        self
     }
 
     /// Chooses the vector instructions. If the processor lacks them, the solver says so.
-    pub fn simd_level(self, simd: Simd) -> Self {
-        Self { simd, ..self }
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.search.simd = simd;
+        self
+    }
+
+    /// Makes the model's own search one way among others, so that a solution need not be the one that it leads to.
+    pub fn free_search(mut self, free_search: bool) -> Self {
+        self.search.free_search = free_search;
+        self
     }
 
     /// Stops each question after this much wall time.
     pub fn time_limit(mut self, limit: Duration) -> Self {
-        self.limits.time = Some(limit);
+        self.run.limits.time = Some(limit);
         self
     }
 
     /// Stops each question after this many nodes. It then runs on one thread, so that it stops at the same place.
     pub fn node_limit(mut self, limit: u64) -> Self {
-        self.limits.nodes = Some(limit);
+        self.run.limits.nodes = Some(limit);
         self
     }
 
     /// Stops when `cancel` is thrown.
     pub fn cancel(mut self, cancel: &Cancel) -> Self {
-        self.limits.cancel = Some(cancel.clone());
+        self.run.limits.cancel = Some(cancel.clone());
         self
     }
 
     /// Calls `report` about ten times a second during a search, from any of its threads.
     pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.limits.on_progress = Some(Arc::new(report));
+        self.run.limits.on_progress = Some(Arc::new(report));
         self
     }
 
-    /// Keeps no compiled copy for later questions, which nearly halves the memory of a large model.
+    /// The threads to use, with the defaults resolved.
     #[cfg(feature = "cli")]
-    pub(crate) fn for_one_question(self) -> Self {
-        Self { one_question: true, ..self }
+    pub(crate) fn thread_count(&self) -> usize {
+        self.run.thread_count(&self.search)
+    }
+}
+
+impl SearchOptions {
+    /// Whether they name a propagation or an order.
+    pub fn is_steered(&self) -> bool {
+        self.propagation != Propagation::Auto || self.orders != Orders::default()
     }
 
-    /// Makes the model's own search one way among others, so that a solution need not be the one that it leads to.
-    #[cfg(feature = "cli")]
-    pub(crate) fn free_search(self, free_search: bool) -> Self {
-        Self { free_search, ..self }
+    /// Whether they leave both the engine and its way of searching to the plan.
+    pub fn is_automatic(&self) -> bool {
+        self.engine == Engine::Auto && !self.is_steered()
     }
+}
 
-    /// Keeps the automatic choice off the packed engine.
-    pub(crate) fn unpacked(self) -> Self {
-        Self { unpacked: true, ..self }
+impl RunOptions {
+    pub fn check(&self) -> Result<(), Error> {
+        if self.threads <= MAX_THREADS {
+            return Ok(());
+        }
+        let message = format!("there are at most {MAX_THREADS} threads, and not {}", self.threads);
+        Err(Error::new(ErrorKind::TooLarge, message))
     }
 
     /// How long local search tries when it is the only hope. A limit of the user's takes the place of its own.
-    pub(crate) fn patience(&self) -> Patience {
+    pub fn budget(&self) -> Budget {
         if self.limits.time.is_some() || self.limits.nodes.is_some() {
-            Patience::ENDLESS
+            Budget::ENDLESS
         } else {
-            Patience::GENEROUS
+            Budget::GENEROUS
         }
     }
 
-    /// The threads to use, with the defaults resolved.
-    pub(crate) fn thread_count(&self) -> usize {
+    pub fn thread_count(&self, search: &SearchOptions) -> usize {
         static CORES: OnceLock<usize> = OnceLock::new();
         match self.threads {
             _ if self.limits.nodes.is_some() => 1,
-            0 if self.propagation.lookahead().is_some() => 1,
+            0 if search.propagation.lookahead().is_some() => 1,
             0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
             threads => threads,
         }
@@ -239,7 +266,6 @@ impl Options {
 impl fmt::Debug for Options {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut options = formatter.debug_struct("Options");
-        options.field("engine", &self.engine).field("propagation", &self.propagation);
-        options.field("orders", &self.orders).field("threads", &self.threads).finish_non_exhaustive()
+        options.field("search", &self.search).field("threads", &self.run.threads).finish_non_exhaustive()
     }
 }

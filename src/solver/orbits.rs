@@ -11,12 +11,10 @@ use std::collections::BTreeSet;
 use fixedbitset::FixedBitSet;
 
 use super::split::Piece;
-use crate::compile::{ConflictGraph, Group, Permutation};
+use crate::compile::{ConflictGraph, Group, MAX_LISTED_GROUP, Permutation};
 use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 
-/// A group up to this size is listed in full, so that the symmetries that survive a clue are all found.
-pub(super) const MAX_LISTED_GROUP: usize = 64;
 /// An orbit with more consistent subsets than this is not worth taking apart.
 const MAX_SUBSETS: usize = 4096;
 /// Once this many pieces are made, the symmetries that remain go unused.
@@ -26,7 +24,7 @@ const MAX_PIECES: usize = 8192;
 struct Part<'a> {
     live: FixedBitSet,
     symmetries: Vec<&'a Permutation>,
-    weight: u128,
+    weight: u64,
 }
 
 /// Weighted pieces whose counts add up to the model's under `givens`, or `None` if no symmetry is proved.
@@ -47,7 +45,7 @@ pub(crate) fn symmetric_pieces(
     let generators = model.generators(pairs);
     let candidates = Group::close(&generators, MAX_LISTED_GROUP).unwrap_or(generators);
     let symmetries: Vec<_> =
-        candidates.iter().filter(|candidate| preserves(graph, &live, candidate)).collect();
+        candidates.iter().filter(|candidate| graph.is_preserved_by(candidate, &live)).collect();
     log::info!("{} of {} symmetries hold", symmetries.len(), candidates.len());
     if symmetries.is_empty() {
         return Ok(None);
@@ -63,18 +61,6 @@ pub(crate) fn symmetric_pieces(
         }
     }
     Ok(Some(pieces))
-}
-
-/// Whether `permutation` keeps the live pairs and their conflicts. It then maps solutions to solutions, even if it
-/// exchanges variables and values: as many pairs as variables, none in conflict, must be one for each variable.
-pub(super) fn preserves(graph: &ConflictGraph, live: &FixedBitSet, permutation: &Permutation) -> bool {
-    live.ones().all(|pair| {
-        let image = permutation[pair] as usize;
-        live[image]
-            && graph.conflicts[pair]
-                .intersection(live)
-                .all(|other| graph.conflicts[image][permutation[other] as usize])
-    })
 }
 
 /// Everything that `symmetries` can map a sorted set of pairs to.
@@ -144,8 +130,7 @@ fn divide<'a>(graph: &ConflictGraph, part: &Part<'a>) -> Option<Vec<Part<'a>>> {
                 image_of(&subset, symmetry) == subset && live.ones().all(|pair| live[symmetry[pair] as usize])
             };
             let symmetries = part.symmetries.iter().copied().filter(holds).collect();
-            // A weight is kept within 64 bits, so that multiplying it by a count of nodes cannot overflow.
-            let weight = u64::try_from(part.weight * class.len() as u128).ok()?.into();
+            let weight = part.weight.checked_mul(class.len() as u64)?;
             parts.push(Part { live, symmetries, weight });
         }
         seen.extend(class);

@@ -5,14 +5,16 @@
 //! plan's order. So the answers are the same whether a round's turns run one after another or on several threads.
 
 use std::collections::{HashSet, VecDeque};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::compiled::Compiled;
+use super::Solver;
 use super::entrant::{Entrant, Task};
-use super::plan::{Method, Plan};
+use super::plan::{Leaf, Method};
+use super::threads::share_out;
 use crate::domain::Domain;
+use crate::learning::Role;
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, Stop};
 
 /// With this many solutions listed, a member that lists without remembering takes over if it found most of them. It
@@ -21,8 +23,7 @@ const MANY_SOLUTIONS: usize = 256;
 const MAX_REMEMBERED_VALUES: usize = 1 << 22;
 
 pub(super) struct Portfolio {
-    compiled: Arc<Compiled>,
-    plan: Arc<Plan>,
+    leaf: Arc<Leaf>,
     task: Task,
     /// The members that are still in the running.
     entrants: SmallVec<[Entrant; 1]>,
@@ -45,11 +46,18 @@ pub(super) struct Portfolio {
 }
 
 impl Portfolio {
-    pub fn new(compiled: &Arc<Compiled>, plan: &Arc<Plan>, question: Question, seed: u64) -> Self {
+    pub fn new(solver: &Solver, leaf: &Arc<Leaf>) -> Self {
+        let compiled = &solver.compiled;
+        let question = leaf.question;
         Self {
-            compiled: Arc::clone(compiled),
-            plan: Arc::clone(plan),
-            task: Task { question, seed, path: Vec::new(), incumbent: None, clauses: Vec::new() },
+            leaf: Arc::clone(leaf),
+            task: Task {
+                solver: solver.clone(),
+                question,
+                path: Vec::new(),
+                incumbent: None,
+                clauses: Vec::new(),
+            },
             entrants: SmallVec::new(),
             entered: 0,
             turn: 0,
@@ -69,8 +77,8 @@ impl Portfolio {
     }
 
     fn enter(&mut self, count: usize) {
-        let can_learn = self.plan.members.iter().any(|member| matches!(member.method, Method::Learning(_)));
-        for (place, &member) in self.plan.members.iter().enumerate().take(count).skip(self.entered) {
+        let can_learn = self.leaf.learns();
+        for (place, &member) in self.leaf.members.iter().enumerate().take(count).skip(self.entered) {
             let mut entrant = Entrant::new(place, member);
             entrant.is_dispensable = can_learn && matches!(member.method, Method::General);
             self.entrants.push(entrant);
@@ -82,9 +90,9 @@ impl Portfolio {
     fn single_out(&mut self) {
         self.entrants.swap(0, self.turn);
         for entrant in self.entrants.drain(1..) {
-            self.compiled.keep(entrant);
+            keep(&self.task.solver, entrant);
         }
-        (self.turn, self.entered, self.entrants[0].is_dispensable) = (0, self.plan.members.len(), false);
+        (self.turn, self.entered, self.entrants[0].is_dispensable) = (0, self.leaf.members.len(), false);
         self.is_settled = true;
     }
 
@@ -97,25 +105,25 @@ impl Portfolio {
             Method::Learning(role) => role.is_complete(),
             method => matches!(method, Method::General),
         };
-        if self.entered == self.plan.members.len()
+        if self.entered == self.leaf.members.len()
             && !self.entrants.iter().any(is_complete)
             && std::mem::take(&mut self.was_general_spared)
         {
             self.entrants.push(Entrant::new(self.entered, Method::General.into()));
         }
-        !self.entrants.is_empty() || self.entered < self.plan.members.len()
+        !self.entrants.is_empty() || self.entered < self.leaf.members.len()
     }
 
     fn dismiss_all(&mut self) {
         for entrant in self.entrants.drain(..) {
-            self.compiled.keep(entrant);
+            keep(&self.task.solver, entrant);
         }
-        self.entered = self.plan.members.len();
+        self.entered = self.leaf.members.len();
     }
 
     /// Whether the first value of the objective is better than the second.
     fn beats(&self, value: i64, other: i64) -> bool {
-        self.compiled.model.objective.as_ref().is_some_and(|goal| goal.prefers(value, other))
+        self.task.solver.model().objective.as_ref().is_some_and(|goal| goal.prefers(value, other))
     }
 
     fn best(&self) -> Option<&Incumbent> {
@@ -123,7 +131,7 @@ impl Portfolio {
     }
 
     fn improve(&mut self, values: Box<[i64]>) -> bool {
-        let goal = self.compiled.model.objective.as_ref().expect("it is optimising");
+        let goal = self.task.solver.model().objective.as_ref().expect("it is optimising");
         let objective = goal.value_in(&values).expect("a solution has a value");
         let is_better = self.best().is_none_or(|best| self.beats(objective, best.objective));
         if is_better {
@@ -134,7 +142,7 @@ impl Portfolio {
     }
 
     fn is_optimising(&self) -> bool {
-        self.task.question == Question::Best && self.compiled.model.objective.is_some()
+        self.task.question == Question::Best && self.task.solver.model().objective.is_some()
     }
 
     /// Whether the solution that the current member holds is news.
@@ -196,40 +204,27 @@ impl Portfolio {
         if self.round == 1 {
             // The leader has just had a turn, so the others come first.
             let leaders = self.entrants.len();
-            self.enter(self.plan.members.len());
+            self.enter(self.leaf.members.len());
             self.entrants.rotate_left(leaders);
         }
-        let threads = self.compiled.options.thread_count().min(self.entrants.len());
+        let threads = self.task.solver.threads().min(self.entrants.len());
         if threads > 1 && self.round > 1 {
-            self.run_round(threads, meter);
+            let mut waiting: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
+            waiting.sort_by_key(|entrant| entrant.steps_left());
+            share_out(waiting.into_iter().rev(), threads, meter, |entrant, meter| {
+                entrant.run_ahead(&self.task, meter)
+            });
         }
     }
+}
 
-    fn run_round(&mut self, threads: usize, meter: &mut Meter) {
-        let (compiled, task, control) = (&*self.compiled, &self.task, meter.control());
-        let mut waiting: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
-        waiting.sort_by_key(|entrant| entrant.steps_left());
-        let waiting = Mutex::new(waiting);
-        let work = || {
-            let (mut meter, next) = (Meter::new(control), || waiting.lock().ok()?.pop());
-            while let Some(entrant) = next() {
-                entrant.run_ahead(compiled, task, &mut meter);
-            }
-            meter.share();
-            meter.steps()
-        };
-        let steps = std::thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = work();
-            let join = |helper: std::thread::ScopedJoinHandle<u64>| {
-                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            own + helpers.into_iter().map(join).sum::<u64>()
-        });
-        // A stop has reached the members too, and comes after what they found.
-        _ = meter.work(steps);
+/// Takes back a member's search, if a later question can use it.
+fn keep(solver: &Solver, entrant: Entrant) {
+    if let Method::Learning(Role::Assuming) = entrant.member.method
+        && entrant.search.is_some()
+        && let Ok(mut kept) = solver.compiled.built.prober.lock()
+    {
+        *kept = entrant.search;
     }
 }
 
@@ -238,7 +233,7 @@ impl Search for Portfolio {
         assert_eq!(self.entered, 0, "a portfolio starts only once");
         path.clone_into(&mut self.task.path);
         self.enter(1);
-        match self.entrants[0].prepare(&self.compiled, &self.task, meter) {
+        match self.entrants[0].prepare(&self.task, meter) {
             Ok(true) => {}
             Ok(false) => self.dismiss_all(),
             Err(stop) => self.entrants[0].end = Some(Err(stop)),
@@ -248,7 +243,7 @@ impl Search for Portfolio {
 
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         loop {
-            if self.entrants.is_empty() && self.entered == self.plan.members.len() {
+            if self.entrants.is_empty() && self.entered == self.leaf.members.len() {
                 return Ok(Advance::Exhausted);
             }
             let Some(entrant) = self.entrants.get_mut(self.turn) else {
@@ -262,7 +257,7 @@ impl Search for Portfolio {
                 }
                 continue;
             }
-            match entrant.end.take().unwrap_or_else(|| entrant.advance(&self.compiled, &self.task, meter)) {
+            match entrant.end.take().unwrap_or_else(|| entrant.advance(&self.task, meter)) {
                 Ok(Advance::Solution) if self.take_solution() => return Ok(Advance::Solution),
                 Ok(Advance::Solution) => {}
                 Ok(Advance::Paused) if self.entrants[self.turn].steps_left() > 0 => {
@@ -295,6 +290,11 @@ impl Search for Portfolio {
 
     fn domain(&self, variable: usize) -> Domain {
         self.current().domain(variable)
+    }
+
+    fn fraction_done(&self) -> f64 {
+        let searches = self.entrants.iter().filter_map(|entrant| entrant.search.as_ref());
+        searches.map(|search| search.fraction_done()).fold(0.0, f64::max)
     }
 
     fn bound(&self) -> Option<i64> {

@@ -31,7 +31,7 @@ impl Priorities {
 
 impl Search for Priorities {
     fn start(&mut self, path: &[Decision], meter: &mut Meter) -> Result<bool, Stop> {
-        path.clone_into(&mut self.stage.givens);
+        self.stage.givens = path.into();
         self.search.start(path, meter)
     }
 
@@ -47,10 +47,8 @@ impl Search for Priorities {
                     let model = self.stage.model();
                     let Some(next) = model.next_stage(&self.best) else { return Ok(Advance::Exhausted) };
                     self.optimum = self.optimum.or_else(|| model.objective.as_ref()?.value_in(&self.best));
-                    let compiled =
-                        Compiled::new(&next, self.stage.options().clone()).map_err(|_| Stop::TooLarge)?;
-                    self.stage.compiled = Arc::new(compiled);
-                    self.search = self.stage.unfiltered(Question::Best, self.stage.options().seed, meter)?;
+                    self.stage.compiled = Arc::new(Compiled::derived(next, self.stage.compiled.options)?);
+                    self.search = self.stage.unfiltered(self.stage.compiled.leaf(Question::Best)?, meter)?;
                     self.search.start(&self.stage.givens, meter)?;
                 }
                 end => return Ok(end),

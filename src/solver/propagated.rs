@@ -29,7 +29,7 @@ impl Solver {
         let (model, variables) = (self.model(), &self.model().variables);
         let is_small = variables.domains().map(Domain::size).fold(0, u64::saturating_add) <= MAX_ARC_VALUES
             && model.constraints.iter().map(Constraint::part_count).sum::<u64>() <= MAX_ARC_PARTS;
-        let strengths = match self.options().propagation {
+        let strengths = match self.compiled.options.propagation {
             Propagation::Auto if is_small => vec![Propagation::Domain, Propagation::Arc],
             Propagation::Auto => vec![Propagation::Domain],
             named => vec![named],
@@ -48,7 +48,7 @@ impl Solver {
     /// Has the solvers narrow `left` in turn until none can, and tells whether every variable has a value left.
     fn settle(&self, solvers: &[Self], left: &mut [Domain], meter: &mut Meter) -> Result<bool, Stop> {
         let searches = solvers.iter().map(|solver| solver.unstarted(Question::One, (), meter));
-        let (mut searches, mut path) = (searches.collect::<Result<Vec<_>, _>>()?, self.givens.clone());
+        let (mut searches, mut path) = (searches.collect::<Result<Vec<_>, _>>()?, self.givens.to_vec());
         loop {
             let known = path.len();
             for search in &mut searches {

@@ -1,12 +1,14 @@
 //! Answers in terms of a model's named rules: which of them an answer breaks, and which conflict.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use super::{Engine, Options, Solver, equality};
+use super::plan::Leaf;
+use super::{Solver, equality};
 use crate::domain::BoolVar;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Clue, Constraint, Model};
-use crate::run::{Advance, Decision, Meter, Outcome, Question, Search, Stop};
+use crate::run::{Advance, Decision, Meter, Outcome, Search, Stop};
 
 /// The steps that each of two searches gets before the other has its turn.
 const TURN: u64 = 1 << 16;
@@ -153,7 +155,8 @@ struct Parts<'a> {
 impl Parts<'_> {
     fn with_switches(&self) -> Option<(Solver, Vec<BoolVar>)> {
         let (model, switches) = with_switches(self.model, self.rules);
-        Some((model.solver_with(Options::new().engine(Engine::Learning)).ok()?, switches))
+        model.validate().ok()?;
+        Some((Solver::derived(model).ok()?, switches))
     }
 
     /// The part by itself propagates more strongly than it does under switches, so the two take turns.
@@ -162,10 +165,8 @@ impl Parts<'_> {
         for constraint in part.iter().flat_map(|&rule| &self.rules[rule].constraints) {
             model.require(constraint.clone());
         }
-        // The packed engine's tables would cost more to build than most of these searches take.
-        let solver = model.solver_with(Options::new().unpacked().threads(1));
-        let mut alone =
-            solver.expect("part of a valid model is valid").unfiltered(Question::Probe, 0, meter)?;
+        let solver = Solver::derived(model)?;
+        let mut alone = solver.unfiltered(&Arc::new(Leaf::for_one_probe(&solver.compiled)), meter)?;
         alone.start(&[], meter)?;
         let mut switched = None;
         loop {
@@ -184,7 +185,7 @@ impl Parts<'_> {
                         .iter()
                         .enumerate()
                         .map(|(rule, switch)| Decision::equal(switch.variable(), is_on(rule)));
-                    let search = switched.insert(solver.unfiltered(Question::Probe, 0, meter)?);
+                    let search = switched.insert(solver.unfiltered(&Arc::new(Leaf::for_switches()), meter)?);
                     search.start(&settings.collect::<Vec<_>>(), meter)?;
                     search
                 }

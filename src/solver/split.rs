@@ -2,6 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
+use super::plan::{Leaf, Method};
+use super::{Solver, symmetric_pieces};
 use crate::run::{Atom, Decision, Meter, Search, Stop};
 
 /// A variable with more values than this is halved rather than enumerated.
@@ -14,7 +16,7 @@ const MAX_LEVELS: usize = 64;
 pub(crate) struct Piece {
     pub path: Vec<Decision>,
     /// How many solutions of the whole each of its solutions stands for.
-    pub weight: u128,
+    pub weight: u64,
 }
 
 impl Piece {
@@ -29,6 +31,49 @@ impl Piece {
 
     pub fn and(&self, decision: Decision) -> Self {
         Self { path: self.path.iter().copied().chain([decision]).collect(), weight: self.weight }
+    }
+}
+
+impl Solver {
+    pub(crate) fn may_use_symmetry(&self) -> bool {
+        let compiled = &self.compiled;
+        !compiled.options.ignore_symmetry
+            && compiled.group.is_none()
+            && !compiled.is_projected
+            && compiled.model.has_symmetries()
+    }
+
+    /// Weighted pieces whose counts add up to the whole: at least `target` of them, if the tree has that many.
+    pub(crate) fn pieces(
+        &self,
+        leaf: &Leaf,
+        target: usize,
+        search: &mut dyn Search,
+        meter: &mut Meter,
+    ) -> Result<Vec<Piece>, Stop> {
+        let symmetric = match leaf.leader() {
+            _ if !self.may_use_symmetry() => None,
+            Method::Cover { .. } => self.cover_pieces(),
+            _ => match self.compiled.graph(meter)? {
+                Some(graph) => symmetric_pieces(self.model(), graph, &self.givens, meter)?,
+                None => None,
+            },
+        };
+        let pieces = symmetric.unwrap_or_else(|| vec![Piece::whole(&self.givens)]);
+        even_out(pieces, target, &self.model().projected(), search, meter)
+    }
+
+    /// Every solution has one option of an item that the group keeps, and symmetric options have equally many.
+    fn cover_pieces(&self) -> Option<Vec<Piece>> {
+        if !self.givens.is_empty() {
+            return None;
+        }
+        let cover = self.compiled.facts.cover.as_ref()?;
+        let piece = |(option, weight)| Piece {
+            path: vec![Decision::new(option, Atom::Equal, 1)],
+            weight: weight as u64,
+        };
+        Some(cover.representatives(&cover.symmetries(self.model())?)?.into_iter().map(piece).collect())
     }
 }
 
@@ -87,7 +132,7 @@ pub(crate) fn split(
 }
 
 /// Splits the largest pieces, those that assign least, until there are at least `target` of that size.
-pub(super) fn even_out(
+fn even_out(
     mut pieces: Vec<Piece>,
     target: usize,
     variables: &FixedBitSet,

@@ -10,7 +10,7 @@ type Course = (Vec<Vec<i64>>, u128, u64, u64);
 /// The course of a search in turns of `turn` steps, and its pauses.
 fn course(solver: &Solver, question: Question, turn: u64) -> (Course, usize) {
     let mut meter = solver.meter(question);
-    let mut search = solver.search(question, &mut meter).unwrap();
+    let mut search = solver.search(solver.compiled.leaf(question).unwrap(), &mut meter).unwrap();
     search.start(&[], &mut meter).unwrap();
     let (mut solutions, mut total, mut pauses) = (Vec::new(), 0, 0);
     loop {

@@ -1,38 +1,39 @@
 //! Runs a search under an observer.
 
-use super::plan::Method;
-use super::{Engine, Options, Propagation, Solver};
+use std::sync::Arc;
+
+use super::compiled::Compiled;
+use super::filter::Filter;
+use super::options::SearchOptions;
+use super::plan::{Method, check_options};
+use super::{Engine, Options, Solver};
 use crate::error::Error;
-use crate::local::{Event, MinConflicts, Patience};
+use crate::local::{Budget, Event, MinConflicts};
 use crate::run::{Meter, Observer, Question, Search, Stop};
 
 impl Solver {
-    /// A solver for the same problem, whose search is a single tree that can be watched and counted.
+    /// A solver for the same problem, whose search is a single tree that can be watched and counted. There the
+    /// learning search is the textbooks', which can follow an order.
     pub(crate) fn for_study(&self, change: impl FnOnce(Options) -> Options) -> Result<Self, Error> {
-        let own = &self.compiled.options;
-        let options = Options { plain_learning: own.engine == Engine::Learning, ..own.clone() };
-        let mut options = change(options.engine(Engine::General).threads(1).use_symmetry(false));
-        options.plain_learning &= options.propagation == Propagation::Auto;
+        let Options { mut search, run } = change(self.options().threads(1).use_symmetry(false));
+        check_options(self.model(), &SearchOptions { engine: Engine::General, ..search })?;
         self.compiled.facts.check_size()?;
-        Ok(Self { givens: self.givens.clone(), ..self.model().solver_with(options)? })
-    }
-
-    pub(crate) fn is_local(&self) -> bool {
-        self.compiled.options.engine == Engine::Local
-    }
-
-    pub(crate) fn patience(&self) -> Patience {
-        self.compiled.options.patience()
+        if search.engine != Engine::Learning {
+            search.engine = Engine::General;
+        }
+        let compiled = Arc::new(Compiled::new(self.model().clone(), search)?);
+        Ok(Self { compiled, run: Arc::new(run), givens: Arc::clone(&self.givens) })
     }
 
     /// A started min-conflicts search that tells `sink` of each step, and its meter.
     pub(crate) fn watched_locally(
         &self,
-        patience: Patience,
+        budget: Budget,
         sink: impl FnMut(Event) + Send + 'static,
     ) -> (Result<Box<dyn Search>, Stop>, Meter) {
-        let mut meter = self.meter_for(Method::Local(patience));
-        let mut search = MinConflicts::watched(self.model(), self.compiled.options.seed, patience, sink);
+        let mut meter = self.meter(Question::One);
+        meter.engine = Method::Local { may_give_up: true }.engine();
+        let mut search = MinConflicts::watched(self.model(), self.run.seed, budget, sink);
         (search.start(&self.givens, &mut meter).map(|_| Box::new(search) as _), meter)
     }
 
@@ -43,7 +44,8 @@ impl Solver {
         observer: impl Observer,
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
-        let mut search = self.filtered(self.unstarted(question, observer, meter)?, question);
+        let method = Method::watched(&self.compiled.options);
+        let mut search = Filter::around(self.unstarted(question, observer, meter)?, self, method, question);
         search.start(&self.givens, meter)?;
         Ok(search)
     }
@@ -55,7 +57,6 @@ impl Solver {
         observer: impl Observer,
         meter: &mut Meter,
     ) -> Result<Box<dyn Search>, Stop> {
-        let method = self.compiled.plan(question).map_err(|_| Stop::TooLarge)?.leader();
-        self.compiled.search(method, question, self.compiled.options.seed, observer, meter)
+        self.engine(Method::watched(&self.compiled.options), question, self.run.seed, observer, meter)
     }
 }

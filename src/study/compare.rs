@@ -3,17 +3,17 @@
 use std::time::Duration;
 
 use super::{Goal, Strategy};
-use crate::local::Patience;
+use crate::local::Budget;
 use crate::{Error, Options, Solver, Stats, Stop};
 
 /// How long each strategy gets when no limit is set, since plain backtracking on a hard problem would never end.
 const DEFAULT_LIMIT: Duration = Duration::from_secs(2);
 
 /// How long min-conflicts tries beside other strategies.
-pub(super) const LOCAL_PATIENCE: Patience = Patience::BRIEF.times(4);
+pub(super) const LOCAL_BUDGET: Budget = Budget::BRIEF.times(4);
 
 /// How one strategy fared.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Row {
     /// The strategy.
@@ -25,7 +25,7 @@ pub struct Row {
 }
 
 pub(super) fn with_default_limit(options: Options, limit: Duration) -> Options {
-    if options.limits.time.is_none() && options.limits.nodes.is_none() {
+    if options.run.limits.time.is_none() && options.run.limits.nodes.is_none() {
         options.time_limit(limit)
     } else {
         options
@@ -42,7 +42,7 @@ pub fn compare(solver: &Solver, goal: Goal, strategies: &[Strategy]) -> Result<V
         let solver =
             solver.for_study(|options| with_default_limit(strategy.apply(options), DEFAULT_LIMIT))?;
         let (search, mut meter) = if strategy.local {
-            solver.watched_locally(LOCAL_PATIENCE, drop)
+            solver.watched_locally(LOCAL_BUDGET, drop)
         } else {
             let mut meter = solver.meter(goal.question());
             (solver.watched(goal.question(), (), &mut meter), meter)

@@ -8,7 +8,7 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 use web_time::Instant;
 
-use super::compare::{LOCAL_PATIENCE, with_default_limit};
+use super::compare::{LOCAL_BUDGET, with_default_limit};
 use super::entries::EntryWriter;
 use super::visit::Visit;
 use super::{Goal, Layout, PageProblem, Recording, Strategy, page};
@@ -62,14 +62,14 @@ pub fn explore(
         return Err(Error::new(ErrorKind::Malformed, "there is no strategy to explore"));
     }
     let description = page::compressed(problem.describe(title, strategies).as_bytes());
-    let limits = &solver.options().limits;
+    let limits = &solver.run.limits;
     let mut room = if limits.nodes.is_some() { WIDER_ROOM } else { ROOM }.saturating_sub(description.len());
     let mut runs = vec![Vec::new(); strategies.len()];
     // The stronger strategies come later and need less, so they go first and leave the rest of their share.
     for (index, &strategy) in strategies.iter().enumerate().rev() {
         // The last is on show when the page opens, and gets a double share.
         let share = if index + 1 == strategies.len() { 2 * room / (index + 2) } else { room / (index + 1) };
-        runs[index] = match Recording::limited(&problem, strategy, LOCAL_PATIENCE, |options| {
+        runs[index] = match Recording::limited(&problem, strategy, LOCAL_BUDGET, |options| {
             with_default_limit(options, DEFAULT_LIMIT)
         }) {
             Ok(recording) => Excerpt::of(recording, limits).packed(&problem, share),

@@ -61,7 +61,7 @@ impl PageProblem {
 
     /// The strategies of the playground that can pursue the goal.
     pub fn strategies(&self) -> Vec<Strategy> {
-        Strategy::for_page()
+        Strategy::all()
             .into_iter()
             .filter(|strategy| strategy.check(&self.solver, self.goal).is_ok())
             .collect()

@@ -10,7 +10,7 @@ use super::recorder::Node;
 use super::visit::{Tally, Visit};
 use super::watch::Watch;
 use super::{PageProblem, Strategy};
-use crate::local::{Event, Patience};
+use crate::local::{Budget, Event};
 use crate::{Error, Options, Stop};
 
 /// Every node of the current path is kept, so a search is followed no deeper than this.
@@ -33,19 +33,19 @@ pub struct Recording {
 impl Recording {
     /// Starts the search, with no limit but the solver's own. It is an error if the strategy cannot take the model.
     pub fn new(problem: &PageProblem, strategy: Strategy) -> Result<Self, Error> {
-        Self::limited(problem, strategy, Patience::ENDLESS, |options| options)
+        Self::limited(problem, strategy, Budget::ENDLESS, |options| options)
     }
 
     pub(super) fn limited(
         problem: &PageProblem,
         strategy: Strategy,
-        patience: Patience,
+        budget: Budget,
         limit: impl FnOnce(Options) -> Options,
     ) -> Result<Self, Error> {
         strategy.check(&problem.solver, problem.goal)?;
         let solver = problem.solver.for_study(|options| limit(strategy.apply(options)))?;
         let watch = if strategy.local {
-            Watch::repairs(&solver, patience)
+            Watch::repairs(&solver, budget)
         } else {
             Watch::tree(&solver, problem.goal, strategy.shows_arcs)
         };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::run::{Question, Ties};
-use crate::{Error, ErrorKind, Model, Options, Propagation, Solver, ValueOrder, VariableOrder};
+use crate::{Engine, Error, ErrorKind, Model, Options, Propagation, Solver, ValueOrder, VariableOrder};
 
 /// How much of the search to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,13 +143,67 @@ impl Strategy {
             .collect()
     }
 
-    /// The standard strategies, and all the others that a page offers.
-    pub(crate) fn for_page() -> Vec<Self> {
+    /// The rows of a comparison: the standard strategies, min-conflicts and clause learning, in the orders that the
+    /// solver's options name. If those name a propagation, only plain backtracking stands beside it.
+    pub fn for_table(solver: &Solver, goal: Goal) -> Vec<Self> {
+        let all = [Self::standard(), vec![Self::min_conflicts(), Self::clause_learning()]].concat();
+        let mut strategies = Self::suitable(all, solver, goal);
+        let options = solver.compiled.options;
+        if options.propagation != Propagation::Auto {
+            let named =
+                Self { propagation: options.propagation, backjump: options.backjump, ..strategies[0] };
+            strategies = vec![strategies[0], named];
+            strategies.dedup();
+        }
+        strategies
+    }
+
+    /// The strategies of a page, which opens on the first and the last. That is the one that the solver's options name,
+    /// or else forward checking; or arc consistency, arc by arc, if `shows_arcs`.
+    pub fn for_page(solver: &Solver, goal: Goal, shows_arcs: bool) -> Result<Vec<Self>, Error> {
+        if shows_arcs {
+            check_arcs(solver)?;
+        }
+        let mut strategies = Self::suitable(Self::all(), solver, goal);
+        let options = solver.compiled.options;
+        let with =
+            |propagation| Self { propagation, backjump: options.backjump, shows_arcs, ..strategies[0] };
+        let named = match (options.engine, options.propagation) {
+            (Engine::Local, _) => Self::min_conflicts(),
+            (Engine::Learning, _) => Self::clause_learning(),
+            (_, Propagation::Auto) => with(if shows_arcs { Propagation::Arc } else { Propagation::Forward }),
+            (_, named) => with(named),
+        };
+        if named != strategies[0] {
+            strategies.retain(|strategy| *strategy != named);
+            strategies.push(named);
+        }
+        Ok(strategies)
+    }
+
+    /// The standard strategies, and all the others that a page offers. Links name them by their places here.
+    pub(super) fn all() -> Vec<Self> {
         let smallest = Self::new(Propagation::Forward).with_variable(VariableOrder::Smallest);
         let mut strategies = Self::standard();
         strategies.insert(5, Self::arc_by_arc());
         strategies.insert(8, smallest.breaking_ties(VariableOrder::Degree));
         strategies.extend([Self::clause_learning(), Self::min_conflicts()]);
+        strategies
+    }
+
+    /// Those of `strategies` that can pursue the goal, in the orders that the solver's options name.
+    fn suitable(mut strategies: Vec<Self>, solver: &Solver, goal: Goal) -> Vec<Self> {
+        let options = solver.compiled.options;
+        // No option that steers a complete search applies to min-conflicts.
+        strategies.retain(|strategy| !(strategy.local && options.is_steered()));
+        if options.orders.variable != VariableOrder::Auto {
+            strategies.retain(|strategy| strategy.variable == VariableOrder::Input);
+            for strategy in &mut strategies {
+                strategy.variable = options.orders.variable;
+                strategy.ties = options.orders.ties;
+            }
+        }
+        strategies.retain(|strategy| strategy.check(solver, goal).is_ok());
         strategies
     }
 
@@ -160,7 +214,7 @@ impl Strategy {
         let reason = if self.local && !goal.is_one_solution(solver.model()) {
             "min-conflicts only finds one solution"
         } else if self.learning
-            && (goes_by_degree || solver.options().orders.value == ValueOrder::LeastConstraining)
+            && (goes_by_degree || solver.compiled.options.orders.value == ValueOrder::LeastConstraining)
         {
             "clause learning breaks no ties, and goes neither by degree nor by the least constraining value"
         } else {
@@ -176,12 +230,30 @@ impl Strategy {
     }
 
     pub(super) fn apply(self, options: Options) -> Options {
-        let mut options =
-            options.propagation(self.propagation).variable(self.variable).backjump(self.backjump);
-        (options.orders.ties, options.plain_learning) = (self.ties, self.learning);
-        options.orders = options.orders.or_lexicographic();
+        let engine = if self.learning { Engine::Learning } else { Engine::General };
+        let mut options = options
+            .engine(engine)
+            .propagation(self.propagation)
+            .variable(self.variable)
+            .backjump(self.backjump);
+        options.search.orders.ties = self.ties;
+        options.search.orders = options.search.orders.or_lexicographic();
         options
     }
+}
+
+/// Refuses to show AC-3's queue if the solver's options name another way to search.
+pub(super) fn check_arcs(solver: &Solver) -> Result<(), Error> {
+    let options = solver.compiled.options;
+    if matches!(options.propagation, Propagation::Auto | Propagation::Arc)
+        && !matches!(options.engine, Engine::Local | Engine::Learning)
+    {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Unsupported,
+        "only arc consistency has a queue of arcs to show, so name no other propagation or engine",
+    ))
 }
 
 impl fmt::Display for Strategy {

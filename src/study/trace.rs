@@ -8,7 +8,7 @@ use super::watch::Watch;
 use super::wording::Wording;
 use super::{Ending, Goal, Step};
 use crate::run::Question;
-use crate::{Engine, Error, ErrorKind, Outcome, Propagation, Solver};
+use crate::{Engine, Error, Outcome, Propagation, Solver};
 
 /// A lazy iterator of the steps of one search.
 pub struct Trace {
@@ -35,27 +35,19 @@ pub struct Trace {
 /// # Ok::<(), ferz::Error>(())
 /// ```
 pub fn trace(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
-    if !solver.is_local() {
+    if solver.compiled.options.engine != Engine::Local {
         return Ok(Trace::new(solver, goal, Watch::tree(&solver.for_study(|options| options)?, goal, false)));
     }
     if !goal.is_one_solution(solver.model()) {
         solver.check(Question::Count)?;
     }
-    Ok(Trace::new(solver, goal, Watch::repairs(solver, solver.patience())))
+    Ok(Trace::new(solver, goal, Watch::repairs(solver, solver.run.budget())))
 }
 
 /// The same for arc consistency, with AC-3's queue and each arc that it revises. It is an error if the solver's options
 /// name another way to search.
 pub fn trace_arcs(solver: &Solver, goal: Goal) -> Result<Trace, Error> {
-    let options = solver.options();
-    if !matches!(options.propagation, Propagation::Auto | Propagation::Arc)
-        || matches!(options.engine, Engine::Local | Engine::Learning)
-    {
-        return Err(Error::new(
-            ErrorKind::Unsupported,
-            "only the propagation `arc` has a queue of arcs to show",
-        ));
-    }
+    super::strategy::check_arcs(solver)?;
     let solver = solver.for_study(|options| options.propagation(Propagation::Arc))?;
     Ok(Trace::new(&solver, goal, Watch::tree(&solver, goal, true)))
 }

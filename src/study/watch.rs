@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use super::Goal;
 use super::recorder::{Node, Recorder};
-use crate::local::{Event, Patience};
+use crate::local::{Budget, Event};
 use crate::run::{Advance, Meter, Search};
 use crate::{Outcome, Solver, Stop};
 
@@ -38,10 +38,10 @@ impl Watch {
     }
 
     /// Min-conflicts.
-    pub fn repairs(solver: &Solver, patience: Patience) -> Self {
+    pub fn repairs(solver: &Solver, budget: Budget) -> Self {
         let (sink, records) = mpsc::channel();
         let (search, meter) =
-            solver.watched_locally(patience, move |event| _ = sink.send(Record::Local(event)));
+            solver.watched_locally(budget, move |event| _ = sink.send(Record::Local(event)));
         Self::new(search, records, meter, Goal::one().up_to(1))
     }
 

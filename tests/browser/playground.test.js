@@ -110,6 +110,20 @@ browse("a Sudoku and a puzz.link address can be pasted, and queens clicked on", 
   await visit.until("#words", /^This is one of 73712 solutions\.$/);
 });
 
+browse("a count has the answer and the plan that it has on the command line", async (visit) => {
+  const kinds = { australia: "csp", fillomino: "fillomino", sudoku: "sudoku" };
+  for (const [puzzle, kind] of Object.entries(kinds)) {
+    const path = file(kind === "csp" ? `examples/csp/${puzzle}.csp` : `tests/fixtures/pencil/${puzzle}.txt`);
+    const input = kind === "sudoku" ? "1..4.4...1..4..1" : path;
+    const { stdout, stderr } = ferz(kind, input, "--count", "-v");
+    const plan = /\] plan: (.*\n( {4}.*\n)*)/.exec(stderr)?.[1].replaceAll("\n    ", "\n").trim();
+    const text = kind === "sudoku" ? input : readFileSync(path, "utf8");
+    await visit.open(playground({ puzzle, mode: "solve", text, all: "1" }));
+    await visit.until("#words", stdout === "1\n" ? /^This is the only/ : new RegExp(`one of ${stdout.trim()} solutions`));
+    assert.equal(await visit.page.$eval("#plan", ({ textContent }) => textContent), plan);
+  }
+});
+
 browse("choices by hand propagate as each strategy would", async (visit) => {
   await visit.open(playground({ puzzle: "australia", mode: "hand" }));
   /** @type {(variable: number, value: number) => Promise<void>} */

@@ -1,14 +1,14 @@
 //! Models, and the unknowns of puzzles on a grid.
 
 use std::collections::HashMap;
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, Mutex, RwLock};
 
 use ferz::{Cell, Domain, Grid};
 use pyo3::prelude::*;
 
 use crate::cancellation::Cancellation;
-use crate::error::{caught, chosen, refused};
-use crate::options::{VALUE_ORDERS, VARIABLE_ORDERS};
+use crate::error::{caught, refused};
+use crate::options::named;
 use crate::term::{Term, givens, variables};
 
 pub type Ranges = Vec<(i64, i64)>;
@@ -18,6 +18,8 @@ pub type Ranges = Vec<(i64, i64)>;
 pub struct Model {
     pub inner: ferz::Model,
     pub calls_back: bool,
+    /// The solver of the latest question, with all that it has compiled.
+    pub solver: Arc<Mutex<Option<ferz::Solver>>>,
     /// What the values of choices print as. The list only grows, and all choices and all copies of the model share it.
     words: Arc<RwLock<Vec<String>>>,
 }
@@ -25,6 +27,13 @@ pub struct Model {
 impl From<ferz::Model> for Model {
     fn from(inner: ferz::Model) -> Self {
         Self { inner, ..Self::default() }
+    }
+}
+
+impl Model {
+    fn edit(&mut self) -> &mut ferz::Model {
+        self.solver = Arc::default();
+        &mut self.inner
     }
 }
 
@@ -49,7 +58,7 @@ impl Model {
 
     /// One variable, a list or a grid, by the length of `shape`. With no `ranges` they are Booleans.
     fn declare(&mut self, name: &str, shape: Vec<usize>, ranges: Option<Ranges>) -> Vec<Term> {
-        let model = &mut self.inner;
+        let model = self.edit();
         match (ranges.map(Domain::from_ranges), &shape[..]) {
             (Some(domain), &[count]) => terms(&model.int_vars(name, count, domain)),
             (Some(domain), &[height, width]) => terms(model.int_grid(name, height, width, domain).cells()),
@@ -67,7 +76,7 @@ impl Model {
         let declare = |name| {
             let words = Arc::clone(&self.words);
             let name_of = move |value| words.read().ok()?.get((value as usize).wrapping_sub(1)).cloned();
-            self.inner.labelled_var(name, domain.clone(), name_of).into()
+            self.edit().labelled_var(name, domain.clone(), name_of).into()
         };
         names.into_iter().map(declare).collect()
     }
@@ -87,45 +96,41 @@ impl Model {
 
     fn require(&mut self, condition: Term) {
         self.calls_back |= condition.calls_back;
-        self.inner.require(condition.condition());
+        self.edit().require(condition.condition());
     }
 
     /// It comes after any earlier objectives in priority.
     fn optimise(&mut self, term: Term, maximise: bool) {
         self.calls_back |= term.calls_back;
         if maximise {
-            self.inner.then_maximise(term.number())
+            self.edit().then_maximise(term.number())
         } else {
-            self.inner.then_minimise(term.number())
+            self.edit().then_minimise(term.number())
         }
     }
 
     fn branch(&mut self, terms: Vec<Term>, variable: &str, value: &str) -> PyResult<()> {
-        self.inner.branch(
-            variables(&terms)?,
-            chosen("variable", variable, &VARIABLE_ORDERS)?,
-            chosen("value", value, &VALUE_ORDERS)?,
-        );
+        self.edit().branch(variables(&terms)?, named(variable)?, named(value)?);
         Ok(())
     }
 
     fn project(&mut self, terms: Vec<Term>) -> PyResult<()> {
-        variables(&terms).map(|variables| self.inner.project(variables))
+        variables(&terms).map(|variables| self.edit().project(variables))
     }
 
     fn start_from(&mut self, values: Vec<(Term, i64)>) -> PyResult<()> {
-        givens(&values).map(|values| self.inner.start_from(values))
+        givens(&values).map(|values| self.edit().start_from(values))
     }
 
     fn symmetry(&mut self, terms: Vec<Term>, images: HashMap<(usize, i64), (usize, i64)>) -> PyResult<()> {
         let image =
             move |position, value| images.get(&(position, value)).copied().unwrap_or((position, value));
-        variables(&terms).map(|variables| self.inner.symmetry(&variables, image))
+        variables(&terms).map(|variables| self.edit().symmetry(&variables, image))
     }
 
     fn phrase(&mut self, terms: Vec<Term>, words: HashMap<(usize, i64), String>) -> PyResult<()> {
         variables(&terms).map(|variables| {
-            self.inner.phrase(variables, move |position, value| words.get(&(position, value)).cloned())
+            self.edit().phrase(variables, move |position, value| words.get(&(position, value)).cloned())
         })
     }
 
@@ -136,9 +141,9 @@ impl Model {
 
     fn links(&mut self, name: &str, height: usize, width: usize, are_fences: bool) -> Links {
         Links(if are_fences {
-            self.inner.fences(name, height, width)
+            self.edit().fences(name, height, width)
         } else {
-            self.inner.links(name, height, width)
+            self.edit().links(name, height, width)
         })
     }
 
@@ -148,7 +153,7 @@ impl Model {
         let grid = |row: usize, column: usize| flags[row][column];
         caught(|| {
             Islands(
-                self.inner
+                self.edit()
                     .islands(&Grid::from_fn(flags.len(), flags.first().map_or(0, Vec::len), grid), seeds),
             )
         })

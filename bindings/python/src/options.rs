@@ -1,72 +1,39 @@
 //! The keyword arguments of a question, as the engine's options.
 
+use std::str::FromStr;
 use std::time::Duration;
 
-use ferz::{Engine, Options, Propagation, ValueOrder, VariableOrder};
+use ferz::Options;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::error::{chosen, printable, refused};
+use crate::error::{printable, refused};
 
-/// The engine would quietly use no more.
-const MAX_THREADS: usize = 1024;
+/// The option that `word` names.
+pub fn named<T: FromStr<Err = ferz::Error>>(word: &str) -> PyResult<T> {
+    word.trim().parse().map_err(refused)
+}
 
-pub const VARIABLE_ORDERS: [(&str, VariableOrder); 10] = {
-    use VariableOrder::*;
-    [
-        ("auto", Auto),
-        ("input", Input),
-        ("smallest", Smallest),
-        ("mrv", Smallest),
-        ("degree", Degree),
-        ("weighted", Weighted),
-        ("largest", Largest),
-        ("lowest-min", LowestMin),
-        ("highest-max", HighestMax),
-        ("regret", Regret),
-    ]
-};
-pub const VALUE_ORDERS: [(&str, ValueOrder); 10] = {
-    use ValueOrder::*;
-    [
-        ("auto", Auto),
-        ("min", Min),
-        ("max", Max),
-        ("middle", Middle),
-        ("random", Random),
-        ("least-constraining", LeastConstraining),
-        ("lcv", LeastConstraining),
-        ("median", Median),
-        ("lower-half", LowerHalf),
-        ("upper-half", UpperHalf),
-    ]
-};
-const ENGINES: [(&str, Engine); 5] = {
-    use Engine::*;
-    [("auto", Auto), ("general", General), ("packed", Packed), ("local", Local), ("learning", Learning)]
-};
-const PROPAGATIONS: [(&str, Propagation); 6] = {
-    use Propagation::{Arc, Auto, Domain, Forward};
-    [
-        ("auto", Auto),
-        ("none", Propagation::None),
-        ("forward", Forward),
-        ("arc", Arc),
-        ("ac3", Arc),
-        ("domain", Domain),
-    ]
-};
+/// A time limit in seconds, unless it is none or endless.
+pub fn time_limit(seconds: Option<f64>) -> PyResult<Option<Duration>> {
+    match seconds {
+        Some(seconds) if seconds < Duration::MAX.as_secs_f64() || seconds.is_nan() => {
+            Duration::try_from_secs_f64(seconds).map(Some).map_err(refused)
+        }
+        _ => Ok(None),
+    }
+}
 
 fn with_setting(options: Options, name: &str, value: &Bound<PyAny>) -> PyResult<Options> {
     Ok(match name {
         _ if value.is_none() && name.ends_with("_limit") => options,
-        "engine" => options.engine(chosen(name, value.extract()?, &ENGINES)?),
-        "propagation" => options.propagation(chosen(name, value.extract()?, &PROPAGATIONS)?),
-        "value" => options.value(chosen(name, value.extract()?, &VALUE_ORDERS)?),
+        "engine" => options.engine(named(value.extract()?)?),
+        "propagation" => options.propagation(named(value.extract()?)?),
+        "value" => options.value(named(value.extract()?)?),
         "variable" => {
             value.extract::<&str>()?.split(',').enumerate().try_fold(options, |options, (place, word)| {
-                chosen(name, word.trim(), &VARIABLE_ORDERS)
+                named(word)
                     .map(|order| if place == 0 { options.variable(order) } else { options.break_ties(order) })
             })?
         }
@@ -74,17 +41,14 @@ fn with_setting(options: Options, name: &str, value: &Bound<PyAny>) -> PyResult<
         "use_symmetry" => options.use_symmetry(value.extract()?),
         "up_to_symmetry" => options.up_to_symmetry(value.extract()?),
         "seed" => options.seed(value.extract()?),
-        "threads"
-            if value.extract::<i128>().is_ok_and(|threads| threads < 0 || threads > MAX_THREADS as i128) =>
-        {
-            return Err(refused(format_args!(
-                "it is from 1 to {MAX_THREADS}, or 0 for every core, and not {value}"
-            )));
-        }
+        "free_search" => options.free_search(value.extract()?),
+        "threads" if value.lt(0)? => return Err(refused("it is a number of threads, or 0 for every core")),
         "threads" => options.threads(value.extract()?),
         "node_limit" => options.node_limit(value.extract()?),
-        "time_limit" if value.extract::<f64>()? >= Duration::MAX.as_secs_f64() => options,
-        "time_limit" => options.time_limit(Duration::try_from_secs_f64(value.extract()?).map_err(refused)?),
+        "time_limit" => match time_limit(value.extract()?)? {
+            Some(limit) => options.time_limit(limit),
+            None => options,
+        },
         _ => return Err(PyTypeError::new_err("there is no such option")),
     })
 }

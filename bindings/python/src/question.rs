@@ -1,14 +1,19 @@
 //! One question to a model, under its own options and givens.
 
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use ferz::Question::{All, Any, Best, Count, One, Probe, Random, Unique};
 use ferz::study::{self, Comparison, Goal, Layout, Strategy};
 use ferz::{IntVar, Options, Outcome, Solver, Uniqueness};
+use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::cancellation::{Cancellation, call_python};
 use crate::error::refused;
 use crate::model::{Model, Ranges};
-use crate::options::read_options;
+use crate::options::{named, read_options, time_limit};
 use crate::picture::Picture;
 use crate::results::{Report, Solution, report};
 use crate::stream::{Source, Stream};
@@ -16,27 +21,44 @@ use crate::term::{Term, givens, variables};
 
 /// An answer, and how its search went.
 type Answer<T> = PyResult<(T, Report)>;
+type Puzzles = Vec<Vec<(Term, i64)>>;
 type Clues = Option<Vec<(String, i64)>>;
 
 #[pyclass(frozen, module = "ferz._engine")]
 pub struct Question {
     model: ferz::Model,
+    kept: Arc<Mutex<Option<Solver>>>,
     givens: Vec<(IntVar, i64)>,
     options: Options,
+    time_limit: Option<Duration>,
     cancellation: Cancellation,
     /// Whether the search must stay on the calling thread.
     calls_back: bool,
 }
 
 impl Question {
+    /// A search on the calling thread has to look for signals itself.
+    fn options(&self, is_here: bool) -> Options {
+        let listen = |_| _ = call_python(|py| py.check_signals().map(|()| true));
+        if is_here { self.options.clone().threads(1).on_progress(listen) } else { self.options.clone() }
+    }
+
     fn solver(&self, is_here: bool) -> impl FnOnce() -> Result<Solver, ferz::Error> + Send + use<> {
         let model = self.model.clone();
         let givens = self.givens.clone();
-        let options = self.options.clone();
-        let listening = |options: Options| {
-            options.threads(1).on_progress(|_| _ = call_python(|py| py.check_signals().map(|()| true)))
-        };
-        move || model.solver_with(if is_here { listening(options) } else { options })?.given(givens)
+        // What is compiled from a Python function holds its answers, which an exception would have falsified.
+        let kept = if self.calls_back { Arc::default() } else { Arc::clone(&self.kept) };
+        let options = self.options(is_here);
+        move || {
+            let lock = || kept.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = lock().clone();
+            let solver = match earlier {
+                Some(earlier) => earlier.with_options(options)?,
+                None => model.solver_with(options)?,
+            };
+            *lock() = Some(solver.clone());
+            solver.given(givens)
+        }
     }
 
     fn run<T: Send + 'static>(
@@ -57,24 +79,41 @@ impl Question {
     fn ask<T: Send + 'static, U>(
         &self,
         py: Python,
+        question: ferz::Question,
         work: impl FnOnce(Solver) -> Result<Outcome<T>, ferz::Error> + Send + 'static,
         convert: impl FnOnce(T) -> U,
     ) -> Answer<U> {
-        let outcome = self.run(py, work)?;
-        let report = report(&outcome);
-        Ok((convert(outcome.value), report))
+        let outcome = self.run(py, move |solver| solver.check(question).and_then(|()| work(solver)))?;
+        Ok(answer(outcome, convert))
     }
 
     fn named<T>(&self, pairs: Vec<(IntVar, T)>) -> Vec<(String, T)> {
         pairs.into_iter().map(|(variable, value)| (self.model.name(variable), value)).collect()
     }
 
-    /// Those of `strategies` that suit the goal, with min-conflicts and clause learning if they do.
-    fn with_extras(&self, mut strategies: Vec<Strategy>, wants_all: bool) -> Vec<Strategy> {
-        strategies.extend((!wants_all && !self.model.has_objective()).then(Strategy::min_conflicts));
-        strategies.push(Strategy::clause_learning());
-        strategies
+    /// A study gives each strategy the solver's time limit. This makes a solver under which they share it.
+    fn sharing_time(&self) -> impl Fn(Solver, &[Strategy]) -> Result<Solver, ferz::Error> + Send + use<> {
+        let options = self.options(self.calls_back);
+        let limit = self.time_limit;
+        move |solver, strategies| match limit {
+            Some(limit) => solver.with_options(options.clone().time_limit(limit / strategies.len() as u32)),
+            None => Ok(solver),
+        }
     }
+}
+
+/// No solution, the only one, or two.
+fn listed(found: Uniqueness) -> Vec<Solution> {
+    match found {
+        Uniqueness::None => Vec::new(),
+        Uniqueness::Unique(only) => vec![Solution(only)],
+        Uniqueness::Multiple(first, second) => vec![Solution(first), Solution(second)],
+    }
+}
+
+fn answer<T, U>(outcome: Outcome<T>, convert: impl FnOnce(T) -> U) -> (U, Report) {
+    let report = report(&outcome);
+    (convert(outcome.value), report)
 }
 
 fn goal(wants_all: bool) -> Goal {
@@ -88,61 +127,81 @@ impl Question {
         let cancellation = Cancellation::default();
         Ok(Self {
             model: model.inner.clone(),
+            kept: Arc::clone(&model.solver),
             givens: givens(&given)?,
             options: read_options(settings)?.cancel(&cancellation.cancel),
+            time_limit: time_limit(settings.get_item("time_limit")?.and_then(|limit| limit.extract().ok()))?,
             cancellation,
             calls_back: model.calls_back,
         })
     }
 
-    fn count(&self, py: Python) -> Answer<u128> {
-        self.ask(py, |solver| Ok(solver.count()), |count| count)
+    fn plan(&self, py: Python, question: &str) -> PyResult<String> {
+        let question = named(question)?;
+        self.run(py, move |solver| solver.check(question).map(|()| solver.plan(question)))?.map_err(refused)
+    }
+
+    fn count(&self, py: Python, limit: Option<usize>) -> Answer<BigUint> {
+        let count =
+            move |solver: Solver| Ok(limit.map_or_else(|| solver.count(), |limit| solver.count_up_to(limit)));
+        self.ask(py, Count, count, BigUint::from)
+    }
+
+    fn count_each(
+        &self,
+        py: Python,
+        puzzles: Puzzles,
+        limit: Option<usize>,
+    ) -> PyResult<Vec<(BigUint, Report)>> {
+        let puzzles = puzzles.iter().map(|puzzle| givens(puzzle)).collect::<PyResult<Vec<_>>>()?;
+        let outcomes = self.run(py, move |solver| solver.count_each(&puzzles, limit))?;
+        Ok(outcomes.into_iter().map(|outcome| answer(outcome, BigUint::from)).collect())
     }
 
     /// The best solution, if there is an objective.
     fn solve(&self, py: Python) -> Answer<Option<Solution>> {
-        let optimises = self.model.has_objective();
-        self.ask(
-            py,
-            move |solver| Ok(if optimises { solver.best() } else { solver.first() }),
-            |found| found.map(Solution),
-        )
+        let question = if self.model.has_objective() { Best } else { One };
+        let solve = move |solver: Solver| Ok(if question == Best { solver.best() } else { solver.first() });
+        self.ask(py, question, solve, |found| found.map(Solution))
     }
 
     fn random(&self, py: Python, seed: u64) -> Answer<Option<Solution>> {
-        self.ask(py, move |solver| Ok(solver.random(seed)), |found| found.map(Solution))
+        self.ask(py, Random, move |solver| Ok(solver.random(seed)), |found| found.map(Solution))
     }
 
-    /// No solution, the only one, or two.
     fn unique(&self, py: Python) -> Answer<Vec<Solution>> {
-        self.ask(
-            py,
-            |solver| Ok(solver.unique()),
-            |found| match found {
-                Uniqueness::None => Vec::new(),
-                Uniqueness::Unique(only) => vec![Solution(only)],
-                Uniqueness::Multiple(first, second) => vec![Solution(first), Solution(second)],
-            },
-        )
+        self.ask(py, Unique, |solver| Ok(solver.unique()), listed)
+    }
+
+    fn unique_each(&self, py: Python, puzzles: Puzzles) -> PyResult<Vec<(Vec<Solution>, Report)>> {
+        let puzzles = puzzles.iter().map(|puzzle| givens(puzzle)).collect::<PyResult<Vec<_>>>()?;
+        let outcomes = self.run(py, move |solver| solver.unique_each(&puzzles))?;
+        Ok(outcomes.into_iter().map(|outcome| answer(outcome, listed)).collect())
     }
 
     fn explain(&self, py: Python) -> Answer<Option<Vec<String>>> {
-        self.ask(py, |solver| Ok(solver.explain()), |rules| rules)
+        self.ask(py, Probe, |solver| Ok(solver.explain()), |rules| rules)
     }
 
     fn forced(&self, py: Python) -> Answer<Clues> {
-        self.ask(py, |solver| Ok(solver.forced()), |forced| forced.map(|forced| self.named(forced)))
+        self.ask(py, Probe, |solver| Ok(solver.forced()), |forced| forced.map(|forced| self.named(forced)))
     }
 
     fn generate(&self, py: Python, cells: Vec<Term>, seed: u64) -> Answer<Clues> {
         let cells = variables(&cells)?;
-        self.ask(py, move |solver| solver.generate(cells, seed), |clues| clues.map(|clues| self.named(clues)))
+        self.ask(
+            py,
+            Probe,
+            move |solver| solver.generate(cells, seed),
+            |clues| clues.map(|clues| self.named(clues)),
+        )
     }
 
     /// Each variable's values, in order of declaration.
     fn propagated(&self, py: Python) -> Answer<Option<Vec<Ranges>>> {
         self.ask(
             py,
+            Probe,
             |solver| solver.propagated(),
             |left| left.map(|left| left.iter().map(|left| left.1.ranges().into()).collect()),
         )
@@ -150,10 +209,13 @@ impl Question {
 
     /// The rows as JSON.
     fn compare(&self, py: Python, wants_all: bool) -> PyResult<String> {
-        let strategies = self.with_extras(Strategy::standard(), wants_all);
+        let share = self.sharing_time();
+        let rows = self.run(py, move |solver| {
+            let strategies = Strategy::for_table(&solver, goal(wants_all));
+            study::compare(&share(solver, &strategies)?, goal(wants_all), &strategies)
+        })?;
         let mut comparison = Comparison::default();
-        comparison
-            .add(None, self.run(py, move |solver| study::compare(&solver, goal(wants_all), &strategies))?);
+        comparison.add(None, rows);
         Ok(comparison.to_json())
     }
 
@@ -164,13 +226,12 @@ impl Question {
         picture: Option<PyRef<Picture>>,
         title: String,
     ) -> PyResult<String> {
-        let mut strategies =
-            self.with_extras([Strategy::standard(), vec![Strategy::arc_by_arc()]].concat(), wants_all);
-        // The page opens on the first and the last.
-        let forward = strategies.remove(2);
-        strategies.push(forward);
         let layout = picture.map_or_else(Layout::default, |picture| picture.0.clone().into());
-        self.run(py, move |solver| study::explore(&solver, goal(wants_all), &strategies, &layout, &title))
+        let share = self.sharing_time();
+        self.run(py, move |solver| {
+            let strategies = Strategy::for_page(&solver, goal(wants_all), false)?;
+            study::explore(&share(solver, &strategies)?, goal(wants_all), &strategies, &layout, &title)
+        })
     }
 
     /// A lazy search, on the thread that asks for its items.
@@ -179,12 +240,14 @@ impl Question {
         let start = || {
             let solver = solver()?;
             Ok::<_, ferz::Error>(match kind {
-                "ordered" => Source::Solutions(solver.solutions().into()),
-                "improving" => Source::Solutions(solver.improvements().into()),
+                "ordered" => solver.check(All).map(|()| Source::Solutions(solver.solutions().into()))?,
+                "improving" => {
+                    solver.check(Best).map(|()| Source::Solutions(solver.improvements().into()))?
+                }
                 "hints" => Source::Hints(solver.hints().into()),
                 "steps" => Source::Steps(study::trace(&solver, goal(wants_all))?.into()),
                 "arcs" => Source::Steps(study::trace_arcs(&solver, goal(wants_all))?.into()),
-                _ => Source::Solutions(solver.any_solutions().into()),
+                _ => solver.check(Any).map(|()| Source::Solutions(solver.any_solutions().into()))?,
             })
         };
         Ok(Stream::new(self.cancellation.run_here(py, start)?.map_err(refused)?, self.cancellation.clone()))

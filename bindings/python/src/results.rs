@@ -1,6 +1,7 @@
 //! Solutions, and the reports of searches.
 
 use ferz::{Outcome, Stop};
+use num_bigint::BigUint;
 use pyo3::prelude::*;
 
 use crate::error::caught;
@@ -17,12 +18,20 @@ impl Solution {
 }
 
 /// Why a search stopped, if it did; and its engine, solutions, nodes, failures, checks, bound and seconds.
-pub type Report = (Option<String>, (&'static str, u128, u64, u64, Option<u64>, Option<i64>, f64));
+pub type Report = (Option<String>, (&'static str, BigUint, u64, u64, Option<u64>, Option<i64>, f64));
 
 pub fn report<T>(Outcome { stopped, stats, .. }: &Outcome<T>) -> Report {
     let seconds = stats.time.as_secs_f64();
     (
         stopped.as_ref().map(Stop::to_string),
-        (stats.engine, stats.solutions, stats.nodes, stats.failures, stats.checks, stats.bound, seconds),
+        (
+            stats.engine,
+            stats.solutions.clone().into(),
+            stats.nodes,
+            stats.failures,
+            stats.checks,
+            stats.bound,
+            seconds,
+        ),
     )
 }

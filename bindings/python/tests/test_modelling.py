@@ -355,3 +355,49 @@ def test_notebook_forms():
         list(model.trace(propagation="none"))[2]
         == "  try row[1] = 0: fails (all_different(row[0], row[1], row[2], row[3], row[4]), with row[0])"
     )
+
+
+def test_a_model_that_has_changed_is_compiled_again():
+    model = ferz.Model()
+    x, y = model.int_vars("x", 2, range(4))
+    assert (model.count(), model.count(given={x: 1}), model.count(engine="general"), model.count(limit=5)) == (
+        16,
+        4,
+        16,
+        5,
+    )
+    with pytest.raises(ferz.Stopped):
+        model.count(time_limit=0)
+    model.require(x < y)
+    assert model.count() == 6
+    model.int_vars("digit", 50, range(10))
+    assert model.count() == model.stats.solutions == 6 * 10**50
+
+
+def test_unique_gives_the_solutions_that_differ():
+    model = ferz.Model()
+    x, y = model.int_vars("x", 2, range(2))
+    none, one, two = model.unique_each([{x: 5}, {x: 0, y: 1}, {x: 1}])
+    assert none == (None, None) and one and one.first[x, y] == [0, 1] and not two
+    assert sorted(two.first.differences(two.second)["x[1]"]) == [0, 1]
+    assert model.is_unique(given={x: 0, y: 0}) is True and not model.unique()
+    assert model.count_each([{x: 5}, {}], limit=3) == [0, 3]
+
+
+def test_a_refusal_gives_its_reason():
+    queens = ferz.models.queens(8)
+    for question in (queens.count, queens.is_unique, queens.solutions):
+        with pytest.raises(ferz.ModelError, match="cannot count, list or prove"):
+            question(engine="local")
+
+
+def test_the_strategies_of_a_study_share_its_time_limit():
+    rows = ferz.models.queens(30).compare(all=True, time_limit=1)
+    # A strategy that had the whole second could not report less.
+    assert all(row["stopped"] for row in rows) and min(row["seconds"] for row in rows) < 1
+
+
+def test_a_colouring_holds_only_its_rules():
+    path = ferz.models.colouring("a b\nb c\nc d")
+    assert not path.is_unique() and not path.forced()
+    assert all(path.solve(given={"a": colour})["a"] == colour for colour in (1, 2, 3))

@@ -60,16 +60,17 @@ export function chooseByHand(input, problem) {
  * @param {(title: string) => string} titled
  */
 export async function justSolve(input, engine, titled) {
-  const [words, caption, status] = ["#words", "#caption", "#status"].map((part) => find(part, HTMLElement));
+  const [words, caption, plan, status] = ["#words", "#caption", "#plan", "#status"].map((part) => find(part, HTMLElement));
   const image = find("#drawing", HTMLImageElement);
-  for (const part of [words, caption]) write(part, "");
+  for (const part of [words, caption, plan]) write(part, "");
   image.hidden = true;
   write(status, "Solving…");
   for (let isDone = false; !isDone;) {
-    /** @type {{ title: string, words: string, svg: string | null, caption: string | null, isDone: boolean }} */
+    /** @type {{ title: string, words: string, svg: string | null, caption: string | null, plan: string, isDone: boolean }} */
     const news = JSON.parse(await engine.ask({ call: "solve", input }));
     write(find("#title", HTMLElement), titled(news.title));
     write(words, news.words);
+    write(plan, news.plan);
     if (news.svg) Object.assign(image, { src: `data:image/svg+xml,${encodeURIComponent(news.svg)}`, hidden: false });
     if (news.caption) write(caption, news.caption);
     isDone = news.isDone;

@@ -93,6 +93,8 @@ impl Session {
 
     /// The next thing that the solver finds out at its full speed.
     pub fn solve(&mut self) -> String {
+        let plan =
+            self.solver.plan(self.solving.question(&self.puzzle.model, self.wants_all)).unwrap_or_default();
         let (solution, words) = self.solving.next(&self.puzzle.model, &self.solver, self.wants_all);
         let caption = solution
             .as_ref()
@@ -107,6 +109,9 @@ impl Session {
             .filter(|_| svg.is_none() || self.puzzle.picture.is_none() && caption.is_none())
             .map(|solution| solution.to_string());
         let is_done = matches!(self.solving, Solving::Done);
-        json!({ "title": self.puzzle.title, "words": words, "svg": svg, "caption": caption.or(values), "isDone": is_done }).to_string()
+        let caption = caption.or(values);
+        let title = &self.puzzle.title;
+        json!({ "title": title, "words": words, "svg": svg, "caption": caption, "plan": plan, "isDone": is_done })
+            .to_string()
     }
 }

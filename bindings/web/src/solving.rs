@@ -1,6 +1,6 @@
 //! Just solving: a solution, and then whether there are others, how many, or better ones.
 
-use ferz::{Model, Solution, Solutions, Solver, Stop, Uniqueness};
+use ferz::{Model, Question, Solution, Solutions, Solver, Stop, Uniqueness};
 
 pub enum Solving {
     Unstarted,
@@ -17,6 +17,16 @@ fn stopped(stop: Stop) -> String {
 }
 
 impl Solving {
+    /// What the next call asks the solver.
+    pub fn question(&self, model: &Model, wants_all: bool) -> Question {
+        match self {
+            _ if model.has_objective() => Question::Best,
+            Self::Unstarted => Question::One,
+            _ if wants_all => Question::Count,
+            _ => Question::Unique,
+        }
+    }
+
     /// A new solution to show, if there is one, and all that is known by now.
     pub fn next(&mut self, model: &Model, solver: &Solver, wants_all: bool) -> (Option<Solution>, String) {
         match std::mem::replace(self, Self::Done) {

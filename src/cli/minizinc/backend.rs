@@ -14,7 +14,7 @@ use crate::cli::flags::number_in;
 use crate::cli::input::open;
 use crate::cli::terminal::start_logging;
 use crate::flatzinc::{Program, Purpose};
-use crate::{Model, Options, Restarts, Solution, Stats};
+use crate::{Model, Options, Solution, Stats};
 
 const UNKNOWN: &str = "=====UNKNOWN=====\n";
 const SOLUTION_END: &str = "----------\n";
@@ -75,18 +75,13 @@ impl Arguments {
             1
         });
         let read = Program::read(open(&self.file)?, if limit > 1 { Purpose::Distinct } else { Purpose::One });
-        let Program { mut model, outputs } =
+        let Program { model, outputs } =
             read.map_err(|error| Failure::input(format_args!("{}: {error}", self.file.display())))?;
-        // One search lists all but the first few solutions, and a free one is the safer choice for that.
-        if self.free && limit > 1 && model.objective.is_none() {
-            (model.phases, model.restarts) = (Vec::new(), Restarts::Auto);
-        }
         let options = Options::new()
             .threads(self.parallel)
             .seed(self.random_seed as u64)
             .cancel(&console.cancel)
-            .free_search(self.free)
-            .for_one_question();
+            .free_search(self.free);
         let solver = model.solver_with(options)?;
         console.set_reading(false);
         let loaded = console.started.elapsed();

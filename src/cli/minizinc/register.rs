@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::cli::command::Tool;
 use crate::cli::failure::Failure;
 use crate::cli::terminal::say;
+use crate::cli::tool::Tool;
 
 const LIBRARY: &str = include_str!("library.mzn");
 const ADDITIONS: &str = include_str!("additions.mzn");

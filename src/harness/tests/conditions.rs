@@ -196,7 +196,7 @@ fn a_term_without_a_value_makes_the_condition_false() -> Result<(), Fault> {
 /// The domains after propagation alone, unless it finds a conflict.
 pub(super) fn propagated(model: &Model) -> Option<Vec<Domain>> {
     let mut space = post(model, 0..model.constraints.len(), false, false)?.space;
-    space.propagate(&mut Meter::new(&Control::new(&Limits::default()))).ok()?;
+    space.propagate(&mut Meter::default()).ok()?;
     Some((0..model.variables.len()).map(|index| space.store.domain(IntVar::at(index))).collect())
 }
 

@@ -76,7 +76,7 @@ fn cardinality_by_flow() -> Result<(), Fault> {
 /// The bounds of `variables` once the model is propagated, or `None` after a conflict.
 pub(super) fn propagated(model: &Model, variables: &[IntVar]) -> Option<Vec<(i64, i64)>> {
     let mut space = crate::compile::post(model, 0..1, false, false)?.space;
-    space.propagate(&mut Meter::new(&Control::new(&Limits::default()))).ok()?;
+    space.propagate(&mut Meter::default()).ok()?;
     Some(variables.iter().map(|&variable| space.store.bounds(variable)).collect())
 }
 

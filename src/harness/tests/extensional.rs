@@ -105,7 +105,7 @@ fn automata_of_many_values() -> Result<(), Fault> {
 }
 
 /// The number of solutions of one constraint over three variables that may take any value.
-fn count_over_all_values(rules: impl Fn(&[IntVar]) -> Vec<Constraint>) -> Result<u128, crate::Error> {
+fn count_over_all_values(rules: impl Fn(&[IntVar]) -> Vec<Constraint>) -> Result<crate::Count, crate::Error> {
     let mut model = Model::new();
     let terms = model.int_vars("x", 3, -MAX_VALUE..=MAX_VALUE);
     rules(&terms).into_iter().for_each(|rule| model.require(rule));

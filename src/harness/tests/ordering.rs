@@ -61,7 +61,7 @@ fn tours_of_sparse_graphs() -> Result<(), Error> {
 /// The domains after propagation alone, unless it finds a conflict.
 fn propagated(model: &Model) -> Option<Vec<Domain>> {
     let mut space = crate::compile::post(model, 0..1, false, false)?.space;
-    space.propagate(&mut Meter::new(&Control::new(&Limits::default()))).ok()?;
+    space.propagate(&mut Meter::default()).ok()?;
     Some((0..model.variables.len()).map(|index| space.store.domain(IntVar::at(index))).collect())
 }
 

@@ -22,8 +22,8 @@ const STABLE_RUN: u64 = 100;
 /// After this many such spells without a better solution there is probably none, and few start elsewhere.
 const LONG_STALL: usize = 12;
 /// The conflicts after which a probe, or a starting solution, is given up.
-const PROBE_PATIENCE: u64 = 100;
-const START_PATIENCE: u64 = 1000;
+const PROBE_BUDGET: u64 = 100;
+const START_BUDGET: u64 = 1000;
 /// An easy problem is over in fewer conflicts than this, and needs no relaxation.
 const RELAXATION_DELAY: u64 = 1000;
 
@@ -71,7 +71,7 @@ impl Alternation {
             relaxation: None,
             best: None,
             stride: 1,
-            preference_end: START_PATIENCE,
+            preference_end: START_BUDGET,
         }
     }
 
@@ -165,8 +165,7 @@ impl Alternation {
             self.stride = self.stride.min((best - cdcl.kernel.trail.min(cost)) / 2).max(1);
             probe.extend((self.stride > 1).then(|| cost.at_most(best - self.stride)));
         }
-        self.preference_end =
-            if probe.is_empty() { u64::MAX } else { cdcl.kernel.conflicts + PROBE_PATIENCE };
+        self.preference_end = if probe.is_empty() { u64::MAX } else { cdcl.kernel.conflicts + PROBE_BUDGET };
         cdcl.branching.prefer(probe);
     }
 }

@@ -31,7 +31,7 @@ use super::encode::Encoded;
 use super::kernel::{Lit, Term};
 use crate::domain::Domain;
 use crate::model::Model;
-use crate::run::{Advance, Atom, Control, Decision, Incumbent, Limits, Meter, Search, SharedClause, Stop};
+use crate::run::{Advance, Atom, Decision, Incumbent, Meter, Search, SharedClause, Stop};
 
 /// What a learning search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,26 +115,10 @@ impl Learner {
     pub fn check_against(&mut self, solution: &[i64]) {
         let mut cdcl = Cdcl::new(&self.encoded, 0);
         cdcl.assume(cdcl.kernel.equalities(solution));
-        if let Ok(is_accepted) = cdcl.solve(&mut Meter::new(&Control::new(&Limits::default()))) {
+        if let Ok(is_accepted) = cdcl.solve(&mut Meter::default()) {
             assert!(is_accepted, "the clauses exclude the solution {solution:?}");
             let variables = 0..cdcl.kernel.shared_variables;
             self.cdcl.witness = Some(variables.map(|variable| cdcl.kernel.value(variable)).collect());
-        }
-    }
-
-    /// Has each later search try the values of the solution just found first, and so find one that differs little.
-    pub fn stay_near_solution(&mut self) {
-        self.cdcl.branching.follow(&self.cdcl.kernel);
-        self.stays_near = true;
-    }
-
-    /// Makes a decision hold in every later search.
-    pub fn require(&mut self, decision: Decision) {
-        self.cdcl.backtrack(0);
-        let mut lits = Vec::new();
-        self.cdcl.kernel.push_decision(decision, &mut lits);
-        for lit in lits {
-            self.cdcl.restrict(&[lit], 0);
         }
     }
 
@@ -234,6 +218,20 @@ impl Search for Learner {
 
     fn solution(&self) -> &[i64] {
         &self.values
+    }
+
+    fn stay_near_solution(&mut self) {
+        self.cdcl.branching.follow(&self.cdcl.kernel);
+        self.stays_near = true;
+    }
+
+    fn require(&mut self, decision: Decision) {
+        self.cdcl.backtrack(0);
+        let mut lits = Vec::new();
+        self.cdcl.kernel.push_decision(decision, &mut lits);
+        for lit in lits {
+            self.cdcl.restrict(&[lit], 0);
+        }
     }
 
     fn domain(&self, variable: usize) -> Domain {

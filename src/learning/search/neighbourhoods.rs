@@ -14,7 +14,7 @@ use crate::model::Model;
 use crate::run::{Meter, Stop};
 
 /// The conflicts that a neighbourhood gets at first. They grow while nothing better is found.
-const PATIENCE: u64 = 32;
+const BUDGET: u64 = 32;
 /// After this many fruitless neighbourhoods, some are searched for a solution that is merely different.
 const MIN_STALL: u64 = 10;
 /// A task is kept before this many of the next ones. The later ones mostly follow.
@@ -216,7 +216,7 @@ impl Neighbourhoods {
             }
         }
         cdcl.assume(kept);
-        let end = cdcl.kernel.conflicts + PATIENCE + self.fruitless / 4;
+        let end = cdcl.kernel.conflicts + BUDGET + self.fruitless / 4;
         (self.current, cdcl.deadline) = (Some((kind, end)), end);
         cdcl.branching.source = if cdcl.branching.random.u8(..4) > 0 { Source::Guide } else { Source::Saved };
         cdcl.branching.is_greedy = cdcl.branching.random.bool();
@@ -225,7 +225,7 @@ impl Neighbourhoods {
             cdcl.branching.retarget(Origin::Random, &cdcl.kernel.trail);
             cdcl.branching.source = Source::Saved;
         }
-        cdcl.restarts.pace = Pace::Luby(PATIENCE);
+        cdcl.restarts.pace = Pace::Luby(BUDGET);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use super::*;
 use crate::*;
 
 fn meter() -> Meter {
-    Meter::new(&Control::new(&Limits::default()))
+    Meter::default()
 }
 
 fn seeds(quick: u64) -> std::ops::Range<u64> {

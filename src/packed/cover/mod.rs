@@ -25,6 +25,8 @@ struct Frame {
     repacks: usize,
     /// The option that is being tried.
     taken: u32,
+    /// How many options have been tried, with that one.
+    tried: u32,
 }
 
 pub(super) struct CoverSearch<V> {
@@ -110,7 +112,7 @@ impl<V: Vector> CoverSearch<V> {
         for (untried, live) in untried.iter_mut().zip(live) {
             *untried &= live;
         }
-        self.stack.push(Frame { start, repacks, taken: 0 });
+        self.stack.push(Frame { start, repacks, taken: 0, tried: 0 });
     }
 
     /// Tries the options of the last choice point until one leads somewhere, and tells whether that is a solution.
@@ -150,6 +152,7 @@ impl<V: Vector> CoverSearch<V> {
             }
             take::<WORDS>(incidence, matrix, bit, head, live);
             self.stack[depth].taken = matrix.options[bit];
+            self.stack[depth].tried += 1;
             match judge::<WORDS>(incidence, matrix, head, live) {
                 Verdict::Dead => meter.failures += 1,
                 Verdict::Solved => return Ok(true),
@@ -260,6 +263,16 @@ impl<V: Vector> Search for CoverSearch<V> {
     fn domain(&self, variable: usize) -> Domain {
         let is_given = self.given.binary_search(&(variable as u32)).is_ok();
         Domain::from(i64::from(is_given)..=i64::from(is_given || has(&self.start_live, variable)))
+    }
+
+    fn fraction_done(&self) -> f64 {
+        self.stack.iter().rev().fold(0.0, |below, frame| {
+            let words = self.matrix(frame.repacks).words;
+            let untried = self.arena[frame.start + self.head + words..][..words].iter();
+            let untried = f64::from(untried.map(|word| word.count_ones()).sum::<u32>());
+            let tried = f64::from(frame.tried);
+            (tried - 1.0 + below).max(0.0) / (tried + untried).max(1.0)
+        })
     }
 
     fn branches(&self) -> Option<Vec<Decision>> {

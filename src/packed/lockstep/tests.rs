@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::all_different;
-use crate::run::{Control, Limits};
 
 /// Every assignment that gives the members of each unit different values.
 fn brute_force(domains: &[Vec<i64>], units: &[Vec<usize>]) -> Vec<Vec<i64>> {
@@ -53,7 +52,7 @@ fn exactly_the_puzzles_with_one_solution_are_proved_at_every_width() {
             (Lockstep::of(&model).unwrap(), Vec::from_iter(puzzles.iter().map(Vec::as_slice)));
         let levels = [Simd::Portable, Simd::Bits128, Simd::Avx2, Simd::Avx512];
         let splits = Vec::from_iter(levels.into_iter().filter_map(Simd::available).map(|simd| {
-            let proofs = lockstep.prove(&puzzles, simd, &mut Meter::new(&Control::new(&Limits::default())));
+            let proofs = lockstep.prove(&puzzles, simd, &mut Meter::default());
             assert_eq!(
                 Vec::from_iter(proofs.iter().map(|proof| Some(&proof.as_ref()?.values[..]))),
                 expected

@@ -151,14 +151,6 @@ impl<O: Observer> Textbook<O> {
         improves
     }
 
-    fn fraction_done(&self) -> f64 {
-        let step = |below: f64, frame: &Frame| {
-            let finished = (frame.size - (frame.untried.1 - frame.untried.0)).saturating_sub(1);
-            (finished as f64 + below) / frame.size.max(1) as f64
-        };
-        self.stack.iter().take(8).rev().fold(0.0, step)
-    }
-
     /// Leaves a variable that has run out of values, and with backjumping those above it that are not to blame.
     fn retreat(&mut self) {
         let kept = self.culprits.as_mut().map_or(self.stack.len() - 1, Culprits::jump);
@@ -241,7 +233,6 @@ impl<O: Observer> Textbook<O> {
             }
             frame.untried.0 += 1;
             meter.add_nodes(1)?;
-            meter.locate(|| self.fraction_done());
             self.fresh = self.assign(network, arcs, variable, place, meter)?;
             meter.failures += u64::from(!self.fresh);
             self.conflicts[variable] += u64::from(!self.fresh);
@@ -310,6 +301,14 @@ impl<O: Observer> Search for Textbook<O> {
 
     fn solution(&self) -> &[i64] {
         &self.values
+    }
+
+    fn fraction_done(&self) -> f64 {
+        let step = |below: f64, frame: &Frame| {
+            let finished = (frame.size - (frame.untried.1 - frame.untried.0)).saturating_sub(1);
+            (finished as f64 + below) / frame.size.max(1) as f64
+        };
+        self.stack.iter().take(8).rev().fold(0.0, step)
     }
 
     fn domain(&self, variable: usize) -> Domain {

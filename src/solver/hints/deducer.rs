@@ -16,7 +16,7 @@ use crate::solver::Solver;
 /// puzzle after what this many questions about each unknown take.
 const MIN_BUDGET: u64 = 1 << 22;
 const QUESTIONS_PER_UNKNOWN: u64 = 12;
-const MIN_PATIENCE: u64 = 1 << 18;
+const MIN_PROBE_STEPS: u64 = 1 << 18;
 /// The most rules that a greedy search tries in its first round.
 const FIRST_GATHERING: usize = 16;
 
@@ -45,7 +45,7 @@ pub(super) struct Deducer {
     /// About the steps of an easy question to the oracle.
     question_steps: u64,
     /// A question that takes more steps than this is of no easy deduction.
-    patience: u64,
+    probe_steps: u64,
 }
 
 /// Each variable that hints may speak of, with the words for its value in `solution`.
@@ -77,7 +77,7 @@ impl Deducer {
             unknowns: BTreeMap::new(),
             counterexamples: Vec::new(),
             question_steps,
-            patience: MIN_PATIENCE + 16 * question_steps,
+            probe_steps: MIN_PROBE_STEPS + 16 * question_steps,
         };
         for (variable, phrase) in phrases {
             let (own, handle) = (deducer.oracle.solution[variable], model.variables.handle(variable));
@@ -114,7 +114,7 @@ impl Deducer {
         if !self.objections(variable).all(|broken| broken.iter().any(|rule| rules.contains(rule))) {
             return Ok(Some(false));
         }
-        Ok(match self.oracle.ask(rules, variable, self.patience, meter)? {
+        Ok(match self.oracle.ask(rules, variable, self.probe_steps, meter)? {
             Reply::Forced => Some(true),
             Reply::Free(counterexample) => {
                 self.record(counterexample);

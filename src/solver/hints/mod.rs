@@ -98,7 +98,7 @@ impl Hints {
     /// Once the hints have run out without a stop, any but 0 means that there are several solutions.
     pub fn outcome(&self) -> Outcome<Option<usize>> {
         let value = self.deducer.as_ref().map(Deducer::unknown);
-        Outcome { value, stopped: self.stopped, stats: self.meter.stats(value.is_some().into()) }
+        Outcome { value, stopped: self.stopped, stats: self.meter.stats(u128::from(value.is_some())) }
     }
 
     fn advance(&mut self) -> Result<Option<Hint>, Stop> {

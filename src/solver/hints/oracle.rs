@@ -1,13 +1,12 @@
 //! Tells whether some of a model's rules force a value, and if not, which rules stand against the alternative.
 
-use std::sync::Arc;
-
 use fixedbitset::FixedBitSet;
 
 use crate::domain::{BoolVar, Domain};
-use crate::learning::{Encoded, Learner, Role};
 use crate::model::{Constraint, Model};
 use crate::run::{Advance, Atom, Decision, Meter, Search, Stop};
+use crate::solver::Solver;
+use crate::solver::plan::Leaf;
 use crate::solver::rules::{Rule, with_switches};
 
 /// Values for all the variables that agree with what is known, but not with the solution.
@@ -31,7 +30,7 @@ pub(super) struct Oracle {
     /// The constraints on each variable, each as its rule and its place in that.
     incident: Vec<Vec<(u32, u32)>>,
     switches: Vec<BoolVar>,
-    learner: Learner,
+    learner: Box<dyn Search>,
 }
 
 impl Oracle {
@@ -57,8 +56,8 @@ impl Oracle {
         given.into_iter().for_each(|constraint| switched.require(constraint));
         // A rule may overflow only where it is false.
         switched.validate().map_err(|_| Stop::TooLarge)?;
-        let encoded = Encoded::new(&switched, false, meter)?.expect("the model has a solution");
-        let mut learner = Learner::new(&Arc::new(encoded), &switched, Role::Assuming, 0)?;
+        let leaf = Leaf::for_switches();
+        let mut learner = Solver::derived(switched)?.engine(leaf.leader(), leaf.question, 0, (), meter)?;
         let values =
             solution.iter().enumerate().map(|(variable, &value)| Decision::new(variable, Atom::Equal, value));
         let path: Vec<_> =
@@ -93,12 +92,12 @@ impl Oracle {
         )
     }
 
-    /// Whether `rules` force `variable`, if a search of `patience` steps tells.
+    /// Whether `rules` force `variable`, if a search of `budget` steps tells.
     pub fn ask(
         &mut self,
         rules: &[u32],
         variable: usize,
-        patience: u64,
+        budget: u64,
         meter: &mut Meter,
     ) -> Result<Reply, Stop> {
         meter.work((self.switches.len() + self.solution.len()) as u64)?;
@@ -112,7 +111,7 @@ impl Oracle {
         let path: Vec<_> =
             settings.chain([Decision::new(variable, Atom::NotEqual, self.solution[variable])]).collect();
         self.learner.start(&path, meter)?;
-        match meter.with_turn(patience, |meter| self.learner.advance(meter))? {
+        match meter.with_turn(budget, |meter| self.learner.advance(meter))? {
             Advance::Exhausted => return Ok(Reply::Forced),
             Advance::Paused => return Ok(Reply::TooHard),
             Advance::Solution => {}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _engine
-from ._results import Hint, Page, Solution, Stats, Stopped
+from ._results import Hint, Page, Solution, Stats, Stopped, Uniqueness
 from ._statement import Statement
 from ._variables import Variable
 
@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     variable: str
     value: str
     backjump: bool
+    free_search: bool
     use_symmetry: bool
     up_to_symmetry: bool
 
@@ -37,19 +38,30 @@ class Options(TypedDict, total=False):
 class Asking:
     """One question, from its options to its answer."""
 
-    def __init__(self, model: Model, options: Options, wants: Literal["symmetries", "phrases"] | None = None) -> None:
+    def __init__(self, model: Model, options: Options, counts: bool = False, is_batch: bool = False) -> None:
         settings: dict[str, object] = dict(options)
         settings.pop("given", None)
         self.model = model
         self.size = len(model._variables)
         self.clues = model._encoded(model.clues) + model._encoded(options.get("given") or {})
-        native = model._with_symmetries() if wants == "symmetries" or options.get("up_to_symmetry") else model._native
-        self.native = _engine.Question(
-            model._with_phrases(native) if wants == "phrases" else native, self.clues, settings
-        )
+        if options.get("up_to_symmetry") or counts and options.get("use_symmetry", True):
+            model._hand_over_symmetries()
+        # In a batch the clues go with each puzzle.
+        self.native = _engine.Question(model._native, [] if is_batch else self.clues, settings)
 
     def solution(self, native: _engine.Solution) -> Solution:
         return Solution(self.model, native, self.clues, self.size)
+
+    def each(self, puzzles: Iterable[Mapping[Any, Any]]) -> list[list[tuple[_engine.Term, int]]]:
+        return [self.clues + self.model._encoded(puzzle) for puzzle in puzzles]
+
+    def all_finished(self, answers: Sequence[tuple[T, _engine._Report]]) -> list[T]:
+        """The `partial` of a stop is the answers before the first that was stopped."""
+        values: list[T] = []
+        for value, report in answers:
+            self.finished(values, report)
+            values.append(value)
+        return values
 
     def finished(self, value: T, report: _engine._Report | None) -> T:
         if report is not None:
@@ -105,16 +117,44 @@ class Model(Statement):
         """Ever better solutions, of which the last is optimal."""
         return Asking(self, options).solutions("improving")
 
-    def count(self, **options: Unpack[Options]) -> int:
-        """The number of solutions, whatever the objective."""
-        asking = Asking(self, options, "symmetries" if options.get("use_symmetry", True) else None)
-        return asking.finished(*asking.native.count())
+    def count(self, limit: int | None = None, **options: Unpack[Options]) -> int:
+        """The number of solutions, whatever the objective; or `limit`, if there are as many."""
+        asking = Asking(self, options, counts=True)
+        return asking.finished(*asking.native.count(limit))
 
     def is_unique(self, **options: Unpack[Options]) -> bool:
-        """Whether there is exactly one solution."""
+        """Whether there is exactly one solution. `unique` gives the solutions that show it."""
         asking = Asking(self, options)
         found, report = asking.native.unique()
         return len(asking.finished([asking.solution(native) for native in found], report)) == 1
+
+    def unique(self, **options: Unpack[Options]) -> Uniqueness:
+        """No solution, the only one, or two that differ."""
+        asking = Asking(self, options)
+        found, report = asking.native.unique()
+        return asking.finished(Uniqueness(*map(asking.solution, found)), report)
+
+    def unique_each(self, puzzles: Iterable[Mapping[Any, Any]], **options: Unpack[Options]) -> list[Uniqueness]:
+        """What `unique` answers with each of `puzzles` as `given`, far faster than one by one."""
+        asking = Asking(self, options, is_batch=True)
+        givens = asking.each(puzzles)
+        return asking.all_finished(
+            [
+                (Uniqueness(*(Solution(self, native, clues, asking.size) for native in found)), report)
+                for clues, (found, report) in zip(givens, asking.native.unique_each(givens))
+            ]
+        )
+
+    def count_each(
+        self, puzzles: Iterable[Mapping[Any, Any]], limit: int | None = None, **options: Unpack[Options]
+    ) -> list[int]:
+        """The same for `count`."""
+        asking = Asking(self, options, counts=True, is_batch=True)
+        return asking.all_finished(asking.native.count_each(asking.each(puzzles), limit))
+
+    def plan(self, question: str = "count", **options: Unpack[Options]) -> str:
+        """Which engines answer "one", "unique", "any", "all", "count", "best", "probe" or "random", and why."""
+        return Asking(self, options, counts=question == "count").native.plan(question)
 
     def random(self, **options: Unpack[Options]) -> Solution | None:
         """A solution picked by `seed`, though not all are equally likely."""
@@ -145,14 +185,18 @@ class Model(Statement):
 
     def hints(self, **options: Unpack[Options]) -> Iterator[Hint]:
         """The easiest next deduction, again and again."""
-        return (Hint(*hint) for hint in Asking(self, options, "phrases").lazily("hints", _engine.Stream.next_hint))
+        self._hand_over_phrases()
+        return (Hint(*hint) for hint in Asking(self, options).lazily("hints", _engine.Stream.next_hint))
 
     def trace(self, all: bool = False, arcs: bool = False, **options: Unpack[Options]) -> Iterator[str]:
         """Each node of the search in words, up to the first solution or through `all`. `arcs` shows AC-3's queue."""
         return Asking(self, options).lazily("arcs" if arcs else "steps", _engine.Stream.next_step, all)
 
     def compare(self, all: bool = False, **options: Unpack[Options]) -> list[dict[str, Any]]:
-        """A row of counts for each strategy, as `pandas.DataFrame` takes them. With no limit, each gets two seconds."""
+        """A row of counts for each strategy, as `pandas.DataFrame` takes them.
+
+        They share a time limit equally. With no limit, each gets two seconds.
+        """
         import json
 
         rows = json.loads(Asking(self, options).native.compare(all))

@@ -96,6 +96,10 @@ class Solution(Uncopied, Mapping[str, Any]):
     def __len__(self) -> int:
         return self._size
 
+    def differences(self, other: Solution) -> dict[str, tuple[Any, Any]]:
+        """The name of each variable that has another value in `other`, with its value here and there."""
+        return {name: (value, other[name]) for name, value in self.items() if value != other[name]}
+
     def __repr__(self) -> str:
         return f"Solution({dict(self)!r})"
 
@@ -118,6 +122,16 @@ class Solution(Uncopied, Mapping[str, Any]):
         except ModelError:
             # It is too large to draw, so a notebook shows its text.
             return None
+
+
+class Uniqueness(NamedTuple):
+    """A solution and another one, as far as there are any. It is true if there is exactly one."""
+
+    first: Solution | None = None
+    second: Solution | None = None
+
+    def __bool__(self) -> bool:
+        return self.first is not None and self.second is None
 
 
 class Page:

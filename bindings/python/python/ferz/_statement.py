@@ -233,10 +233,10 @@ class Statement:
         # A variable may be there by itself and by its name.
         return list(dict.fromkeys(pairs))
 
-    def _with_symmetries(self) -> _engine.Model:
-        """The functions are tabulated for each question that needs them, so that no search waits for the GIL."""
-        native = copy.copy(self._native)
-        for variables, image in self._symmetries:
+    def _hand_over_symmetries(self) -> None:
+        """The functions are tabulated for the first question that needs them, so that no search waits for the GIL."""
+        while self._symmetries:
+            variables, image = self._symmetries[0]
             images = {}
             for pair, value in _described(variables):
                 position, result = image(pair[0], value)
@@ -245,17 +245,17 @@ class Statement:
                         f"a symmetry takes {variables[pair[0]]!r} to position {position}, where there is no variable"
                     )
                 images[pair] = position, variables[position]._encode(result)
-            native.symmetry(self._handles(variables), images)
-        return native
+            self._native.symmetry(self._handles(variables), images)
+            del self._symmetries[0]
 
-    def _with_phrases(self, native: _engine.Model) -> _engine.Model:
-        native = copy.copy(native)
-        for variables, words in self._phrases:
+    def _hand_over_phrases(self) -> None:
+        while self._phrases:
+            variables, words = self._phrases[0]
             sentences = ((pair, words(pair[0], value)) for pair, value in _described(variables))
-            native.phrase(
+            self._native.phrase(
                 self._handles(variables), {pair: sentence for pair, sentence in sentences if sentence is not None}
             )
-        return native
+            del self._phrases[0]
 
 
 def _described(variables: Sequence[Variable]) -> list[tuple[tuple[int, int], Any]]:

@@ -36,7 +36,6 @@ from .parser import Formula
 FIRST_CODE = 2**40
 """A smaller integer stands for itself in the engine. Other values are numbered from here."""
 BATCH = 4096
-MAX_FILTERED_VARIABLES, MAX_FILTERED_VALUES, MAX_FILTERED_TUPLES = 100, 5000, 10**7
 _PRECISE: Any = (float, Rational, Decimal)
 """The numbers whose arithmetic is at least as precise as a float's."""
 
@@ -99,30 +98,6 @@ def _roughly(constraint: _Rule, columns: list[Column]) -> Rule | None:
     )
 
 
-def _listing(columns: dict[Hashable, Column], constraints: Applied) -> dict[str, object]:
-    """How to list solutions. Formulas on a few small domains are evaluated sooner than they are propagated."""
-    wide = [
-        (constraint, variables)
-        for constraint, variables in constraints
-        if len(set(variables)) > 2 and not isinstance(constraint, AllDifferentConstraint)
-    ]
-    spaces = [math.prod(len(columns[variable].meanings) for variable in set(variables)) for _, variables in wide]
-    is_small = (
-        sum(len(column.meanings) for column in columns.values()) <= MAX_FILTERED_VALUES
-        and len(columns) <= MAX_FILTERED_VARIABLES
-    )
-    if (
-        is_small
-        and 0 < max(spaces, default=0) <= MAX_FILTERED_TUPLES
-        and any(
-            isinstance(constraint, FunctionConstraint) or getattr(constraint, "_is_product", False)
-            for constraint, _ in wide
-        )
-    ):
-        return {"propagation": "forward", "variable": "weighted"}
-    return {"variable": "smallest"}
-
-
 class Compiled:
     def __init__(self, domains: Domains, constraints: Applied) -> None:
         self.model = Model()
@@ -132,7 +107,6 @@ class Compiled:
         }
         self.suspects: dict[int, tuple[Callable[..., object], Variables]] = {}
         """The functions that have raised an exception for some values."""
-        self.listing = _listing(self.columns, constraints)
         blank = copy.copy(self.model._native)
         try:
             self.state(constraints, translates=True)
@@ -143,8 +117,8 @@ class Compiled:
 
     def state(self, constraints: Applied, translates: bool) -> None:
         self.model.require(self.rule(constraint, variables, translates) for constraint, variables in constraints)
-        # Asking a question checks the model, and searches nothing yet.
-        self.model.solutions()
+        # A plan checks the model, and searches nothing yet.
+        self.model.plan("one")
 
     def rule(self, constraint: Constraint, variables: Variables, translates: bool) -> Condition:
         if type(constraint).__call__ is FunctionConstraint.__call__ and isinstance(constraint, FunctionConstraint):
@@ -249,9 +223,7 @@ class Compiled:
         return self.checked({name: column.meanings[code] for (name, column), code in zip(self.columns.items(), codes)})
 
     def batches(self, is_lazy: bool) -> Iterator[list[Assignments]]:
-        """The first few solutions are found as `first` finds one. The way that lists all soonest may stall on them."""
-        question = _engine.Question(self.model._native, [], {} if is_lazy else self.listing)
-        stream = question.stream("any" if is_lazy else "ordered", True)
+        stream = _engine.Question(self.model._native, [], {}).stream("any", True)
         stream.set_columns([(name, column.variable._handle, column.meanings) for name, column in self.columns.items()])
         while batch := stream.next_dictionaries(1 if is_lazy else BATCH):
             yield list(map(self.checked, batch)) if self.suspects else batch

@@ -16,14 +16,14 @@ const MAX_STEPS: usize = 1 << 19;
 const DECIDED: usize = usize::MAX;
 
 #[derive(Clone)]
-pub(super) struct Decider {
+pub(super) struct ReifiedAutomaton {
     alphabet: Domain,
     /// The letter that stands for every value outside the alphabet.
     stranger: i64,
     automaton: Automaton,
 }
 
-impl Decider {
+impl ReifiedAutomaton {
     pub fn new(
         start: usize,
         transitions: &BTreeSet<(usize, i64, usize)>,

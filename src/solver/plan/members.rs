@@ -1,18 +1,18 @@
 //! The members of a portfolio, and each one's share of the work.
 
-use super::plan::Method;
-use super::{Engine, Options, Propagation};
+use super::Method;
 use crate::learning::Role;
 use crate::model::{Model, Phase};
 use crate::run::{Question, VariableOrder};
-use crate::search::Orders;
+use crate::solver::Engine;
+use crate::solver::options::SearchOptions;
 
 /// The steps of an ordinary turn: about ten milliseconds.
-pub(super) const TURN: u64 = 1 << 18;
+pub(crate) const TURN: u64 = 1 << 18;
 
 /// How a member's turns change from round to round.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trend {
+pub(crate) enum Trend {
     Steady,
     /// They grow while it improves the solution or the bound or nears its end, and shrink while it does not.
     Earned,
@@ -22,7 +22,7 @@ pub(super) enum Trend {
 
 /// A method with the steps of its turns. A long first turn spares easy problems the building of the later members.
 #[derive(Clone, Copy)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub method: Method,
     pub first_turn: u64,
     pub turn: u64,
@@ -42,11 +42,11 @@ impl From<Method> for Member {
 }
 
 /// What the main learning search is to do, unless it has no part in the question.
-fn role(model: &Model, options: &Options, question: Question) -> Option<Role> {
+fn role(model: &Model, options: &SearchOptions, question: Question) -> Option<Role> {
     let has_closure = model.phases.iter().any(|phase| matches!(phase, Phase::Custom(_)));
     match question {
         Question::All | Question::Count | Question::Random => None,
-        _ if options.propagation != Propagation::Auto || options.orders != Orders::default() => None,
+        _ if options.is_steered() => None,
         Question::Probe => Some(Role::Assuming),
         Question::Best if model.objective.is_some() => Some(Role::Free),
         _ if model.phases.is_empty() || options.free_search => Some(Role::Free),
@@ -63,7 +63,7 @@ fn role(model: &Model, options: &Options, question: Question) -> Option<Role> {
 /// then learning takes over only as the search drags on.
 pub(super) fn with_learning(
     model: &Model,
-    options: &Options,
+    options: &SearchOptions,
     question: Question,
     leader: Option<Member>,
 ) -> Vec<Member> {
@@ -72,7 +72,10 @@ pub(super) fn with_learning(
         members.push(Method::General.into());
         return members;
     };
-    let is_chosen = |phase: &Phase| matches!(phase, Phase::Ordered(views, order, _) if views.len() > 1 && *order != VariableOrder::Auto);
+    let is_chosen = |phase: &Phase| match phase {
+        Phase::Ordered(views, order, _) => views.len() > 1 && *order != VariableOrder::Auto,
+        Phase::Custom(_) => false,
+    };
     let (general, learning, helper_turn) = if model.phases.iter().any(is_chosen) && !options.free_search {
         let general =
             Member { first_turn: 64 * TURN, ..Member::new(Method::General, 4 * TURN, Trend::Steady) };

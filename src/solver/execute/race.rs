@@ -1,0 +1,239 @@
+//! Lets plans for the same answer take turns, until one of them finishes.
+//!
+//! The *favourite* is the plan that would finish first at its latest pace, or else the last of the race. Its turns
+//! double. Each other plan gets its share of the work that the favourite is predicted to need. So a favourite that
+//! is making headway loses a few per cent, and one that is getting nowhere soon gives way.
+
+use std::sync::Arc;
+
+use super::few::SEVERAL;
+use super::{Execution, Step};
+use crate::run::{Count, Meter, Question, Stop};
+use crate::solver::Solver;
+use crate::solver::plan::{Leaf, Plan, Rival, TURN};
+
+/// A shorter turn tells too little of a search's pace to be worth building it for.
+const SHORTEST_TURN: u64 = 2 * TURN;
+const LONGEST_TURN: u64 = 256 * TURN;
+
+struct Runner {
+    execution: Box<dyn Execution>,
+    /// The statistics are those of the winner alone. So all but the last, which has the caller's, have their own.
+    meter: Option<Meter>,
+    share: f64,
+    weight: u64,
+    /// It cannot win if there are more solutions than this.
+    most: Option<usize>,
+    steps_left: u64,
+    /// The steps that it had been given, and the share of its work that was done, when its turn began.
+    given: u64,
+    fraction: f64,
+    turn: u64,
+    /// The steps that it is predicted to need yet.
+    remaining: f64,
+}
+
+pub(super) struct Race {
+    runners: Vec<Runner>,
+    current: usize,
+    favourite: usize,
+    turn: u64,
+    /// The solutions that have been listed, and how many of those the winner has yet to pass over.
+    listed: usize,
+    repeated: usize,
+    /// Whether only the winner is left, and runs on the caller's meter.
+    is_decided: bool,
+    /// The most that any runner has found, if that one has dropped out.
+    lower_bound: Count,
+    /// The nodes and failures on the caller's meter before the race.
+    before: (u64, u64),
+}
+
+impl Runner {
+    fn begin_turn(&mut self, steps: u64) {
+        self.turn = steps;
+        self.steps_left = steps;
+    }
+
+    fn end_turn(&mut self) {
+        let fraction = self.execution.fraction_done();
+        let steps = self.turn - std::mem::take(&mut self.steps_left);
+        self.given += steps;
+        // A search can race through the easy part of its tree and then stall, so the slower pace counts.
+        let latest = (fraction - self.fraction).max(0.0) / steps as f64;
+        let pace = latest.min(fraction / self.given as f64);
+        self.remaining = if pace > 0.0 { (1.0 - fraction) / pace } else { f64::INFINITY };
+        self.fraction = fraction;
+        let engine = self.execution.favourite().leader().engine();
+        log::debug!(
+            "{engine} has done {fraction:.4} in {} steps, and may need {:.0} more",
+            self.given,
+            self.remaining
+        );
+    }
+}
+
+impl Race {
+    pub fn new(
+        solver: &Solver,
+        rivals: &[Rival],
+        question: Question,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let mut runners = Vec::new();
+        for Rival { plan, head_start, share, weight } in rivals {
+            runners.push(Runner {
+                execution: solver.execute(plan, question, meter)?,
+                meter: (runners.len() + 1 < rivals.len()).then(|| meter.fork()),
+                share: *share,
+                weight: *weight,
+                most: if let Plan::Few { most, .. } = plan { Some(*most) } else { None },
+                steps_left: *head_start,
+                given: 0,
+                fraction: 0.0,
+                turn: *head_start,
+                remaining: f64::INFINITY,
+            });
+        }
+        let favourite = runners.len() - 1;
+        runners[favourite].begin_turn(SHORTEST_TURN);
+        Ok(Self {
+            runners,
+            current: 0,
+            favourite,
+            turn: SHORTEST_TURN,
+            listed: 0,
+            repeated: 0,
+            is_decided: false,
+            lower_bound: Count::default(),
+            before: (meter.nodes, meter.failures),
+        })
+    }
+
+    /// Moves on to the next runner that has steps left, after handing out more if none has.
+    fn next_turn(&mut self) {
+        self.lower_bound = self.found();
+        self.runners.retain(|runner| runner.most.is_none_or(|most| self.lower_bound <= most as u128));
+        let soonest = |one: &usize, other: &usize| {
+            self.runners[*one].remaining.total_cmp(&self.runners[*other].remaining)
+        };
+        self.favourite =
+            (0..self.runners.len()).rev().min_by(soonest).expect("the last runner never drops out");
+        if self.runners.iter().all(|runner| runner.steps_left == 0) {
+            let favourite = &self.runners[self.favourite];
+            let predicted = favourite.given as f64 + favourite.remaining;
+            let least_share = favourite.share;
+            for runner in &mut self.runners {
+                let is_unlikely = runner.most.is_some() && self.lower_bound >= SEVERAL as u128;
+                let share = if is_unlikely { least_share } else { runner.share };
+                let steps =
+                    ((share * predicted) as u64).saturating_sub(runner.given).min(runner.weight * self.turn);
+                runner.begin_turn(if steps < SHORTEST_TURN { 0 } else { steps });
+            }
+            self.turn = LONGEST_TURN.min(2 * self.turn);
+            self.runners[self.favourite].begin_turn(self.turn);
+        }
+        self.current =
+            self.runners.iter().position(|runner| runner.steps_left > 0).expect("one has been given steps");
+    }
+
+    /// Leaves the runner at `position` to go on alone.
+    fn decide(&mut self, position: usize, meter: &mut Meter) {
+        self.lower_bound = self.found();
+        let winner = self.runners.swap_remove(position);
+        if let Some(own) = &winner.meter {
+            self.repeated = self.listed;
+            (meter.nodes, meter.failures) = self.before;
+            meter.absorb(own);
+            meter.engine = own.engine;
+        }
+        self.runners = vec![winner];
+        self.favourite = 0;
+        self.is_decided = true;
+    }
+
+    /// Runs the current runner until its turn or the caller's is over, or it has something to say.
+    fn run_current(&mut self, meter: &mut Meter) -> Result<Step, Stop> {
+        let Runner { execution, meter: own, steps_left, .. } = &mut self.runners[self.current];
+        let turn = meter.steps_left_in_turn().min(*steps_left);
+        let mut run = |meter: &mut Meter| {
+            let before = meter.steps();
+            (meter.with_turn(turn, |meter| execution.advance(meter)), meter.steps() - before)
+        };
+        let (step, steps) = run(own.as_mut().unwrap_or(meter));
+        *steps_left = steps_left.saturating_sub(steps);
+        if own.is_some() {
+            // A stop has reached the runner too.
+            _ = meter.work(steps);
+        }
+        step
+    }
+}
+
+impl Execution for Race {
+    fn advance(&mut self, meter: &mut Meter) -> Result<Step, Stop> {
+        while !self.is_decided {
+            let last = self.runners.len() - 1;
+            if last == 0 {
+                self.decide(last, meter);
+                break;
+            }
+            match self.run_current(meter) {
+                Ok(Step::Paused) if meter.is_turn_over() && self.runners[self.current].steps_left > 0 => {}
+                Ok(Step::Paused) => {
+                    self.runners[self.current].end_turn();
+                    self.next_turn();
+                }
+                Ok(Step::Solution(values)) if self.current == last => {
+                    self.listed += 1;
+                    if self.runners[..last]
+                        .iter()
+                        .all(|rival| rival.most.is_some_and(|most| self.listed > most))
+                    {
+                        self.decide(last, meter);
+                    }
+                    return Ok(Step::Solution(values));
+                }
+                // Any other runner lists only once it has every solution.
+                Ok(step) => {
+                    self.decide(self.current, meter);
+                    if self.repeated == 0 || matches!(step, Step::Finished) {
+                        return Ok(step);
+                    }
+                    self.repeated -= 1;
+                }
+                Err(Stop::GaveUp | Stop::TooLarge | Stop::NodeLimit) if self.current != last => {
+                    self.lower_bound = self.found();
+                    self.runners.remove(self.current);
+                    self.next_turn();
+                }
+                Err(stop) => {
+                    let has_run = meter.nodes > self.before.0;
+                    self.decide(if has_run { last } else { self.current }, meter);
+                    return Err(stop);
+                }
+            }
+            if meter.is_turn_over() {
+                return Ok(Step::Paused);
+            }
+        }
+        loop {
+            match self.runners[0].execution.advance(meter)? {
+                Step::Solution(_) if self.repeated > 0 => self.repeated -= 1,
+                step => return Ok(step),
+            }
+        }
+    }
+
+    fn found(&self) -> Count {
+        self.runners.iter().map(|runner| runner.execution.found()).fold(self.lower_bound.clone(), Count::max)
+    }
+
+    fn fraction_done(&self) -> f64 {
+        self.runners[self.favourite].execution.fraction_done()
+    }
+
+    fn favourite(&self) -> &Arc<Leaf> {
+        self.runners[self.favourite].execution.favourite()
+    }
+}

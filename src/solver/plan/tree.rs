@@ -1,0 +1,159 @@
+//! Builds the tree of a plan around its leaves.
+
+use std::sync::Arc;
+
+use super::{Leaf, Method, Plan, Rival, TURN};
+use crate::compile::{Components, Palette};
+use crate::model::{Model, Phase};
+use crate::packed::Lockstep;
+use crate::run::{Meter, Question, Restarts, Stop, VariableOrder};
+use crate::solver::compiled::Compiled;
+use crate::solver::options::SearchOptions;
+use crate::solver::{Engine, Propagation, Solver};
+
+/// The most solutions that are found in any order, for a count or to be sorted.
+const MAX_FEW: usize = 64;
+/// What a plan that will probably lose a race may cost the winner.
+const SMALL_SHARE: f64 = 1.0 / 32.0;
+
+impl Plan {
+    /// Only whether there are givens bears on it, unless [`depends_on_givens`](Self::depends_on_givens).
+    pub fn new(solver: &Solver, question: Question, meter: &mut Meter) -> Result<Self, Stop> {
+        let compiled = &*solver.compiled;
+        let leaf = Arc::clone(compiled.leaf(question)?);
+        if let Some((model, options, reason)) = rewritten(solver, question) {
+            return Ok(Self::Rewritten { compiled: Arc::new(Compiled::derived(model, options)?), reason });
+        }
+        if question == Question::Count {
+            if let Some(fixed) = fixed_by_symmetries(solver, &leaf, meter)? {
+                return Ok(Self::Burnside(fixed));
+            }
+            if let Some(components) = components(compiled) {
+                return Ok(Self::Product(components));
+            }
+        } else if question != Question::All {
+            return Ok(Self::Search(leaf));
+        }
+        let needs_propagators = match leaf.leader() {
+            Method::Cover { .. } => false,
+            Method::Packed(_) => compiled.graph(meter)?.is_some_and(|graph| !graph.residual.is_empty()),
+            _ => true,
+        };
+        let mut rivals = Vec::from_iter(few(compiled, question, needs_propagators));
+        if question == Question::Count && needs_propagators {
+            rivals.extend(other_counter(compiled, &leaf));
+        }
+        if rivals.is_empty() {
+            return Ok(Self::Search(leaf));
+        }
+        rivals.push(Rival { plan: Self::Search(leaf), head_start: 0, share: SMALL_SHARE, weight: 1 });
+        Ok(Self::Race(rivals))
+    }
+
+    /// Whether other givens may need another plan.
+    pub fn depends_on_givens(compiled: &Compiled) -> bool {
+        compiled.group.as_ref().is_some_and(|group| group.interchangeable.is_some())
+    }
+}
+
+/// An easier model with the same answer to `question`, the options for it, and why it is easier.
+fn rewritten(solver: &Solver, question: Question) -> Option<(Model, SearchOptions, &'static str)> {
+    let Compiled { model, options, .. } = &*solver.compiled;
+    if question == Question::Probe {
+        return None;
+    }
+    if question == Question::Best {
+        if !options.is_automatic() || !solver.givens.is_empty() {
+            return None;
+        }
+        let reason = "the values are interchangeable, so one solution of each class is enough";
+        return Some((Palette::of(model)?.narrowed(), *options, reason));
+    }
+    if (options.engine, options.propagation) == (Engine::Auto, Propagation::Auto)
+        && !options.ignore_symmetry
+        && let Some(precedences) = solver.compiled.precedences(&solver.givens)
+    {
+        let mut least = Model { symmetries: Vec::new(), ..model.clone() };
+        precedences.into_iter().for_each(|precedence| least.require(precedence));
+        let reason = "in the least solution of a class, the values first appear in order";
+        return Some((least, SearchOptions { up_to_symmetry: false, ..*options }, reason));
+    }
+    // One search lists all but the first few solutions, and a free one is the safer choice for that.
+    if question == Question::Any && options.free_search && !model.phases.is_empty() {
+        let free = Model { phases: Vec::new(), restarts: Restarts::Auto, ..model.clone() };
+        return Some((free, *options, "a free listing leaves the model's own search out"));
+    }
+    None
+}
+
+/// The models for Burnside's lemma, if classes are wanted and the whole group is proved of the model.
+fn fixed_by_symmetries(solver: &Solver, leaf: &Leaf, meter: &mut Meter) -> Result<Option<Vec<Model>>, Stop> {
+    let compiled = &*solver.compiled;
+    let Compiled { model, options, .. } = compiled;
+    if !options.up_to_symmetry
+        || options.ignore_symmetry
+        || !model.has_symmetries()
+        || !solver.givens.is_empty()
+    {
+        return Ok(None);
+    }
+    let fixed = match leaf.leader() {
+        Method::Cover { .. } => {
+            compiled.facts.cover.as_ref().and_then(|cover| cover.fixed_by_symmetries(model))
+        }
+        Method::Packed(_) => compiled.graph(meter)?.and_then(|graph| graph.fixed_by_symmetries(model)),
+        _ => None,
+    };
+    Ok(fixed.map(|fixed| [model.clone()].into_iter().chain(fixed).collect()))
+}
+
+/// The components, if there are several and the count may be taken apart.
+fn components(Compiled { model, options, .. }: &Compiled) -> Option<Components> {
+    // Classes of symmetric solutions do not multiply, a search that can be traced must walk the tree that its trace
+    // shows, and a user's own branching knows only the whole model.
+    let is_indivisible = options.up_to_symmetry
+        || options.engine == Engine::General
+        || options.propagation.lookahead().is_some()
+        || model.phases.iter().any(|phase| matches!(phase, Phase::Custom(_)));
+    if is_indivisible { None } else { Components::of(model) }
+}
+
+/// A puzzle has one solution or a few. Learning soon proves that there are no more, where a count walks the whole tree.
+fn few(compiled: &Compiled, question: Question, needs_propagators: bool) -> Option<Rival> {
+    let leaf = Arc::new(Leaf::for_few(compiled)?);
+    // Variables outside a projection may get other values than in an ordered listing, so it only refutes one.
+    let most = if question == Question::All && compiled.is_projected { 0 } else { MAX_FEW };
+    // Masks alone walk a tree so fast that learning wins only where the walk is hopeless.
+    let (head_start, share) = if needs_propagators { (16 * TURN, 2.0) } else { (TURN / 8, SMALL_SHARE) };
+    Some(Rival { plan: Plan::Few { leaf, most }, head_start, share, weight: 8 })
+}
+
+/// A second engine for a count, where the model has both pairwise and wider constraints and either may be the faster.
+fn other_counter(compiled: &Compiled, leaf: &Leaf) -> Option<Rival> {
+    if !compiled.options.is_automatic() {
+        return None;
+    }
+    let other = match leaf.leader() {
+        Method::General if compiled.facts.may_pack => {
+            Leaf::single(Method::Packed(VariableOrder::Auto), Question::Count, "its tables fit the caches")
+        }
+        Method::Packed(_) => Leaf::single(
+            Method::General,
+            Question::Count,
+            "it chooses variables by the wider constraints too",
+        ),
+        _ => return None,
+    };
+    Some(Rival { plan: Plan::Search(Arc::new(other)), head_start: 0, share: SMALL_SHARE, weight: 1 })
+}
+
+/// What tries many sets of givens together before any is answered alone, if the model and the options allow it.
+pub fn lockstep(solver: &Solver) -> Option<&Lockstep> {
+    let compiled = &*solver.compiled;
+    let applies = compiled.options.is_automatic()
+        && !compiled.options.up_to_symmetry
+        && !compiled.is_projected
+        && solver.givens.is_empty()
+        && solver.run.limits.nodes.is_none();
+    if applies { compiled.lockstep() } else { None }
+}
