@@ -138,6 +138,12 @@ fn damaged_files_are_solved_or_refused() {
 }
 
 #[test]
+fn lone_names_may_share_a_word_but_may_not_form_a_path() {
+    assert_eq!(Graph::read("Rome, Milan\nNorth Island\nSouth Island".as_bytes()).unwrap().vertices(), 4);
+    assert!(Graph::read("Rome, Milan\nBern Basel\nBasel Sion".as_bytes()).is_err());
+}
+
+#[test]
 fn a_list_of_named_edges_reads_however_it_is_written() {
     let names = ["e", "p", "New York", "Île-de-France", "alone"];
     let expected = Graph::named(names.map(String::from).into(), [(0, 1), (1, 2), (2, 3), (0, 2)]);

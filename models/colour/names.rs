@@ -86,9 +86,12 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
     let usual = HashSet::<&str>::from_iter(
         edges().skip(1).flat_map(Row::names).filter_map(|name| Some(parts(name)?.0)),
     );
-    let mut lone_parts = HashMap::<&str, usize>::new();
+    // For each word of the names that stand alone, the places that it has in them.
+    let mut lone_parts = HashMap::<&str, Vec<usize>>::new();
     for (_, parts) in mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| parts(name)) {
-        parts.into_iter().for_each(|part| *lone_parts.entry(part).or_default() += 1);
+        for (place, part) in parts.into_iter().enumerate() {
+            lone_parts.entry(part).or_default().push(place);
+        }
     }
     let is_edge = |name: &str| {
         let Some((inner, parts)) = parts(name) else { return false };
@@ -97,8 +100,11 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
             let is_arrow = inner.contains(['>', '<', '↔', '→']) || inner.contains("--");
             return is_arrow && vertices > 0 || vertices == parts.len() && mentions[name] == 1;
         }
-        let known = parts.iter().filter(|part| mentions.contains_key(*part) || lone_parts[*part] > 1).count();
-        known > 1 || known == 1 && !usual.contains(inner)
+        let known =
+            parts.iter().filter(|part| mentions.contains_key(*part) || lone_parts[*part].len() > 1).count();
+        // `North Island` and `South Island` share a word too, but in one place.
+        let is_link = |part: &&str| lone_parts[*part].iter().any(|&place| place != lone_parts[*part][0]);
+        known > 1 || (vertices == 1 || parts.iter().any(is_link)) && !usual.contains(inner)
     };
 
     let mut spellings = HashMap::new();

@@ -20,7 +20,6 @@ type LazyPicture = Arc<LazyLock<Picture, Box<dyn FnOnce() -> Picture + Send>>>;
 #[derive(Clone)]
 #[must_use]
 pub struct Problem {
-    layout: Option<Layout>,
     pub(super) model: Model,
     pub(super) default_format: Format,
     text: Option<Printer>,
@@ -58,7 +57,7 @@ impl Problem {
         };
         let json = |solution: &Solution| to_raw_value(&ByName(solution)).expect("names and values are JSON");
         let (line, json) = (Arc::new(line), Arc::new(json));
-        Self { model, layout: None, default_format: Format::Text, text: None, picture: None, line, json }
+        Self { model, default_format: Format::Text, text: None, picture: None, line, json }
     }
 
     /// Describes what `--format picture`, `--format svg` and `explore` draw, and `--format text` unless that is [set](Self::text).
@@ -84,14 +83,8 @@ impl Problem {
         Self { json: Arc::new(json), ..self }
     }
 
-    /// Has `explore` draw this, and not the [picture](Self::picture).
-    pub fn layout(self, layout: Layout) -> Self {
-        Self { layout: Some(layout), ..self }
-    }
-
     pub(super) fn explorer_layout(&self) -> Layout {
-        let pictured = || self.picture.as_ref().map(|picture| Picture::clone(picture).into());
-        self.layout.clone().or_else(pictured).unwrap_or_default()
+        self.picture.as_ref().map_or_else(Layout::default, |picture| Picture::clone(picture).into())
     }
 
     /// Sets the format to use when no flag chooses one.
