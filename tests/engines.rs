@@ -369,7 +369,8 @@ fn a_race_hands_a_count_to_the_packed_engine_where_that_is_faster() {
         for gap in 1..order {
             model.require(all_different((gap..order).map(|place| x[place] - x[place - gap])));
         }
-        let count = model.solver().unwrap().count();
+        // On several threads, which engine wins depends on their timing.
+        let count = model.solver_with(Options::new().threads(1)).unwrap().count();
         (count.value.to_u128().unwrap(), count.stats.engine)
     };
     assert_eq!(costas_arrays(6), (116, "general"));
