@@ -254,3 +254,15 @@ fn the_extremum_of_an_empty_list_is_warned_of_by_its_rule() {
         "{warnings:?}"
     );
 }
+
+#[test]
+fn a_rule_about_a_choice_is_explained_in_words() {
+    let mut model = Model::new();
+    let drink = model.choice("drink", ["tea", "milk", "water"]);
+    model.require(drink.satisfies(|&word| word != "milk"));
+    model.require(drink.is(&"milk"));
+    assert_eq!(
+        model.solver().unwrap().explain().value.unwrap(),
+        ["drink in {tea, water}", "drink in {milk}"]
+    );
+}

@@ -32,6 +32,7 @@ impl Variables {
             return name.to_string();
         }
         let term = |term: &Expr| self.term(term, depth + 1);
+        let own = |view: &IntVar| view.offset == 0 && self.owns(*view);
         match &constraint.rule {
             _ if depth > MAX_DEPTH => "...".into(),
             // MiniZinc writes `x != 1` as `-x != -1`.
@@ -52,7 +53,6 @@ impl Variables {
                     Relation::AtMost => ["<=", ">="][usize::from(flipped)],
                 };
                 let (left, right) = if flipped { (right, left) } else { (left, right) };
-                let own = |view: &IntVar| view.offset == 0 && self.owns(*view);
                 match (left.as_view().filter(own), right.as_constant()) {
                     (Some(view), Some(value)) => {
                         format!("{} {sign} {}", term(left), self.value_name(view.index(), value))
@@ -60,7 +60,14 @@ impl Variables {
                     _ => format!("{} {sign} {}", term(left), term(right)),
                 }
             }
-            Rule::Member(member, set) => format!("{} in {set}", term(member)),
+            Rule::Member(member, set) => match member.as_view().filter(own) {
+                Some(view) if self.has_words(view.index()) => {
+                    let values = Vec::from_iter(set.values().take(MAX_ITEMS + 1));
+                    let words = list(&values, ", ", |&value| self.word(view.index(), value));
+                    format!("{} in {{{words}}}", term(member))
+                }
+                _ => format!("{} in {set}", term(member)),
+            },
             Rule::Logic(logic) => {
                 let parts = |between| {
                     list(&logic.parts, between, |part| format!("({})", self.condition(part, depth + 1)))

@@ -231,6 +231,11 @@ impl Variables {
         !matches!(self.block(index).labels, Labels::Numbers)
     }
 
+    /// Whether a variable's values are words.
+    pub fn has_words(&self, index: usize) -> bool {
+        matches!(self.block(index).labels, Labels::Enum(_) | Labels::Words(_))
+    }
+
     /// What messages call a variable's value.
     pub fn value_name(&self, index: usize, value: i64) -> String {
         let Labels::Enum(name_of) = &self.block(index).labels else { return value.to_string() };
