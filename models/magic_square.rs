@@ -87,10 +87,8 @@ pub(super) mod command {
             let mut square = MagicSquare::new(self.n);
             square.steer(runner.wants_several());
             let MagicSquare { model, cells } = square.clone();
-            runner.solve(
-                Problem::with_grid(model, move |solution| solution.value(&cells))
-                    .picture(move || square.picture()),
-            )
+            let problem = Problem::with_grid(model, move |solution| solution.value(&cells));
+            runner.solve(problem.picture(move || square.picture()))
         }
     }
 }

@@ -74,18 +74,12 @@ pub(super) mod command {
 
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
-            if ((self.size * self.values) as f64).powi(2) / 2.0 * self.density > MAX_ENTRIES {
-                return Err(Failure::input(format_args!(
-                    "the constraints would hold more than {MAX_ENTRIES} pairs of values"
-                )));
+            let Self { size, values, density, tightness } = self;
+            if ((size * values) as f64).powi(2) / 2.0 * density > MAX_ENTRIES {
+                let reason = format!("the constraints would hold more than {MAX_ENTRIES} pairs of values");
+                return Err(Failure::input(reason));
             }
-            runner.solve(super::random_problem(
-                self.size,
-                self.values,
-                self.density,
-                self.tightness,
-                runner.seed(),
-            ))
+            runner.solve(super::random_problem(size, values, density, tightness, runner.seed()))
         }
     }
 }

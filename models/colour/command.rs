@@ -79,7 +79,6 @@ fn classes(solution: &Solution, colours: &[IntVar], graph: &Graph) -> String {
     }
     let between = if graph.names().is_some() { ", " } else { " " };
     let heading = format!("{} colour{}\n", classes.len(), if classes.len() == 1 { "" } else { "s" });
-    let lines =
-        classes.iter().map(|(colour, vertices)| format!("colour {colour}: {}\n", vertices.join(between)));
-    [heading].into_iter().chain(lines).collect()
+    let line = |(colour, vertices): (i64, Vec<_>)| format!("colour {colour}: {}\n", vertices.join(between));
+    heading + &String::from_iter(classes.into_iter().map(line))
 }

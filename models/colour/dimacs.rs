@@ -101,11 +101,8 @@ impl Reader {
                 let edges = number(words.next(), "a number of edges", 0..=MAX_EDGES)?;
                 self.header = Some(Header { line, vertices, edges });
             }
-            ("p" | "P", Some(first)) => {
-                return Err(format!(
-                    "a second \"p\" line, after line {}; a file holds one graph",
-                    first.line
-                ));
+            ("p" | "P", Some(Header { line, .. })) => {
+                return Err(format!("a second \"p\" line, after line {line}; a file holds one graph"));
             }
             ("e" | "E", None) => return Err(format!("an edge comes before the line {HEADER}")),
             ("e" | "E", Some(header)) => {
@@ -113,10 +110,8 @@ impl Reader {
                 let edge = (end()?, end()?);
                 words.next_if(|weight| weight.parse::<f64>().is_ok());
                 if let Some(extra) = words.next().filter(|&word| word != "c" && !is_remark(word)) {
-                    return Err(format!(
-                        "expected the end of the line after an edge, found {}",
-                        quoted(extra)
-                    ));
+                    let found = quoted(extra);
+                    return Err(format!("expected the end of the line after an edge, found {found}"));
                 }
                 self.add_edge(line, edge)?;
             }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ferz::ReadError;
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::super::reading::{is_number, quoted};
@@ -62,7 +63,7 @@ fn split_hub(line: &str) -> (Option<&str>, &str) {
 }
 
 fn fields(text: &str, separator: &str) -> Vec<String> {
-    let name = |field: &str| Vec::from_iter(unquoted(field).split_whitespace()).join(" ");
+    let name = |field: &str| unquoted(field).split_whitespace().join(" ");
     match separator.parse() {
         Ok(delimiter @ ('\t' | ';' | ',' | ' ')) => {
             fields_between(text, delimiter).iter().map(|field| name(field)).collect()
@@ -90,13 +91,8 @@ fn drop_heading(rows: &mut Vec<Row>, separator: &str) {
     }
     rows.drain(..at);
     rows.retain(|row| row.fields != heading.fields);
-    let ends = heading
-        .fields
-        .iter()
-        .enumerate()
-        .filter(|field| !field.1.is_empty())
-        .nth(1)
-        .map_or(2, |second| second.0 + 1);
+    let ends =
+        heading.fields.iter().positions(|field| !field.is_empty()).nth(1).map_or(2, |second| second + 1);
     for row in rows.iter_mut().filter(|row| !row.has_hub && row.names().count() <= titles.len()) {
         // An empty field keeps its place, unless several separators only line the columns up.
         if separator == " " || row.fields.len() > heading.fields.len() {
@@ -127,10 +123,8 @@ fn check_first(rows: &[Row], separator: &str) -> Result<(), ReadError> {
         }
         _ => return Ok(()),
     };
-    Err(ReadError::new(
-        first.line,
-        format!("this could be {reason}; delete it, or put a line \"from{separator}to\" above it"),
-    ))
+    let advice = format!("delete it, or put a line \"from{separator}to\" above it");
+    Err(ReadError::new(first.line, format!("this could be {reason}; {advice}")))
 }
 
 /// Reads the lines of a file, the first of which is line 1.
@@ -146,12 +140,8 @@ pub(super) fn read(lines: &[String]) -> Result<Reading, ReadError> {
             let reason = "expected one name before a colon, and its neighbours after it; quote a name that has a colon or a separator";
             return Err(ReadError::new(line, reason));
         }
-        rows.push(Row {
-            line,
-            text,
-            has_hub: !hub.is_empty(),
-            fields: [hub, fields(rest, separator)].concat(),
-        });
+        let has_hub = !hub.is_empty();
+        rows.push(Row { line, text, has_hub, fields: [hub, fields(rest, separator)].concat() });
     }
     rows.retain(|row| row.names().count() > 0);
     let unheaded = rows.len();
@@ -188,10 +178,8 @@ pub(super) fn read(lines: &[String]) -> Result<Reading, ReadError> {
             }
         }
         if names.len() > MAX_VERTICES {
-            return Err(ReadError::new(
-                row.line,
-                format!("there are more vertices than the limit of {MAX_VERTICES}"),
-            ));
+            let reason = format!("there are more vertices than the limit of {MAX_VERTICES}");
+            return Err(ReadError::new(row.line, reason));
         }
     }
     check_names(&rows, separator)?;

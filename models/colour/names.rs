@@ -5,6 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use ferz::ReadError;
+use itertools::Itertools;
 use unicode_normalization::UnicodeNormalization;
 
 use super::super::reading::{is_number, quoted};
@@ -71,28 +72,18 @@ fn are_weighted_edges(rows: &[Row]) -> bool {
 
 pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError> {
     if are_weighted_edges(rows) {
-        return Err(ReadError::new(
-            rows[0].line,
-            "these lines look like edges with weights; leave the weights out",
-        ));
+        let reason = "these lines look like edges with weights; leave the weights out";
+        return Err(ReadError::new(rows[0].line, reason));
     }
-    let mut mentions = HashMap::<&str, usize>::new();
-    for name in rows.iter().flat_map(Row::names) {
-        *mentions.entry(name).or_default() += 1;
-    }
+    let mentions = rows.iter().flat_map(Row::names).counts();
     let edges = || rows.iter().filter(|row| row.has_hub || row.names().count() > 1);
     let joined = HashSet::<&str>::from_iter(edges().flat_map(Row::names));
     // The first line may be a title, so it does not show what names are like.
-    let usual = HashSet::<&str>::from_iter(
-        edges().skip(1).flat_map(Row::names).filter_map(|name| Some(parts(name)?.0)),
-    );
+    let usual: HashSet<_> =
+        edges().skip(1).flat_map(Row::names).filter_map(parts).map(|split| split.0).collect();
     // For each word of the names that stand alone, the places that it has in them.
-    let mut lone_parts = HashMap::<&str, Vec<usize>>::new();
-    for (_, parts) in mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| parts(name)) {
-        for (place, part) in parts.into_iter().enumerate() {
-            lone_parts.entry(part).or_default().push(place);
-        }
-    }
+    let lone = mentions.keys().filter(|name| !joined.contains(*name)).filter_map(|name| parts(name));
+    let lone_parts = lone.flat_map(|(_, parts)| parts.into_iter().zip(0usize..)).into_group_map();
     let is_edge = |name: &str| {
         let Some((inner, parts)) = parts(name) else { return false };
         let vertices = parts.iter().filter(|part| mentions.contains_key(*part)).count();
@@ -103,7 +94,7 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
         let known =
             parts.iter().filter(|part| mentions.contains_key(*part) || lone_parts[*part].len() > 1).count();
         // `North Island` and `South Island` share a word too, but in one place.
-        let is_link = |part: &&str| lone_parts[*part].iter().any(|&place| place != lone_parts[*part][0]);
+        let is_link = |part: &&str| !lone_parts[*part].iter().all_equal();
         known > 1 || (vertices == 1 || parts.iter().any(is_link)) && !usual.contains(inner)
     };
 
@@ -131,10 +122,8 @@ pub(super) fn check_names(rows: &[Row], separator: &str) -> Result<(), ReadError
                 continue;
             };
             if !in_quotes.contains(name) {
-                return Err(ReadError::new(
-                    row.line,
-                    format!("{} {doubt}; if it is a name, put it in quotes", quoted(name)),
-                ));
+                let reason = format!("{} {doubt}; if it is a name, put it in quotes", quoted(name));
+                return Err(ReadError::new(row.line, reason));
             }
         }
     }

@@ -33,8 +33,7 @@ pub struct Arguments {
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let csp = read_file(runner, &self.file, Csp::read)?;
-        runner.solve(
-            Problem::new(csp.model.clone()).line(move |solution| printable(&spaced(csp.words(solution)))),
-        )
+        let problem = Problem::new(csp.model.clone());
+        runner.solve(problem.line(move |solution| printable(&spaced(csp.words(solution)))))
     }
 }

@@ -84,10 +84,8 @@ fn continues_word(letter: char) -> bool {
 
 /// The token at the start of `text`, and its length in bytes.
 fn token(text: &str) -> Result<(Kind, usize), String> {
-    let (first, word) = (
-        text.chars().next().unwrap_or_default(),
-        text.split(|letter| !continues_word(letter)).next().unwrap_or(""),
-    );
+    let first = text.chars().next().unwrap_or_default();
+    let word = text.split(|letter| !continues_word(letter)).next().unwrap_or("");
     let closing = match first {
         '"' | '“' | '”' | '„' => &['"', '“', '”'][..],
         '\'' | '‘' | '’' => &['\'', '‘', '’'],
@@ -101,31 +99,22 @@ fn token(text: &str) -> Result<(Kind, usize), String> {
         return Ok((Kind::Quoted(name.nfc().collect()), first.len_utf8() + end + quote.len()));
     }
     if word.bytes().all(|byte| byte.is_ascii_digit()) && !word.is_empty() {
-        if text[word.len()..]
-            .strip_prefix('.')
-            .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()))
-        {
+        if let [b'.', b'0'..=b'9', ..] = text.as_bytes()[word.len()..] {
             return Err("numbers are whole; scale the problem so that it has no fractions".into());
         }
         let number = word.parse().ok().filter(|&number| number <= MAX_VALUE);
-        return Ok((
-            Kind::Number(number.ok_or(format!("this number is past the limit of {MAX_VALUE}"))?),
-            word.len(),
-        ));
+        let number = number.ok_or(format!("this number is past the limit of {MAX_VALUE}"))?;
+        return Ok((Kind::Number(number), word.len()));
     }
     if !word.is_empty() {
         return Ok((Kind::Word(word.nfc().collect()), word.len()));
     }
     let foreign = FOREIGN.iter().find(|entry| text.starts_with(entry.0));
-    match SIGNS
-        .iter()
-        .find(|sign| text.starts_with(sign.0) && foreign.is_none_or(|entry| entry.0.len() < sign.0.len()))
-    {
-        Some(&(spelling, meaning)) => Ok((Kind::Sign(meaning), spelling.len())),
-        None => Err(match foreign {
-            Some((sign, advice)) => format!("unexpected {}: {advice}", quoted(sign)),
-            None => format!("unexpected {}", quoted(&first.to_string())),
-        }),
+    let is_longer = |sign: &str| foreign.is_none_or(|entry| entry.0.len() < sign.len());
+    match (SIGNS.iter().find(|sign| text.starts_with(sign.0) && is_longer(sign.0)), foreign) {
+        (Some(&(spelling, meaning)), _) => Ok((Kind::Sign(meaning), spelling.len())),
+        (None, Some((sign, advice))) => Err(format!("unexpected {}: {advice}", quoted(sign))),
+        (None, None) => Err(format!("unexpected {}", quoted(&first.to_string()))),
     }
 }
 
@@ -138,12 +127,9 @@ pub(super) fn items(lines: &[String]) -> Result<Vec<Item>, ReadError> {
         loop {
             let trimmed = rest.trim_start_matches(is_blank);
             column += rest[..rest.len() - trimmed.len()].chars().count();
-            let is_last = |stop| {
-                trimmed
-                    .strip_prefix(stop)
-                    .is_some_and(|after| after.trim_start().chars().next().is_none_or(|next| next == '#'))
-            };
-            if trimmed.is_empty() || trimmed.starts_with('#') || is_last(';') || is_last('.') {
+            // A semicolon or a full stop may end the line.
+            let after_stop = trimmed.strip_prefix([';', '.']).map_or(trimmed, str::trim_start);
+            if after_stop.is_empty() || after_stop.starts_with('#') {
                 break;
             }
             let place = Place(number, column);

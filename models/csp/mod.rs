@@ -51,27 +51,15 @@ pub struct Csp {
 type Declaration<'a> = (&'a [(String, Place)], &'a [Member]);
 
 /// What an item adds to the model, once its variables are there.
-#[derive(Clone)]
 enum Addition {
     Rule(Constraint),
-    Objective(bool, Expr),
-}
-
-impl Addition {
-    fn add_to(&self, model: &mut Model) {
-        match self {
-            Self::Rule(rule) => model.require(rule.clone()),
-            Self::Objective(true, term) => model.maximise(term),
-            Self::Objective(false, term) => model.minimise(term),
-        }
-    }
+    Maximise(Expr),
+    Minimise(Expr),
 }
 
 fn listed_names(members: &[Member]) -> Vec<&str> {
-    members
-        .iter()
-        .filter_map(|member| if let Form::Name(name) = &member.0.form { Some(name.as_str()) } else { None })
-        .collect()
+    let forms = members.iter().map(|member| &member.0.form);
+    forms.filter_map(|form| if let Form::Name(name) = form { Some(name.as_str()) } else { None }).collect()
 }
 
 impl Csp {
@@ -99,7 +87,13 @@ impl Csp {
         }
         let with = |count: usize| {
             let mut model = problem.model.clone();
-            additions[..count].iter().for_each(|addition| addition.add_to(&mut model));
+            for addition in &additions[..count] {
+                match addition {
+                    Addition::Rule(rule) => model.require(rule.clone()),
+                    Addition::Maximise(term) => model.maximise(term),
+                    Addition::Minimise(term) => model.minimise(term),
+                }
+            }
             model.solver().map(|_| model)
         };
         // Only a whole model is checked for overflow, so the first rule to blame is found by halving.
@@ -114,13 +108,10 @@ impl Csp {
     fn declare(declarations: &[Declaration]) -> Result<(Self, Scope), ReadError> {
         let names =
             Names::new(&Vec::from_iter(declarations.iter().map(|declaration| listed_names(declaration.1))));
-        let mut problem = Self {
-            model: Model::new(),
-            variables: Vec::new(),
-            is_named: Vec::new(),
-            words: Arc::clone(&names.words),
-        };
-        let (mut scope, mut named_values) = (Scope { variables: Default::default(), names }, 0);
+        let words = Arc::clone(&names.words);
+        let mut problem = Self { model: Model::new(), variables: Vec::new(), is_named: Vec::new(), words };
+        let mut scope = Scope { variables: Default::default(), names };
+        let mut named_values = 0;
         for &(variables, members) in declarations {
             let Some(Member(first, _)) = members.first() else {
                 return Err(variables[0].1.error("a variable needs at least one value"));
@@ -160,8 +151,8 @@ impl Csp {
 fn additions(scope: &Scope, items: &[(&Item, &Statement)]) -> Result<Vec<Addition>, ReadError> {
     let mut objective_line = None;
     let addition = |&(item, statement): &(&Item, &Statement)| {
-        let (place, named) =
-            (item.tokens[0].place, |rule: Constraint| Addition::Rule(rule.named(&item.text)));
+        let place = item.tokens[0].place;
+        let named = |rule: Constraint| Addition::Rule(rule.named(&item.text));
         match statement {
             Statement::Rule(tree) => scope.condition(tree).map(named),
             Statement::Domain(names, members) => {
@@ -172,7 +163,8 @@ fn additions(scope: &Scope, items: &[(&Item, &Statement)]) -> Result<Vec<Additio
             }
             Statement::Objective { maximise, term } => match objective_line.replace(place.0) {
                 Some(line) => Err(place.error(format!("a second objective, after that of line {line}"))),
-                None => Ok(Addition::Objective(*maximise, scope.number(term)?)),
+                None if *maximise => scope.number(term).map(Addition::Maximise),
+                None => scope.number(term).map(Addition::Minimise),
             },
         }
     };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ferz::{Constraint, Domain, Expr, IntVar, ReadError, abs, all, all_different, any, max, min, table};
+use itertools::Itertools;
 
 use super::super::reading::quoted;
 use super::lexer::Place;
@@ -53,30 +54,25 @@ impl Scope {
         match &tree.form {
             _ if !is_condition(tree) => {
                 self.term(tree)?;
-                Err(tree.place.error("expected a condition, such as a comparison, and this is only a value"))
+                tree.refuse("expected a condition, such as a comparison, and this is only a value")
             }
             Form::Not(operand) => Ok(!self.condition(operand)?),
             Form::In(operand, members) => self.membership(operand, members),
             Form::Call(_, arguments) => {
-                let terms =
-                    arguments.iter().map(|argument| self.term(argument)).collect::<Result<Vec<_>, _>>()?;
-                terms
-                    .iter()
-                    .zip(arguments)
-                    .try_for_each(|(term, tree)| check_alike(&terms[0], term, tree.place))?;
+                let terms = self.terms(arguments)?;
+                for (term, tree) in terms.iter().zip(arguments) {
+                    check_alike(&terms[0], term, tree.place)?;
+                }
                 Ok(all_different(terms.into_iter().map(|term| term.expression)))
             }
             Form::Chain(first, rest) if ["and", "or", "->", "<->"].contains(&rest[0].0) => {
                 let operands = [&**first].into_iter().chain(rest.iter().map(|link| &link.2));
-                let parts = operands.map(|operand| self.condition(operand)).collect::<Result<Vec<_>, _>>()?;
+                let parts: Vec<_> = operands.map(|operand| self.condition(operand)).try_collect()?;
+                let implied = |then, given: Constraint| given.implies(then);
                 match (rest[0].0, rest.get(1)) {
                     ("and", _) => Ok(all(parts)),
                     ("or", _) => Ok(any(parts)),
-                    ("->", _) => Ok(parts
-                        .into_iter()
-                        .rev()
-                        .reduce(|then, given| given.implies(then))
-                        .expect("there are two")),
+                    ("->", _) => Ok(parts.into_iter().rev().reduce(implied).expect("there are two")),
                     (_, None) => Ok(parts.into_iter().reduce(Constraint::iff).expect("there are two")),
                     (_, Some(second)) => {
                         Err(second.1.error("a chain of <-> could mean two things; add brackets"))
@@ -124,16 +120,13 @@ impl Scope {
             let term = self.term(operand)?;
             return Ok(term.expression.is_in(self.values(members, term.names.is_some())?));
         };
-        let terms = operands.iter().map(|operand| self.term(operand)).collect::<Result<Vec<_>, _>>()?;
-        let row = |Member(row, end): &Member| match &row.form {
-            Form::Tuple(values) if values.len() == terms.len() && end.is_none() => values
-                .iter()
-                .zip(&terms)
-                .map(|(value, term)| self.constant(value, term.names.is_some()))
-                .collect(),
-            _ => Err(row
-                .place
-                .error(format!("expected {} values in brackets, one for each on the left", terms.len()))),
+        let terms = self.terms(operands)?;
+        let constant = |(value, term): (&Tree, &Term)| self.constant(value, term.names.is_some());
+        let row = |Member(row, end): &Member| match (&row.form, end) {
+            (Form::Tuple(values), None) if values.len() == terms.len() => {
+                values.iter().zip(&terms).map(constant).collect()
+            }
+            _ => row.refuse(format!("expected {} values in brackets, one for each on the left", terms.len())),
         };
         let rows = members.iter().map(row).collect::<Result<Vec<Vec<i64>>, _>>()?;
         Ok(table(terms.into_iter().map(|term| term.expression), rows))
@@ -144,11 +137,9 @@ impl Scope {
         let range = |Member(first, last): &Member| {
             let low = self.constant(first, are_names)?;
             match last.as_ref().map(|last| self.constant(last, are_names)).transpose()? {
-                Some(_) if are_names => {
-                    Err(first.place.error("a range is of numbers; list the names one by one"))
-                }
+                Some(_) if are_names => first.refuse("a range is of numbers; list the names one by one"),
                 Some(high) if high < low => {
-                    Err(first.place.error(format!("{low}..{high} is empty; put the lower end first")))
+                    first.refuse(format!("{low}..{high} is empty; put the lower end first"))
                 }
                 high => Ok((low, high.unwrap_or(low))),
             }
@@ -160,39 +151,39 @@ impl Scope {
         match &tree.form {
             Form::Number(number) if !is_name => Ok(*number),
             Form::Name(name) if self.variables.contains_key(name) => {
-                Err(tree.place.error(format!("{} is a variable, and a set holds only values", quoted(name))))
+                tree.refuse(format!("{} is a variable, and a set holds only values", quoted(name)))
             }
-            Form::Name(name) if is_name => {
-                self.names.number(name).ok_or_else(|| self.unknown(name, tree.place))
-            }
-            Form::Name(name) => {
-                Err(tree.place.error(format!("expected a number, found the name {}", quoted(name))))
-            }
-            Form::Number(number) => {
-                Err(tree.place.error(format!("expected a name, found the number {number}")))
-            }
-            _ => Err(tree
-                .place
-                .error("expected a single number or name; a name with a sign in it needs quotes")),
+            Form::Name(name) if is_name => self.value(name, tree),
+            Form::Name(name) => tree.refuse(format!("expected a number, found the name {}", quoted(name))),
+            Form::Number(number) => tree.refuse(format!("expected a name, found the number {number}")),
+            _ => tree.refuse("expected a single number or name; a name with a sign in it needs quotes"),
         }
     }
 
-    fn unknown(&self, name: &str, place: Place) -> ReadError {
+    /// The number of the value that `tree` names.
+    fn value(&self, name: &str, tree: &Tree) -> Result<i64, ReadError> {
+        if let Some(number) = self.names.number(name) {
+            return Ok(number);
+        }
         let known = self.variables.keys().chain(self.names.words.iter());
         let advice = match known.filter(|known| known.to_lowercase() == name.to_lowercase()).min() {
             Some(known) => format!("did you mean {}?", quoted(known)),
             None if name.starts_with(|first: char| first.is_ascii_digit()) => "a product needs its *".into(),
             None => "declare it first, as in \"A in 1..4\"".into(),
         };
-        place.error(format!("{} is neither a variable nor a declared value; {advice}", quoted(name)))
+        tree.refuse(format!("{} is neither a variable nor a declared value; {advice}", quoted(name)))
     }
 
     /// A condition counts as 0 or 1.
     pub fn number(&self, tree: &Tree) -> Result<Expr, ReadError> {
         match self.term(tree)? {
             Term { expression, names: None } => Ok(expression),
-            _ => Err(tree.place.error("this stands for a name, and arithmetic needs a number")),
+            _ => tree.refuse("this stands for a name, and arithmetic needs a number"),
         }
+    }
+
+    fn terms(&self, trees: &[Tree]) -> Result<Vec<Term>, ReadError> {
+        trees.iter().map(|tree| self.term(tree)).collect()
     }
 
     fn term(&self, tree: &Tree) -> Result<Term, ReadError> {
@@ -200,16 +191,11 @@ impl Scope {
             _ if is_condition(tree) => self.condition(tree)?.into(),
             Form::Number(number) => (*number).into(),
             Form::Name(name) => {
-                let variable = self
-                    .variables
-                    .get(name)
-                    .map(|(variable, names)| Term { expression: variable.into(), names: names.clone() });
-                let value = || {
-                    self.names
-                        .number(name)
-                        .map(|value| Term { expression: value.into(), names: Some([value].into()) })
-                };
-                return variable.or_else(value).ok_or_else(|| self.unknown(name, tree.place));
+                if let Some((variable, names)) = self.variables.get(name) {
+                    return Ok(Term { expression: variable.into(), names: names.clone() });
+                }
+                let value = self.value(name, tree)?;
+                return Ok(Term { expression: value.into(), names: Some([value].into()) });
             }
             Form::Minus(operand) => -self.number(operand)?,
             Form::Chain(first, rest) => {
@@ -224,33 +210,25 @@ impl Scope {
                     })
                 })?
             }
-            Form::Call(function, arguments) => {
-                let numbers =
-                    || arguments.iter().map(|argument| self.number(argument)).collect::<Result<Vec<_>, _>>();
-                match (function.to_ascii_lowercase().as_str(), &arguments[..]) {
-                    ("abs", [only]) => abs(self.number(only)?),
-                    ("min", [_, ..]) => min(numbers()?),
-                    ("max", [_, ..]) => max(numbers()?),
-                    ("abs", _) => return Err(tree.place.error("abs takes one number")),
-                    ("min" | "max", _) => {
-                        return Err(tree.place.error(format!("{function} takes at least one number")));
-                    }
-                    _ if self.variables.contains_key(function) => {
-                        return Err(tree.place.error("a product needs its *"));
-                    }
-                    _ => {
-                        return Err(tree
-                            .place
-                            .error(format!("{} is no function; {FUNCTIONS}", quoted(function))));
-                    }
-                }
-            }
+            Form::Call(function, arguments) => self.call(function, arguments, tree)?,
             _ => {
-                return Err(tree
-                    .place
-                    .error("values in brackets go only before \"in\", as in \"(A, B) in {(1, 2)}\""));
+                return tree.refuse("values in brackets go only before \"in\", as in \"(A, B) in {(1, 2)}\"");
             }
         };
         Ok(Term { expression, names: None })
+    }
+
+    fn call(&self, function: &str, arguments: &[Tree], tree: &Tree) -> Result<Expr, ReadError> {
+        let numbers =
+            || arguments.iter().map(|argument| self.number(argument)).collect::<Result<Vec<_>, _>>();
+        match (function.to_ascii_lowercase().as_str(), arguments) {
+            ("abs", [only]) => Ok(abs(self.number(only)?)),
+            ("min", [_, ..]) => Ok(min(numbers()?)),
+            ("max", [_, ..]) => Ok(max(numbers()?)),
+            ("abs", _) => tree.refuse("abs takes one number"),
+            ("min" | "max", _) => tree.refuse(format!("{function} takes at least one number")),
+            _ if self.variables.contains_key(function) => tree.refuse("a product needs its *"),
+            _ => tree.refuse(format!("{} is no function; {FUNCTIONS}", quoted(function))),
+        }
     }
 }

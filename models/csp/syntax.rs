@@ -18,6 +18,12 @@ pub(super) struct Tree {
     pub form: Form,
 }
 
+impl Tree {
+    pub fn refuse<T>(&self, reason: impl std::fmt::Display) -> Parsed<T> {
+        Err(self.place.error(reason))
+    }
+}
+
 pub(super) enum Form {
     Number(i64),
     Name(String),
@@ -43,12 +49,14 @@ pub(super) enum Statement {
     },
 }
 
+type Parsed<T> = Result<T, ReadError>;
+
 struct Parser<'a> {
     tokens: &'a [Token],
     depth: usize,
 }
 
-pub(super) fn parse(tokens: &[Token]) -> Result<Statement, ReadError> {
+pub(super) fn parse(tokens: &[Token]) -> Parsed<Statement> {
     let mut parser = Parser { tokens, depth: 0 };
     if let Some(names) = parser.declared_names() {
         let (members, has_several) = (parser.set()?, names.len() > 1);
@@ -61,17 +69,14 @@ pub(super) fn parse(tokens: &[Token]) -> Result<Statement, ReadError> {
         let is_operator = matches!(tokens[1].kind, Kind::Sign(sign) if sign != "(" && sign != "-");
         matches!(&tokens[0].kind, Kind::Word(word) if !is_operator && words.iter().any(|own| own.eq_ignore_ascii_case(word)))
     };
-    let (maximise, minimise) =
-        (is_objective(["maximise", "maximize"]), is_objective(["minimise", "minimize"]));
-    if maximise || minimise {
+    let maximise = is_objective(["maximise", "maximize"]);
+    let statement = if maximise || is_objective(["minimise", "minimize"]) {
         parser.advance();
-    }
-    let term = parser.formula(0)?;
-    parser.finish(if maximise || minimise {
-        Statement::Objective { maximise, term }
+        Statement::Objective { maximise, term: parser.formula(0)? }
     } else {
-        Statement::Rule(term)
-    })
+        Statement::Rule(parser.formula(0)?)
+    };
+    parser.finish(statement)
 }
 
 impl Parser<'_> {
@@ -101,7 +106,7 @@ impl Parser<'_> {
         self.place().error(format!("expected {wanted}, found {}", self.peek().described()))
     }
 
-    fn finish(self, statement: Statement) -> Result<Statement, ReadError> {
+    fn finish(self, statement: Statement) -> Parsed<Statement> {
         match (self.peek(), &statement) {
             (Kind::End, _) => Ok(statement),
             (Kind::Sign(","), Statement::Rule(Tree { form: Form::Name(_), .. })) => {
@@ -128,7 +133,7 @@ impl Parser<'_> {
         None
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T, ReadError>) -> Result<T, ReadError> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth == MAX_DEPTH {
             return Err(self.place().error(format!("this nests deeper than the limit of {MAX_DEPTH}")));
         }
@@ -136,7 +141,7 @@ impl Parser<'_> {
         parse(self).inspect(|_| self.depth -= 1)
     }
 
-    fn formula(&mut self, level: usize) -> Result<Tree, ReadError> {
+    fn formula(&mut self, level: usize) -> Parsed<Tree> {
         let place = self.place();
         // In capitals it could be a variable.
         if level == COMPARISON
@@ -165,16 +170,14 @@ impl Parser<'_> {
         Ok(if rest.is_empty() { first } else { Tree { place, form: Form::Chain(first.into(), rest) } })
     }
 
-    fn operand(&mut self) -> Result<Tree, ReadError> {
-        let (place, kind) = (self.place(), self.peek().clone());
-        let is_keyword =
-            matches!(&kind, Kind::Word(word) if ["and", "or", "not", "in"].contains(&word.as_str()));
-        if is_keyword
-            || !matches!(
-                kind,
-                Kind::Number(_) | Kind::Word(_) | Kind::Quoted(_) | Kind::Sign("-" | "+" | "(")
-            )
-        {
+    fn operand(&mut self) -> Parsed<Tree> {
+        let place = self.place();
+        let kind = self.peek().clone();
+        let begins_operand = match &kind {
+            Kind::Word(word) => !["and", "or", "not", "in"].contains(&word.as_str()),
+            other => matches!(other, Kind::Number(_) | Kind::Quoted(_) | Kind::Sign("-" | "+" | "(")),
+        };
+        if !begins_operand {
             return Err(self.unexpected("a number, a name or \"(\""));
         }
         self.advance();
@@ -198,11 +201,7 @@ impl Parser<'_> {
     }
 
     /// Items between commas, up to the closing bracket.
-    fn list<T>(
-        &mut self,
-        close: &'static str,
-        item: fn(&mut Self) -> Result<T, ReadError>,
-    ) -> Result<Vec<T>, ReadError> {
+    fn list<T>(&mut self, close: &'static str, item: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while self.take(&[close]).is_none() {
             items.push(self.nested(item)?);
@@ -213,11 +212,11 @@ impl Parser<'_> {
         Ok(items)
     }
 
-    fn member(&mut self) -> Result<Member, ReadError> {
+    fn member(&mut self) -> Parsed<Member> {
         Ok(Member(self.formula(SUM)?, self.take(&[".."]).map(|_| self.formula(SUM)).transpose()?))
     }
 
-    fn set(&mut self) -> Result<Vec<Member>, ReadError> {
+    fn set(&mut self) -> Parsed<Vec<Member>> {
         if self.take(&["{"]).is_some() {
             return self.list("}", Self::member);
         }

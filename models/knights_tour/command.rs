@@ -1,7 +1,5 @@
 //! `ferz knights-tour`.
 
-use std::sync::Arc;
-
 use ferz::cli::{Command, Failure, Problem, Runner, clap, number_in};
 
 use super::super::square::Square;
@@ -33,11 +31,8 @@ impl Command for Arguments {
             let (row, column) = from.on_board(n)?;
             tour.start_on(row, column);
         }
-        let (model, for_picture) = (tour.model.clone(), Arc::new(tour));
-        let tour = Arc::clone(&for_picture);
-        runner.solve(
-            Problem::with_grid(model, move |solution| tour.steps(solution))
-                .picture(move || for_picture.picture()),
-        )
+        let for_picture = tour.clone();
+        let problem = Problem::with_grid(tour.model.clone(), move |solution| tour.steps(solution));
+        runner.solve(problem.picture(move || for_picture.picture()))
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use ferz::extend::{Decision, Store};
 use ferz::picture::{Picture, Ruling, Stroke};
-use ferz::{Grid, IntVar, Model, Solution, circuit};
+use ferz::{Constraint, Grid, IntVar, Model, Solution, circuit};
 
 /// The largest size that a command takes.
 pub(super) const MAX_SIDE: usize = 50;
@@ -61,9 +61,7 @@ impl KnightsTour {
 
         // Each move changes colour, and an odd board has one more square of its corners' colour.
         if n % 2 == 1 && closed {
-            model.require(
-                ferz::Constraint::from(false).named("redundant: a loop needs an even number of squares"),
-            );
+            model.require(Constraint::from(false).named("redundant: a loop needs an even number of squares"));
         } else if n % 2 == 1 {
             let like_corners: Vec<_> = (0..outside).step_by(2).collect();
             let starts_well = next[outside].is_in(like_corners);

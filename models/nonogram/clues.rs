@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use ferz::ReadError;
+use itertools::Itertools;
 
 use super::super::reading::{each_line, is_number, number, quoted, words};
 
@@ -202,10 +203,8 @@ impl Axis {
     }
 
     fn take_clue(&mut self, line: usize, text: &str, colours: &mut Colours) -> Result<(), String> {
-        let runs = words(text)
-            .take(MAX_SIDE + 1)
-            .map(|word| colours.run(line, word))
-            .collect::<Result<Vec<_>, _>>()?;
+        let runs: Vec<_> =
+            words(text).take(MAX_SIDE + 1).map(|word| colours.run(line, word)).try_collect()?;
         if runs.len() > MAX_SIDE {
             return Err(format!("the clue has more runs than the limit of {MAX_SIDE}"));
         }

@@ -38,11 +38,8 @@ impl Nonogram {
         let cells = model.bool_grid("filled", clues.rows().len(), clues.columns().len());
         let width = cells.width();
         model.phrase(&cells, move |cell, filled| {
-            Some(format!(
-                "{} is {}",
-                cell_name((cell / width, cell % width)),
-                ["empty", "filled"][filled as usize]
-            ))
+            let name = cell_name((cell / width, cell % width));
+            Some(format!("{name} is {}", ["empty", "filled"][filled as usize]))
         });
         for ((row, runs), number) in cells.rows().zip(clues.rows()).zip(1..) {
             model.require(shows(&row, runs).named(format!("row {number} shows {runs:?}")));
@@ -69,10 +66,8 @@ impl Nonogram {
             for (runs, line) in lines.iter().zip(0i64..) {
                 let runs = if runs.is_empty() { &[0][..] } else { runs };
                 for (run, before) in runs.iter().rev().zip(1i64..) {
-                    picture.mark(
-                        if is_row { (line, -before) } else { (-before, line) },
-                        Mark::Clue(run.to_string()),
-                    );
+                    let place = if is_row { (line, -before) } else { (-before, line) };
+                    picture.mark(place, Mark::Clue(run.to_string()));
                 }
             }
         }

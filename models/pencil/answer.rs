@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{
-    BoolVar, Cell, Constraint, Direction, Expr, Grid, IntVar, Links, Model, Solution, Tiles, Variable, all,
-    cell_name,
+    BoolVar, Cell, Constraint, Direction, Expr, Grid, IntVar, Links, Model, Solution, Tile, Tiles, Variable,
+    all, cell_name,
 };
 
 /// The unknowns of a puzzle: one or more layers over its grid.
@@ -24,9 +24,8 @@ enum Layer {
         word: &'static str,
         phrases: [&'static str; 2],
     },
-    Numbers(Grid<Option<IntVar>>),
-    /// Drawn between different numbers.
-    Borders(Grid<Option<IntVar>>),
+    /// With whether a border is drawn between different numbers.
+    Numbers(Grid<Option<IntVar>>, bool),
     Path(Links),
     Fence(Links),
     Tiles(Tiles),
@@ -80,16 +79,17 @@ impl Answer {
 
     /// A number in every cell, or in those that have a variable.
     pub fn numbers(numbers: &Grid<impl Copy + Into<Option<IntVar>>>) -> Self {
-        Self::new(numbers, Layer::Numbers(numbers.map(|&number| number.into())))
+        Self::new(numbers, Layer::Numbers(numbers.map(|&number| number.into()), false))
     }
 
     /// The same answer, drawn with a border between each two different numbers.
     #[must_use]
     pub fn with_borders(mut self) -> Self {
-        let borders = |layer: &Layer| {
-            if let Layer::Numbers(numbers) = layer { Some(Layer::Borders(numbers.clone())) } else { None }
-        };
-        self.layers.extend(self.layers.iter().find_map(borders));
+        for layer in &mut self.layers {
+            if let Layer::Numbers(_, has_borders) = layer {
+                *has_borders = true;
+            }
+        }
         self
     }
 
@@ -122,14 +122,11 @@ impl Answer {
         for layer in &self.layers {
             for cell in entries.positions() {
                 let entry = &mut entries[cell];
-                entry.sides.extend(
-                    layer.sides(cell).into_iter().filter(|side| solution.value(side.1)).map(|side| side.0),
-                );
+                let taken = layer.sides(cell).into_iter().filter(|&(_, flag)| solution.value(flag));
+                entry.sides.extend(taken.map(|(side, _)| side));
                 match layer {
                     Layer::Marks { flags, .. } => entry.is_marked |= solution.value(flags[cell]),
-                    Layer::Numbers(numbers) => {
-                        entry.number = numbers[cell].map(|number| solution.value(number))
-                    }
+                    Layer::Numbers(numbers, _) => entry.number = numbers[cell].map(|n| solution.value(n)),
                     _ => {}
                 }
             }
@@ -150,10 +147,9 @@ impl Answer {
             is_inside = (is_inside && column > 0) != entry.sides.contains(&Direction::West);
             let mut word = |layer: &Layer| match layer {
                 Layer::Marks { flags, word, .. } => {
-                    solution.value(flags[(row, column)]).then(|| (*word).to_owned())
+                    solution.value(flags[(row, column)]).then(|| (*word).into())
                 }
-                Layer::Numbers(_) => entry.number.map(|number| number.to_string()),
-                Layer::Borders(_) => None,
+                Layer::Numbers(..) => entry.number.map(|number| number.to_string()),
                 Layer::Path(_) if entry.sides.is_empty() => None,
                 Layer::Path(_) => {
                     Some(entry.sides.iter().map(|&side| ['n', 's', 'e', 'w'][side as usize]).collect())
@@ -185,7 +181,7 @@ impl Answer {
                 }
                 match layer {
                     Layer::Marks { flags, .. } => values.push(flag_is(flags[cell], entry.is_marked)),
-                    Layer::Numbers(numbers) => values.extend(numbers[cell].zip(entry.number)),
+                    Layer::Numbers(numbers, _) => values.extend(numbers[cell].zip(entry.number)),
                     _ => {}
                 }
             }
@@ -202,16 +198,11 @@ impl Answer {
 
     /// The variables that the layers are made of.
     pub(in super::super) fn variables(&self) -> Vec<IntVar> {
-        let of = |layer: &Layer| -> Vec<IntVar> {
-            match layer {
-                Layer::Marks { flags, .. } => flags.cells().iter().map(Variable::as_int).collect(),
-                Layer::Numbers(numbers) => numbers.cells().iter().flatten().copied().collect(),
-                Layer::Borders(_) => Vec::new(),
-                Layer::Path(links) | Layer::Fence(links) => {
-                    links.steps().map(|step| step.2.as_int()).collect()
-                }
-                Layer::Tiles(tiles) => tiles.all().iter().map(|tile| tile.laid.as_int()).collect(),
-            }
+        let of = |layer: &Layer| match layer {
+            Layer::Marks { flags, .. } => Vec::from_iter(flags.cells().iter().map(Variable::as_int)),
+            Layer::Numbers(numbers, _) => numbers.cells().iter().flatten().copied().collect(),
+            Layer::Path(links) | Layer::Fence(links) => links.steps().map(|step| step.2.as_int()).collect(),
+            Layer::Tiles(tiles) => tiles.all().iter().map(|tile| tile.laid.as_int()).collect(),
         };
         self.layers.iter().flat_map(of).collect()
     }
@@ -223,7 +214,7 @@ impl Answer {
                 Layer::Marks { ref flags, phrases, .. } => model.phrase(flags, move |place, value| {
                     Some(format!("{} {}", cell_name((place / width, place % width)), phrases[value as usize]))
                 }),
-                Layer::Numbers(ref numbers) => {
+                Layer::Numbers(ref numbers, _) => {
                     let (cells, numbers): (Vec<_>, Vec<_>) =
                         numbers.entries().filter_map(|(cell, &number)| Some((cell, number?))).unzip();
                     model.phrase(numbers, move |place, value| {
@@ -231,29 +222,22 @@ impl Answer {
                     });
                 }
                 Layer::Tiles(ref tiles) => {
-                    let ends = Vec::from_iter(
-                        tiles
-                            .all()
-                            .iter()
-                            .map(|tile| tile.cells.first().copied().zip(tile.cells.last().copied())),
-                    );
+                    let ends = |tile: &Tile| Some([*tile.cells.first()?, *tile.cells.last()?]);
+                    let ends = Vec::from_iter(tiles.all().iter().map(ends));
                     model.phrase(tiles.all().iter().map(|tile| tile.laid), move |place, value| {
-                        let (first, last) = ends[place].filter(|_| value == 1)?;
-                        Some(format!("a region runs from {} to {}", cell_name(first), cell_name(last)))
+                        let [first, last] = ends[place]?.map(cell_name);
+                        (value == 1).then(|| format!("a region runs from {first} to {last}"))
                     });
                 }
                 // Links have their own phrases.
-                Layer::Path(_) | Layer::Fence(_) | Layer::Borders(_) => {}
+                Layer::Path(_) | Layer::Fence(_) => {}
             }
         }
     }
 
     pub(super) fn ruling(&self) -> Ruling {
-        if self.layers.iter().any(|layer| matches!(layer, Layer::Fence(_))) {
-            Ruling::Dots
-        } else {
-            Ruling::Lines
-        }
+        let has_fence = self.layers.iter().any(|layer| matches!(layer, Layer::Fence(_)));
+        if has_fence { Ruling::Dots } else { Ruling::Lines }
     }
 
     pub(super) fn draw(&self, picture: &mut Picture) {
@@ -262,17 +246,19 @@ impl Answer {
                 Layer::Marks { flags, mark, .. } => {
                     flags.entries().for_each(|(cell, flag)| picture.mark(cell, mark.clone()).when(flag))
                 }
-                Layer::Numbers(numbers) => numbers
-                    .entries()
-                    .for_each(|(cell, number)| _ = number.map(|number| picture.number(cell, number))),
-                Layer::Path(links) => {
-                    links.steps().for_each(|(from, to, flag)| picture.line(from, to, Stroke::Path).when(flag))
+                Layer::Numbers(numbers, has_borders) => {
+                    for (cell, number) in numbers.entries() {
+                        if let Some(number) = number {
+                            picture.number(cell, number);
+                        }
+                    }
+                    if *has_borders {
+                        picture.regions(&numbers.map(|number| number.map_or(Expr::from(0), Expr::from)));
+                    }
                 }
-                Layer::Fence(links) => links
-                    .steps()
-                    .for_each(|(from, to, flag)| picture.line(from, to, Stroke::Fence).when(flag)),
-                Layer::Borders(numbers) => {
-                    picture.regions(&numbers.map(|number| number.map_or(Expr::from(0), Expr::from)))
+                Layer::Path(links) | Layer::Fence(links) => {
+                    let stroke = if let Layer::Path(_) = layer { Stroke::Path } else { Stroke::Fence };
+                    links.steps().for_each(|(from, to, flag)| picture.line(from, to, stroke).when(flag))
                 }
                 Layer::Tiles(tiles) => picture.regions(&tiles.labels()),
             }

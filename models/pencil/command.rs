@@ -22,13 +22,8 @@ struct Common {
     #[arg(long, value_name = "K", num_args = 0..=1, default_missing_value = "1", conflicts_with = "input")]
     generate: Option<usize>,
     /// The size of new puzzles
-    #[arg(
-        long,
-        value_name = "ROWSxCOLUMNS",
-        default_value = "10x10",
-        requires = "generate",
-        conflicts_with = "input"
-    )]
+    #[arg(long, value_name = "ROWSxCOLUMNS", default_value = "10x10")]
+    #[arg(requires = "generate", conflicts_with = "input")]
     size: Size,
 }
 
@@ -87,11 +82,6 @@ impl<G: Genre, const BUNDLED: bool> FromArgMatches for Arguments<G, BUNDLED> {
 impl<G: Setter, const BUNDLED: bool> Arguments<G, BUNDLED> {
     fn print_new(&self, runner: &Runner, puzzles: usize) -> Result<(), Failure> {
         let Size(height, width) = self.common.size;
-        if runner.wants_several() {
-            return Err(Failure::input(
-                "--generate prints puzzles, so it cannot go with --all, --limit or --count",
-            ));
-        }
         let blank = blank::<G>((height, width), self.count).map_err(Failure::input)?;
         runner.print_puzzles(puzzles, move |seed, format, cancel| {
             let puzzle = match generate::<G>(&blank, seed, cancel) {

@@ -31,25 +31,19 @@ pub trait Setter: Genre {
     }
 
     /// Draws some cells of a sketch afresh. The first is the most in doubt. A sketch with no solution is passed over.
-    fn vary(sketch: &mut Puzzle<Self::Clue>, cells: &[Cell], dice: &mut Dice) {
-        let _ = (sketch, cells, dice);
-    }
+    fn vary(_sketch: &mut Puzzle<Self::Clue>, _cells: &[Cell], _dice: &mut Dice) {}
 
     /// A value to try for one of an answer's variables, if any, on a grid with this many columns.
-    fn wish(width: usize, dice: &mut Dice) -> Option<usize> {
-        let _ = width;
+    fn wish(_width: usize, dice: &mut Dice) -> Option<usize> {
         Some(dice.below(2))
     }
 
     /// Makes a sketch into a puzzle with all the clues that `answer` bears out. For each version of one sketch the
     /// `dice` throw the same.
-    fn reveal(sketch: &mut Puzzle<Self::Clue>, answer: &Grid<Entry>, dice: &mut Dice) {
-        let _ = (sketch, answer, dice);
-    }
+    fn reveal(_sketch: &mut Puzzle<Self::Clue>, _answer: &Grid<Entry>, _dice: &mut Dice) {}
 
     /// What is left of a clue that is not needed, if the genre lets it go.
-    fn weaken(clue: &Self::Clue) -> Option<Self::Clue> {
-        let _ = clue;
+    fn weaken(_clue: &Self::Clue) -> Option<Self::Clue> {
         None
     }
 }
@@ -174,11 +168,8 @@ impl Workshop {
         let mut pencil = Pencil::new::<G>(sketch);
         pencil.model.require(rule(&pencil.answer));
         let variables = self.dice.shuffled(pencil.answer.variables());
-        pencil.model.start_from(
-            variables
-                .into_iter()
-                .filter_map(|variable| Some((variable, G::wish(sketch.width(), &mut self.dice)?))),
-        );
+        let wished = |variable| Some((variable, G::wish(sketch.width(), &mut self.dice)?));
+        pencil.model.start_from(variables.into_iter().filter_map(wished));
         let outcome = solver(&pencil, &self.brief)?.first();
         has_finished(outcome.stopped)?;
         Ok(outcome.value.map(|solution| pencil.answer.entries(&solution)))
@@ -194,13 +185,11 @@ impl Workshop {
     ) -> Result<Option<Vec<Grid<Entry>>>, Stop> {
         let mut pencil = near::<G>(&draft.puzzle::<G>(), &draft.answer);
         let width = draft.answer.width();
-        pencil
-            .model
-            .require(pencil.answer.keeps(&draft.answer, |(row, column)| row * width + column >= free));
+        let is_kept = |(row, column)| row * width + column >= free;
+        pencil.model.require(pencil.answer.keeps(&draft.answer, is_kept));
         let mut solutions = solver(&pencil, &self.brief)?.any_solutions();
-        let mut found = Vec::from_iter(
-            solutions.by_ref().take(most + 1).map(|solution| pencil.answer.entries(&solution)),
-        );
+        let entries = |solution| pencil.answer.entries(&solution);
+        let mut found = Vec::from_iter(solutions.by_ref().take(most + 1).map(entries));
         let is_sound = found.len() > most || found.contains(&draft.answer);
         found.retain(|answer| *answer != draft.answer);
         found.truncate(most);
@@ -254,10 +243,8 @@ impl Workshop {
                 let Some(varied) = self.vary::<G>(&draft, &rival)? else { continue };
                 // A step back now and then leads out of a dead end.
                 let allowed = rivals.len() + usize::from(self.dice.chance(10));
-                if let Some(fewer) = self
-                    .rivals::<G>(&varied, free, MAX_RIVALS.min(allowed + 1))?
-                    .filter(|found| found.len() <= allowed)
-                {
+                let found = self.rivals::<G>(&varied, free, MAX_RIVALS.min(allowed + 1))?;
+                if let Some(fewer) = found.filter(|found| found.len() <= allowed) {
                     (draft, rivals) = (varied, fewer);
                 }
             }
@@ -272,9 +259,8 @@ impl Workshop {
         answer: &Grid<Entry>,
     ) -> Result<Puzzle<G::Clue>, Stop> {
         let inside = self.dice.shuffled(puzzle.cells.positions().map(|cell| (false, cell)));
-        for (is_margin, cell) in
-            inside.into_iter().chain(self.dice.shuffled(puzzle.margins.positions().map(|cell| (true, cell))))
-        {
+        let outside = self.dice.shuffled(puzzle.margins.positions().map(|cell| (true, cell)));
+        for (is_margin, cell) in [inside, outside].concat() {
             let mut weaker = puzzle.clone();
             let clue = if is_margin { &mut weaker.margins[cell] } else { &mut weaker.cells[cell] };
             let Some(rest) = G::weaken(clue).filter(|rest| rest != clue) else { continue };

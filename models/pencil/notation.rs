@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 
 use ferz::picture::Mark;
 
+/// The most cells of a puzzle, and so the largest number that a clue can count.
+pub const MAX_CELLS: usize = 16_384;
+
 /// What a cell of a puzzle holds. It prints as its word in the text format, and the default is the word `-`.
 pub trait Notation: Clone + Default + PartialEq + Display + Send + Sync + 'static {
     /// Whether `-` is a cell with nothing in it, so that `.`, `_` and an empty field can stand for it too.
@@ -21,7 +24,7 @@ pub trait Notation: Clone + Default + PartialEq + Display + Send + Sync + 'stati
 
 /// A clue that is a number from `LEAST` to `MOST`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Number<const LEAST: usize = 1, const MOST: usize = { super::MAX_CELLS }> {
+pub enum Number<const LEAST: usize = 1, const MOST: usize = MAX_CELLS> {
     /// `-`: no clue.
     #[default]
     Blank,
@@ -53,11 +56,8 @@ impl<const LEAST: usize, const MOST: usize> Notation for Number<LEAST, MOST> {
         match word {
             "-" => Some(Self::Blank),
             "?" => Some(Self::Unknown),
-            _ => word
-                .parse()
-                .ok()
-                .filter(|number| (LEAST..=MOST).contains(number) && !word.starts_with('+'))
-                .map(Self::Is),
+            _ if word.starts_with('+') => None,
+            _ => word.parse().ok().filter(|number| (LEAST..=MOST).contains(number)).map(Self::Is),
         }
     }
 

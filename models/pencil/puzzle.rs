@@ -5,12 +5,10 @@ use std::fmt;
 use ferz::picture::{Picture, Stroke};
 use ferz::{Cell, Direction, Grid};
 
-use super::Notation;
+use super::{MAX_CELLS, Notation};
 
 /// The most rows, or columns, of a puzzle.
 pub const MAX_SIDE: usize = 200;
-/// The most cells of a puzzle.
-pub const MAX_CELLS: usize = 16_384;
 
 /// The sides, in the order in which files and addresses give their clues.
 pub(super) const SIDES: [Direction; 4] =

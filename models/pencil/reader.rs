@@ -174,10 +174,8 @@ impl<C: Notation> Puzzle<C> {
             let words = line.row::<C>(width);
             if words.len() != width {
                 let [first, last] = [0, width - 1].map(|column| self.place_name((row, column)));
-                return Err(line.error(format!(
-                    "expected {width} cells, from {first} to {last}, found {}",
-                    words.len()
-                )));
+                let reason = format!("expected {width} cells, from {first} to {last}, found {}", words.len());
+                return Err(line.error(reason));
             }
             for (column, word) in words.iter().enumerate() {
                 self.set((row, column), word, "").map_err(|reason| line.error(reason))?;
@@ -196,14 +194,10 @@ impl<C: Notation> Puzzle<C> {
 
     /// Sets a clue. Files and addresses give the rows of the margins first, and so does `row` count them.
     fn set(&mut self, (row, column): Cell, word: &str, source: &str) -> Result<(), String> {
-        let clue = clue(word).ok_or_else(|| {
-            format!(
-                "{}{source}: expected {}, found {}",
-                self.place_name((row, column)),
-                C::expected(),
-                quoted(word)
-            )
-        })?;
+        let Some(clue) = clue(word) else {
+            let place = self.place_name((row, column));
+            return Err(format!("{place}{source}: expected {}, found {}", C::expected(), quoted(word)));
+        };
         match row.checked_sub(self.margins.height()) {
             Some(row) => self.cells[(row, column)] = clue,
             None => self.margins[(row, column)] = clue,

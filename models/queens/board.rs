@@ -46,10 +46,9 @@ impl Queens {
         for (row, (line, mut squares)) in rows.into_iter().enumerate() {
             while squares.len() > n && squares.pop_if(|square| *square == EMPTY).is_some() {}
             if squares.len() != n {
-                let reason = format!(
-                    "a row needs as many squares as there are rows, {n}; this one has {}",
-                    squares.len()
-                );
+                let found = squares.len();
+                let reason =
+                    format!("a row needs as many squares as there are rows, {n}; this one has {found}");
                 return Err(ReadError::new(line, reason));
             }
             for (column, square) in squares.into_iter().enumerate() {

@@ -73,7 +73,7 @@ impl Arguments {
     fn with_rules(&self, mut queens: Queens) -> Result<Queens, Failure> {
         let n = queens.rows.len();
         if n > MAX_VARIANT && (self.toroidal || self.knights) {
-            return Err(Failure::input(format_args!(
+            return Err(Failure::input(format!(
                 "--toroidal and --knights take at most {MAX_VARIANT} queens"
             )));
         }
@@ -97,25 +97,21 @@ impl Arguments {
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
+        let is_drawn = runner.format().is_some_and(|format| format != Format::Line);
         let queens = match &self.n {
-            &Boards::Size(n)
-                if n > MAX_DRAWN && runner.format().is_some_and(|format| format != Format::Line) =>
-            {
-                return Err(Failure::input(format_args!(
-                    "a board is drawn for at most {MAX_DRAWN} queens; use --format line"
-                )));
+            &Boards::Size(n) if n > MAX_DRAWN && is_drawn => {
+                let reason = format!("a board is drawn for at most {MAX_DRAWN} queens; use --format line");
+                return Err(Failure::input(reason));
             }
             &Boards::Size(n) => Queens::new(n),
             Boards::Sizes(sizes) => {
-                return sizes
-                    .clone()
-                    .try_for_each(|n| runner.count_as(n, &self.with_rules(Queens::new(n))?.model));
+                let count = |n| runner.count_as(n, &self.with_rules(Queens::new(n))?.model);
+                return sizes.clone().try_for_each(count);
             }
             Boards::File(path) => read_file(runner, path, Queens::read)?,
         };
-        let (n, queens) = (queens.rows.len(), self.with_rules(queens)?);
-
-        let for_text = Arc::new(queens);
+        let n = queens.rows.len();
+        let for_text = Arc::new(self.with_rules(queens)?);
         let [for_json, for_picture] = [(); 2].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(for_text.model.clone())
             .text(move |solution| for_text.board(solution).join("\n"))

@@ -10,7 +10,6 @@ use ferz::cli::{Case, Command, Failure, Format, Printed, Problem, Runner, clap};
 use super::super::address;
 use super::puzzle::{SIZES, box_shape};
 use super::variant::Variant;
-
 use super::{Reader, Sudoku};
 
 /// The fewest cells that a puzzle has.
@@ -45,9 +44,7 @@ fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     let problem = Problem::new(sudoku.model.clone())
         .picture(move || for_picture.diagram())
         .text(move |solution| for_text.picture(solution))
-        .json(move |solution| {
-            for_json.cells.chunks(size).map(|row| solution.values(row)).collect::<Vec<_>>()
-        });
+        .json(move |solution| Vec::from_iter(solution.value(&for_json.grid).rows()));
     if size != 9 {
         return problem;
     }
@@ -71,21 +68,15 @@ fn place(input: &Path) -> String {
 }
 
 fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
-    if runner.wants_several() {
-        return Err(Failure::input(
-            "--generate prints puzzles, so it cannot go with --all, --limit or --count",
-        ));
-    }
     let sudoku = Sudoku::new(box_shape(size));
     runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| {
         let symbols: Vec<_> =
             clues.iter().map(|clue| clue.map_or(".".into(), |value| value.to_string())).collect();
         match format {
             Format::Svg | Format::Picture => {
-                let given = Vec::from_iter(
-                    sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?))),
-                );
-                Printed::drawing(&sudoku.diagram().unsolved(&given).expect("the grid is small"), format)
+                let given = sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?)));
+                let drawing = sudoku.diagram().unsolved(&Vec::from_iter(given));
+                Printed::drawing(&drawing.expect("the grid is small"), format)
             }
             Format::Text => sudoku.ruled(&symbols).into(),
             Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string().into(),
@@ -122,17 +113,16 @@ impl Command for Arguments {
                 let sudoku = Arc::new(Sudoku::new(puzzle.box_shape()));
                 (Arc::clone(&sudoku), Arc::new(problem(&sudoku)))
             });
+            let line = puzzle.line();
             let case = if puzzle.candidates().is_empty() {
-                Case::new(puzzle.line(), shared, sudoku.clues(&puzzle))
+                Case::new(line, shared, sudoku.clues(&puzzle))
             } else {
                 let mut own = Sudoku::clone(sudoku);
                 own.require_candidates(&puzzle);
-                Case::new(puzzle.line(), &problem(&own.into()).into(), sudoku.clues(&puzzle))
+                Case::new(line, &problem(&own.into()).into(), sudoku.clues(&puzzle))
             };
-            puzzle
-                .clashes()
-                .iter()
-                .fold(case, |case, clash| case.note(format_args!("{place}line {}: {clash}", puzzle.line())))
+            let note = |case: Case, clash| case.note(format_args!("{place}line {line}: {clash}"));
+            puzzle.clashes().into_iter().fold(case, note)
         }))
     }
 }

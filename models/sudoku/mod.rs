@@ -59,13 +59,8 @@ impl Sudoku {
         model.phrase(&grid, move |cell, value| {
             Some(format!("{} is {value}", cell_name((cell / size, cell % size))))
         });
-        let mut sudoku = Self {
-            model,
-            cells: grid.cells().to_vec(),
-            grid: grid.clone(),
-            box_shape: (size, size),
-            diagram: None,
-        };
+        let cells = grid.cells().to_vec();
+        let mut sudoku = Self { model, cells, grid: grid.clone(), box_shape: (size, size), diagram: None };
         for ((row, column), number) in grid.rows().zip(grid.columns()).zip(1..) {
             sudoku.require_each_once(format!("row {number}"), &row);
             sudoku.require_each_once(format!("column {number}"), &column);

@@ -78,10 +78,8 @@ impl Puzzle {
                 };
                 let [first, second] =
                     [first, second].map(|(row, column)| format!("row {}, column {}", row + 1, column + 1));
-                clashes.push(format!(
-                    "{value} appears twice in {unit} {}: at {first} and at {second}",
-                    index + 1
-                ));
+                let number = index + 1;
+                clashes.push(format!("{value} appears twice in {unit} {number}: at {first} and at {second}"));
             }
         }
         clashes

@@ -34,22 +34,23 @@ pub struct Arguments {
 
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
-        let board =
-            match self.board.to_str().and_then(|text| text.parse().ok()).filter(|_| !self.board.is_file()) {
-                Some(Size(height, width)) if height.min(width) > 0 && height.max(width) <= MAX_SIDE => {
-                    Grid::from_fn(height, width, |_, _| true)
+        let size = self.board.to_str().and_then(|text| text.parse().ok());
+        let board = match size {
+            Some(Size(height, width)) if !self.board.is_file() => {
+                if height.min(width) == 0 || height.max(width) > MAX_SIDE {
+                    return Err(Failure::input(format!("a board has from 1 to {MAX_SIDE} rows and columns")));
                 }
-                Some(_) => {
-                    return Err(Failure::input(format_args!(
-                        "a board has from 1 to {MAX_SIDE} rows and columns"
-                    )));
-                }
-                None => read_file(runner, &self.board, read_board)?,
-            };
-        let mut pieces = self
-            .pieces
-            .map_or_else(|| Ok(Piece::pentominoes()), |path| read_file(runner, &path, Piece::read))?;
-        pieces.iter_mut().for_each(|piece| piece.copies = piece.copies.filter(|_| !self.repeat));
+                Grid::from_fn(height, width, |_, _| true)
+            }
+            _ => read_file(runner, &self.board, read_board)?,
+        };
+        let mut pieces = match &self.pieces {
+            Some(path) => read_file(runner, path, Piece::read)?,
+            None => Piece::pentominoes(),
+        };
+        if self.repeat {
+            pieces.iter_mut().for_each(|piece| piece.copies = None);
+        }
         let turning = if self.one_sided { Turning::Turn } else { Turning::TurnAndFlip };
         let tiling = Arc::new(Tiling::new(&board, &pieces, turning).map_err(Failure::input)?);
         let [for_line, for_json] = [(); 2].map(|()| Arc::clone(&tiling));

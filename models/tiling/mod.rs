@@ -17,6 +17,7 @@ use std::collections::HashMap;
 
 use ferz::picture::{Mark, Picture, Ruling};
 use ferz::{Cell, Constraint, Grid, Model, Polyomino, Solution, Tile, Tiles, Variable, exact_cover, sum};
+use itertools::Itertools;
 pub use shapes::{MAX_SIDE, Piece, read_board};
 
 /// The most cells in all the placements of all the pieces.
@@ -57,17 +58,18 @@ impl Tiling {
             copies[forms.iter().position(|other| other == own).unwrap_or(0)].push(piece);
         }
         let kinds = || (0..pieces.len()).filter(|&kind| !copies[kind].is_empty());
-        let (mut placements, mut covered) = (Vec::new(), 0);
-        for (kind, cells) in kinds().flat_map(|kind| {
-            forms[kind].iter().flat_map(|form| form.placements(board)).map(move |cells| (kind, cells))
-        }) {
-            covered += cells.len();
-            if covered > MAX_COVERED {
-                return Err(format!(
-                    "the placements of the pieces hold more than the limit of {MAX_COVERED} cells"
-                ));
+        let mut placements = Vec::new();
+        let mut covered = 0;
+        for kind in kinds() {
+            for cells in forms[kind].iter().flat_map(|form| form.placements(board)) {
+                covered += cells.len();
+                if covered > MAX_COVERED {
+                    return Err(format!(
+                        "the placements of the pieces hold more than the limit of {MAX_COVERED} cells"
+                    ));
+                }
+                placements.push((kind, cells));
             }
-            placements.push((kind, cells));
         }
         // An ordered listing then fills the board from one of its short sides.
         let along = |&(row, column): &Cell| {
@@ -83,23 +85,24 @@ impl Tiling {
         let mut area = Some(0);
         for kind in kinds() {
             let wanted: Option<usize> = copies[kind].iter().map(|piece| piece.copies).sum();
-            area = area
-                .zip(wanted)
-                .map(|(area, wanted)| area + wanted.saturating_mul(pieces[kind].shape.cells().len()));
+            let Piece { name, shape, .. } = &pieces[kind];
+            area = area.zip(wanted).map(|(area, wanted)| area + wanted.saturating_mul(shape.cells().len()));
             if let Some(wanted) = wanted {
                 let times = if wanted == 1 { "once".into() } else { format!("{wanted} times") };
                 model.require(
-                    sum(tiles.of_kind(kind))
-                        .eq(wanted)
-                        .named(format!("piece {} is used {times}", pieces[kind].name)),
+                    sum(tiles.of_kind(kind)).eq(wanted).named(format!("piece {name} is used {times}")),
                 );
             }
         }
 
         // No single cell sees this, so search could take for ever to.
         let unit = pieces.iter().fold(0, |unit, piece| num_integer::gcd(unit, piece.shape.cells().len()));
-        if let Some(area) = area.filter(|&area| area != cells.len()) {
-            let name = format!("redundant: the pieces have {area} cells, and the board {}", cells.len());
+        let room = cells.len();
+        if let Some(area) = area.filter(|&area| area != room) {
+            let name = format!("redundant: the pieces have {area} cells, and the board {room}");
+            model.require(Constraint::from(false).named(name));
+        } else if unit > 0 && room % unit != 0 {
+            let name = format!("redundant: each piece has a multiple of {unit} cells, and the board {room}");
             model.require(Constraint::from(false).named(name));
         } else if unit > 0 && cells.len() % unit != 0 {
             let name = format!(
@@ -122,21 +125,15 @@ impl Tiling {
         let tiles = self.tiles.all();
         let places: HashMap<&[Cell], usize> = tiles.iter().map(|tile| &tile.cells[..]).zip(0..).collect();
         let flags = Vec::from_iter(tiles.iter().map(|tile| tile.laid.as_int()));
-        let ends = |of: fn(&Cell) -> usize| {
-            (cells.iter().map(of).min().unwrap_or(0), cells.iter().map(of).max().unwrap_or(0))
-        };
-        let ((top, bottom), (left, right)) = (ends(|cell| cell.0), ends(|cell| cell.1));
+        let (top, bottom) = cells.iter().map(|cell| cell.0).minmax().into_option().unwrap_or_default();
+        let (left, right) = cells.iter().map(|cell| cell.1).minmax().into_option().unwrap_or_default();
         for code in 1..8 {
             let image = |&(row, column): &Cell| {
                 let down = if code & 1 == 0 { row - top } else { bottom - row };
                 let across = if code & 2 == 0 { column - left } else { right - column };
                 if code & 4 == 0 { (top + down, left + across) } else { (top + across, left + down) }
             };
-            let images = |cells: &[Cell]| {
-                let mut images = Vec::from_iter(cells.iter().map(image));
-                images.sort_unstable();
-                images
-            };
+            let images = |cells: &[Cell]| cells.iter().map(image).sorted_unstable().collect_vec();
             if images(cells) != cells {
                 continue;
             }
@@ -151,8 +148,8 @@ impl Tiling {
     fn phrase(&mut self) {
         let (tiles, names) = (self.tiles.all().to_vec(), self.names.clone());
         self.model.phrase(self.tiles.all().iter().map(|tile| tile.laid), move |tile, laid| {
-            let cells = Vec::from_iter(tiles[tile].cells.iter().copied().map(ferz::cell_name));
-            (laid == 1).then(|| format!("piece {} covers {}", names[tiles[tile].kind][0], cells.join(" ")))
+            let cells = tiles[tile].cells.iter().copied().map(ferz::cell_name).join(" ");
+            (laid == 1).then(|| format!("piece {} covers {cells}", names[tiles[tile].kind][0]))
         });
     }
 
@@ -165,9 +162,9 @@ impl Tiling {
             used[tile.kind] += 1;
             self.names[tile.kind][(used[tile.kind] - 1) % self.names[tile.kind].len()].as_str()
         };
-        let (names, mut labels) = (Vec::from_iter(laid.iter().map(name)), self.board.map(|_| "-".to_owned()));
-        let mut totals = HashMap::<&str, usize>::new();
-        names.iter().for_each(|name| *totals.entry(name).or_default() += 1);
+        let names = Vec::from_iter(laid.iter().map(name));
+        let mut labels = self.board.map(|_| "-".to_owned());
+        let totals = names.iter().copied().counts();
         let mut numbers = HashMap::<&str, usize>::new();
         for (tile, name) in laid.iter().zip(names) {
             let number = *numbers.entry(name).and_modify(|number| *number += 1).or_insert(1);
@@ -180,14 +177,13 @@ impl Tiling {
     /// The board, with each piece in its own colour.
     pub fn picture(&self) -> Picture {
         let mut picture = Picture::board(self.board.height(), self.board.width(), Ruling::None);
-        self.board
-            .entries()
-            .filter(|entry| !entry.1)
-            .for_each(|(cell, _)| _ = picture.mark(cell, Mark::Wall));
+        for hole in self.board.positions().filter(|&cell| !self.board[cell]) {
+            picture.mark(hole, Mark::Wall);
+        }
         for tile in self.tiles.all() {
-            tile.cells
-                .iter()
-                .for_each(|&cell| picture.mark(cell, Mark::Tint(tile.kind as i64)).when(tile.laid));
+            for &cell in &tile.cells {
+                picture.mark(cell, Mark::Tint(tile.kind as i64)).when(tile.laid);
+            }
             let name = self.names[tile.kind][0].chars().take(4).collect();
             picture.mark(tile.cells[tile.cells.len() / 2], Mark::Clue(name)).when(tile.laid);
         }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Read;
 
 use ferz::{Cell, Grid, Polyomino, ReadError};
+use itertools::Itertools;
 
 use super::super::reading::{quoted, short_lines};
 use super::super::tokens::{plain, symbols};
@@ -36,6 +37,12 @@ fn is_gap(letter: char) -> bool {
     " ._-".contains(letter)
 }
 
+/// The fault of a character that is neither a cell nor a gap.
+fn stray((row, column): Cell, found: char) -> ReadError {
+    let reason = format!("column {}: expected # for a cell or . for none, found {found:?}", column + 1);
+    ReadError::new(row + 1, reason)
+}
+
 /// A file's drawing, with a row for each line, and the lines that are words instead, by their rows.
 struct Sketch {
     rows: Vec<Vec<char>>,
@@ -57,11 +64,9 @@ impl Sketch {
         let mut sketch = Self { rows: vec![Vec::new(); lines.len()], words: BTreeMap::new() };
         for (row, line) in lines.iter().enumerate().filter(|(_, line)| !is_comment(line)) {
             if is_drawn && !line.contains('#') && line.contains(char::is_alphanumeric) {
-                sketch.words.insert(
-                    row,
-                    line.trim_matches(|letter: char| letter.is_whitespace() || ":,;\"".contains(letter))
-                        .into(),
-                );
+                let words =
+                    line.trim_matches(|letter: char| letter.is_whitespace() || ":,;\"".contains(letter));
+                sketch.words.insert(row, words.into());
                 continue;
             }
             sketch.rows[row] =
@@ -70,21 +75,13 @@ impl Sketch {
                 !is_gap(*letter) && if is_drawn { *letter != '#' } else { !letter.is_alphanumeric() }
             };
             if let Some(column) = sketch.rows[row].iter().position(is_stray) {
-                let found = sketch.rows[row][column];
-                return Err(ReadError::new(
-                    row + 1,
-                    format!("column {}: expected # for a cell or . for none, found {found:?}", column + 1),
-                ));
+                return Err(stray((row, column), sketch.rows[row][column]));
             }
         }
         // Cells that are typed with a space after each are still neighbours.
-        let is_spaced = |first: usize| {
-            sketch
-                .rows
-                .iter()
-                .all(|row| row.iter().skip(1 - first).step_by(2).all(|letter| letter.is_whitespace()))
-        };
-        if let Some(first) = (0..2).find(|&first| is_spaced(first)) {
+        let between =
+            |first: usize| sketch.rows.iter().flat_map(move |row| row.iter().skip(1 - first).step_by(2));
+        if let Some(first) = (0..2).find(|&first| between(first).all(|letter| letter.is_whitespace())) {
             sketch.rows =
                 sketch.rows.iter().map(|row| row.iter().copied().skip(first).step_by(2).collect()).collect();
         }
@@ -114,28 +111,18 @@ pub fn read_board(input: impl Read) -> Result<Grid<bool>, ReadError> {
     let mixed =
         cells.iter().find(|&&cell| grid[cell] != grid[*first] || grid[cell].is_some_and(char::is_numeric));
     if let Some(&(row, column)) = mixed {
-        return Err(ReadError::new(
-            row + 1,
-            format!(
-                "column {}: expected # for a cell or . for none, found {:?}",
-                column + 1,
-                sketch.rows[row][column]
-            ),
-        ));
+        return Err(stray((row, column), sketch.rows[row][column]));
     }
     if let Some((row, words)) = sketch.words.range(first.0..).next() {
-        return Err(ReadError::new(
-            row + 1,
-            format!("expected # for a cell or . for none, found {}", quoted(words)),
-        ));
+        let reason = format!("expected # for a cell or . for none, found {}", quoted(words));
+        return Err(ReadError::new(row + 1, reason));
     }
     // A row of holes is drawn with dots, so an empty line is only spacing.
     let rows = Vec::from_iter((first.0..=last.0).filter(|&row| !sketch.rows[row].is_empty()));
     if let Some(row) = rows.get(MAX_SIDE) {
         return Err(ReadError::new(row + 1, format!("a board has at most {MAX_SIDE} rows")));
     }
-    let (left, right) =
-        cells.iter().fold((usize::MAX, 0), |ends, cell| (ends.0.min(cell.1), ends.1.max(cell.1)));
+    let (left, right) = cells.iter().map(|cell| cell.1).minmax().into_option().unwrap_or_default();
     Ok(Grid::from_fn(rows.len(), right + 1 - left, |row, column| grid[(rows[row], left + column)].is_some()))
 }
 
@@ -157,37 +144,26 @@ impl Piece {
     pub fn read(input: impl Read) -> Result<Vec<Self>, ReadError> {
         let sketch = Sketch::read(input)?;
         let grid = sketch.grid();
-        let (groups, mut drawn) =
-            (grid.groups(|a, b| grid[a] == grid[b]), BTreeMap::<usize, Vec<Cell>>::new());
-        for (cell, letter) in grid.entries().filter(|entry| entry.1.is_some()) {
-            let corners = [cell.1.wrapping_sub(1), cell.1 + 1].map(|column| (cell.0 + 1, column));
-            if corners
-                .iter()
-                .any(|&next| grid.get(next.0, next.1) == Some(letter) && groups[next] != groups[cell])
-            {
-                let reason = format!(
-                    "column {}: two parts touch only at a corner; join them, or draw them apart",
-                    cell.1 + 1
-                );
-                return Err(ReadError::new(cell.0 + 1, reason));
+        let groups = grid.groups(|a, b| grid[a] == grid[b]);
+        let mut drawn = BTreeMap::<usize, Vec<Cell>>::new();
+        for (cell @ (row, column), letter) in grid.entries().filter(|entry| entry.1.is_some()) {
+            let is_apart =
+                |next: Cell| grid.get(next.0, next.1) == Some(letter) && groups[next] != groups[cell];
+            if is_apart((row + 1, column.wrapping_sub(1))) || is_apart((row + 1, column + 1)) {
+                let reason = "two parts touch only at a corner; join them, or draw them apart";
+                return Err(ReadError::new(row + 1, format!("column {}: {reason}", column + 1)));
             }
             drawn.entry(groups[cell]).or_default().push(cell);
             if drawn.len() > MAX_PIECES {
-                return Err(ReadError::new(
-                    cell.0 + 1,
-                    format!("there are more than the limit of {MAX_PIECES} pieces"),
-                ));
+                let reason = format!("there are more than the limit of {MAX_PIECES} pieces");
+                return Err(ReadError::new(row + 1, reason));
             }
         }
         let (mut pieces, mut words) = (Vec::<Self>::new(), sketch.words);
         for (cells, number) in drawn.into_values().zip(1..) {
             let heading = cells[0].0.checked_sub(1).and_then(|row| words.remove(&row));
             let letter = grid[cells[0]].filter(|&letter| letter != '#').map(String::from);
-            let plain = heading.map(|name| {
-                name.split(|letter: char| letter.is_whitespace() || letter.is_control())
-                    .collect::<Vec<_>>()
-                    .join("_")
-            });
+            let plain = heading.map(|name| name.replace(|c: char| c.is_whitespace() || c.is_control(), "_"));
             let mut name = plain.or(letter).unwrap_or_else(|| number.to_string());
             while pieces.iter().any(|piece| piece.name == name) {
                 name.push('\'');

@@ -4,22 +4,23 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{ArgMatches, Args, FromArgMatches, ValueEnum};
+use clap::{ArgMatches, Args, FromArgMatches, Subcommand, ValueEnum};
 
 use super::command::Command;
 use super::failure::Failure;
 use super::flags::{Flags, StudyFlags, Verb};
 use super::merge::Merge;
 use super::problem::Problem;
+use super::reference::Request;
 use super::runner::Runner;
 use super::session::Session;
 use super::study::Study;
 use super::terminal::start_logging;
 use super::title::title;
-use super::tool::Tool;
-use super::{minizinc, reference, sweep};
+use super::{minizinc, sweep};
 
-type Job = fn(&ArgMatches) -> Result<(), Failure>;
+/// A subcommand that solves nothing, and so has none of the shared flags.
+type Tool = Box<dyn Fn(&ArgMatches) -> Result<(), Failure>>;
 type Augment = fn(clap::Command) -> clap::Command;
 type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 
@@ -36,32 +37,20 @@ type Action = Box<dyn Fn(&ArgMatches, &Runner) -> Result<(), Failure>>;
 pub fn run(problem: impl Into<Problem>) -> ExitCode {
     let problem = problem.into();
     let only = Box::new(move |_: &ArgMatches, runner: &Runner| runner.solve(problem.clone()));
-    App {
-        root: clap::Command::new("ferz"),
-        models: Vec::new(),
-        tools: vec![tool::<Merge>("merge")],
-        only: Some(only),
-    }
-    .main()
+    App { only: Some(only), ..App::new(clap::Command::new("ferz")) }.main()
 }
 
 /// The same for a model that has arguments of its own.
 pub fn run_command<C: Command>() -> ExitCode {
-    App {
-        root: C::augment_args(clap::Command::new("ferz")),
-        models: Vec::new(),
-        tools: vec![tool::<Merge>("merge")],
-        only: Some(action::<C>()),
-    }
-    .main()
+    App { only: Some(action::<C>()), ..App::new(C::augment_args(clap::Command::new("ferz"))) }.main()
 }
 
 fn read<T: FromArgMatches>(matches: &ArgMatches) -> Result<T, Failure> {
     T::from_arg_matches(matches).map_err(Failure::input)
 }
 
-fn tool<T: Tool>(name: &'static str) -> (clap::Command, Job) {
-    (T::augment_args(clap::Command::new(name)), |matches| read::<T>(matches)?.run())
+fn tool<T: Args + 'static>(name: &'static str, run: fn(T) -> Result<(), Failure>) -> (clap::Command, Tool) {
+    (T::augment_args(clap::Command::new(name)), Box::new(move |matches| run(read(matches)?)))
 }
 
 fn action<C: Command>() -> Action {
@@ -74,7 +63,7 @@ pub struct App {
     root: clap::Command,
     /// Each one's name, and what adds its arguments to a command.
     models: Vec<(&'static str, Augment, Action)>,
-    tools: Vec<(clap::Command, Job)>,
+    tools: Vec<(clap::Command, Tool)>,
     /// The model of a program that has just one, and so needs no name for it.
     only: Option<Action>,
 }
@@ -82,7 +71,7 @@ pub struct App {
 impl App {
     /// A program with the name, version and help of `root`, and no model yet.
     pub fn new(root: clap::Command) -> Self {
-        Self { root, models: Vec::new(), tools: vec![tool::<Merge>("merge")], only: None }
+        Self { root, models: Vec::new(), tools: vec![tool("merge", Merge::run)], only: None }
     }
 
     /// Adds a model as the subcommand `name`.
@@ -93,7 +82,7 @@ impl App {
 
     /// Adds the subcommands `mzn` and `register-minizinc`.
     pub fn with_minizinc(mut self) -> Self {
-        self.tools.push(tool::<minizinc::Register>("register-minizinc"));
+        self.tools.push(tool("register-minizinc", minizinc::Register::run));
         self.model::<minizinc::Arguments>("mzn")
     }
 
@@ -118,24 +107,19 @@ impl App {
 
     fn parser(&self) -> clap::Command {
         let verbs = Verb::value_variants().iter().filter_map(Verb::to_possible_value).map(|verb| {
-            let name = ["compare", "trace", "explore"]
-                .into_iter()
-                .find(|name| verb.matches(name, false))
-                .unwrap_or_default();
+            let mut names = ["compare", "trace", "explore"].into_iter();
+            let name = names.find(|name| verb.matches(name, false)).unwrap_or_default();
             let command =
                 if self.only.is_some() { self.root.clone().name(name) } else { clap::Command::new(name) };
-            self.with_models(
-                command.about(verb.get_help().cloned().unwrap_or_default()).long_about(None),
-                true,
-                None,
-            )
+            let about = verb.get_help().cloned().unwrap_or_default();
+            self.with_models(command.about(about).long_about(None), true, None)
         });
         let root = self
             .with_models(self.root.clone(), false, None)
             .subcommands(verbs)
             .subcommands(self.tools.iter().map(|tool| tool.0.clone()));
         if self.only.is_none() {
-            return reference::add_to(root);
+            return Request::augment_subcommands(root);
         }
         root.subcommand_negates_reqs(true).args_conflicts_with_subcommands(true).disable_help_subcommand(true)
     }
@@ -153,38 +137,31 @@ impl App {
 
     fn execute(&self, arguments: Vec<OsString>) -> Result<(), Failure> {
         let verb = arguments.get(1).and_then(|word| Verb::from_str(word.to_str()?, false).ok());
-        let program =
-            arguments.first().filter(|_| self.only.is_some()).and_then(|path| Path::new(path).file_stem());
-        let program = program.map(|name| name.to_string_lossy().into_owned());
-        // Describing every command would take as long as solving a small puzzle.
-        let mut parser =
-            match self.models.iter().find(|model| arguments.get(1).is_some_and(|word| word == model.0)) {
-                Some(model) => self.with_models(self.root.clone(), false, Some(model.0)),
-                None => self.parser(),
-            };
-        let points = match verb {
-            Some(Verb::Compare) => {
-                let as_typed = parser.try_get_matches_from_mut(&arguments);
-                sweep::expand(
-                    arguments,
-                    &as_typed.map_or(Vec::new(), |matches| paths(self.chosen(&matches).1)),
-                )?
-            }
-            _ => vec![(None, arguments)],
+        let program = match (&self.only, arguments.first()) {
+            (Some(_), Some(path)) => Path::new(path).file_stem().map(|name| name.display().to_string()),
+            _ => None,
         };
-        let parsed = points
-            .into_iter()
-            .map(|(parameter, arguments)| (parameter, parser.try_get_matches_from_mut(arguments)));
-        let points: Vec<_> = parsed
-            .map(|(parameter, matches)| (parameter, matches.unwrap_or_else(|error| error.exit())))
-            .collect();
+        // Describing every command would take as long as solving a small puzzle.
+        let named = self.models.iter().find(|model| arguments.get(1).is_some_and(|word| word == model.0));
+        let mut parser = match named {
+            Some(model) => self.with_models(self.root.clone(), false, Some(model.0)),
+            None => self.parser(),
+        };
+        let points = if verb == Some(Verb::Compare) {
+            let as_typed = parser.try_get_matches_from_mut(&arguments);
+            sweep::expand(arguments, &as_typed.map_or(Vec::new(), |matches| paths(self.chosen(&matches).1)))?
+        } else {
+            vec![(None, arguments)]
+        };
+        let mut parse = |words| parser.try_get_matches_from_mut(words).unwrap_or_else(|error| error.exit());
+        let points = Vec::from_iter(points.into_iter().map(|(parameter, words)| (parameter, parse(words))));
 
         if let Some((name, matches)) = points[0].1.subcommand()
-            && let Some((_, job)) = self.tools.iter().find(|tool| tool.0.get_name() == name)
+            && let Some((_, tool)) = self.tools.iter().find(|tool| tool.0.get_name() == name)
         {
-            return job(matches);
+            return tool(matches);
         }
-        if let Some(request) = reference::requested(&points[0].1) {
+        if let Ok(request) = Request::from_arg_matches(&points[0].1) {
             return request.print(self.parser());
         }
         let first = self.chosen(&points[0].1).1;

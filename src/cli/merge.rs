@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use super::failure::Failure;
 use super::input::open;
-use super::tool::Tool;
 use crate::scale::{ShardResult, merge};
 
 /// Add up the results of --shard, and print the total
@@ -16,8 +15,8 @@ pub(super) struct Merge {
     files: Vec<PathBuf>,
 }
 
-impl Tool for Merge {
-    fn run(self) -> Result<(), Failure> {
+impl Merge {
+    pub fn run(self) -> Result<(), Failure> {
         let (mut results, mut faults) = (Vec::new(), Vec::new());
         for path in &self.files {
             match ShardResult::read(open(path)?) {
@@ -29,13 +28,10 @@ impl Tool for Merge {
         }
         match merge(&results) {
             Ok(total) if faults.is_empty() => writeln!(std::io::stdout(), "{total}").map_err(Failure::output),
-            total => Err(Failure::input(
-                faults
-                    .into_iter()
-                    .chain(total.err().map(|error| error.to_string()))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            )),
+            total => {
+                faults.extend(total.err().map(|error| error.to_string()));
+                Err(Failure::input(faults.join("\n")))
+            }
         }
     }
 }

@@ -29,7 +29,6 @@ mod study;
 mod sweep;
 mod terminal;
 mod title;
-mod tool;
 
 pub use app::{App, run, run_command};
 pub use cases::Case;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::{ArgMatches, Command, FromArgMatches, Subcommand};
+use clap::{Command, Subcommand};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -18,14 +18,6 @@ pub(super) enum Request {
     },
     /// Print the manual page, for `man -l -`
     Man,
-}
-
-pub(super) fn add_to(root: Command) -> Command {
-    Request::augment_subcommands(root)
-}
-
-pub(super) fn requested(matches: &ArgMatches) -> Option<Request> {
-    Request::from_arg_matches(matches).ok()
 }
 
 impl Request {

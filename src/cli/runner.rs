@@ -180,17 +180,17 @@ impl Runner {
     }
 
     fn check_generating(&self) -> Result<(), Failure> {
-        if self.study.is_some() {
-            return Err(Failure::input(
-                "generating cannot be studied; generate a puzzle first, and then study that",
-            ));
-        }
-        if self.session.flags.deducing.propagate_only {
-            return Err(Failure::input("--propagate-only takes a puzzle; generate one first"));
-        }
-        if self.session.flags.deducing.wants_hints() {
-            return Err(Failure::input("--hint and --steps take a puzzle; generate one first"));
-        }
-        Ok(())
+        let refusal = if self.wants_several() {
+            "--generate prints puzzles, so it cannot go with --all, --limit or --count"
+        } else if self.study.is_some() {
+            "generating cannot be studied; generate a puzzle first, and then study that"
+        } else if self.session.flags.deducing.propagate_only {
+            "--propagate-only takes a puzzle; generate one first"
+        } else if self.session.flags.deducing.wants_hints() {
+            "--hint and --steps take a puzzle; generate one first"
+        } else {
+            return Ok(());
+        };
+        Err(Failure::input(refusal))
     }
 }

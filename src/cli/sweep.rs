@@ -34,18 +34,16 @@ pub(super) fn expand(arguments: Vec<OsString>, paths: &[PathBuf]) -> Result<Poin
         return Ok(vec![(None, arguments)]);
     };
     if let Some((_, other, ..)) = ranges.next() {
-        return Err(Failure::input(format_args!(
-            "only one argument can be swept, but both {text} and {other} are ranges"
-        )));
+        let reason = format!("only one argument can be swept, but both {text} and {other} are ranges");
+        return Err(Failure::input(reason));
     }
     // Whole millionths, so that 0.1 + 0.2 is 0.3.
     let millionths = |text: &str| (text.parse::<f64>().unwrap_or(0.0) * 1e6).round() as u64;
     let step = millionths(step.unwrap_or(if from.contains('.') || to.contains('.') { "0.05" } else { "1" }));
     let (from, to) = (millionths(from), millionths(to));
     if from > to || step == 0 || (to - from) / step >= MAX_POINTS {
-        return Err(Failure::input(format_args!(
-            "the sweep {text} must run upwards, in at most {MAX_POINTS} steps"
-        )));
+        let reason = format!("the sweep {text} must run upwards, in at most {MAX_POINTS} steps");
+        return Err(Failure::input(reason));
     }
     let point = |index| {
         let (value, mut arguments) = ((from + index * step) as f64 / 1e6, arguments.clone());

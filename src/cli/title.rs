@@ -49,9 +49,6 @@ pub(super) fn title(
 /// A flag's own name, or what the help says of a plain argument.
 fn axis_name(argument: &Arg) -> String {
     let help = || argument.get_help().map(|help| help.to_string().trim_start_matches("The ").to_owned());
-    argument
-        .get_long()
-        .map(|long| long.replace('-', " "))
-        .or_else(help)
-        .unwrap_or_else(|| argument.get_id().to_string())
+    let long = argument.get_long().map(|long| long.replace('-', " "));
+    long.or_else(help).unwrap_or_else(|| argument.get_id().to_string())
 }

@@ -29,7 +29,7 @@ pub use output::Outputs;
 #[cfg(feature = "cli")]
 pub(crate) use ozn::OutputModel;
 
-pub use crate::error::ReadError;
+use crate::error::ReadError;
 use crate::model::Model;
 use declarations::Declarations;
 use lexer::Fault;
@@ -60,17 +60,8 @@ impl Program {
         Self::read_with(input, purpose, |_| {})
     }
 
-    /// The same, with the outputs that MiniZinc's output model describes.
-    #[cfg(feature = "cli")]
-    pub(crate) fn read_compiled(
-        input: &[u8],
-        purpose: Purpose,
-        ozn: &OutputModel,
-    ) -> Result<Self, ReadError> {
-        Self::read_with(input, purpose, |outputs| ozn.translate(outputs))
-    }
-
-    fn read_with(
+    /// The same, with outputs that `translate` has put in the place of the file's own.
+    pub(crate) fn read_with(
         input: impl Read,
         purpose: Purpose,
         translate: impl FnOnce(&mut Outputs),

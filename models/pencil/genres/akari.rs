@@ -20,7 +20,8 @@ impl Genre for Akari {
     const PACKING: Packing = Packing::SmallNumbers;
 
     fn rules(puzzle: &Puzzle<AkariClue>, model: &mut Model) -> Answer {
-        let (cells, lamps) = (&puzzle.cells, model.bool_grid("lamp", puzzle.height(), puzzle.width()));
+        let cells = &puzzle.cells;
+        let lamps = model.bool_grid("lamp", puzzle.height(), puzzle.width());
         for (cell, &clue) in cells.entries() {
             let name = cell_name(cell);
             let AkariClue::Wall(number) = clue else {
@@ -33,18 +34,13 @@ impl Genre for Akari {
             };
             model.require(!lamps[cell]);
             if let Some(number) = number {
-                let beside = sum(lamps.select(cells.beside(cell)));
-                model.require(
-                    beside.eq(number).named(format!("the {number} in {name} counts the lamps beside it")),
-                );
+                let name = format!("the {number} in {name} counts the lamps beside it");
+                model.require(sum(lamps.select(cells.beside(cell))).eq(number).named(name));
             }
         }
         for run in cells.runs(|&clue| clue == AkariClue::Open).into_iter().filter(|run| run.len() > 1) {
-            let name = format!(
-                "no lamp sees another from {} to {}",
-                cell_name(run[0]),
-                cell_name(run[run.len() - 1])
-            );
+            let [first, last] = [run[0], run[run.len() - 1]].map(cell_name);
+            let name = format!("no lamp sees another from {first} to {last}");
             model.require(sum(lamps.select(run)).le(1).named(name));
         }
         Answer::marked(&lamps, Mark::Lamp, "o", ["has no lamp", "has a lamp"])

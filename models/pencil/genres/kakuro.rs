@@ -5,6 +5,7 @@ use std::fmt;
 
 use ferz::picture::Mark;
 use ferz::{Cell, Direction, Grid, Model, all_different, cell_name, sum};
+use itertools::Itertools;
 
 use super::super::{Answer, Dice, Entry, Genre, Notation, Number, Packing, Puzzle, Setter};
 
@@ -46,15 +47,13 @@ impl Genre for Kakuro {
         let digits_of = |run: &[Cell]| Vec::from_iter(run.iter().filter_map(|&cell| digits[cell]));
         let totals = HashMap::<_, _>::from_iter(sums(cells).map(|sum| (sum.run, sum.total)));
         for run in cells.runs(|&clue| clue == KakuroClue::Open) {
-            let name =
-                format!("{} to {} are different digits", cell_name(run[0]), cell_name(run[run.len() - 1]));
-            let total = totals.get(&run);
-            let run = digits_of(&run);
-            model.require(match total {
-                Some(total) => all_different(&run)
-                    .and(sum(&run).eq(total))
+            let [first, last] = [run[0], run[run.len() - 1]].map(cell_name);
+            let name = format!("{first} to {last} are different digits");
+            let different = all_different(digits_of(&run));
+            model.require(match totals.get(&run) {
+                Some(total) => (different & sum(digits_of(&run)).eq(total))
                     .named(format!("{name} that add up to {total}")),
-                None => all_different(&run).named(name),
+                None => different.named(name),
             });
         }
         // A lone cell is a run both down and across, so it may have a second sum. A sum may also have no run.
@@ -71,10 +70,8 @@ impl Genre for Kakuro {
         let Some(Sum { block, side, total, .. }) = sums(&puzzle.cells).find(|sum| sum.run.is_empty()) else {
             return Ok(());
         };
-        Err(format!(
-            "{} has the sum {total}, but no cell to fill is {side} it; a block is DOWN,ACROSS",
-            cell_name(block)
-        ))
+        let block = cell_name(block);
+        Err(format!("{block} has the sum {total}, but no cell to fill is {side} it; a block is DOWN,ACROSS"))
     }
 }
 
@@ -97,11 +94,9 @@ impl Setter for Kakuro {
                     trial[lone[0]] = false;
                 }
                 let groups = trial.groups(|a, b| trial[a] && trial[b]);
-                let left =
-                    Vec::from_iter(trial.positions().filter(|&cell| trial[cell]).map(|cell| groups[cell]));
-                if left.len() + 3 >= open.cells().iter().filter(|&&open| open).count()
-                    && left.iter().all(|&group| group == left[0])
-                {
+                let left = Vec::from_iter(trial.positions().filter(|&cell| trial[cell]));
+                let were_open = open.cells().iter().filter(|&&open| open).count();
+                if left.len() + 3 >= were_open && left.iter().map(|&cell| groups[cell]).all_equal() {
                     open = trial;
                 }
             }
@@ -169,9 +164,10 @@ impl Notation for KakuroClue {
         match word {
             "0" => Some(Self::Open),
             "-" | "x" | "?" => Some(Self::default()),
-            _ => word
-                .split_once([',', '\\'])
-                .and_then(|(down, across)| Some(Self::Block(total(down)?, total(across)?))),
+            _ => {
+                let (down, across) = word.split_once([',', '\\'])?;
+                Some(Self::Block(total(down)?, total(across)?))
+            }
         }
     }
 

@@ -31,18 +31,16 @@ impl Genre for Shikaku {
             model.require(sum(tiles.of_kind(kind)).eq(1).named(name));
         }
         for (cell, covering) in tiles.covering().entries().filter(|entry| is_blank(&puzzle.cells[entry.0])) {
-            model.require(
-                sum(covering).eq(1).named(format!("{} is in exactly one rectangle", cell_name(cell))),
-            );
+            let name = format!("{} is in exactly one rectangle", cell_name(cell));
+            model.require(sum(covering).eq(1).named(name));
         }
         Answer::tiles(tiles)
     }
 
     fn check(puzzle: &Puzzle<Number>) -> Result<(), String> {
+        let spans = |(cell, clue): (Cell, &Number)| puzzle.cells.rectangle_spans(cell, clue.get(), is_blank);
         let mut covered = 0;
-        for (rows, columns) in
-            puzzle.clues().flat_map(|(cell, clue)| puzzle.cells.rectangle_spans(cell, clue.get(), is_blank))
-        {
+        for (rows, columns) in puzzle.clues().flat_map(spans) {
             covered += rows.len() * columns.len();
             if covered > MAX_COVERED {
                 return Err(format!(

@@ -45,19 +45,15 @@ impl Genre for Skyscrapers {
 
     fn check(puzzle: &Puzzle<Number>) -> Result<(), String> {
         let size = puzzle.width();
-        let is_excess = |clue: &&Number| clue.get().is_some_and(|number| number > size);
-        match (puzzle.clues().find(|clue| is_excess(&clue.1)), puzzle.margins.cells().iter().find(is_excess))
-        {
-            _ if size > MAX_SIZE => {
-                Err(format!("the size is {size}, and the limit for skyscrapers is {MAX_SIZE}"))
-            }
-            (Some((cell, clue)), _) => {
-                Err(format!("{} is {clue}, and the tallest height is {size}", ferz::cell_name(cell)))
-            }
-            (_, Some(clue)) => {
-                Err(format!("a clue outside the grid is {clue}, and a line has only {size} buildings"))
-            }
-            _ => Ok(()),
+        let is_excess = |clue: &Number| clue.get().is_some_and(|number| number > size);
+        if size > MAX_SIZE {
+            Err(format!("the size is {size}, and the limit for skyscrapers is {MAX_SIZE}"))
+        } else if let Some((cell, clue)) = puzzle.clues().find(|(_, clue)| is_excess(clue)) {
+            Err(format!("{} is {clue}, and the tallest height is {size}", ferz::cell_name(cell)))
+        } else if let Some(clue) = puzzle.margins.cells().iter().find(|clue| is_excess(clue)) {
+            Err(format!("a clue outside the grid is {clue}, and a line has only {size} buildings"))
+        } else {
+            Ok(())
         }
     }
 }

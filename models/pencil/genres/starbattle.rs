@@ -27,8 +27,8 @@ impl Genre for StarBattle {
     const PACKING: Packing = Packing::Regions;
 
     fn rules(puzzle: &Puzzle<Region>, model: &mut Model) -> Answer {
-        let (stars, count) =
-            (model.bool_grid("star", puzzle.height(), puzzle.width()), puzzle.count.unwrap_or(1));
+        let stars = model.bool_grid("star", puzzle.height(), puzzle.width());
+        let count = puzzle.count.unwrap_or(1);
         let quota = if count == 1 { "one star".into() } else { format!("{count} stars") };
         for ((row, column), number) in stars.rows().zip(stars.columns()).zip(1..) {
             model.require(sum(row).eq(count).named(format!("row {number} has {quota}")));
@@ -76,9 +76,8 @@ impl Setter for StarBattle {
             let places = (1..puzzle.count.unwrap_or(1).max(2)).map(|_| dice.below(fringe.len()));
             let place = places.min_by_key(|&place| sizes[fringe[place].1 as usize]).unwrap_or(0);
             let (cell, region) = fringe.swap_remove(place);
-            for next in
-                Vec::from_iter(puzzle.cells.beside(cell).filter(|&next| puzzle.cells[next] == Region(0)))
-            {
+            let unclaimed = puzzle.cells.beside(cell).filter(|&next| puzzle.cells[next] == Region(0));
+            for next in Vec::from_iter(unclaimed) {
                 puzzle.cells[next] = Region(region);
                 sizes[region as usize] += 1;
                 fringe.push((next, region));
@@ -90,9 +89,8 @@ impl Setter for StarBattle {
     fn vary(sketch: &mut Puzzle<Region>, cells: &[Cell], dice: &mut Dice) {
         for &cell in cells {
             let mut trial = sketch.cells.clone();
-            let others = Vec::from_iter(
-                trial.neighbours(cell.0, cell.1).into_iter().filter(|&other| other != trial[cell]),
-            );
+            let mut others = trial.neighbours(cell.0, cell.1);
+            others.retain(|&other| other != trial[cell]);
             trial[cell] = dice.pick(&others).unwrap_or(trial[cell]);
             if trial.groups(|a, b| trial[a] == trial[b]).cells().iter().max() == Some(&(trial.width() - 1))
                 && (cell == cells[0] || dice.chance(40))
@@ -110,13 +108,6 @@ pub struct Region(u32);
 /// The letters are the regions from here up.
 const LETTERS: u32 = 1 << 16;
 
-impl Region {
-    /// The region with this number.
-    pub fn new(number: u16) -> Self {
-        Self(number.into())
-    }
-}
-
 impl fmt::Display for Region {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.checked_sub(LETTERS).and_then(char::from_u32) {
@@ -128,12 +119,10 @@ impl fmt::Display for Region {
 
 impl Notation for Region {
     fn read(word: &str) -> Option<Self> {
-        let letter = word
-            .parse()
-            .ok()
-            .filter(char::is_ascii_lowercase)
-            .map(|letter| Self(LETTERS + u32::from(letter)));
-        word.parse().ok().map(Self::new).or(letter)
+        match word.parse() {
+            Ok(letter @ 'a'..='z') => Some(Self(LETTERS + u32::from(letter))),
+            _ => word.parse::<u16>().ok().map(|number| Self(number.into())),
+        }
     }
 
     fn expected() -> String {

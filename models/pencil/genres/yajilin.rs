@@ -28,20 +28,14 @@ impl Genre for Yajilin {
         for (cell, &clue) in puzzle.cells.entries() {
             let name = cell_name(cell);
             if clue == Arrow::None {
-                model.require(
-                    shaded[cell]
-                        .iff(!line.visits(cell))
-                        .named(format!("{name} is either shaded or on the loop")),
-                );
+                let name = format!("{name} is either shaded or on the loop");
+                model.require(shaded[cell].iff(!line.visits(cell)).named(name));
                 continue;
             }
             line.at(cell).into_iter().chain([shaded[cell]]).for_each(|flag| model.require(!flag));
             if let Arrow::Points(direction, Some(count)) = clue {
-                let seen = sum(shaded.select(shaded.sight(cell, direction)));
-                model.require(
-                    seen.eq(count)
-                        .named(format!("the {count} in {name} counts the shaded cells that it points at")),
-                );
+                let name = format!("the {count} in {name} counts the shaded cells that it points at");
+                model.require(sum(shaded.select(shaded.sight(cell, direction))).eq(count).named(name));
             }
         }
         Answer::shaded(&shaded).and(Answer::path(line))
@@ -53,11 +47,12 @@ impl Setter for Yajilin {
 
     fn vary(sketch: &mut Puzzle<Arrow>, cells: &[Cell], dice: &mut Dice) {
         for &cell in cells {
-            let ways = Direction::ALL
-                .into_iter()
-                .filter(|&direction| sketch.cells.sight(cell, direction).count() > 1);
-            let direction = dice.pick(&Vec::from_iter(ways)).filter(|_| dice.chance(13));
-            sketch.cells[cell] = direction.map_or(Arrow::None, |direction| Arrow::Points(direction, None));
+            let has_room = |&direction: &Direction| sketch.cells.sight(cell, direction).count() > 1;
+            sketch.cells[cell] = match dice.pick(&Vec::from_iter(Direction::ALL.into_iter().filter(has_room)))
+            {
+                Some(direction) if dice.chance(13) => Arrow::Points(direction, None),
+                _ => Arrow::None,
+            };
         }
     }
 

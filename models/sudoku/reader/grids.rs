@@ -68,10 +68,8 @@ impl Grids {
 
     pub fn push_puzzle(&mut self, line: usize, cells: &[Cell]) {
         self.flush();
-        let (size, label) = (
-            if cells.len() < 38 { 6 } else { nearest_size(cells.len().max(81), |size| size * size) },
-            self.label.take(),
-        );
+        let size = if cells.len() < 38 { 6 } else { nearest_size(cells.len().max(81), |size| size * size) };
+        let label = self.label.take();
         self.deliver(decode(cells, size, |_| line), label);
     }
 
@@ -139,12 +137,8 @@ impl Grids {
     fn drop_rules(&mut self) {
         for at in (0..self.rows.len()).rev() {
             let (row, near) = (&self.rows[at], &self.rows[at.saturating_sub(4)..self.rows.len().min(at + 9)]);
-            let blanks = || {
-                near.iter()
-                    .filter(|row| !row.is_void())
-                    .flat_map(|row| &row.cells)
-                    .filter(|cell| cell.is_blank())
-            };
+            let cells = near.iter().filter(|row| !row.is_void()).flat_map(|row| &row.cells);
+            let blanks = || cells.clone().filter(|cell| cell.is_blank());
             if row.is_void() && blanks().next().is_some() && blanks().all(|blank| *blank != row.cells[0]) {
                 let rule = self.rows.remove(at);
                 if let Some(next) = self.rows.get_mut(at) {
@@ -194,27 +188,18 @@ impl Grids {
 fn assemble(rows: &[Row], size: usize) -> Item {
     let own = trimmed(rows, size);
     let misfit = own.clone().map(<[Cell]>::len).enumerate().find(|&(_, found)| found != size);
-    let interrupted = rows[1..].iter().find(|row| row.gap >= TEXT);
-    let (line, reason) = match (rows, misfit, interrupted) {
-        ([only], ..) => (
-            only.line,
-            format!("found {} cells on their own, but a puzzle has 16, 36, 81, 256 or 625", only.cells.len()),
-        ),
-        (_, Some((at, found)), _) => (
-            rows[at].line,
-            format!("row {} has {found} cells, but a row of a {size}x{size} puzzle has {size}", at + 1),
-        ),
-        _ if rows.len() != size => (
-            rows[0].line,
-            format!(
-                "the grid that starts here has {} rows, but a {size}x{size} puzzle has {size}",
-                rows.len()
-            ),
-        ),
-        (.., Some(row)) => {
-            (row.line, "text above this row cuts its grid in two; put # before a comment".into())
-        }
-        _ => return decode(&own.flatten().cloned().collect::<Vec<_>>(), size, |row| rows[row].line),
-    };
-    Err(ReadError::new(line, reason))
+    let refuse = |row: &Row, reason: String| Err(ReadError::new(row.line, reason));
+    let needs = || format!("a {size}x{size} puzzle has {size}");
+    if let [only] = rows {
+        let found = only.cells.len();
+        refuse(only, format!("found {found} cells on their own, but a puzzle has 16, 36, 81, 256 or 625"))
+    } else if let Some((at, found)) = misfit {
+        refuse(&rows[at], format!("row {} has {found} cells, but a row of {}", at + 1, needs()))
+    } else if rows.len() != size {
+        refuse(&rows[0], format!("the grid that starts here has {} rows, but {}", rows.len(), needs()))
+    } else if let Some(row) = rows[1..].iter().find(|row| row.gap >= TEXT) {
+        refuse(row, "text above this row cuts its grid in two; put # before a comment".into())
+    } else {
+        decode(&own.flatten().cloned().collect::<Vec<_>>(), size, |row| rows[row].line)
+    }
 }

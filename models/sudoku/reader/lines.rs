@@ -49,10 +49,8 @@ impl Scanner {
             && !matches!(classify(&text.replace(address, "")), Content::Puzzles(_))
         {
             self.close_list(grids);
-            return match addressed_cells(address) {
-                Ok((size, cells)) => grids.push_item(decode(&cells, size, |_| line)),
-                Err(reason) => grids.push_item(Err(ReadError::new(line, reason))),
-            };
+            let cells = addressed_cells(address).map_err(|reason| ReadError::new(line, reason));
+            return grids.push_item(cells.and_then(|(size, cells)| decode(&cells, size, |_| line)));
         }
         if let Some(reason) = self.lost_puzzle(text) {
             self.close_list(grids);
@@ -104,9 +102,8 @@ impl Scanner {
 
     /// Why a line that should hold a puzzle does not, if so.
     fn lost_puzzle(&mut self, text: &str) -> Option<String> {
-        if words(text)
-            .any(|word| word.contains('+') && word.parse::<f64>().is_ok_and(|number| number >= 1e30))
-        {
+        let is_vast = |word: &str| word.parse::<f64>().is_ok_and(|number| number >= 1e30);
+        if words(text).any(|word| word.contains('+') && is_vast(word)) {
             return Some(
                 "a spreadsheet has rounded this puzzle to a number; format its column as text".into(),
             );
@@ -126,10 +123,8 @@ impl Scanner {
         }
         let (_, column) = self.table?;
         // A note below the table has spaces, or no number beside it.
-        let is_record = fields
-            .iter()
-            .enumerate()
-            .any(|(at, field)| at != column && field.contains(char::is_numeric) && !field.contains(' '));
+        let is_datum = |field: &Cow<str>| field.contains(char::is_numeric) && !field.contains(' ');
+        let is_record = fields.iter().enumerate().any(|(at, field)| at != column && is_datum(field));
         (is_record && fields[column].len() < 16).then(|| format!("column {} holds no puzzle", column + 1))
     }
 
@@ -150,11 +145,7 @@ impl Scanner {
             Content::Border => grids.separate(BORDER),
             Content::Text => self.skip_text(line, text, grids),
             Content::Row(cells, beside_text) => grids.push_row(line, cells, beside_text),
-            Content::Puzzles(puzzles) => {
-                for cells in puzzles.iter() {
-                    grids.push_puzzle(line, cells);
-                }
-            }
+            Content::Puzzles(puzzles) => puzzles.iter().for_each(|cells| grids.push_puzzle(line, cells)),
         }
     }
 

@@ -181,10 +181,9 @@ pub(super) fn cut(rows: &[Row], set_size: Option<usize>, ended: bool) -> Vec<Pie
                 let price_whole = price(size, size);
                 let is_doubtful = cut_price(start + size) == 3 && price(size, size - 1) == price_whole;
                 let is_sound = grid_price(&rows[start..start + size], size) == 0;
-                choices.push((
-                    price_whole,
-                    if is_doubtful && is_sound { Piece::Doubtful(size) } else { Piece::Grid(size, size) },
-                ));
+                let piece =
+                    if is_doubtful && is_sound { Piece::Doubtful(size) } else { Piece::Grid(size, size) };
+                choices.push((price_whole, piece));
             } else if !ended {
                 choices.push((0, Piece::Grid(size, left)));
             }

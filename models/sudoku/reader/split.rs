@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use super::super::super::tokens::{fields, unframed, words};
 use super::super::puzzle::SIZES;
 use super::cell::{Cell, EMPTY, fills_puzzle, is_full, nearest_size};
@@ -65,14 +67,9 @@ fn is_exact(count: usize) -> bool {
 /// Whether these are cells, perhaps with a slip, rather than text.
 fn are_cells(cells: &[Cell]) -> bool {
     // A foreign character counts once however often it comes, since it may be the writer's blank.
-    let mut foreign = Vec::new();
-    for cell in cells.iter().filter(|cell| !cell.is_plain()) {
-        if foreign.len() <= 128 && !foreign.contains(&cell) {
-            foreign.push(cell);
-        }
-    }
+    let has_one_foreign = || cells.iter().filter(|cell| !cell.is_plain()).all_equal();
     let plain = cells.iter().filter(|cell| cell.is_plain()).count();
-    if plain * 3 >= cells.len() * 2 || (plain > 0 && foreign.len() == 1) {
+    if plain * 3 >= cells.len() * 2 || (plain > 0 && has_one_foreign()) {
         return true;
     }
     // Large puzzles use letters: from the start of the alphabet, in one case, and once in each row.
@@ -95,11 +92,9 @@ fn long_word(word: &str) -> Option<Vec<Cell>> {
     let is_rule =
         word.contains(['-', '*', '_', '#', '+']) && digits < if fills_puzzle(word.len()) { 1 } else { 5 };
     // Some programs mark the ends of rows, and the digits that a player has placed.
-    let cells = characters(&if fills_puzzle(word.len()) && !word.contains('+') {
-        word.into()
-    } else {
-        word.replace("\\n", "").replace(['/', '+'], "")
-    });
+    let is_unmarked = fills_puzzle(word.len()) && !word.contains('+');
+    let cells =
+        characters(&if is_unmarked { word.into() } else { word.replace("\\n", "").replace(['/', '+'], "") });
     let is_meant = match cells.len() {
         81 if !word.contains('/') => digits > 0 || are_cells(&cells),
         36 => cells.iter().filter(|cell| cell.clue() > Some(6)).count() <= 8 && are_cells(&cells),
@@ -198,10 +193,8 @@ fn by_fields(fields: &[Cow<str>]) -> Option<Vec<Cell>> {
 
 /// Reads cells that are run together or set apart by spaces and bars, and tells whether text stands beside them.
 fn spaced(text: &str) -> Option<(Vec<Cell>, bool)> {
-    let all: Vec<&str> = words(text)
-        .flat_map(|word| word.split(['!', '/']))
-        .filter(|word| !matches!(*word, "" | "+"))
-        .collect();
+    let parts = words(text).flat_map(|word| word.split(['!', '/']));
+    let all = Vec::from_iter(parts.filter(|word| !matches!(*word, "" | "+")));
     let whole = by_words(&all);
     let is_text = |word: &&str| {
         word.chars().filter(|c| c.is_alphabetic()).count() > 1
@@ -225,8 +218,8 @@ fn spaced(text: &str) -> Option<(Vec<Cell>, bool)> {
 
 /// A cell for each word, or for each character of all the words, or of the one that is a row by itself.
 fn by_words(words: &[&str]) -> Vec<Cell> {
-    let (each, together): (Vec<_>, _) =
-        (words.iter().map(|word| Cell::from_word(word)).collect(), characters(&words.concat()));
+    let each = Vec::from_iter(words.iter().map(|word| Cell::from_word(word)));
+    let together = characters(&words.concat());
     let are_even = words.iter().all(|word| word.len() == words[0].len());
     let may_be_box = |word: &&str| word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_digit());
     let single = words.iter().filter(|word| word.chars().count() == 1).count();
@@ -241,10 +234,8 @@ fn by_words(words: &[&str]) -> Vec<Cell> {
     {
         return each;
     }
-    let rows = words
-        .iter()
-        .map(|word| characters(word))
-        .filter(|cells| cells.len() >= 9 && is_exact(cells.len()) && are_cells(cells));
+    let is_row = |cells: &Vec<Cell>| cells.len() >= 9 && is_exact(cells.len()) && are_cells(cells);
+    let rows = words.iter().map(|word| characters(word)).filter(is_row);
     match &among_columns(rows.collect())[..] {
         [only] => only.clone(),
         _ => together,

@@ -37,24 +37,18 @@ impl Block {
             return Ok(Self(first.chunks(side).map(|row| (line, row.to_vec())).collect()));
         }
         if !SIZES.contains(&size) {
-            return Err(ReadError::new(
-                *line,
-                format!("found {size} cells, but a row has 4, 6, 9, 16 or 25"),
-            ));
+            let reason = format!("found {size} cells, but a row has 4, 6, 9, 16 or 25");
+            return Err(ReadError::new(*line, reason));
         }
         let rows =
             Vec::from_iter(lines.drain(..size.min(lines.len())).map(|(line, words)| (line, symbols(&words))));
         if let Some(((line, symbols), row)) = rows.iter().zip(1..).find(|(row, _)| row.1.len() != size) {
-            return Err(ReadError::new(
-                *line,
-                format!("row {row} has {} cells, but row 1 has {size}", symbols.len()),
-            ));
+            let reason = format!("row {row} has {} cells, but row 1 has {size}", symbols.len());
+            return Err(ReadError::new(*line, reason));
         }
         if rows.len() < size {
-            return Err(ReadError::new(
-                heading,
-                format!("this grid has {} rows, but needs {size}", rows.len()),
-            ));
+            let reason = format!("this grid has {} rows, but needs {size}", rows.len());
+            return Err(ReadError::new(heading, reason));
         }
         Ok(Self(rows))
     }

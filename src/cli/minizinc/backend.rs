@@ -61,19 +61,17 @@ pub fn fzn_main() -> ExitCode {
     let time_limit = (arguments.time_limit > 0).then(|| Duration::from_millis(arguments.time_limit));
     let console = Console::open(time_limit, 0);
     console.set_last_words(|| UNKNOWN.into());
-    arguments
-        .solve(&console)
-        .and_then(|()| console.flush())
-        .map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let result = arguments.solve(&console).and_then(|()| console.flush());
+    result.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 impl Arguments {
     fn solve(&self, console: &Console) -> Result<(), Failure> {
-        let limit = self.limit.filter(|&limit| limit > 0).unwrap_or(if self.all || self.limit.is_some() {
-            usize::MAX
-        } else {
-            1
-        });
+        let limit = match self.limit {
+            Some(0) => usize::MAX,
+            None if self.all => usize::MAX,
+            limit => limit.unwrap_or(1),
+        };
         let read = Program::read(open(&self.file)?, if limit > 1 { Purpose::Distinct } else { Purpose::One });
         let Program { model, outputs } =
             read.map_err(|error| Failure::input(format_args!("{}: {error}", self.file.display())))?;

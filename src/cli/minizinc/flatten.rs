@@ -45,11 +45,9 @@ pub(super) fn flatten(
     let scratch = tempfile::tempdir().map_err(Failure::other)?;
     let [fzn, ozn, interface, types] =
         ["fzn", "ozn", "interface", "types"].map(|file| scratch.path().join(file));
-    let solver = backend_path()
-        .and_then(|backend| {
-            write_solver(SOLVER_ID, scratch.path(), &backend, session.flags.long_count.is_wanted())
-        })
-        .map_err(Failure::other)?;
+    let backend = backend_path().map_err(Failure::other)?;
+    let is_stored = session.flags.long_count.is_wanted();
+    let solver = write_solver(SOLVER_ID, scratch.path(), &backend, is_stored).map_err(Failure::other)?;
     let minizinc = || {
         let mut command = Command::new("minizinc");
         command.arg("--solver").arg(&solver).args(sources).stdin(Stdio::null());

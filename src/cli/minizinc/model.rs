@@ -46,7 +46,7 @@ impl Arguments {
         }
         sources.extend(self.assignments.iter().flat_map(|assignment| ["-D".into(), assignment.into()]));
         let (flatzinc, ozn) = flatten(&runner.session, &self.file, &sources)?;
-        Program::read_compiled(&flatzinc, purpose, &ozn)
+        Program::read_with(&flatzinc[..], purpose, |outputs| ozn.translate(outputs))
             .map_err(|error| Failure::input(format_args!("the FlatZinc of {name}: {error}")))
     }
 }
@@ -55,12 +55,11 @@ impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let Program { model, outputs } = self.read(runner)?;
         let for_text = Arc::new(outputs);
-        let (for_line, for_json) = (Arc::clone(&for_text), Arc::clone(&for_text));
-        let problem = Problem::new(model).text(move |solution| for_text.to_text(solution));
-        runner.solve(
-            problem
-                .line(move |solution| for_line.to_line(solution))
-                .json(move |solution| for_json.to_json(solution)),
-        )
+        let [for_line, for_json] = [(); 2].map(|()| Arc::clone(&for_text));
+        let problem = Problem::new(model)
+            .text(move |solution| for_text.to_text(solution))
+            .line(move |solution| for_line.to_line(solution))
+            .json(move |solution| for_json.to_json(solution));
+        runner.solve(problem)
     }
 }

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use crate::cli::failure::Failure;
 use crate::cli::terminal::say;
-use crate::cli::tool::Tool;
 
 const LIBRARY: &str = include_str!("library.mzn");
 const ADDITIONS: &str = include_str!("additions.mzn");
@@ -28,9 +27,8 @@ pub(super) fn backend_path() -> io::Result<PathBuf> {
 pub(super) fn write_solver(id: &str, folder: &Path, backend: &Path, is_stored: bool) -> io::Result<PathBuf> {
     let library = folder.join("ferz-library");
     fs::create_dir_all(&library)?;
-    let parts = [LIBRARY, if is_stored { "" } else { ADDITIONS }]
-        .into_iter()
-        .flat_map(|text| text.split("\n%%% ").skip(1));
+    let additions = if is_stored { "" } else { ADDITIONS };
+    let parts = [LIBRARY, additions].into_iter().flat_map(|text| text.split("\n%%% ").skip(1));
     for (name, text) in parts.filter_map(|part| part.split_once('\n')) {
         fs::write(library.join(name.trim()), text)?;
     }
@@ -50,22 +48,19 @@ pub(super) fn write_solver(id: &str, folder: &Path, backend: &Path, is_stored: b
     Ok(folder.join("ferz.msc"))
 }
 
-impl Tool for Register {
-    fn run(self) -> Result<(), Failure> {
+impl Register {
+    pub fn run(self) -> Result<(), Failure> {
         let usual = || match cfg!(windows) {
             true => Some(Path::new(&std::env::var_os("APPDATA")?).join("MiniZinc/solvers")),
             false => Some(std::env::home_dir()?.join(".minizinc/solvers")),
         };
-        let folder = self
-            .dir
-            .or_else(usual)
-            .ok_or_else(|| Failure::input("there is no home folder; name one with --dir"))?;
+        let Some(folder) = self.dir.or_else(usual) else {
+            return Err(Failure::input("there is no home folder; name one with --dir"));
+        };
         let backend = backend_path().map_err(Failure::other)?;
         if !backend.is_file() {
-            return Err(Failure::other(format_args!(
-                "{} is missing; `cargo install` and `cargo build` make it",
-                backend.display()
-            )));
+            let advice = "`cargo install` and `cargo build` make it";
+            return Err(Failure::other(format_args!("{} is missing; {advice}", backend.display())));
         }
         let written = write_solver("org.ferz.ferz", &folder, &backend, false)
             .map_err(|error| Failure::other(format_args!("cannot write in {}: {error}", folder.display())))?;

@@ -65,7 +65,7 @@ impl OutputModel {
 
     /// Puts the author's variables in the place of FlatZinc's, single ones before arrays as FlatZinc has them.
     /// An output that none of them accounts for stays, under its own name.
-    pub(super) fn translate(&self, outputs: &mut Outputs) {
+    pub fn translate(&self, outputs: &mut Outputs) {
         let flat = std::mem::take(&mut outputs.named);
         let mut resolver = Resolver {
             declarations: &syntax::declarations(&self.ozn),
@@ -158,10 +158,7 @@ impl<'a> Resolver<'a> {
 
     /// The term that is 0 exactly when `node` is.
     fn condition(&mut self, node: &Node, depth: usize) -> Option<usize> {
-        match self.form(node, &Type::default(), depth)? {
-            Form::Number(term, _) | Form::Truth(term) => Some(term),
-            _ => None,
-        }
+        term_of(self.form(node, &Type::default(), depth)?)
     }
 
     fn form(&mut self, node: &Node, kind: &Type, depth: usize) -> Option<Form> {
@@ -206,10 +203,7 @@ impl<'a> Resolver<'a> {
             ("int_ne", [value, Node::Number(0)]) => Form::Truth(self.condition(value, depth)?),
             ("reverse_map_ab2si", [flags]) => {
                 let Form::Array(flags) = self.form(flags, &Type::default(), depth)? else { return None };
-                let member = |(value, flag)| match flag {
-                    Form::Number(term, _) | Form::Truth(term) => Some((value, term)),
-                    _ => None,
-                };
+                let member = |(value, flag)| Some((value, term_of(flag)?));
                 let members = (flags.ranges[0].0..).zip(flags.entries).map(member);
                 Form::Set(members.collect::<Option<_>>()?, self.labels(kind))
             }
@@ -223,6 +217,10 @@ impl<'a> Resolver<'a> {
             _ => return None,
         })
     }
+}
+
+fn term_of(form: Form) -> Option<usize> {
+    if let Form::Number(term, _) | Form::Truth(term) = form { Some(term) } else { None }
 }
 
 fn labelled(mut form: Form, labels: &Labels) -> Form {
