@@ -39,10 +39,8 @@ impl Aliases {
     /// Keeps a view within `domain`.
     pub fn restrict(&mut self, view: IntVar, domain: &Domain) {
         let root = self.root(view);
-        let shifted = Domain::from_ranges(
-            domain.ranges().iter().map(|&(low, high)| (root.unshift(low), root.unshift(high))),
-        );
-        self.domains[root.index()] = self.domains[root.index()].intersection(&shifted);
+        let ranges = domain.ranges().iter().map(|&(low, high)| (root.unshift(low), root.unshift(high)));
+        self.domains[root.index()] = self.domains[root.index()].intersection(&Domain::from_ranges(ranges));
     }
 
     /// Takes in a constraint, if all it says is that one variable is another plus a constant.

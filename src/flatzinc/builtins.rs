@@ -14,11 +14,10 @@ pub(super) fn constraint(
     model: &Model,
 ) -> Result<Constraint, String> {
     let name = std::str::from_utf8(name).unwrap_or_default();
-    let build = |name, arguments: &[Value]| side_condition(name, arguments, model);
-    let mut constraint = match (name.strip_suffix("_reif"), name.strip_suffix("_imp"), arguments.split_last())
-    {
-        (Some(base), _, Some((flag, rest))) => reify(truth(flag)?, build(base, rest)?),
-        (_, Some(base), Some((flag, rest))) => truth(flag)?.implies(build(base, rest)?),
+    let reified = (name.strip_suffix("_reif"), name.strip_suffix("_imp"));
+    let mut constraint = match (reified, arguments) {
+        ((Some(base), _), [rest @ .., flag]) => reify(truth(flag)?, side_condition(base, rest, model)?),
+        ((_, Some(base)), [rest @ .., flag]) => truth(flag)?.implies(side_condition(base, rest, model)?),
         _ => condition(name, arguments, model)?,
     };
     for annotation in annotations.iter().filter_map(Value::call) {
@@ -141,11 +140,9 @@ fn relation(name: &str, arguments: &[Value], model: &Model) -> Result<Constraint
         ("bool_and", [a, b]) => truth(a)?.and(truth(b)?),
         ("bool_or", [a, b]) => truth(a)?.or(truth(b)?),
         ("bool_xor" | "bool_not", [a, b]) => a.term()?.ne(b.term()?),
-        ("array_bool_and" | "array_bool_or" | "array_bool_xor", [rest @ .., flag]) if rest.len() == 1 => {
-            reify(truth(flag)?, relation(name, rest, model)?)
-        }
-        ("bool_and" | "bool_or" | "bool_xor", [rest @ .., flag]) if rest.len() == 2 => {
-            reify(truth(flag)?, relation(name, rest, model)?)
+        ("array_bool_and" | "array_bool_or" | "array_bool_xor", [_, flag])
+        | ("bool_and" | "bool_or" | "bool_xor", [_, _, flag]) => {
+            reify(truth(flag)?, relation(name, &arguments[..arguments.len() - 1], model)?)
         }
         _ => {
             let kind = name.strip_prefix("int_").or(name.strip_prefix("bool_")).unwrap_or_default();

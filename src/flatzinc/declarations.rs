@@ -6,7 +6,7 @@ use super::output::Outputs;
 use super::parser::{Symbols, Value};
 use super::{Program, Purpose, builtins, search};
 use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::model::{Expr, Labels, MAX_VARIABLES, Model};
+use crate::model::{Constraint, Expr, Labels, MAX_VARIABLES, Model};
 
 /// What the first pass gathers. Its variables are numbered as the file declares them.
 #[derive(Default)]
@@ -93,20 +93,11 @@ impl<'a> Declarations<'a> {
             Token::Integer(_) | Token::Mark(b'{') => {
                 Some(lexer.value(&self.symbols)?.set().or_else(|cause| lexer.fault(cause))?)
             }
-            _ => {
-                return lexer.unexpected(if is_variable {
-                    "a type"
-                } else {
-                    "a declaration, a constraint or a solve item"
-                });
-            }
+            _ if is_variable => return lexer.unexpected("a type"),
+            _ => return lexer.unexpected("a declaration, a constraint or a solve item"),
         };
-        if is_variable
-            && domain
-                .as_ref()
-                .and_then(Domain::bounds)
-                .is_some_and(|(min, max)| min < -MAX_VALUE || max > MAX_VALUE)
-        {
+        let bounds = domain.as_ref().and_then(Domain::bounds);
+        if is_variable && bounds.is_some_and(|(min, max)| min < -MAX_VALUE || max > MAX_VALUE) {
             return lexer.fault(format!("a variable's values must lie within ±{MAX_VALUE}"));
         }
         Ok(Type { is_variable, is_boolean, domain })
@@ -203,10 +194,10 @@ impl<'a> Declarations<'a> {
     /// Returns the variables that are the search's to decide.
     fn declare_roots(&mut self, model: &mut Model) -> Vec<IntVar> {
         let names = self.outputs.names(self.variables.len(), &mut self.aliases);
-        let (mut views, mut decisions) = (Vec::<IntVar>::with_capacity(self.variables.len()), Vec::new());
-        for (index, ((name, is_decision), output_name)) in
-            std::mem::take(&mut self.variables).into_iter().zip(names).enumerate()
-        {
+        let variables = std::mem::take(&mut self.variables);
+        let mut views = Vec::<IntVar>::with_capacity(variables.len());
+        let mut decisions = Vec::new();
+        for (index, ((name, is_decision), output_name)) in variables.into_iter().zip(names).enumerate() {
             let root = self.aliases.root(IntVar::at(index));
             views.push(match views.get(root.index()) {
                 Some(&earlier) => earlier + root.offset,
@@ -251,21 +242,15 @@ impl<'a> Declarations<'a> {
         let mut model = Model::new();
         let mut decisions = self.declare_roots(&mut model);
         if self.contradicted {
-            model
-                .require(crate::Constraint::from(false).named("a constant lies outside its declared domain"));
+            model.require(Constraint::from(false).named("a constant lies outside its declared domain"));
         }
         for offset in std::mem::take(&mut self.constraints) {
             let mut lexer = Lexer::at(self.text, offset)?;
             let (name, arguments) = (lexer.word("a constraint's name")?, lexer.arguments(&self.symbols)?);
             let annotations = lexer.annotations(&self.symbols)?;
             lexer.expect(Token::Mark(b';'))?;
-            let constraint = builtins::constraint(name, &arguments, &annotations, &model);
-            model.require(
-                constraint.map_err(|cause| Fault {
-                    offset,
-                    cause: format!("constraint {}: {cause}", quoted(name)),
-                })?,
-            );
+            let locate = |cause| Fault { offset, cause: format!("constraint {}: {cause}", quoted(name)) };
+            model.require(builtins::constraint(name, &arguments, &annotations, &model).map_err(locate)?);
         }
         let solve = self
             .solve

@@ -40,11 +40,9 @@ fn automaton(symbols: &Value, next: &Value, start: &Value, accepting: &Value) ->
 }
 
 pub(super) fn global(name: &str, arguments: &[Value], model: &Model) -> Result<Constraint, String> {
-    let positions = |list: &Value, first: &Value| {
+    let positions = |list: &Value, first: &Value| -> Result<Vec<Expr>, String> {
         let first = first.number()?;
-        Ok::<Vec<_>, String>(
-            list.terms()?.iter().map(|position| counted_from(position, first, model)).collect(),
-        )
+        Ok(list.terms()?.iter().map(|position| counted_from(position, first, model)).collect())
     };
     Ok(match (name.strip_prefix("fzn_").unwrap_or(name), arguments) {
         ("all_different_int", [terms]) => all_different(terms.terms()?.iter()),

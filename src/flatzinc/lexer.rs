@@ -130,9 +130,9 @@ impl<'a> Lexer<'a> {
             [b'"', inside @ ..] => {
                 let mut escaped = false;
                 let closes = |&byte: &u8| {
-                    let was_escaped = std::mem::replace(&mut escaped, false);
-                    escaped = byte == b'\\' && !was_escaped;
-                    byte == b'"' && !was_escaped
+                    let is_end = byte == b'"' && !escaped;
+                    escaped = byte == b'\\' && !escaped;
+                    is_end
                 };
                 let Some(length) = inside.iter().position(closes) else {
                     return self.fault("a string is not closed");
@@ -154,22 +154,18 @@ impl<'a> Lexer<'a> {
         };
         let end = first + run(&rest[first..], |byte| char::from(byte).is_digit(radix));
         if let [b'.', b'0'..=b'9', ..] | [b'e' | b'E', b'0'..=b'9' | b'+' | b'-', ..] = rest[end..] {
-            let tail = &rest[end + 2..];
-            return Ok((
-                Token::Float,
-                end + 2 + run(tail, |byte| matches!(byte, b'0'..=b'9' | b'e' | b'E' | b'+' | b'-')),
-            ));
+            let tail = run(&rest[end + 2..], |byte| matches!(byte, b'0'..=b'9' | b'e' | b'E' | b'+' | b'-'));
+            return Ok((Token::Float, end + 2 + tail));
         }
         let direction = if rest[0] == b'-' { -1 } else { 1 };
         let value = rest[first..end].iter().try_fold(0i64, |value, &digit| {
-            value
-                .checked_mul(radix.into())?
-                .checked_add(direction * i64::from(char::from(digit).to_digit(radix)?))
+            let digit = i64::from(char::from(digit).to_digit(radix)?);
+            value.checked_mul(radix.into())?.checked_add(direction * digit)
         });
-        value.map_or_else(
-            || self.fault(format!("the number {} does not fit 64 bits", quoted(&rest[..end]))),
-            |value| Ok((Token::Integer(value), end)),
-        )
+        match value {
+            Some(value) => Ok((Token::Integer(value), end)),
+            None => self.fault(format!("the number {} does not fit 64 bits", quoted(&rest[..end]))),
+        }
     }
 }
 

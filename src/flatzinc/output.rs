@@ -1,8 +1,10 @@
 //! Prints solutions: as the FlatZinc interface asks, and as a line or JSON.
 
 use std::fmt::Write;
+use std::slice;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde_json::Value as Json;
 
 use super::aliases::Aliases;
@@ -60,16 +62,20 @@ impl Array {
         let mut indices = Vec::new();
         for &(low, high) in self.ranges.iter().rev() {
             let size = (high - low + 1) as usize;
-            indices.push((low + (entry % size) as i64).to_string());
+            indices.push(low + (entry % size) as i64);
             entry /= size;
         }
-        indices.reverse();
-        indices.join(",")
+        indices.iter().rev().join(",")
     }
 }
 
 fn label(value: i64, labels: &Labels) -> Option<&str> {
     labels.as_ref()?.get(usize::try_from(value).ok()?.checked_sub(1)?).map(String::as_str)
+}
+
+/// The members that a set has.
+fn present(members: &[(i64, usize)], value_of: &impl Fn(usize) -> i64) -> impl Iterator<Item = i64> {
+    members.iter().filter(|member| value_of(member.1) != 0).map(|member| member.0)
 }
 
 fn write_number(value: i64, labels: &Labels, text: &mut String) {
@@ -123,10 +129,9 @@ impl Form {
             Self::Truth(term) => text.push_str(if value_of(*term) != 0 { "true" } else { "false" }),
             Self::Set(members, labels) => {
                 text.push('{');
-                for (position, member) in members.iter().filter(|member| value_of(member.1) != 0).enumerate()
-                {
+                for (position, member) in present(members, value_of).enumerate() {
                     text.push_str(if position > 0 { "," } else { "" });
-                    write_number(member.0, labels, text);
+                    write_number(member, labels, text);
                 }
                 text.push('}');
             }
@@ -163,11 +168,9 @@ impl Form {
         match self {
             Self::Number(term, labels) => number(value_of(*term), labels),
             Self::Truth(term) => (value_of(*term) != 0).into(),
-            Self::Set(members, labels) => members
-                .iter()
-                .filter(|member| value_of(member.1) != 0)
-                .map(|member| number(member.0, labels))
-                .collect(),
+            Self::Set(members, labels) => {
+                present(members, value_of).map(|member| number(member, labels)).collect()
+            }
             Self::Optional(occurs, _) if value_of(*occurs) == 0 => Json::Null,
             Self::Optional(_, form) => form.to_json(value_of),
             Self::Array(array) if array.entries.is_empty() => Json::Array(Vec::new()),
@@ -263,9 +266,8 @@ impl Outputs {
     pub fn to_line(&self, solution: &Solution) -> String {
         let mut line = String::new();
         for (_, form) in &self.named {
-            for entry in
-                if let Form::Array(array) = form { &array.entries } else { std::slice::from_ref(form) }
-            {
+            let entries = if let Form::Array(array) = form { &array.entries } else { slice::from_ref(form) };
+            for entry in entries {
                 entry.write(&self.values_in(solution), "", &mut line);
                 line.push(' ');
             }

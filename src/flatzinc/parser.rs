@@ -38,11 +38,8 @@ impl<'a> Value<'a> {
             Self::Term(_) => "a number",
             Self::Terms(_) => "an array",
             Self::List(items) => {
-                return items
-                    .iter()
-                    .find(|item| !matches!(item, Self::Term(_)))
-                    .unwrap_or(&items[0])
-                    .mismatch(wanted);
+                let odd = items.iter().find(|item| !matches!(item, Self::Term(_)));
+                return odd.unwrap_or(&items[0]).mismatch(wanted);
             }
             Self::Set(_) | Self::Range(..) => "a set",
             Self::Call(call) => return Err(format!("{} is not declared", quoted(call.0))),
@@ -57,11 +54,8 @@ impl<'a> Value<'a> {
     }
 
     pub fn terms(&self) -> Result<&Arc<[Expr]>, String> {
-        if let Self::Terms(terms) = self {
-            Ok(terms)
-        } else {
-            self.mismatch("an array of variables or numbers")
-        }
+        let Self::Terms(terms) = self else { return self.mismatch("an array of variables or numbers") };
+        Ok(terms)
     }
 
     pub fn number(&self) -> Result<i64, String> {
@@ -99,10 +93,7 @@ impl<'a> Lexer<'a> {
     pub fn arguments(&mut self, symbols: &Symbols<'a>) -> Result<Values<'a>, Fault> {
         self.expect(Token::Mark(b'('))?;
         let mut values = Values::new();
-        self.separated(b')', |lexer| {
-            values.push(lexer.value(symbols)?);
-            Ok(())
-        })?;
+        self.separated(b')', |lexer| lexer.value(symbols), |value| values.push(value))?;
         Ok(values)
     }
 
@@ -119,13 +110,15 @@ impl<'a> Lexer<'a> {
         Ok(values)
     }
 
-    fn separated(
+    /// Reads items between commas up to the closing bracket, and hands each to `keep`.
+    fn separated<T>(
         &mut self,
         close: u8,
-        mut item: impl FnMut(&mut Self) -> Result<(), Fault>,
+        item: impl Fn(&mut Self) -> Result<T, Fault>,
+        mut keep: impl FnMut(T),
     ) -> Result<(), Fault> {
         while !self.accept(Token::Mark(close))? {
-            item(self)?;
+            keep(item(self)?);
             if !self.accept(Token::Mark(b','))? && self.token != Token::Mark(close) {
                 return self.unexpected(format_args!("`,` or `{}`", char::from(close)));
             }
@@ -136,10 +129,7 @@ impl<'a> Lexer<'a> {
     fn call(&mut self, name: &'a [u8], symbols: &Symbols<'a>, depth: usize) -> Result<Value<'a>, Fault> {
         let mut arguments = Vec::new();
         if self.accept(Token::Mark(b'('))? {
-            self.separated(b')', |lexer| {
-                arguments.push(lexer.nested(symbols, depth + 1)?);
-                Ok(())
-            })?;
+            self.separated(b')', |lexer| lexer.nested(symbols, depth + 1), |value| arguments.push(value))?;
         }
         Ok(Value::Call(Arc::new((name, arguments))))
     }
@@ -148,13 +138,8 @@ impl<'a> Lexer<'a> {
         if depth > MAX_DEPTH {
             return self.fault(format!("brackets nest more than {MAX_DEPTH} deep"));
         }
-        if matches!(
-            self.token,
-            Token::Mark(b';' | b',' | b':' | b'=' | b'(' | b')' | b']' | b'}')
-                | Token::DoubleColon
-                | Token::Dots
-                | Token::End
-        ) {
+        let is_literal = matches!(self.token, Token::Integer(_) | Token::Float | Token::Text(_));
+        if !is_literal && !matches!(self.token, Token::Word(_) | Token::Mark(b'[' | b'{')) {
             return self.unexpected("a value");
         }
         let written = self.written();
@@ -176,10 +161,7 @@ impl<'a> Lexer<'a> {
             },
             Token::Mark(b'{') => {
                 let mut values = Vec::new();
-                self.separated(b'}', |lexer| {
-                    values.push(lexer.integer()?);
-                    Ok(())
-                })?;
+                self.separated(b'}', Self::integer, |value| values.push(value))?;
                 Value::Set(Arc::new(values.into()))
             }
             _ => self.array(symbols, depth)?,
@@ -200,18 +182,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn array(&mut self, symbols: &Symbols<'a>, depth: usize) -> Result<Value<'a>, Fault> {
-        let (mut terms, mut others) = (SmallVec::<[Expr; 8]>::new(), Vec::new());
-        self.separated(b']', |lexer| {
-            match lexer.nested(symbols, depth + 1)? {
-                Value::Term(term) if others.is_empty() => terms.push(term),
-                other => others.extend(terms.drain(..).map(Value::Term).chain([other])),
-            }
-            Ok(())
-        })?;
-        Ok(if others.is_empty() {
-            Value::Terms(terms.into_iter().collect())
-        } else {
-            Value::List(others.into())
-        })
+        let mut terms = SmallVec::<[Expr; 8]>::new();
+        let mut others = Vec::new();
+        let keep = |value| match value {
+            Value::Term(term) if others.is_empty() => terms.push(term),
+            other => others.extend(terms.drain(..).map(Value::Term).chain([other])),
+        };
+        self.separated(b']', |lexer| lexer.nested(symbols, depth + 1), keep)?;
+        Ok(if others.is_empty() { Value::Terms(Arc::from_iter(terms)) } else { Value::List(others.into()) })
     }
 }

@@ -9,11 +9,9 @@ use crate::{Restarts, ValueOrder, VariableOrder};
 pub(super) fn read<'a>(lexer: &mut Lexer<'a>, symbols: &Symbols<'a>, model: &mut Model) -> Result<(), Fault> {
     let offset = lexer.start;
     let at_item = |cause: String| Fault { offset, cause: format!("the solve item: {cause}") };
-    lexer
-        .annotations(symbols)?
-        .iter()
-        .try_for_each(|annotation| follow(annotation, model))
-        .map_err(at_item)?;
+    for annotation in lexer.annotations(symbols)? {
+        follow(&annotation, model).map_err(at_item)?;
+    }
     match lexer.token {
         Token::Word(b"satisfy") => _ = lexer.advance()?,
         Token::Word(word @ (b"minimize" | b"maximize")) => {
@@ -34,11 +32,8 @@ fn follow(annotation: &Value, model: &mut Model) -> Result<(), String> {
             steps.items().iter().try_for_each(|step| follow(step, model))?
         }
         (b"int_search" | b"bool_search", [variables, variable, value, ..]) => {
-            model.branch(
-                variables.terms()?.iter().filter_map(Expr::as_view),
-                variable_order(variable),
-                value_order(value),
-            );
+            let variables = variables.terms()?.iter().filter_map(Expr::as_view);
+            model.branch(variables, variable_order(variable), value_order(value));
         }
         (b"warm_start", [variables, values]) => {
             let (variables, values) = (variables.terms()?, values.terms()?);

@@ -20,10 +20,8 @@ pub(super) fn read(input: impl Read) -> Result<Vec<u8>, String> {
         return Err("this is not a text file: it holds a NUL byte".into());
     }
     if bytes.trim_ascii_start().starts_with(b"{") {
-        return Err(
-            "this is JSON, and Ferz reads FlatZinc as text; compile the model without --fzn-format json"
-                .into(),
-        );
+        let advice = "compile the model without --fzn-format json";
+        return Err(format!("this is JSON, and Ferz reads FlatZinc as text; {advice}"));
     }
     // The parser refuses such a head in its own words, so a huge file of another kind need not be loaded.
     if has_more && !opens_with_foreign_word(&bytes) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::network::Network;
+use super::network::{Network, Node};
 use super::svg::Svg;
 use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
 use crate::domain::IntVar;
@@ -97,10 +97,8 @@ impl Picture {
         let known = Knowledge { solution, clues: &clues, fixed: &|_| None };
         if let Some(network) = &self.network {
             network.check()?;
-            let values = network
-                .nodes
-                .iter()
-                .map(|node| node.term.as_ref().map_or(Ok(None), |term| known.value(term)));
+            let value = |node: &Node| node.term.as_ref().map_or(Ok(None), |term| known.value(term));
+            let values = network.nodes.iter().map(value);
             return Ok(Drawing(Scene::Network(Arc::clone(network), values.collect::<Result<_, _>>()?)));
         }
         Ok(Drawing(Scene::Board(self.draw_board(&known)?)))
@@ -117,10 +115,8 @@ impl Picture {
         let length =
             |range: &Range<i64>| (i128::from(range.end) - i128::from(range.start)).clamp(1, MAX_CELLS + 1);
         if length(&board.rows) * length(&board.columns) > MAX_CELLS {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                format!("a picture may span at most {MAX_CELLS} cells"),
-            ));
+            let reason = format!("a picture may span at most {MAX_CELLS} cells");
+            return Err(Error::new(ErrorKind::TooLarge, reason));
         }
         Ok(board)
     }
@@ -170,13 +166,8 @@ impl Board {
 
     /// The longest text in the middle of a cell, in characters.
     pub fn longest_text(&self) -> usize {
-        self.marks
-            .values()
-            .flatten()
-            .filter_map(Mark::text)
-            .map(|text| text.chars().count())
-            .max()
-            .unwrap_or(0)
+        let texts = self.marks.values().flatten().filter_map(Mark::text);
+        texts.map(|text| text.chars().count()).max().unwrap_or(0)
     }
 }
 

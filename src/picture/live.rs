@@ -1,13 +1,12 @@
 //! A picture that fills in as a search goes on: what is there from the start, and a shape for each part that comes to
 //! be known. The explorer's page only shows and hides those shapes.
 
-use std::fmt::Write;
-
+use itertools::{Itertools, izip};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::drawing::{Board, Knowledge, Point};
-use super::network::Network;
+use super::network::{Network, Node};
 use super::painter::{Layers, Painter, Rectangle};
 use super::places::{self, Place};
 use super::springs::close_up;
@@ -24,14 +23,14 @@ const LETTER: f64 = 8.0;
 const NODE_LETTERS: usize = 12;
 
 /// What the page draws before any variable has a value.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct View {
     area: Rectangle,
     layers: Layers,
     places: Vec<Place>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Shape {
     pub layers: Layers,
     /// What the view must grow to take in.
@@ -75,12 +74,8 @@ impl Element {
             Content::Line((row, column), _) => vec![row, column],
             Content::Mark(_) | Content::Label(_) => Vec::new(),
         };
-        [&self.spot.0, &self.spot.1]
-            .into_iter()
-            .chain(own)
-            .cloned()
-            .chain(self.condition.as_ref().map(Expr::from))
-            .collect()
+        let terms = [&self.spot.0, &self.spot.1].into_iter().chain(own).cloned();
+        terms.chain(self.condition.as_ref().map(Expr::from)).collect()
     }
 }
 
@@ -134,11 +129,9 @@ impl LivePicture {
 
     /// The parts that come to be known as the variables of `settled` are left with one value each.
     pub fn due(&self, settled: &[usize], fixed: &dyn Fn(usize) -> Option<i64>) -> Vec<usize> {
-        let mut due = Vec::from_iter(settled.iter().flat_map(|&variable| &self.watchers[variable]).copied());
-        due.sort_unstable();
-        due.dedup();
-        due.retain(|&part| self.scope(part).iter().all(|&variable| fixed(variable).is_some()));
-        due
+        let waiting = settled.iter().flat_map(|&variable| &self.watchers[variable]).copied();
+        let is_known = |&part: &usize| self.scope(part).iter().all(|&variable| fixed(variable).is_some());
+        waiting.sorted_unstable().dedup().filter(is_known).collect()
     }
 
     /// The parts that only a whole solution tells.
@@ -164,31 +157,23 @@ impl LivePicture {
             (Canvas::Board(base, longest_text), _) => (base, *longest_text),
             (Canvas::Network(outlines), Some(Mark::Tint(value))) => {
                 let colour = outline(outlines[index], &format!("fill='{}'", tint(value.saturating_sub(1))));
-                return Some(Shape {
-                    layers: [colour, String::new(), String::new()],
-                    area: None,
-                    slot: None,
-                    variable: None,
-                });
+                return Some(Shape { layers: [colour, String::new(), String::new()], ..Shape::default() });
             }
             (Canvas::Network(_), _) => return None,
         };
-        let (mut slot, mut is_text) = (None, false);
+        let mut slot = None;
         if let Some((cell, marks)) = drawn.marks.iter_mut().next() {
-            let beneath = base.marks.get(cell).map_or(&[][..], Vec::as_slice);
-            if marks[0].text().is_some() && beneath.iter().any(|mark| mark.text() == marks[0].text()) {
-                return None;
-            }
-            is_text = marks[0].text().is_some();
-            slot = is_text.then_some(*cell);
+            let beneath = base.marks.get(cell).into_iter().flatten();
             // Text on a dark cell is painted white, whichever of the two comes later.
-            let is_dark = marks[0].is_dark();
-            marks.extend(
-                beneath
-                    .iter()
-                    .filter(|mark| if is_text { mark.is_dark() } else { is_dark && mark.text().is_some() })
-                    .cloned(),
-            );
+            if let Some(text) = marks[0].text() {
+                if beneath.clone().any(|mark| mark.text() == Some(text)) {
+                    return None;
+                }
+                slot = Some(*cell);
+                marks.extend(beneath.filter(|mark| mark.is_dark()).cloned());
+            } else if marks[0].is_dark() {
+                marks.extend(beneath.filter(|mark| mark.text().is_some()).cloned());
+            }
         } else if drawn.lines.is_empty() {
             return None;
         }
@@ -196,10 +181,10 @@ impl LivePicture {
         let area = painter.span((drawn.rows.start, drawn.columns.start), (drawn.rows.end, drawn.columns.end));
         let [colours, lines, symbols] = painter.paint();
         Some(Shape {
-            layers: [if is_text { String::new() } else { colours }, lines, symbols],
+            layers: [if slot.is_some() { String::new() } else { colours }, lines, symbols],
             area: Some(area),
             slot,
-            variable: self.parts[index].scope.first().copied().filter(|_| self.parts[index].scope.len() == 1),
+            variable: self.scope(index).iter().copied().exactly_one().ok(),
         })
     }
 }
@@ -230,59 +215,39 @@ fn board_view(
 fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangle>) {
     let place_of = |term: &Option<Expr>| {
         let view = term.as_ref()?.as_view().filter(|view| view.offset == 0)?;
-        Some(Place::of_variable(Rectangle::default(), view.index(), variables))
+        Some(Place::of_variable(view.index(), variables))
     };
     let places = Vec::from_iter(network.nodes.iter().map(|node| place_of(&node.term)));
-    let size = |(node, place): (&super::network::Node, &Option<Place>)| {
+    let size = |(node, place): (&Node, &Option<Place>)| {
         let candidates = place.as_ref().map_or(&[][..], |place| &place.candidates);
-        let each = candidates
-            .iter()
-            .map(|candidate| candidate.2.chars().count() + 1)
-            .max()
-            .unwrap_or(10)
-            .min(NODE_LETTERS);
+        let widest = candidates.iter().map(|candidate| candidate.2.chars().count() + 1).max();
+        let each = widest.unwrap_or(10).min(NODE_LETTERS);
         let across = (NODE_LETTERS / each).clamp(1, candidates.len().max(1));
-        let letters = (across * each).max(node.name.chars().count().min(3 * NODE_LETTERS)).max(4);
-        let size = (
-            LETTER * letters as f64 + 10.0,
-            LINE * (1 + candidates.len().div_ceil(across).max(1)) as f64 + 4.0,
-        );
-        if node.term.is_some() { size } else { (10.0, 10.0) }
+        let letters = (across * each).max(node.name.chars().count().min(3 * NODE_LETTERS)).max(4) as f64;
+        let lines = (1 + candidates.len().div_ceil(across).max(1)) as f64;
+        if node.term.is_some() { (LETTER * letters + 10.0, LINE * lines + 4.0) } else { (10.0, 10.0) }
     };
     let sizes = Vec::from_iter(network.nodes.iter().zip(&places).map(size));
     let middles = close_up(network.places(), &sizes);
-    let mut view = View {
-        area: Rectangle::default(),
-        layers: [network.edges_between(&middles), String::new(), String::new()],
-        places: Vec::new(),
-    };
+    let mut view = View::default();
+    view.layers[0] = network.edges_between(&middles);
     let mut outlines = Vec::new();
-    for (((node, place), (width, height)), (x, y)) in network.nodes.iter().zip(places).zip(sizes).zip(middles)
-    {
+    for (node, place, (width, height), (x, y)) in izip!(&network.nodes, places, sizes, middles) {
         let area @ [left, top, ..] = [(x - width / 2.0).round(), (y - height / 2.0).round(), width, height];
         view.area =
             [0.0, 0.0, view.area[2].max(left + width + MARGIN), view.area[3].max(top + height + MARGIN)];
         if node.term.is_none() {
-            _ = writeln!(
-                view.layers[1],
-                "<rect x='{left}' y='{top}' width='{width}' height='{height}' fill='{INK}'/>"
-            );
+            view.layers[1] +=
+                &format!("<rect x='{left}' y='{top}' width='{width}' height='{height}' fill='{INK}'/>\n");
             continue;
         }
         view.layers[0] += &outline(area, "fill='white'");
         view.layers[1] += &outline(area, &format!("fill='none' stroke='{INK}'"));
         let name = String::from_iter(node.name.chars().take(3 * NODE_LETTERS));
-        write_text(
-            &mut view.layers[2],
-            (x, top + LINE / 2.0 + 2.0),
-            14.0,
-            &format!("fill='{INK}' font-weight='bold'"),
-            &name,
-        );
-        view.places.extend(place.map(|place| Place {
-            area: [left + 3.0, top + LINE + 1.0, width - 6.0, height - LINE - 4.0],
-            ..place
-        }));
+        let style = format!("fill='{INK}' font-weight='bold'");
+        write_text(&mut view.layers[2], (x, top + LINE / 2.0 + 2.0), 14.0, &style, &name);
+        let below_name = [left + 3.0, top + LINE + 1.0, width - 6.0, height - LINE - 4.0];
+        view.places.extend(place.map(|place| Place { area: below_name, ..place }));
         outlines.push(area);
     }
     (view, outlines)

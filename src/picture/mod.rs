@@ -112,7 +112,7 @@ impl fmt::Debug for Words {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 enum Content {
     Mark(Mark),
     Number(Expr),
@@ -122,7 +122,7 @@ enum Content {
 }
 
 /// One thing in a picture.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Element {
     spot: Spot,
     content: Content,
@@ -133,12 +133,6 @@ impl Element {
     /// Shows it only where `condition` holds.
     pub fn when(&mut self, condition: impl Into<Constraint>) {
         self.condition = Some(condition.into());
-    }
-}
-
-impl fmt::Debug for Element {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Element").field("spot", &self.spot).finish_non_exhaustive()
     }
 }
 

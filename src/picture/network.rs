@@ -66,13 +66,11 @@ impl Network {
             let reason = format!("a graph is drawn with at most {MAX_NODES} nodes and {MAX_EDGES} edges");
             return Err(Error::new(ErrorKind::TooLarge, reason));
         }
-        match self.edges.iter().find(|edge| edge.0.max(edge.1) >= self.nodes.len()) {
-            Some((a, b)) => Err(Error::new(
-                ErrorKind::Malformed,
-                format!("the picture's edge from {a} to {b} has no node at one end"),
-            )),
-            None => Ok(()),
+        if let Some((a, b)) = self.edges.iter().find(|edge| edge.0.max(edge.1) >= self.nodes.len()) {
+            let reason = format!("the picture's edge from {a} to {b} has no node at one end");
+            return Err(Error::new(ErrorKind::Malformed, reason));
         }
+        Ok(())
     }
 
     fn caption(&self, node: usize, value: Option<i64>) -> String {
@@ -91,18 +89,14 @@ impl Network {
             neighbours[a].extend(self.nodes[b].term.as_ref().map(|_| self.nodes[b].name.as_str()));
         }
         let line = |(node, neighbours): (usize, &Vec<&str>)| {
-            let colour = values[node]
-                .filter(|_| self.variables.is_none())
-                .map_or(String::new(), |value| format!(" (colour {value})"));
+            let mut line = self.caption(node, values[node]);
+            if self.is_coloured()
+                && let Some(value) = values[node]
+            {
+                line += &format!(" (colour {value})");
+            }
             let dash = if neighbours.is_empty() { "" } else { " ── " };
-            format!(
-                "{}\n",
-                Printable(&format!(
-                    "{}{colour}{dash}{}",
-                    self.caption(node, values[node]),
-                    neighbours.join(", ")
-                ))
-            )
+            format!("{}\n", Printable(&(line + dash + &neighbours.join(", "))))
         };
         neighbours.iter().enumerate().map(line).collect()
     }
@@ -132,13 +126,9 @@ impl Network {
             None => 0.0,
         };
         let widest = (0..self.nodes.len()).map(width).fold(HEIGHT, f64::max);
-        let place = |&(x, y): &(f64, f64)| {
-            (
-                MARGIN + widest / 2.0 + x * (widest + 14.0),
-                MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest),
-            )
-        };
-        let places = Vec::from_iter(self.places().iter().map(place));
+        let across = |x: f64| MARGIN + widest / 2.0 + x * (widest + 14.0);
+        let down = |y: f64| MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest);
+        let places = Vec::from_iter(self.places().iter().map(|&(x, y)| (across(x), down(y))));
         let mut out = self.edges_between(&places);
         for (node, &(x, y)) in places.iter().enumerate() {
             let (width, height, radius, fill) = match (&self.nodes[node].term, values[node]) {
@@ -157,9 +147,8 @@ impl Network {
                 write_text(&mut out, (x, y), 13.0, &format!("fill='{INK}'"), &captions[node]);
             }
         }
-        let (right, bottom) = places
-            .iter()
-            .fold((0.0, 0.0), |most: (f64, f64), place| (most.0.max(place.0), most.1.max(place.1)));
+        let right = places.iter().map(|place| place.0).fold(0.0, f64::max);
+        let bottom = places.iter().map(|place| place.1).fold(0.0, f64::max);
         document((right + widest / 2.0 + MARGIN, bottom + HEIGHT / 2.0 + MARGIN), &out)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use itertools::iproduct;
+
 use super::drawing::{Board, Point};
 use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
 use super::{Mark, Ruling, Stroke};
@@ -91,16 +93,14 @@ impl<'a> Painter<'a> {
 
     fn path(&mut self, data: &str, colour: &str, width: f64, style: &str) {
         if !data.is_empty() {
-            _ = writeln!(
-                self.out,
-                "<path d='{data}' fill='none' stroke='{colour}' stroke-width='{width}' {style}/>"
-            );
+            self.out +=
+                &format!("<path d='{data}' fill='none' stroke='{colour}' stroke-width='{width}' {style}/>\n");
         }
     }
 
     fn rectangle(&mut self, corner: Point, (height, width): Point, style: &str) {
-        let ((x, y), width, height) =
-            (self.at(corner, (0.0, 0.0)), width as f64 * self.width, height as f64 * self.height);
+        let (x, y) = self.at(corner, (0.0, 0.0));
+        let (width, height) = (width as f64 * self.width, height as f64 * self.height);
         _ = writeln!(self.out, "<rect x='{x}' y='{y}' width='{width}' height='{height}' {style}/>");
     }
 
@@ -134,7 +134,7 @@ impl<'a> Painter<'a> {
         match self.board.ruling {
             Ruling::None => return,
             Ruling::Dots => {
-                let corners = (0..=height).flat_map(|row| (0..=width).map(move |column| (row, column)));
+                let corners = iproduct!(0..=height, 0..=width);
                 let dots: String = corners.map(|corner| self.segment(corner, corner, (0.0, 0.0))).collect();
                 return self.path(&dots, INK, 5.0, "stroke-linecap='round'");
             }
@@ -160,9 +160,7 @@ impl<'a> Painter<'a> {
 
     fn cage(&mut self, cells: &[Point]) {
         let mut data = String::new();
-        for (&cell, out) in
-            cells.iter().flat_map(|cell| [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|out| (cell, out)))
-        {
+        for (&cell, out) in iproduct!(cells, [(-1, 0), (1, 0), (0, -1), (0, 1)]) {
             let has = |(down, right): Point| cells.contains(&(cell.0 + down, cell.1 + right));
             // A side stops short at an outer corner, and runs on at an inner one.
             let end = |along: Point| {
@@ -236,15 +234,12 @@ impl<'a> Painter<'a> {
             Mark::Star => {
                 let (x, y) = self.at(cell, (0.54, 0.5));
                 let tip = |tip: u8| {
-                    let (angle, radius) =
-                        (f64::from(tip) * std::f64::consts::PI / 5.0, [15.0, 6.0][usize::from(tip % 2)]);
+                    let angle = f64::from(tip) * std::f64::consts::PI / 5.0;
+                    let radius = if tip.is_multiple_of(2) { 15.0 } else { 6.0 };
                     format!("{:.1},{:.1} ", x + radius * angle.sin(), y - radius * angle.cos())
                 };
-                _ = writeln!(
-                    self.out,
-                    "<polygon points='{}' fill='{ANSWER}'/>",
-                    (0..10).map(tip).collect::<String>()
-                );
+                let points: String = (0..10).map(tip).collect();
+                _ = writeln!(self.out, "<polygon points='{points}' fill='{ANSWER}'/>");
             }
             Mark::Queen => self.text(cell, (0.5, 0.5), 34.0, &format!("fill='{INK}'"), "♛"),
             Mark::Wall | Mark::Shade | Mark::Tint(_) | Mark::Bulb => {}

@@ -37,13 +37,13 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    /// The place of a graph's node.
-    pub fn of_variable(area: Rectangle, variable: usize, variables: &Variables) -> Self {
-        let (domain, variable_word) = (variables.domain(variable), |value| variables.word(variable, value));
+    /// The place of a graph's node, with no area yet.
+    pub fn of_variable(variable: usize, variables: &Variables) -> Self {
+        let domain = variables.domain(variable);
         let summarises = domain.size() > MAX_CANDIDATES as u64;
-        let listed = domain.values().take_while(|_| !summarises);
-        let candidates = listed.map(|value| (variable, value, variable_word(value))).collect();
-        Self { area, candidates, variable: Some(variable), summarises, shows_value: true, is_occupied: false }
+        let candidate = |value| (variable, value, variables.word(variable, value));
+        let candidates = if summarises { Vec::new() } else { domain.values().map(candidate).collect() };
+        Self { candidates, variable: Some(variable), summarises, shows_value: true, ..Self::default() }
     }
 
     fn add(&mut self, variable: usize, value: i64, text: &str) {
@@ -65,9 +65,7 @@ pub(super) fn of_board(
     variables: &Variables,
 ) -> Vec<Place> {
     let (mut places, mut tried) = (BTreeMap::<(Point, Option<(bool, Point)>), Place>::new(), 0);
-    let has_text = |cell: &Point| {
-        base.marks.get(cell).is_some_and(|marks| marks.iter().any(|mark| mark.text().is_some()))
-    };
+    let marks_of = |cell: &Point| base.marks.get(cell).into_iter().flatten();
     for Part { element, scope } in parts {
         let &[variable] = &scope[..] else { continue };
         let (domain, home) = (variables.domain(variable), known.point(&element.spot).ok().flatten());
@@ -77,7 +75,7 @@ pub(super) fn of_board(
             let place = places.entry((cell, None)).or_default();
             (place.variable, place.summarises) =
                 (Some(variable), is_number && domain.size() > MAX_CANDIDATES as u64);
-            if is_spoke || place.summarises || has_text(&cell) {
+            if is_spoke || place.summarises || marks_of(&cell).any(|mark| mark.text().is_some()) {
                 continue;
             }
         }
@@ -97,11 +95,11 @@ pub(super) fn of_board(
                 let text = marks.iter().find_map(Mark::text).unwrap_or("");
                 places.entry((*cell, None)).or_default().add(variable, value, text);
             }
-            for &(stroke, from, to) in drawn.lines.iter().filter(|_| home.is_some()) {
-                places
-                    .entry((from, Some((stroke.joins_corners(), to))))
-                    .or_default()
-                    .add(variable, value, "");
+            if home.is_some()
+                && let [(stroke, from, to)] = drawn.lines[..]
+            {
+                let line = Some((stroke.joins_corners(), to));
+                places.entry((from, line)).or_default().add(variable, value, "");
             }
         }
     }
@@ -116,11 +114,7 @@ pub(super) fn of_board(
             [(a.0 + b.0 - LINE_PLACE) / 2.0, (a.1 + b.1 - LINE_PLACE) / 2.0, LINE_PLACE, LINE_PLACE]
         });
         let fills = |mark: &Mark| mark.is_dark() || mark.text().is_some();
-        Place {
-            area,
-            is_occupied: line.is_none() && base.marks.get(&from).is_some_and(|marks| marks.iter().any(fills)),
-            ..place
-        }
+        Place { area, is_occupied: line.is_none() && marks_of(&from).any(fills), ..place }
     });
     located.collect()
 }

@@ -79,10 +79,10 @@ pub(crate) fn sheet(documents: &[Svg]) -> String {
 
 /// Text whose middle is at a point.
 pub(super) fn write_text(out: &mut String, (x, y): (f64, f64), size: f64, style: &str, text: &str) {
+    let baseline = y + 0.35 * size;
     _ = writeln!(
         out,
-        "<text x='{x:.1}' y='{:.1}' font-size='{size:.1}' {style}>{}</text>",
-        y + 0.35 * size,
+        "<text x='{x:.1}' y='{baseline:.1}' font-size='{size:.1}' {style}>{}</text>",
         Escaped(text)
     );
 }

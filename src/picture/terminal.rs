@@ -52,10 +52,8 @@ impl Board {
 
 impl Canvas<'_> {
     fn corner(&self, (row, column): Point) -> (usize, usize) {
-        (
-            2 * (row - self.board.rows.start) as usize,
-            (self.inner + 1) * (column - self.board.columns.start) as usize,
-        )
+        let Board { rows, columns, .. } = self.board;
+        (2 * (row - rows.start) as usize, (self.inner + 1) * (column - columns.start) as usize)
     }
 
     fn middle(&self, cell: Point) -> (usize, usize) {
@@ -81,9 +79,8 @@ impl Canvas<'_> {
     }
 
     fn write(&mut self, (line, column): (usize, usize), text: &str) {
-        for (position, letter) in
-            self.lines[line][column..].iter_mut().zip(Printable(text).to_string().chars())
-        {
+        let text = Printable(text).to_string();
+        for (position, letter) in self.lines[line][column..].iter_mut().zip(text.chars()) {
             position.letter = Some(letter);
         }
     }
@@ -106,31 +103,22 @@ impl Canvas<'_> {
         if matches!(ruling, Ruling::None | Ruling::Dots) {
             return;
         }
-        let (frame, inside) =
-            (if has_path { LIGHT } else { HEAVY }, u8::from(is_ruled || ruling == Ruling::Chequered));
+        let frame = if has_path { LIGHT } else { HEAVY };
+        let inside = u8::from(is_ruled || ruling == Ruling::Chequered);
+        let weight = |line: i64, last: i64| if line == 0 || line == last { frame } else { inside };
         for row in 0..=height {
-            self.join(
-                self.corner((row, 0)),
-                self.corner((row, width)),
-                if row % height.max(1) == 0 { frame } else { inside },
-            );
+            self.join(self.corner((row, 0)), self.corner((row, width)), weight(row, height));
         }
         for column in 0..=width {
-            self.join(
-                self.corner((0, column)),
-                self.corner((height, column)),
-                if column % width.max(1) == 0 { frame } else { inside },
-            );
+            self.join(self.corner((0, column)), self.corner((height, column)), weight(column, width));
         }
     }
 
     fn cage(&mut self, cells: &[Point]) {
         for &(row, column) in cells {
             let corners = [(row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)];
-            for (side, beyond) in [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)]
-                .iter()
-                .enumerate()
-            {
+            let neighbours = [(row - 1, column), (row, column + 1), (row + 1, column), (row, column - 1)];
+            for (side, beyond) in neighbours.iter().enumerate() {
                 if !cells.contains(beyond) {
                     self.join(self.corner(corners[side]), self.corner(corners[(side + 1) % 4]), LIGHT);
                 }

@@ -70,10 +70,8 @@ impl Checkpoint {
         };
         File::create(&draft).and_then(write).and_then(|()| fs::rename(&draft, path)).map_err(|error| {
             let _ = fs::remove_file(&draft);
-            Error::new(
-                ErrorKind::Storage,
-                format!("cannot save the checkpoint {}: {error}; any earlier one is kept", path.display()),
-            )
+            let reason = format!("cannot save the checkpoint {}: {error}", path.display());
+            Error::new(ErrorKind::Storage, reason + "; any earlier one is kept")
         })
     }
 }

@@ -66,11 +66,8 @@ impl Job {
         let pieces = match split(solver, &mut meter) {
             Ok(pieces) => pieces,
             Err(stop) => {
-                let value = ShardResult {
-                    identity: identity(String::new()),
-                    complete: false,
-                    count: Count::default(),
-                };
+                let identity = identity(String::new());
+                let value = ShardResult { identity, complete: false, count: Count::default() };
                 return Ok(Outcome { value, stopped: Some(stop), stats: meter.stats(0) });
             }
         };

@@ -81,17 +81,15 @@ pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error>
         } else {
             seen[shard] = true;
             let (twin, earlier) = *counts[shard].get_or_insert((name, count));
-            faults.extend(
-                (earlier != count)
-                    .then(|| format!("{twin} and {name} are both shard {shard}, with different counts")),
-            );
+            if earlier != count {
+                faults.push(format!("{twin} and {name} are both shard {shard}, with different counts"));
+            }
         }
     }
     let missing: Domain = (0..of).filter(|&shard| !seen[shard]).collect();
-    faults.extend(
-        (!missing.is_empty())
-            .then(|| format!("missing, of {of} shards: {}", missing.to_string().trim_matches(['{', '}']))),
-    );
+    if !missing.is_empty() {
+        faults.push(format!("missing, of {of} shards: {}", missing.to_string().trim_matches(['{', '}'])));
+    }
     if !faults.is_empty() {
         return refuse(faults.join("\n"));
     }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -13,13 +14,9 @@ const MAX_BYTES: usize = 16 << 20;
 
 /// The SHA-1 of the other fields, as `key=value` lines in order of their keys, with the values in JSON.
 fn checksum(fields: &Map<String, Value>) -> String {
-    let mut lines: Vec<_> = fields
-        .iter()
-        .filter(|field| field.0 != "checksum")
-        .map(|(key, value)| format!("{key}={value}\n"))
-        .collect();
-    lines.sort();
-    sha1_smol::Sha1::from(lines.concat()).digest().to_string()
+    let others = fields.iter().filter(|field| field.0 != "checksum");
+    let lines: String = others.map(|(key, value)| format!("{key}={value}\n")).sorted().collect();
+    sha1_smol::Sha1::from(lines).digest().to_string()
 }
 
 /// One line of JSON, with the fields in their own order.
@@ -56,12 +53,11 @@ impl Record {
         }
         let open = |object: Result<Map<String, Value>, serde_json::Error>| {
             let fields = object.map_err(|error| format!("it is damaged, or no {format} file: {error}"))?;
-            match (
-                fields.get("format").and_then(Value::as_str),
-                fields.get("version").and_then(Value::as_u64),
-            ) {
-                (name, _) if name != Some(format) => Err(format!("it is no {format} file")),
-                (_, Some(version)) if version > VERSION => {
+            if fields.get("format").and_then(Value::as_str) != Some(format) {
+                return Err(format!("it is no {format} file"));
+            }
+            match fields.get("version").and_then(Value::as_u64) {
+                Some(version) if version > VERSION => {
                     Err(format!("it has version {version}, which needs a later Ferz"))
                 }
                 _ if fields.get("checksum") != Some(&checksum(&fields).into()) => {
@@ -70,16 +66,14 @@ impl Record {
                 _ => Ok(Self(fields)),
             }
         };
-        let records =
-            serde_json::Deserializer::from_str(&text).into_iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let records: Vec<_> =
+            serde_json::Deserializer::from_str(&text).into_iter().map(open).try_collect()?;
         if records.is_empty() { Err("it is empty".into()) } else { Ok(records) }
     }
 
     pub fn field<'a, T>(&'a self, key: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<T, String> {
-        self.0
-            .get(key)
-            .and_then(read)
-            .ok_or_else(|| format!("it is damaged: `{key}` is missing or malformed"))
+        let value = self.0.get(key).and_then(read);
+        value.ok_or_else(|| format!("it is damaged: `{key}` is missing or malformed"))
     }
 
     /// The count, which is stored as a string since many readers of JSON would round a large number.

@@ -21,10 +21,8 @@ impl PageProblem {
             variable < self.variables.len() && self.variables.domain(variable).contains(value)
         };
         if !choices.iter().all(is_known) {
-            return Err(Error::new(
-                ErrorKind::Malformed,
-                "a choice names a variable or a value that this problem does not have",
-            ));
+            let reason = "a choice names a variable or a value that this problem does not have";
+            return Err(Error::new(ErrorKind::Malformed, reason));
         }
         let mut nodes = self.follow(strategy, choices)?;
         judge_end(self.solver.model(), &mut nodes);
@@ -33,19 +31,17 @@ impl PageProblem {
         let mut parent = None::<Rc<Visit>>;
         for node in nodes {
             let before = parent.as_ref().map_or(Tally::default(), |parent| parent.after());
-            writer.write(
-                parent.insert(Rc::new(Visit { node, values: None, parent: parent.clone(), before })),
-                &mut lines,
-            );
+            let visit = Rc::new(Visit { node, values: None, parent: parent.take(), before });
+            writer.write(parent.insert(visit), &mut lines);
         }
         Ok(lines + &json!({ "stop": "by hand", "tally": parent.map(|last| last.after()) }).to_string())
     }
 
     fn follow(&self, strategy: Strategy, choices: &[(usize, i64)]) -> Result<Vec<Node>, Error> {
-        let (solver, (sink, records)) =
-            (self.solver.for_study(|options| strategy.apply(options))?, mpsc::channel());
-        let (recorder, mut meter) =
-            (Recorder::new(&solver, strategy.shows_arcs, sink), solver.meter(Question::One));
+        let solver = self.solver.for_study(|options| strategy.apply(options))?;
+        let (sink, recorded) = mpsc::channel();
+        let recorder = Recorder::new(&solver, strategy.shows_arcs, sink);
+        let mut meter = solver.meter(Question::One);
         // A textbook strategy deduces nothing from a clue until it has assigned it.
         let mut clues = Vec::new();
         if strategy.propagation.lookahead().is_some() {
@@ -65,7 +61,8 @@ impl PageProblem {
                         is_consistent = search.assign_by_hand(variable, value, &mut meter)?
                     }
                     _ => {
-                        (refused, is_consistent) = (Some(Decision::new(variable, Atom::Equal, value)), false)
+                        refused = Some(Decision::new(variable, Atom::Equal, value));
+                        break;
                     }
                 }
             }
@@ -74,7 +71,7 @@ impl PageProblem {
         run().map_err(|stop: Stop| {
             Error::new(ErrorKind::Unsupported, format!("{strategy} cannot follow these choices: {stop}"))
         })?;
-        let mut nodes = Vec::from_iter(records.try_iter().map(|record| Node::of(record, false)));
+        let mut nodes = Vec::from_iter(recorded.try_iter());
         if let Some(decision) = refused {
             nodes.push(Node {
                 depth: nodes.len(),

@@ -161,9 +161,8 @@ impl<'a> EntryWriter<'a> {
         let node = &visit.node;
         let mut settled = self.enter(visit);
         let stages = if is_whole { node.stages().collect() } else { vec![&node.removals[..]] };
-        let mut changes = Vec::from_iter(
-            stages.iter().map(|removals| self.change(node, removals, std::mem::take(&mut settled))),
-        );
+        let change = |removals: &&[Removed]| self.change(node, removals, std::mem::take(&mut settled));
+        let mut changes = Vec::from_iter(stages.iter().map(change));
         for (change, head) in changes.iter_mut().zip(self.heads_of(node, &stages)) {
             let next = self.heads.len();
             change.head = *self.heads.entry(head).or_insert_with_key(|head| {
@@ -224,12 +223,11 @@ impl<'a> EntryWriter<'a> {
             sentences(opening.into_iter().chain(closing).flatten())
         };
         let blamed = node.nogood.iter().flatten().map(|&(variable, _)| variable).collect();
+        let decision = node.decision.map(|made| [made.index() as i64, made.atom as i64, made.value]);
         let mut heads = vec![Head {
             sentence: say(0, [going_back, Some(title.clone())]),
             title,
-            decision: node
-                .decision
-                .map(|decision| [decision.index() as i64, decision.atom as i64, decision.value]),
+            decision,
             jumped: node.jumped,
             failure: node.failure.map(|(cause, emptied)| [index(emptied), index(cause.other)]),
             nogood: wording.nogood(node).map(|conditions| (format!("{{{}}}", conditions.join(", ")), blamed)),
@@ -244,9 +242,8 @@ impl<'a> EntryWriter<'a> {
     }
 
     fn narrow(&mut self, variable: usize, allowed: &Domain, settled: &mut Vec<usize>) {
-        if !self.domains.narrow(variable, allowed).is_empty()
-            && self.domains.current[variable].single().is_some()
-        {
+        let removed = self.domains.narrow(variable, allowed);
+        if !removed.is_empty() && self.domains.current[variable].single().is_some() {
             settled.push(variable);
         }
     }
@@ -293,12 +290,8 @@ impl<'a> EntryWriter<'a> {
             Vec::from_iter(self.domains.current.iter().map(|domain| domain.bounds().unwrap_or_default().0));
         let solution = Solution::new(&model.variables, values);
         change.shapes.extend(self.draw(&[], Some(&solution)));
-        let objective = self.problem.wording.model.objective_value(&solution);
-        Answer {
-            counts,
-            caption: self.problem.caption(&solution),
-            objective: objective.map(|value| value.to_string()),
-        }
+        let objective = self.problem.wording.model.objective_value(&solution).map(|value| value.to_string());
+        Answer { counts, caption: self.problem.caption(&solution), objective }
     }
 
     fn assignment<'f>(&self, node: &Node, values: &'f [Option<i64>]) -> Assignment<'f> {

@@ -69,9 +69,8 @@ pub fn explore(
     for (index, &strategy) in strategies.iter().enumerate().rev() {
         // The last is on show when the page opens, and gets a double share.
         let share = if index + 1 == strategies.len() { 2 * room / (index + 2) } else { room / (index + 1) };
-        runs[index] = match Recording::limited(&problem, strategy, LOCAL_BUDGET, |options| {
-            with_default_limit(options, DEFAULT_LIMIT)
-        }) {
+        let limit = |options| with_default_limit(options, DEFAULT_LIMIT);
+        runs[index] = match Recording::limited(&problem, strategy, LOCAL_BUDGET, limit) {
             Ok(recording) => Excerpt::of(recording, limits).packed(&problem, share),
             Err(error) if error.kind() == ErrorKind::TooLarge && strategies.len() > 1 => {
                 page::compressed(serde_json::json!({ "refusal": error.to_string() }).to_string().as_bytes())

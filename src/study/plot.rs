@@ -1,14 +1,16 @@
 //! A comparison as an SVG plot of nodes, on a logarithmic scale.
 
-use std::fmt::Write;
+use itertools::Itertools;
 
-use super::{Comparison, Strategy};
+use super::{Comparison, Row};
 use crate::picture::Escaped;
 
 const WIDTH: f64 = 1120.0;
 const HEIGHT: f64 = 630.0;
 const LEFT: f64 = 100.0;
 const RIGHT: f64 = 720.0;
+/// The left of the key.
+const KEY: f64 = RIGHT + 14.0;
 const TOP: f64 = 70.0;
 const BOTTOM: f64 = 540.0;
 /// Each series has a colour that the colour-blind can tell apart (most are Okabe and Ito's), a dash pattern, and a
@@ -34,13 +36,13 @@ impl Comparison {
         let (first, last) = xs.iter().fold((f64::MAX, f64::MIN), |(low, high), &x| (low.min(x), high.max(x)));
         let rows = || self.groups.iter().flat_map(|group| &group.1);
         let decades = rows().map(|row| row.stats.nodes).max().unwrap_or(1).max(1).ilog10() + 1;
-        let across = |x: f64| {
-            LEFT + 20.0
-                + (RIGHT - LEFT - 40.0) * if last > first { (x - first) / (last - first) } else { 0.5 }
-        };
+        let share = |x: f64| if last > first { (x - first) / (last - first) } else { 0.5 };
+        let across = |x: f64| LEFT + 20.0 + (RIGHT - LEFT - 40.0) * share(x);
         let up = |decade: f64| BOTTOM - (BOTTOM - TOP) * decade / f64::from(decades);
 
         let title = Escaped(title);
+        let ticks = Vec::from_iter(self.groups.iter().filter_map(|group| group.0));
+        let axis = self.parameter_name.as_deref().unwrap_or(if ticks.is_empty() { "" } else { "parameter" });
         let mut svg = format!(
             "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {HEIGHT}' font-family='sans-serif' font-size='18'>\n\
              <title>{title}</title>\n<rect width='{WIDTH}' height='{HEIGHT}' fill='white'/>\n\
@@ -50,73 +52,46 @@ impl Comparison {
             (TOP + BOTTOM) / 2.0,
             (LEFT + RIGHT) / 2.0,
             BOTTOM + 66.0,
-            Escaped(
-                self.parameter_name.as_deref().unwrap_or(
-                    if self.groups.iter().any(|group| group.0.is_some()) { "parameter" } else { "" }
-                )
-            )
+            Escaped(axis)
         );
         for decade in 0..=decades {
             let y = up(decade.into());
-            let _ = writeln!(svg, "<path d='M{LEFT} {y:.1}H{RIGHT}' stroke='#ddd'/>");
-            let _ = writeln!(
-                svg,
-                "<text x='{}' y='{:.1}' text-anchor='end'>10<tspan dy='-8' font-size='14'>{decade}</tspan></text>",
-                LEFT - 8.0,
-                y + 5.0
-            );
+            let power = format!("10<tspan dy='-8' font-size='14'>{decade}</tspan>");
+            svg += &format!("<path d='M{LEFT} {y:.1}H{RIGHT}' stroke='#ddd'/>\n");
+            svg += &format!("<text x='{}' y='{:.1}' text-anchor='end'>{power}</text>\n", LEFT - 8.0, y + 5.0);
         }
-        for x in self.groups.iter().filter_map(|group| group.0).step_by(xs.len().div_ceil(12).max(1)) {
-            let _ = writeln!(
-                svg,
-                "<text x='{:.1}' y='{}' text-anchor='middle'>{x}</text>",
-                across(x),
-                BOTTOM + 30.0
-            );
+        for &x in ticks.iter().step_by(xs.len().div_ceil(12).max(1)) {
+            let y = BOTTOM + 30.0;
+            svg += &format!("<text x='{:.1}' y='{y}' text-anchor='middle'>{x}</text>\n", across(x));
         }
 
-        let mut strategies: Vec<Strategy> = Vec::new();
+        let mut strategies = Vec::new();
         for row in rows() {
             if !strategies.contains(&row.strategy) {
                 strategies.push(row.strategy);
             }
         }
-        for ((index, strategy), (colour, dashes, marker)) in
-            strategies.iter().enumerate().zip(STYLES.iter().cycle())
-        {
-            let own =
-                self.groups.iter().zip(&xs).filter_map(|(group, &x)| {
-                    Some((x, group.1.iter().find(|row| row.strategy == *strategy)?))
-                });
-            let points: Vec<_> = own
-                .map(|(x, row)| (across(x), up((row.stats.nodes.max(1) as f64).log10()), row.stopped))
-                .collect();
-            let line: Vec<_> = points.iter().map(|(x, y, _)| format!("{x:.1},{y:.1}")).collect();
-            let (stroke, key) = (
-                format!("fill='none' stroke='{colour}' stroke-width='3' stroke-dasharray='{dashes}'"),
-                TOP + 10.0 + 34.0 * index as f64,
-            );
-            let _ = writeln!(
-                svg,
-                "<polyline points='{}' {stroke}/>\n<path d='M{} {key}h56' {stroke}/>",
-                line.join(" "),
-                RIGHT + 14.0
-            );
-            let _ = writeln!(svg, "<text x='{}' y='{}'>{strategy}</text>", RIGHT + 80.0, key + 6.0);
-            for (x, y, stopped) in points.into_iter().chain([(RIGHT + 42.0, key, None)]) {
+        for (index, strategy) in strategies.into_iter().enumerate() {
+            let (colour, dashes, marker) = STYLES[index % STYLES.len()];
+            let point = |((_, rows), &x): (&(_, Vec<Row>), _)| {
+                let row = rows.iter().find(|row| row.strategy == strategy)?;
+                Some((across(x), up((row.stats.nodes.max(1) as f64).log10()), row.stopped))
+            };
+            let points = Vec::from_iter(self.groups.iter().zip(&xs).filter_map(point));
+            let line = points.iter().map(|(x, y, _)| format!("{x:.1},{y:.1}")).join(" ");
+            let stroke =
+                format!("fill='none' stroke='{colour}' stroke-width='3' stroke-dasharray='{dashes}'");
+            let key = TOP + 10.0 + 34.0 * index as f64;
+            svg += &format!("<polyline points='{line}' {stroke}/>\n<path d='M{KEY} {key}h56' {stroke}/>\n");
+            svg += &format!("<text x='{}' y='{}'>{strategy}</text>\n", KEY + 66.0, key + 6.0);
+            for (x, y, stopped) in points.into_iter().chain([(KEY + 28.0, key, None)]) {
                 let fill = if stopped.is_some() { "white" } else { colour };
-                let _ = writeln!(
-                    svg,
-                    "<path transform='translate({x:.1} {y:.1})' d='{marker}' fill='{fill}' stroke='{colour}' stroke-width='1.5'/>"
-                );
+                let style = format!("fill='{fill}' stroke='{colour}' stroke-width='1.5'");
+                svg += &format!("<path transform='translate({x:.1} {y:.1})' d='{marker}' {style}/>\n");
             }
         }
         if rows().any(|row| row.stopped.is_some()) {
-            let _ = writeln!(
-                svg,
-                "<text x='{}' y='{BOTTOM}' fill='#555'>hollow: stopped at its limit</text>",
-                RIGHT + 14.0
-            );
+            svg += &format!("<text x='{KEY}' y='{BOTTOM}' fill='#555'>hollow: stopped at its limit</text>\n");
         }
         svg + "</svg>\n"
     }

@@ -61,10 +61,8 @@ impl PageProblem {
 
     /// The strategies of the playground that can pursue the goal.
     pub fn strategies(&self) -> Vec<Strategy> {
-        Strategy::all()
-            .into_iter()
-            .filter(|strategy| strategy.check(&self.solver, self.goal).is_ok())
-            .collect()
+        let is_able = |strategy: &Strategy| strategy.check(&self.solver, self.goal).is_ok();
+        Strategy::all().into_iter().filter(is_able).collect()
     }
 
     /// JSON of the type `Problem` in `page/data.js`.

@@ -5,7 +5,6 @@ use std::sync::mpsc::Sender;
 use rustc_hash::FxHashMap;
 
 use super::domains::Domains;
-use super::watch::Record;
 use crate::Solver;
 use crate::domain::{Domain, saturate};
 use crate::local::Event;
@@ -65,13 +64,9 @@ pub(super) struct Revised {
 }
 
 impl Node {
-    /// The node of a record, which may be the first of its search.
-    pub fn of(record: Record, is_first: bool) -> Self {
-        let event = match record {
-            Record::Node(node) => return *node,
-            Record::Local(event) => event,
-        };
-        let mut node = Self { depth: usize::from(!is_first), ..Self::default() };
+    /// A step of min-conflicts.
+    pub fn of(event: Event, depth: usize) -> Self {
+        let mut node = Self { depth, ..Self::default() };
         match &event {
             Event::Start => {}
             Event::Move(moved) => {
@@ -115,12 +110,12 @@ pub(super) struct Recorder {
     reached: Option<i64>,
     shows_arcs: bool,
     arc_events: usize,
-    sink: Sender<Record>,
+    sink: Sender<Node>,
 }
 
 impl Recorder {
     /// Begins the root with what the givens and the rules on one variable remove.
-    pub fn new(solver: &Solver, shows_arcs: bool, sink: Sender<Record>) -> Self {
+    pub fn new(solver: &Solver, shows_arcs: bool, sink: Sender<Node>) -> Self {
         let model = solver.model();
         let mut recorder = Self {
             domains: Domains::of(model),
@@ -150,7 +145,7 @@ impl Recorder {
 
     fn finish_node(&mut self) {
         if !std::mem::replace(&mut self.is_sent, true) {
-            _ = self.sink.send(Record::Node(std::mem::take(&mut self.node).into()));
+            _ = self.sink.send(std::mem::take(&mut self.node));
         }
         self.joined = FxHashMap::default();
         self.arc_events = 0;
@@ -158,11 +153,8 @@ impl Recorder {
 
     fn begin_revision(&mut self, target: Option<(usize, Cause)>) {
         self.joined.clear();
-        self.node.revisions.push(Revised {
-            target,
-            first_removal: self.node.removals.len(),
-            queued: Vec::new(),
-        });
+        let first_removal = self.node.removals.len();
+        self.node.revisions.push(Revised { target, first_removal, queued: Vec::new() });
     }
 
     /// Counts an event of AC-3, and tells whether it is to be kept.

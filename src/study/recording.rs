@@ -6,7 +6,6 @@ use std::rc::Rc;
 use serde_json::json;
 
 use super::entries::EntryWriter;
-use super::recorder::Node;
 use super::visit::{Tally, Visit};
 use super::watch::Watch;
 use super::{PageProblem, Strategy};
@@ -53,12 +52,7 @@ impl Recording {
             Self { problem: problem.clone(), watch, history: VecDeque::new(), weight: 0, answer: None };
         if recording.next_visit().is_none() {
             // Min-conflicts has nothing to tell of a model that it gives up at once.
-            recording.keep(Visit {
-                node: Node::default(),
-                values: None,
-                parent: None,
-                before: Tally::default(),
-            });
+            recording.keep(Visit::default());
         }
         Ok(recording)
     }
@@ -83,7 +77,7 @@ impl Recording {
     }
 
     pub(super) fn next_visit(&mut self) -> Option<Rc<Visit>> {
-        let node = Node::of(self.watch.next()?, self.history.is_empty());
+        let node = self.watch.next()?;
         let values = node.event.as_ref().map(|event| self.values_after(event));
         if node.depth > MAX_DEPTH {
             self.watch.stop(Stop::TooLarge);

@@ -130,9 +130,8 @@ pub enum Ending {
 }
 
 fn listed(queue: &VecDeque<&(String, String)>) -> String {
-    let mut arcs = Vec::from_iter(
-        queue.iter().take(MAX_LISTED_ARCS).map(|(variable, other)| format!("{variable} -> {other}")),
-    );
+    let shown = queue.iter().take(MAX_LISTED_ARCS);
+    let mut arcs = Vec::from_iter(shown.map(|(variable, other)| format!("{variable} -> {other}")));
     if queue.len() > arcs.len() {
         arcs.push(format!("and {} more", queue.len() - arcs.len()));
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use crate::run::{Question, Ties};
 use crate::{Engine, Error, ErrorKind, Model, Options, Propagation, Solver, ValueOrder, VariableOrder};
 
@@ -109,17 +111,6 @@ impl Strategy {
         Self { learning: true, ..Self::new(Propagation::Auto) }
     }
 
-    /// Arc consistency, of which a page shows each arc as a step, with the queue.
-    pub fn arc_by_arc() -> Self {
-        Self { shows_arcs: true, ..Self::new(Propagation::Arc) }
-    }
-
-    /// The same with a further order, for the variables that the earlier ones hold equal.
-    #[must_use]
-    pub fn breaking_ties(self, order: VariableOrder) -> Self {
-        Self { ties: self.ties.then(order), ..self }
-    }
-
     /// The same with another variable order.
     #[must_use]
     pub fn with_variable(self, variable: VariableOrder) -> Self {
@@ -137,10 +128,8 @@ impl Strategy {
         let [none, forward, arc, domain] =
             [Propagation::None, Propagation::Forward, Propagation::Arc, Propagation::Domain].map(Self::new);
         let smallest = [forward, domain].map(|strategy| strategy.with_variable(VariableOrder::Smallest));
-        [none, none.with_backjump(), forward, forward.with_backjump(), arc, domain]
-            .into_iter()
-            .chain(smallest)
-            .collect()
+        let in_order = [none, none.with_backjump(), forward, forward.with_backjump(), arc, domain];
+        in_order.into_iter().chain(smallest).collect()
     }
 
     /// The rows of a comparison: the standard strategies, min-conflicts and clause learning, in the orders that the
@@ -185,8 +174,8 @@ impl Strategy {
     pub(super) fn all() -> Vec<Self> {
         let smallest = Self::new(Propagation::Forward).with_variable(VariableOrder::Smallest);
         let mut strategies = Self::standard();
-        strategies.insert(5, Self::arc_by_arc());
-        strategies.insert(8, smallest.breaking_ties(VariableOrder::Degree));
+        strategies.insert(5, Self { shows_arcs: true, ..Self::new(Propagation::Arc) });
+        strategies.insert(8, Self { ties: Ties::NONE.then(VariableOrder::Degree), ..smallest });
         strategies.extend([Self::clause_learning(), Self::min_conflicts()]);
         strategies
     }
@@ -225,17 +214,13 @@ impl Strategy {
 
     /// The value of `--variable`.
     pub(super) fn variable_flag(self) -> String {
-        Vec::from_iter([self.variable].into_iter().chain(self.ties.iter()).map(|order| order.to_string()))
-            .join(",")
+        [self.variable].into_iter().chain(self.ties.iter()).join(",")
     }
 
     pub(super) fn apply(self, options: Options) -> Options {
         let engine = if self.learning { Engine::Learning } else { Engine::General };
-        let mut options = options
-            .engine(engine)
-            .propagation(self.propagation)
-            .variable(self.variable)
-            .backjump(self.backjump);
+        let options = options.engine(engine).propagation(self.propagation);
+        let mut options = options.variable(self.variable).backjump(self.backjump);
         options.search.orders.ties = self.ties;
         options.search.orders = options.search.orders.or_lexicographic();
         options
@@ -250,10 +235,8 @@ pub(super) fn check_arcs(solver: &Solver) -> Result<(), Error> {
     {
         return Ok(());
     }
-    Err(Error::new(
-        ErrorKind::Unsupported,
-        "only arc consistency has a queue of arcs to show, so name no other propagation or engine",
-    ))
+    let reason = "only arc consistency has a queue of arcs to show, so name no other propagation or engine";
+    Err(Error::new(ErrorKind::Unsupported, reason))
 }
 
 impl fmt::Display for Strategy {

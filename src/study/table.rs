@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Number;
 
@@ -9,7 +10,7 @@ use super::Row;
 use crate::Propagation;
 
 /// A line of the CSV form, which is an object of the JSON form.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Record {
     parameter: Option<Number>,
     strategy: String,
@@ -48,10 +49,7 @@ fn ratios(row: &Row, rows: &[Row]) -> Option<(f64, f64, bool)> {
 
 fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
-    let with_comma = |(index, digit): (usize, char)| {
-        [(index > 0 && (digits.len() - index).is_multiple_of(3)).then_some(','), Some(digit)]
-    };
-    digits.char_indices().flat_map(with_comma).flatten().collect()
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 impl Comparison {
@@ -103,21 +101,15 @@ impl Comparison {
 
     /// A JSON list with an object for each row.
     pub fn to_json(&self) -> String {
-        let objects =
-            self.records().map(|record| serde_json::to_string(&record).expect("a record is plain data"));
-        format!("[{}]\n", objects.collect::<Vec<_>>().join(",\n"))
+        let object = |record| serde_json::to_string(&record).expect("a record is plain data");
+        format!("[{}]\n", self.records().map(object).join(",\n"))
     }
 
-    /// CSV with a header line.
+    /// CSV with a header line, if there is any row.
     pub fn to_csv(&self) -> String {
-        // The writer takes its header from the first record, so a blank one goes first and is cut out again.
         let mut writer = csv::Writer::from_writer(Vec::new());
-        for record in [Record::default()].into_iter().chain(self.records()) {
-            writer.serialize(record).expect("a record is plain data");
-        }
-        let text = String::from_utf8(writer.into_inner().expect("memory takes any text"))
-            .expect("the fields are text");
-        text.split_inclusive('\n').enumerate().filter(|line| line.0 != 1).map(|line| line.1).collect()
+        self.records().for_each(|record| writer.serialize(record).expect("a record is plain data"));
+        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any text")).into_owned()
     }
 }
 
@@ -131,12 +123,10 @@ impl fmt::Display for Comparison {
                 lines.push(Default::default());
             }
             for row @ Row { strategy, stats, stopped } in rows {
-                let ratio = |pick: fn((f64, f64, bool)) -> f64| {
-                    let ratios = ratios(row, rows);
-                    ratios.map_or("-".into(), |ratios| {
-                        format!("{}{:.1}x", if ratios.2 { ">" } else { "" }, pick(ratios))
-                    })
-                };
+                let [fewer_nodes, faster] =
+                    ratios(row, rows).map_or(["-".into(), "-".into()], |(nodes, time, is_bound)| {
+                        [nodes, time].map(|ratio| format!("{}{ratio:.1}x", if is_bound { ">" } else { "" }))
+                    });
                 lines.push([
                     parameter.map_or(String::new(), |number| number.to_string()),
                     strategy.to_string(),
@@ -145,8 +135,8 @@ impl fmt::Display for Comparison {
                     grouped(stats.failures),
                     stats.checks.map_or("-".into(), grouped),
                     format!("{:.2}", stats.time.as_secs_f64() * 1e3),
-                    ratio(|ratios| ratios.0),
-                    ratio(|ratios| ratios.1),
+                    fewer_nodes,
+                    faster,
                     stopped.map_or(String::new(), |stop| stop.to_string()),
                 ]);
             }

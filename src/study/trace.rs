@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::recorder::Node;
 use super::step::Words;
 use super::watch::Watch;
 use super::wording::Wording;
@@ -66,15 +65,11 @@ impl Trace {
     /// Writes the remaining steps as a tree in Graphviz's DOT language.
     pub fn write_dot(&mut self, out: &mut impl io::Write) -> io::Result<()> {
         let quoted = |text: &str| {
-            text.replace('\\', "\\\\")
-                .replace('"', "\\\"")
-                .replace('&', "&amp;")
-                .replace(char::is_control, " ")
+            let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+            escaped.replace('&', "&amp;").replace(char::is_control, " ")
         };
-        writeln!(
-            out,
-            "digraph search {{\n  ordering=out;\n  node [shape=box, style=rounded, fontname=\"sans-serif\"];"
-        )?;
+        writeln!(out, "digraph search {{\n  ordering=out;")?;
+        writeln!(out, "  node [shape=box, style=rounded, fontname=\"sans-serif\"];")?;
         for step in self {
             let style = match step.ending {
                 Ending::Consistent | Ending::Conflicted => "",
@@ -97,11 +92,10 @@ impl Iterator for Trace {
     type Item = Step;
 
     fn next(&mut self) -> Option<Step> {
-        let Some(record) = self.watch.next() else {
+        let Some(node) = self.watch.next() else {
             self.outcome.get_or_insert_with(|| self.watch.outcome());
             return None;
         };
-        let node = Node::of(record, self.count == 0);
         self.path.truncate(node.depth);
         // Each step of min-conflicts follows from the one before.
         let parent = if node.event.is_some() { self.count.checked_sub(1) } else { self.path.last().copied() };

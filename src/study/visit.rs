@@ -16,6 +16,7 @@ pub(super) struct Tally {
     pub solutions: u64,
 }
 
+#[derive(Default)]
 pub(super) struct Visit {
     pub node: Node,
     /// For min-conflicts, the value that each variable has.

@@ -22,10 +22,7 @@ pub(super) struct Wording {
 }
 
 fn counted(count: i128, noun: &str) -> String {
-    match count {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    }
+    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
 }
 
 impl Wording {
