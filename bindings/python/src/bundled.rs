@@ -34,10 +34,8 @@ pub fn generate_pencil(py: Python, genre: String, size: Cell, seed: u64) -> PyRe
 /// The number of each cell's group, row by row. `joined` has the pairs of neighbours that are in one, the earlier first.
 #[pyfunction]
 pub fn groups(height: usize, width: usize, joined: HashSet<(Cell, Cell)>) -> Vec<Vec<usize>> {
-    Grid::from_fn(height, width, |_, _| ())
-        .groups(|one, other| joined.contains(&(one, other)))
-        .rows()
-        .collect()
+    let grid = Grid::from_fn(height, width, |_, _| ());
+    grid.groups(|one, other| joined.contains(&(one, other))).rows().collect()
 }
 
 #[pyfunction]

@@ -29,11 +29,8 @@ thread_local! {
 
 /// Calls into Python from a search on this thread. An exception ends the search, and until it does counts as `false`.
 pub fn call_python(call: impl FnOnce(Python) -> PyResult<bool>) -> bool {
-    let Some(cancellation) =
-        CURRENT.with_borrow(Clone::clone).filter(|cancellation| !cancellation.cancel.is_cancelled())
-    else {
-        return false;
-    };
+    let current = CURRENT.with_borrow(Clone::clone);
+    let Some(cancellation) = current.filter(|own| !own.cancel.is_cancelled()) else { return false };
     Python::attach(call).unwrap_or_else(|exception| {
         cancellation.exception.lock().map(|mut slot| slot.replace(exception)).ok();
         cancellation.cancel.cancel();
@@ -59,13 +56,7 @@ impl Cancellation {
         let (sender, receiver) = mpsc::channel();
         std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(caught(work)).ok())?;
         let receiver = Mutex::new(receiver);
-        let wait = |timeout| {
-            py.detach(|| {
-                receiver
-                    .lock()
-                    .map_or(Err(RecvTimeoutError::Disconnected), |receiver| receiver.recv_timeout(timeout))
-            })
-        };
+        let wait = |timeout| py.detach(|| receiver.lock().expect("no waiter panics").recv_timeout(timeout));
         loop {
             match wait(SIGNAL_INTERVAL) {
                 Ok(result) => return result,

@@ -32,8 +32,8 @@ pub fn caught<T>(work: impl FnOnce() -> T) -> PyResult<T> {
 }
 
 /// What `word` names among `choices`.
-pub fn chosen<T: Copy>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    choices.iter().find(|choice| choice.0 == word).map(|choice| choice.1).ok_or_else(|| {
+pub fn chosen<T: Clone>(what: &str, word: &str, choices: &[(&str, T)]) -> PyResult<T> {
+    choices.iter().find(|choice| choice.0 == word).map(|choice| choice.1.clone()).ok_or_else(|| {
         let words = Vec::from_iter(choices.iter().map(|choice| choice.0)).join(", ");
         refused(format_args!("{what} is one of {words}, and not {word:?}"))
     })

@@ -1,11 +1,12 @@
 //! The global constraints, and Python functions as constraints.
 
-use ferz::{Automaton, Expr};
+use ferz::Automaton;
+use itertools::izip;
 use pyo3::prelude::*;
 
 use crate::cancellation::call_python;
 use crate::error::refused;
-use crate::term::{Term, numbers};
+use crate::term::Term;
 
 fn index(number: i64) -> PyResult<usize> {
     number
@@ -17,15 +18,14 @@ fn edges(from: &[i64], to: &[i64]) -> PyResult<Vec<(usize, usize)>> {
     from.iter().zip(to).map(|(&from, &to)| Ok((index(from)?, index(to)?))).collect()
 }
 
-fn flagged(from: &[i64], to: &[i64], flags: &[Expr]) -> PyResult<Vec<(usize, usize, Expr)>> {
-    Ok(edges(from, to)?.into_iter().zip(flags).map(|((from, to), flag)| (from, to, flag.clone())).collect())
+fn flagged<'a>(from: &[i64], to: &[i64], flags: &'a [Term]) -> PyResult<Vec<(usize, usize, &'a Term)>> {
+    izip!(from, to, flags).map(|(&from, &to, flag)| Ok((index(from)?, index(to)?, flag))).collect()
 }
 
 /// A constraint by its name. A list of tuples comes as a list for each of their places.
 #[pyfunction]
 pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) -> PyResult<Term> {
-    let lists = Vec::from_iter(terms.iter().map(|list| numbers(list)));
-    let lists = Vec::from_iter(lists.iter().map(Vec::as_slice));
+    let lists = Vec::from_iter(terms.iter().map(Vec::as_slice));
     let rows = Vec::from_iter(constants.iter().map(Vec::as_slice));
     let made = match (name, &lists[..], &rows[..]) {
         ("all_different", [all], []) => ferz::all_different(*all),
@@ -46,20 +46,10 @@ pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) ->
         ("circuit", [all], []) => ferz::circuit(*all),
         ("subcircuit", [all], []) => ferz::subcircuit(*all),
         ("disjunctive", [starts, durations], []) => ferz::disjunctive(starts.iter().zip(*durations)),
-        ("cumulative", [starts, durations, demands, [capacity]], []) => ferz::cumulative(
-            starts
-                .iter()
-                .zip(*durations)
-                .zip(*demands)
-                .map(|((start, duration), demand)| (start, duration, demand)),
-            capacity,
-        ),
-        ("diffn", [x, y, widths, heights], []) => ferz::diffn(
-            x.iter()
-                .zip(*y)
-                .zip(widths.iter().zip(*heights))
-                .map(|((x, y), (width, height))| (x, y, width, height)),
-        ),
+        ("cumulative", [starts, durations, demands, [capacity]], []) => {
+            ferz::cumulative(izip!(*starts, *durations, *demands), capacity)
+        }
+        ("diffn", [x, y, widths, heights], []) => ferz::diffn(izip!(*x, *y, *widths, *heights)),
         ("bin_packing", [bins, capacities], [weights]) => {
             ferz::bin_packing(bins.iter().zip(weights.iter().copied()), *capacities)
         }
@@ -77,9 +67,9 @@ pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) ->
             ferz::regular(*all, &automaton)
         }
         ("connected", [nodes], [from, to]) => ferz::connected(*nodes, edges(from, to)?),
-        ("connected", [nodes, _], [from, to]) => {
-            let edges = edges(from, to)?.into_iter().zip(&terms[1]);
-            ferz::connected_by(*nodes, edges.map(|((from, to), flag)| (from, to, flag.condition())))
+        ("connected", [nodes, flags], [from, to]) => {
+            let edges = flagged(from, to, flags)?.into_iter();
+            ferz::connected_by(*nodes, edges.map(|(from, to, flag)| (from, to, flag.condition())))
         }
         ("region", [nodes, [size]], [from, to]) => ferz::region(*nodes, edges(from, to)?, size),
         ("regions", [sizes, flags], [from, to]) => ferz::regions(*sizes, flagged(from, to, flags)?),
@@ -98,7 +88,7 @@ pub fn constrain(name: &str, terms: Vec<Vec<Term>>, constants: Vec<Vec<i64>>) ->
 #[pyfunction]
 pub fn call_back(terms: Vec<Term>, test: Py<PyAny>) -> Term {
     let holds = move |values: &[i64]| call_python(|py| test.bind(py).call1((values,))?.is_truthy());
-    let mut made = Term::from(ferz::predicate(numbers(&terms), holds));
+    let mut made = Term::from(ferz::predicate(&terms, holds));
     made.calls_back = true;
     made
 }

@@ -83,11 +83,8 @@ impl Model {
 
     /// Each variable from the one at `first`, with its values.
     fn variables(&self, first: usize) -> Vec<(Term, Ranges)> {
-        self.inner
-            .variables()
-            .skip(first)
-            .map(|(variable, domain)| (variable.into(), domain.ranges().into()))
-            .collect()
+        let new = self.inner.variables().skip(first);
+        new.map(|(variable, domain)| (variable.into(), domain.ranges().into())).collect()
     }
 
     fn name(&self, variable: Term) -> PyResult<String> {
@@ -102,11 +99,7 @@ impl Model {
     /// It comes after any earlier objectives in priority.
     fn optimise(&mut self, term: Term, maximise: bool) {
         self.calls_back |= term.calls_back;
-        if maximise {
-            self.edit().then_maximise(term.number())
-        } else {
-            self.edit().then_minimise(term.number())
-        }
+        if maximise { self.edit().then_maximise(&term) } else { self.edit().then_minimise(&term) }
     }
 
     fn branch(&mut self, terms: Vec<Term>, variable: &str, value: &str) -> PyResult<()> {
@@ -140,23 +133,16 @@ impl Model {
     }
 
     fn links(&mut self, name: &str, height: usize, width: usize, are_fences: bool) -> Links {
-        Links(if are_fences {
-            self.edit().fences(name, height, width)
-        } else {
-            self.edit().links(name, height, width)
-        })
+        let model = self.edit();
+        Links(if are_fences { model.fences(name, height, width) } else { model.links(name, height, width) })
     }
 
     fn islands(&mut self, land: Vec<Vec<Term>>, seeds: Vec<(Cell, Option<usize>)>) -> PyResult<Islands> {
         let flags =
             land.iter().map(|row| row.iter().map(Term::flag).collect()).collect::<PyResult<Vec<Vec<_>>>>()?;
-        let grid = |row: usize, column: usize| flags[row][column];
-        caught(|| {
-            Islands(
-                self.edit()
-                    .islands(&Grid::from_fn(flags.len(), flags.first().map_or(0, Vec::len), grid), seeds),
-            )
-        })
+        let width = flags.first().map_or(0, Vec::len);
+        let grid = || Grid::from_fn(flags.len(), width, |row, column| flags[row][column]);
+        caught(|| Islands(self.edit().islands(&grid(), seeds)))
     }
 }
 
@@ -185,12 +171,8 @@ pub struct Islands(ferz::Islands);
 impl Islands {
     /// An island's size, and its cells with their flags.
     fn island(&self, island: usize) -> PyResult<(Term, Vec<(Cell, Term)>)> {
-        caught(|| {
-            (
-                self.0.size(island).into(),
-                self.0.cells(island).map(|(cell, flag)| (cell, flag.into())).collect(),
-            )
-        })
+        let cells = || self.0.cells(island).map(|(cell, flag)| (cell, flag.into())).collect();
+        caught(|| (self.0.size(island).into(), cells()))
     }
 
     fn is_whole(&self, island: usize) -> PyResult<Term> {

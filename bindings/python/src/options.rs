@@ -4,6 +4,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use ferz::Options;
+use itertools::Itertools;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -32,10 +33,9 @@ fn with_setting(options: Options, name: &str, value: &Bound<PyAny>) -> PyResult<
         "propagation" => options.propagation(named(value.extract()?)?),
         "value" => options.value(named(value.extract()?)?),
         "variable" => {
-            value.extract::<&str>()?.split(',').enumerate().try_fold(options, |options, (place, word)| {
-                named(word)
-                    .map(|order| if place == 0 { options.variable(order) } else { options.break_ties(order) })
-            })?
+            let mut orders = value.extract::<&str>()?.split(',').map(named);
+            let first = options.variable(orders.next().expect("a text has a first part")?);
+            orders.fold_ok(first, Options::break_ties)?
         }
         "backjump" => options.backjump(value.extract()?),
         "use_symmetry" => options.use_symmetry(value.extract()?),
@@ -59,10 +59,8 @@ pub fn read_options(settings: &Bound<PyDict>) -> PyResult<Options> {
     settings.iter().try_fold(Options::new(), |options, (name, value)| {
         let name: &str = name.extract()?;
         with_setting(options, name, &value).map_err(|error| {
-            PyErr::from_type(
-                error.get_type(py),
-                format!("the option {}: {}", printable(name), error.value(py)),
-            )
+            let message = format!("the option {}: {}", printable(name), error.value(py));
+            PyErr::from_type(error.get_type(py), message)
         })
     })
 }

@@ -41,10 +41,8 @@ impl Picture {
 
     #[staticmethod]
     fn graph(nodes: Vec<(String, Term)>, edges: Vec<(usize, usize)>) -> Self {
-        Self(ferz::picture::Picture::graph(
-            nodes.into_iter().map(|(name, colour)| (name, colour.number())),
-            edges,
-        ))
+        let nodes = nodes.into_iter().map(|(name, colour)| (name, colour.number()));
+        Self(ferz::picture::Picture::graph(nodes, edges))
     }
 
     #[staticmethod]
@@ -63,21 +61,21 @@ impl Picture {
             ("star", Mark::Star),
             ("queen", Mark::Queen),
         ];
-        let mark = chosen("a mark", mark, &marks.each_ref().map(|(word, mark)| (*word, mark)))?.clone();
-        shown(self.0.mark((spot.0.number(), spot.1.number()), mark), when);
+        let mark = chosen("a mark", mark, &marks)?;
+        shown(self.0.mark((&spot.0, &spot.1), mark), when);
         Ok(())
     }
 
     fn text(&mut self, spot: Spot, text: String, when: Option<Term>) {
-        shown(self.0.mark((spot.0.number(), spot.1.number()), Mark::Clue(text)), when);
+        shown(self.0.mark((&spot.0, &spot.1), Mark::Clue(text)), when);
     }
 
     fn number(&mut self, spot: Spot, value: Term, when: Option<Term>) {
-        shown(self.0.number((spot.0.number(), spot.1.number()), value.number()), when);
+        shown(self.0.number((&spot.0, &spot.1), &value), when);
     }
 
     fn tint(&mut self, spot: Spot, value: Term, when: Option<Term>) {
-        shown(self.0.tint((spot.0.number(), spot.1.number()), value.number()), when);
+        shown(self.0.tint((&spot.0, &spot.1), &value), when);
     }
 
     fn line(&mut self, start: Spot, end: Spot, stroke: &str, when: Option<Term>) -> PyResult<()> {

@@ -1,6 +1,6 @@
 //! Solutions, and the reports of searches.
 
-use ferz::{Outcome, Stop};
+use ferz::{Outcome, Stats, Stop};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
@@ -21,17 +21,7 @@ impl Solution {
 pub type Report = (Option<String>, (&'static str, BigUint, u64, u64, Option<u64>, Option<i64>, f64));
 
 pub fn report<T>(Outcome { stopped, stats, .. }: &Outcome<T>) -> Report {
-    let seconds = stats.time.as_secs_f64();
-    (
-        stopped.as_ref().map(Stop::to_string),
-        (
-            stats.engine,
-            stats.solutions.clone().into(),
-            stats.nodes,
-            stats.failures,
-            stats.checks,
-            stats.bound,
-            seconds,
-        ),
-    )
+    let Stats { engine, nodes, failures, checks, bound, time, .. } = *stats;
+    let work = (engine, stats.solutions.clone().into(), nodes, failures, checks, bound, time.as_secs_f64());
+    (stopped.as_ref().map(Stop::to_string), work)
 }

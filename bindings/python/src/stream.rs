@@ -38,19 +38,15 @@ impl Stream {
     }
 
     fn with<T: Send>(&self, py: Python, work: impl FnOnce(&mut Source) -> T + Send) -> PyResult<T> {
-        let done = self
-            .cancellation
-            .run_here(py, || self.source.try_lock().ok().map(|mut source| work(&mut source)))?;
+        let try_work = || self.source.try_lock().ok().map(|mut source| work(&mut source));
+        let done = self.cancellation.run_here(py, try_work)?;
         done.ok_or_else(|| refused("this iterator is already running, or has failed"))
     }
 
     fn solutions(&self, py: Python, most: usize) -> PyResult<Vec<ferz::Solution>> {
-        self.with(py, |source| {
-            if let Source::Solutions(solutions) = source {
-                solutions.take(most).collect()
-            } else {
-                Vec::new()
-            }
+        self.with(py, |source| match source {
+            Source::Solutions(solutions) => solutions.take(most).collect(),
+            _ => Vec::new(),
         })
     }
 }

@@ -32,6 +32,12 @@ macro_rules! kinds {
 }
 kinds!(Integer(IntVar), Flag(BoolVar), Number(Expr), Condition(Constraint));
 
+impl From<&Term> for Expr {
+    fn from(term: &Term) -> Self {
+        term.number()
+    }
+}
+
 /// A term, or a plain integer.
 impl<'py> FromPyObject<'_, 'py> for Term {
     type Error = PyErr;
@@ -72,16 +78,11 @@ impl Term {
     }
 
     pub fn flag(&self) -> PyResult<BoolVar> {
-        if let Kind::Flag(flag) = self.kind {
-            Ok(flag)
-        } else {
-            Err(refused("expected a variable of the right kind, not a formula"))
+        match self.kind {
+            Kind::Flag(flag) => Ok(flag),
+            _ => Err(refused("expected a variable of the right kind, not a formula")),
         }
     }
-}
-
-pub fn numbers(terms: &[Term]) -> Vec<Expr> {
-    terms.iter().map(Term::number).collect()
 }
 
 pub fn variables(terms: &[Term]) -> PyResult<Vec<IntVar>> {
@@ -112,27 +113,27 @@ impl Term {
 
 #[pyfunction]
 pub fn weighted(terms: Vec<Term>, weights: Vec<i64>) -> Term {
-    Term::from_operands(ferz::weighted_sum(weights.into_iter().zip(numbers(&terms))), &terms)
+    Term::from_operands(ferz::weighted_sum(weights.into_iter().zip(&terms)), &terms)
 }
 
 #[pyfunction]
 pub fn apply(operator: &str, operands: Vec<Term>) -> PyResult<Term> {
     let conditions = || operands.iter().map(Term::condition);
     let made: Term = match (operator, &operands[..]) {
-        ("==", [a, b]) => a.number().eq(b.number()).into(),
-        ("!=", [a, b]) => a.number().ne(b.number()).into(),
-        ("<", [a, b]) => a.number().lt(b.number()).into(),
-        ("<=", [a, b]) => a.number().le(b.number()).into(),
+        ("==", [a, b]) => a.number().eq(b).into(),
+        ("!=", [a, b]) => a.number().ne(b).into(),
+        ("<", [a, b]) => a.number().lt(b).into(),
+        ("<=", [a, b]) => a.number().le(b).into(),
         ("*", [a, b]) => (a.number() * b.number()).into(),
         ("quotient", [a, b]) => (a.number() / b.number()).into(),
         ("remainder", [a, b]) => (a.number() % b.number()).into(),
-        ("**", [a, b]) => ferz::pow(a.number(), b.number()).into(),
-        ("abs", [a]) => ferz::abs(a.number()).into(),
-        ("min", all) => ferz::min(numbers(all)).into(),
-        ("max", all) => ferz::max(numbers(all)).into(),
-        ("element", [list @ .., index]) => ferz::element(numbers(list), index.number()).into(),
-        ("visible", all) => ferz::visible(numbers(all)).into(),
-        ("run_length", all) => ferz::run_length(numbers(all)).into(),
+        ("**", [a, b]) => ferz::pow(a, b).into(),
+        ("abs", [a]) => ferz::abs(a).into(),
+        ("min", all) => ferz::min(all).into(),
+        ("max", all) => ferz::max(all).into(),
+        ("element", [list @ .., index]) => ferz::element(list, index).into(),
+        ("visible", all) => ferz::visible(all).into(),
+        ("run_length", all) => ferz::run_length(all).into(),
         ("all", _) => ferz::all(conditions()).into(),
         ("any", _) => ferz::any(conditions()).into(),
         ("not", [a]) => (!a.condition()).into(),

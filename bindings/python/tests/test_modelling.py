@@ -401,3 +401,37 @@ def test_a_colouring_holds_only_its_rules():
     path = ferz.models.colouring("a b\nb c\nc d")
     assert not path.is_unique() and not path.forced()
     assert all(path.solve(given={"a": colour})["a"] == colour for colour in (1, 2, 3))
+
+
+def test_the_variables_of_links_and_islands_are_keys_of_answers():
+    model = ferz.Model()
+    links = model.links("loop", 2, 2)
+    model.require(links.single_loop())
+    assert all(model.forced()[flag] is True for flag in links.steps.values())
+
+    model = ferz.Model()
+    fences = model.fences("fence", 1, 2)
+    model.require(fences.single_loop())
+    clues = model.generate(fences.steps.values(), seed=1)
+    assert clues and set(clues) <= set(fences.steps.values()) and model.is_unique(given=clues)
+
+    model = ferz.Model()
+    islands = model.islands(model.bool_grid("land", 1, 3), {(0, 0): 2})
+    model.require(islands.are_whole())
+    forced = model.forced()
+    assert forced[islands.sizes[0, 0]] == 2 and forced[islands.cells[0, 0][0, 1]] is True
+
+
+def test_a_set_of_choices_is_explained_in_words():
+    model = ferz.Model()
+    drink = model.choice("drink", ["tea", "milk", "water"])
+    model.require(drink.is_in(["tea", "water"]), drink == "milk")
+    assert model.explain() == ["drink in {tea, water}", "drink = milk"]
+
+
+def test_a_star_import_leaves_the_built_in_functions_alone():
+    names = {}
+    exec("from ferz import *", names)
+    assert {"Model", "all_different", "models"} <= set(names) and not {"all", "any", "max", "min"} & set(names)
+    exec("from ferz.constraint import *", names)
+    assert {"Problem", "Unassigned", "check_if_compiled"} <= set(names) and "problem" not in names

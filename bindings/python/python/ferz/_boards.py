@@ -27,9 +27,9 @@ class Links(Uncopied):
 
     def at(self, point: Cell) -> list[BoolVar]:
         """The flags of the up to four steps from a point."""
-        return self._flags(
-            *((point, (point[0] + down, point[1] + right)) for down, right in ((-1, 0), (1, 0), (0, -1), (0, 1)))
-        )
+        row, column = point
+        neighbours = (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+        return self._flags(*((point, neighbour) for neighbour in neighbours))
 
     def around(self, cell: Cell) -> list[BoolVar]:
         """For fences, the flags of a cell's four sides."""

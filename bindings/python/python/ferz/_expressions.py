@@ -249,10 +249,9 @@ def truth(value: object) -> Constraint:
 def linear(addends: Sequence[tuple[int, Expr]]) -> Expr:
     low = high = 0
     for weight, addend in addends:
-        least, most = addend._bounds
-        low, high = (
-            (low + weight * least, high + weight * most) if weight > 0 else (low + weight * most, high + weight * least)
-        )
+        least, most = addend._bounds if weight > 0 else addend._bounds[::-1]
+        low += weight * least
+        high += weight * most
     total = Expr(None, (low, high))
     total._addends = addends
     return total

@@ -31,10 +31,8 @@ def any(conditions: Iterable[Condition]) -> Constraint:
 def _extremum(
     name: str, pick: Callable[[Iterable[int]], int], arguments: Sequence[Operand | Iterable[Operand]]
 ) -> Expr:
-    terms = [
-        expression(term)
-        for term in (arguments[0] if len(arguments) == 1 and isinstance(arguments[0], Iterable) else arguments)
-    ]
+    given = arguments[0] if len(arguments) == 1 and isinstance(arguments[0], Iterable) else arguments
+    terms = [expression(term) for term in given]
     if not terms:
         raise ModelError(f"{name} needs at least one term")
     return applied(name, terms, (pick(term._bounds[0] for term in terms), pick(term._bounds[1] for term in terms)))
@@ -68,9 +66,5 @@ def predicate(test: Callable[..., object], *terms: Expr | Choice[Any]) -> Constr
         decoders = [term._decode if isinstance(term, Variable) else int for term in terms]
         handles = [term._handle if isinstance(term, Variable) else expression(term)._term for term in terms]
         made = _engine.call_back(handles, lambda codes: test(*(decode(code) for decode, code in zip(decoders, codes))))
-    name = getattr(test, "__name__", "<lambda>")
-    return Constraint(
-        made.named(
-            f"{'predicate' if name == '<lambda>' else name}({', '.join(variable.name for variable in variables)})"
-        )
-    )
+    name = getattr(test, "__name__", "<lambda>").replace("<lambda>", "predicate")
+    return Constraint(made.named(f"{name}({', '.join(variable.name for variable in variables)})"))

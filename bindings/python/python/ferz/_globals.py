@@ -42,6 +42,12 @@ def _columns(rows: Iterable[Sequence[Any]], *names: str) -> list[list[Any]]:
     return [[row[place] for row in listed] for place in range(len(names))]
 
 
+def _numbered(*groups: Iterable[Hashable]) -> list[list[int]]:
+    """The groups with a number in place of each thing, from 0 in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return [[numbers.setdefault(thing, len(numbers)) for thing in group] for group in groups]
+
+
 def _made(name: str, *terms: Sequence[Term | int], constants: Iterable[Iterable[int]] = ()) -> Constraint:
     return Constraint(_engine.constrain(name, terms, [list(map(integer, row)) for row in constants]))
 
@@ -59,9 +65,8 @@ def all_different_except(terms: Iterable[Item], value: Hashable) -> Constraint:
 
 def _table(name: str, terms: Iterable[Item], rows: Iterable[Sequence[Hashable]]) -> Constraint:
     kinds = [_items([term]) for term in terms]
-    encoded = (
-        [encode(value) for (_, encode), value in zip(kinds, row)] for row in _tuples(rows, *["value"] * len(kinds))
-    )
+    checked = _tuples(rows, *["value"] * len(kinds))
+    encoded = ([encode(value) for (_, encode), value in zip(kinds, row)] for row in checked)
     return _made(name, [items[0] for items, _ in kinds], constants=encoded)
 
 
@@ -111,12 +116,9 @@ def regular(
 ) -> Constraint:
     """An automaton accepts `terms`. Each transition is a state, a value and the next state."""
     items, encode = _items(terms)
-    states = {start: 0}
     sources, values, targets = _columns(transitions, "state", "value", "next state")
-    ends, origins, results = (
-        [states.setdefault(state, len(states)) for state in own] for own in (accepting, sources, targets)
-    )
-    return _made("regular", items, constants=[[0], ends, origins, map(encode, values), results])
+    first, ends, origins, results = _numbered([start], accepting, sources, targets)
+    return _made("regular", items, constants=[first, ends, origins, map(encode, values), results])
 
 
 def inverse(forward: Iterable[Operand], backward: Iterable[Operand]) -> Constraint:
@@ -207,12 +209,7 @@ def regions(sizes: Iterable[Operand], edges: FlaggedEdges) -> Constraint:
 
 def _line(name: str, edges: Iterable[tuple[Hashable, Hashable, Condition]]) -> Constraint:
     *ends, flags = _columns(edges, "node", "node", "flag")
-    nodes: dict[Hashable, int] = {}
-    return _made(
-        name,
-        _numbers(map(truth, flags)),
-        constants=[[nodes.setdefault(end, len(nodes)) for end in side] for side in ends],
-    )
+    return _made(name, _numbers(map(truth, flags)), constants=_numbered(*ends))
 
 
 def single_loop(edges: Iterable[tuple[Hashable, Hashable, Condition]]) -> Constraint:
@@ -228,12 +225,7 @@ def single_path(edges: Iterable[tuple[Hashable, Hashable, Condition]]) -> Constr
 def exact_cover(items: Iterable[Hashable], options: Iterable[tuple[BoolVar, Iterable[Hashable]]]) -> Constraint:
     """The `(flag, items)` options whose flags hold cover each of `items` once, and any other item at most once."""
     flags, covered = _columns(options, "flag", "items")
-    numbers: dict[Hashable, int] = {}
-    return _made(
-        "exact_cover",
-        _numbers(flags),
-        constants=[[numbers.setdefault(item, len(numbers)) for item in own] for own in [items, *covered]],
-    )
+    return _made("exact_cover", _numbers(flags), constants=_numbered(items, *covered))
 
 
 def visible(heights: Iterable[Operand]) -> Expr:

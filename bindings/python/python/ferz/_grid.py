@@ -126,11 +126,8 @@ class Grid(Generic[T]):
 
     def adjacent_pairs(self) -> list[tuple[Cell, Cell]]:
         """The positions of each two cells that share a side."""
-        pairs = (
-            ((row, column), other)
-            for row, column in self.positions()
-            for other in ((row, column + 1), (row + 1, column))
-        )
+        cells = self.positions()
+        pairs = (((row, column), other) for row, column in cells for other in ((row, column + 1), (row + 1, column)))
         return [(cell, other) for cell, other in pairs if other[0] < self.height and other[1] < self.width]
 
     def groups(self, joined: Callable[[Cell, Cell], object]) -> Grid[int]:

@@ -73,10 +73,8 @@ class Statement:
             raise TypeError(f"a variable's name comes first, and is a string; found {name!r:.60}")
         if name in self._declared:
             raise ModelError(f"there is a variable named {name!r} already")
-        if (
-            min(map(integer, shape), default=0) < 0
-            or max((*shape, math.prod(shape))) + len(self._variables) > MAX_VARIABLES
-        ):
+        room = MAX_VARIABLES - len(self._variables)
+        if min(map(integer, shape), default=0) < 0 or max((*shape, math.prod(shape))) > room:
             raise ModelError(f"{name!r} has the size {shape}, and a model has from 0 to {MAX_VARIABLES} variables")
         self._declared.add(name)
 
@@ -95,18 +93,18 @@ class Statement:
         new = [value for value in distinct if value not in self._codebook.codes]
         self._codebook.extend(new)
         ranges = ranges_of(map(self._codebook.codes.__getitem__, distinct))
-        names = [
-            f"{name}[{','.join(map(str, place))}]" if place else name for place in itertools.product(*map(range, shape))
-        ]
+        places = itertools.product(*map(range, shape))
+        names = [f"{name}[{','.join(map(str, place))}]" if place else name for place in places]
         handles = self._native.declare_choices(names, ranges, list(map(str, new)))
         return self._add(lambda owner, handle: Choice(owner, handle, ranges), handles)
 
-    def _adopt(self) -> None:
-        """Takes in the variables that the engine has added."""
+    def _adopt(self, wrapped: Iterable[Variable] = ()) -> None:
+        """Takes in the variables that the engine has added. Those that are `wrapped` already keep their objects."""
         owner = self._owner
-        self._variables += [
-            IntVar(owner, handle, ranges) for handle, ranges in self._native.variables(len(self._variables))
-        ]
+        known = {variable.name: variable for variable in wrapped}
+        for handle, ranges in self._native.variables(len(self._variables)):
+            variable = IntVar(owner, handle, ranges)
+            self._variables.append(known.get(variable.name, variable) if known else variable)
 
     def int_var(self, name: str, domain: Iterable[int]) -> IntVar:
         """An integer variable over a `range`, which may be vast, or over any other integers."""
@@ -140,7 +138,7 @@ class Statement:
     def _links(self, name: str, height: int, width: int, are_fences: bool) -> Links:
         self._claim(name, 2, integer(height) + 1, integer(width) + 1)
         links = Links(self._owner, self._native.links(name, height, width, are_fences))
-        self._adopt()
+        self._adopt(links.steps.values())
         return links
 
     def links(self, name: str, height: int, width: int) -> Links:
@@ -157,8 +155,9 @@ class Statement:
             if not (0 <= row < land.height and 0 <= column < land.width):
                 raise ModelError(f"the seed {row, column} is off the grid")
         native = self._native.islands([self._handles(row) for row in land.rows()], list(seeds.items()))
-        self._adopt()
-        return Islands(self._owner, native, list(seeds), len(land))
+        islands = Islands(self._owner, native, list(seeds), len(land))
+        self._adopt(itertools.chain(islands.sizes.values(), *(cells.values() for cells in islands.cells.values())))
+        return islands
 
     def require(self, *rules: Condition | Iterable[Condition], name: str | None = None) -> None:
         """Adds rules, or iterables of them, that every solution obeys. Explanations and hints quote their `name`."""
@@ -251,10 +250,8 @@ class Statement:
     def _hand_over_phrases(self) -> None:
         while self._phrases:
             variables, words = self._phrases[0]
-            sentences = ((pair, words(pair[0], value)) for pair, value in _described(variables))
-            self._native.phrase(
-                self._handles(variables), {pair: sentence for pair, sentence in sentences if sentence is not None}
-            )
+            said = {pair: text for pair, value in _described(variables) if (text := words(pair[0], value)) is not None}
+            self._native.phrase(self._handles(variables), said)
             del self._phrases[0]
 
 

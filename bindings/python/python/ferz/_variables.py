@@ -126,9 +126,8 @@ class Choice(Variable, Generic[T]):
         position = Expr(self._handle, (codes[0], codes[-1])) - codes[0]
         if len(codes) > 4 * len(numbers) + 64:
             # The values of many other choices lie between its own, and would each need an entry.
-            return element(
-                numbers.values(), linear([(place, position == code - codes[0]) for place, code in enumerate(numbers)])
-            )
+            places = [(place, position == code - codes[0]) for place, code in enumerate(numbers)]
+            return element(numbers.values(), linear(places))
         filler = numbers.get(codes[0], 0)
         return element([numbers.get(code, filler) for code in codes], position)
 

@@ -11,25 +11,6 @@ from ._lists import VariableList
 from ._model import Model
 from ._picture import Picture
 
-__all__ = [
-    "Puzzle",
-    "colouring",
-    "cryptarithm",
-    "csp",
-    "generate_pencil",
-    "golomb",
-    "knights_tour",
-    "langford",
-    "magic_square",
-    "nonogram",
-    "pencil",
-    "pentominoes",
-    "queens",
-    "sudoku",
-    "sudoku_variant",
-    "zebra",
-]
-
 
 class Puzzle(Model):
     """A bundled model, with its picture and its clues. Its Booleans and its named values are plain integers."""

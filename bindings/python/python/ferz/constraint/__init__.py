@@ -8,76 +8,48 @@
 [{'a': 1, 'b': 3}]
 """
 
-from .constraints import (
-    AllDifferentConstraint,
-    AllEqualConstraint,
-    Constraint,
-    ExactProdConstraint,
-    ExactSumConstraint,
-    FunctionConstraint,
-    InSetConstraint,
-    MaxProdConstraint,
-    MaxSumConstraint,
-    MinProdConstraint,
-    MinSumConstraint,
-    NotInSetConstraint,
-    SomeInSetConstraint,
-    SomeNotInSetConstraint,
-    VariableExactProdConstraint,
-    VariableExactSumConstraint,
-    VariableMaxProdConstraint,
-    VariableMaxSumConstraint,
-    VariableMinProdConstraint,
-    VariableMinSumConstraint,
-)
-from .domain import Domain, Unassigned, Variable
-from .parser import compile_to_constraints
-from .problem import Problem
-from .solvers import (
-    BacktrackingSolver,
-    MinConflictsSolver,
-    OptimizedBacktrackingSolver,
-    ParallelSolver,
-    RecursiveBacktrackingSolver,
-    Solver,
-)
+import typing as _typing
 
-__all__ = [
-    "AllDifferentConstraint",
-    "AllEqualConstraint",
-    "BacktrackingSolver",
-    "Constraint",
-    "Domain",
-    "ExactProdConstraint",
-    "ExactSumConstraint",
-    "FunctionConstraint",
-    "InSetConstraint",
-    "MaxProdConstraint",
-    "MaxSumConstraint",
-    "MinConflictsSolver",
-    "MinProdConstraint",
-    "MinSumConstraint",
-    "NotInSetConstraint",
-    "OptimizedBacktrackingSolver",
-    "ParallelSolver",
-    "Problem",
-    "RecursiveBacktrackingSolver",
-    "Solver",
-    "SomeInSetConstraint",
-    "SomeNotInSetConstraint",
-    "Unassigned",
-    "Variable",
-    "VariableExactProdConstraint",
-    "VariableExactSumConstraint",
-    "VariableMaxProdConstraint",
-    "VariableMaxSumConstraint",
-    "VariableMinProdConstraint",
-    "VariableMinSumConstraint",
-    "check_if_compiled",
-    "compile_to_constraints",
-]
+from .constraints import (
+    AllDifferentConstraint as AllDifferentConstraint,
+    AllEqualConstraint as AllEqualConstraint,
+    Constraint as Constraint,
+    ExactProdConstraint as ExactProdConstraint,
+    ExactSumConstraint as ExactSumConstraint,
+    FunctionConstraint as FunctionConstraint,
+    InSetConstraint as InSetConstraint,
+    MaxProdConstraint as MaxProdConstraint,
+    MaxSumConstraint as MaxSumConstraint,
+    MinProdConstraint as MinProdConstraint,
+    MinSumConstraint as MinSumConstraint,
+    NotInSetConstraint as NotInSetConstraint,
+    SomeInSetConstraint as SomeInSetConstraint,
+    SomeNotInSetConstraint as SomeNotInSetConstraint,
+    VariableExactProdConstraint as VariableExactProdConstraint,
+    VariableExactSumConstraint as VariableExactSumConstraint,
+    VariableMaxProdConstraint as VariableMaxProdConstraint,
+    VariableMaxSumConstraint as VariableMaxSumConstraint,
+    VariableMinProdConstraint as VariableMinProdConstraint,
+    VariableMinSumConstraint as VariableMinSumConstraint,
+)
+from .domain import Domain as Domain, Unassigned as Unassigned, Variable as Variable
+from .parser import compile_to_constraints as compile_to_constraints
+from .problem import Problem as Problem
+from .solvers import (
+    BacktrackingSolver as BacktrackingSolver,
+    MinConflictsSolver as MinConflictsSolver,
+    OptimizedBacktrackingSolver as OptimizedBacktrackingSolver,
+    ParallelSolver as ParallelSolver,
+    RecursiveBacktrackingSolver as RecursiveBacktrackingSolver,
+    Solver as Solver,
+)
 
 
 def check_if_compiled() -> bool:
     """Whether the search is compiled code, as it always is here."""
     return True
+
+
+# For `help` and `import *`: the classes and the functions, without the modules that hold them.
+if not _typing.TYPE_CHECKING:
+    __all__ = [name for name, value in globals().items() if callable(value) or value is Unassigned]

@@ -27,9 +27,7 @@ def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: 
     def survivors(variable: Hashable) -> Iterator[bool]:
         """Gives the variable each value that its constraints accept, with the other domains filtered meanwhile."""
         future = [
-            domain
-            for other, domain in domains.items()
-            if forwardcheck and other not in assignments and other != variable
+            domains[other] for other in domains if forwardcheck and other not in assignments and other != variable
         ]
         for value in list(domains[variable]):
             assignments[variable] = value
@@ -45,12 +43,8 @@ def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: 
     while True:
         unassigned = [variable for variable in domains if variable not in assignments]
         if unassigned:
-            path.append(
-                survivors(min(unassigned, key=lambda variable: (len(domains[variable]), -len(vconstraints[variable]))))
-            )
-        elif all(
-            constraint(variables, domains, assignments, forwardcheck) for constraint, variables in suspects.values()
-        ):
+            path.append(survivors(min(unassigned, key=lambda own: (len(domains[own]), -len(vconstraints[own])))))
+        elif all(suspect(scope, domains, assignments, forwardcheck) for suspect, scope in suspects.values()):
             yield dict(assignments)
         while path and not any(path[-1]):
             path.pop()

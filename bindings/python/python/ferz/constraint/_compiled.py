@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import itertools
 import math
@@ -125,23 +126,19 @@ class Compiled:
             if translates and isinstance(constraint, Formula):
                 columns = dict(zip(constraint.names, (self.columns[variable] for variable in variables)))
                 integers = {name: column.variable for name, column in columns.items() if column.is_integer}
-                try:
-                    return Translation(integers, columns, lambda name: 0 not in columns[name].meanings).condition(
-                        constraint.tree
-                    )
-                except (Inexact, RecursionError):
-                    pass
+                translation = Translation(integers, columns, lambda name: 0 not in columns[name].meanings)
+                with contextlib.suppress(Inexact, RecursionError):
+                    return translation.condition(constraint.tree)
             return self.function(constraint._func, variables, needs_table=not constraint._assigned)
         if type(constraint).__call__ is not _Rule.__call__ or not isinstance(constraint, _Rule):
             raise Unsuited
         scope = constraint._scope(variables)
+        operands = [self.columns[variable] for variable in scope]
         try:
-            return self.built_in(constraint, [self.columns[variable] for variable in scope])
+            return self.built_in(constraint, operands)
         except (Inexact, TypeError):
-            bounds = _roughly(constraint, [self.columns[variable] for variable in scope])
-            exactly = self.function(
-                lambda *values: constraint._may_hold(list(values), []), scope, needs_table=bounds is None
-            )
+            bounds = _roughly(constraint, operands)
+            exactly = self.function(lambda *values: constraint._may_hold(list(values), []), scope, bounds is None)
             return exactly if bounds is None else bounds & exactly
 
     def built_in(self, constraint: _Rule, columns: list[Column]) -> Condition:
@@ -154,21 +151,16 @@ class Compiled:
             found = expression(sum(tests))
             needed = len(tests) if constraint._n is None else constraint._n
             return found == needed if constraint._exact else found >= needed
-        if isinstance(constraint, (AllDifferentConstraint, AllEqualConstraint)) and all(
-            column.is_comparable for column in columns
-        ):
-            if isinstance(constraint, AllDifferentConstraint):
-                return _globals.all_different(terms)
+        are_comparable = all(column.is_comparable for column in columns)
+        if isinstance(constraint, AllDifferentConstraint) and are_comparable:
+            return _globals.all_different(terms)
+        if isinstance(constraint, AllEqualConstraint) and are_comparable:
             return _functions.all(one == other for one, other in zip(terms, terms[1:]))
         if isinstance(constraint, _Total) and all(column.is_integer for column in columns):
             numbers = [constraint._limit or 0, *(constraint._multipliers or ())]
             sizes = [max(1, *map(abs, term._bounds)) for term in terms]
-            if (
-                all(isinstance(number, int) for number in numbers)
-                and (math.prod if constraint._is_product else sum)(sizes) * max(1, *map(abs, numbers[1:] or [1]))
-                + abs(numbers[0])
-                < MAX_EXACT
-            ):
+            reach = (math.prod if constraint._is_product else sum)(sizes) * max(1, *map(abs, numbers[1:] or [1]))
+            if all(isinstance(number, int) for number in numbers) and reach + abs(numbers[0]) < MAX_EXACT:
                 result: Condition = constraint._holds(terms)
                 return result
         raise Inexact
@@ -185,28 +177,24 @@ class Compiled:
         )
         handles = [column.variable._handle for column in columns]
 
-        def passes(*values: object) -> object:
+        def passes(*values: object) -> bool:
             try:
                 return bool(test(*values))
             except Exception:
                 self.suspects[id(passes)] = test, distinct
-                return None
+                return True
 
         def passes_codes(codes: list[int]) -> bool:
-            return passes(*[column.meanings[code] for column, code in zip(columns, codes)]) is not False
+            return passes(*[column.meanings[code] for column, code in zip(columns, codes)])
 
         if not columns:
-            return passes() is not False
+            return passes()
         if math.prod(len(column.meanings) for column in columns) > _functions.MAX_TABULATED:
             if needs_table:
                 raise Unsuited
             return Rule(_engine.call_back(handles, passes_codes))
         verdicts = itertools.starmap(passes, itertools.product(*(column.meanings.values() for column in columns)))
-        allowed = [
-            row
-            for row, verdict in zip(itertools.product(*(column.meanings for column in columns)), verdicts)
-            if verdict is not False
-        ]
+        allowed = list(itertools.compress(itertools.product(*(column.meanings for column in columns)), verdicts))
         return Rule(_engine.constrain("table", [handles], allowed))
 
     def checked(self, solution: Assignments) -> Assignments:

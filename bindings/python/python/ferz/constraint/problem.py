@@ -55,9 +55,8 @@ class Problem:
         if isinstance(texts, (list, tuple)) and all(isinstance(text, str) for text in texts):
             self._str_constraints += texts
         elif callable(constraint):
-            self._constraints.append(
-                (constraint if isinstance(constraint, Constraint) else FunctionConstraint(constraint), variables)
-            )
+            wrapped = constraint if isinstance(constraint, Constraint) else FunctionConstraint(constraint)
+            self._constraints.append((wrapped, variables))
         else:
             raise ValueError("Constraints must be instances of subclasses of the Constraint class")
 
@@ -105,10 +104,7 @@ class Problem:
             for constraint, variables in self._constraints
         ]
         constraints: Applied = [(constraint, list(variables or domains)) for constraint, variables in self._constraints]
-        constraints += [
-            (constraint, variables)
-            for constraint, variables, _ in compile_to_constraints(self._str_constraints, domains)
-        ]
+        constraints += [(made, scope) for made, scope, _ in compile_to_constraints(self._str_constraints, domains)]
         vconstraints: ByVariable = {variable: [] for variable in domains}
         for constraint, variables in constraints:
             if not variables and not constraint(variables, domains, {}):
