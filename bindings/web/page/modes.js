@@ -27,10 +27,7 @@ export function watch(input, problem) {
  * @param {Problem} problem
  */
 export function chooseByHand(input, problem) {
-  let choices = [...(setting("choices") ?? "").matchAll(/(\d+)_(-?\d+)/g)].map(([, variable, value]) => [
-    Number(variable),
-    Number(value),
-  ]);
+  let choices = [...(setting("choices") ?? "").matchAll(/(\d+)_(-?\d+)/g)].map((match) => match.slice(1).map(Number));
   /** @param {number} strategy */
   const open = (strategy) => {
     const engine = new Engine();

@@ -26,11 +26,9 @@ const MODES = ["watch", "hand", "solve"];
 const reader = new Engine();
 /** @type {{ examples: Example[], valueOrders: [string[], string][] }} Each order has its names, and its meaning. */
 const { examples, valueOrders } = JSON.parse(await reader.ask({ call: "menus" }));
-const [menu, sizeBox, allBox] = [
-  find("#example", HTMLSelectElement),
-  find("#size", HTMLInputElement),
-  find("#all", HTMLInputElement),
-];
+const menu = find("#example", HTMLSelectElement);
+const sizeBox = find("#size", HTMLInputElement);
+const allBox = find("#all", HTMLInputElement);
 const valueMenu = find("#values", HTMLSelectElement);
 valueMenu.append(...valueOrders.map(([[name], meaning]) => new Option(meaning, name)));
 for (const group of new Set(examples.map(({ group }) => group))) {
@@ -43,21 +41,15 @@ function wanted() {
   const example = examples.find(({ id }) => id === (setting("puzzle") ?? "queens")) ?? examples[0];
   const mode = MODES.find((own) => own === setting("mode")) ?? MODES[0];
   const value = valueOrders.map(([names]) => names).find((names) => names.includes(setting("value") ?? ""))?.[0] ?? example.value;
-  return {
-    example,
-    mode,
-    input: { kind: example.kind, text: setting("text") ?? example.text, wantsAll: setting("all") === "1", value },
-  };
+  const input = { kind: example.kind, text: setting("text") ?? example.text, wantsAll: setting("all") === "1", value };
+  return { example, mode, input };
 }
 
 function fillForm() {
-  const {
-    example: { id, kind },
-    mode,
-    input: { text, wantsAll, value },
-  } = wanted();
+  const { example, mode, input } = wanted();
+  const { kind, text, wantsAll, value } = input;
   const sized = SIZED.get(kind);
-  [menu.value, allBox.checked, document.body.dataset.mode] = [id, wantsAll, mode];
+  [menu.value, allBox.checked, document.body.dataset.mode] = [example.id, wantsAll, mode];
   find(`[name=mode][value=${mode}]`, HTMLInputElement).checked = true;
   valueMenu.value = value;
   find("#sized", HTMLElement).hidden = !sized;

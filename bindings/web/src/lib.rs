@@ -7,7 +7,7 @@ mod solving;
 use ferz::models::catalogue::{self, Puzzle};
 use ferz::picture::Picture;
 use ferz::study::{Goal, Layout, PageProblem, Recording};
-use ferz::{Options, Solver, ValueOrder};
+use ferz::{Options, Solution, Solver, ValueOrder};
 use refusal::{placed, plain};
 use serde_json::json;
 use solving::Solving;
@@ -93,25 +93,22 @@ impl Session {
 
     /// The next thing that the solver finds out at its full speed.
     pub fn solve(&mut self) -> String {
-        let plan =
-            self.solver.plan(self.solving.question(&self.puzzle.model, self.wants_all)).unwrap_or_default();
-        let (solution, words) = self.solving.next(&self.puzzle.model, &self.solver, self.wants_all);
-        let caption = solution
-            .as_ref()
-            .zip(self.problem.as_ref().ok())
-            .and_then(|(solution, problem)| problem.caption(solution));
-        let picture =
-            || self.puzzle.picture.clone().unwrap_or_else(|| Picture::constraint_graph(&self.puzzle.model));
-        let svg = solution
-            .as_ref()
-            .and_then(|solution| Some(picture().solved(solution, &self.puzzle.clues).ok()?.to_svg()));
-        let values = solution
-            .filter(|_| svg.is_none() || self.puzzle.picture.is_none() && caption.is_none())
-            .map(|solution| solution.to_string());
+        let Puzzle { title, model, .. } = &self.puzzle;
+        let plan = self.solver.plan(self.solving.question(model, self.wants_all)).unwrap_or_default();
+        let (solution, words) = self.solving.next(model, &self.solver, self.wants_all);
+        let (svg, caption) = solution.map(|solution| self.shown(&solution)).unwrap_or_default();
         let is_done = matches!(self.solving, Solving::Done);
-        let caption = caption.or(values);
-        let title = &self.puzzle.title;
         json!({ "title": title, "words": words, "svg": svg, "caption": caption, "plan": plan, "isDone": is_done })
-            .to_string()
+    .to_string()
+    }
+
+    /// A solution's drawing and its caption. Its values stand in for a caption unless its own picture shows them.
+    fn shown(&self, solution: &Solution) -> (Option<String>, Option<String>) {
+        let Puzzle { model, clues, picture, .. } = &self.puzzle;
+        let drawn = picture.clone().unwrap_or_else(|| Picture::constraint_graph(model));
+        let svg = drawn.solved(solution, clues).ok().map(|drawing| drawing.to_svg());
+        let caption = self.problem.as_ref().ok().and_then(|problem| problem.caption(solution));
+        let needs_values = svg.is_none() || picture.is_none();
+        (svg, caption.or_else(|| needs_values.then(|| solution.to_string())))
     }
 }

@@ -11,6 +11,7 @@ pub enum Solving {
 }
 
 const NONE: &str = "No solution.";
+const ONLY: &str = "This is the only solution.";
 
 fn stopped(stop: Stop) -> String {
     format!("The solver stopped: {stop}.")
@@ -42,34 +43,21 @@ impl Solving {
                 Ok(None) => (None, NONE.into()),
                 Err(stop) => (None, stopped(stop)),
             },
-            Self::Solved if wants_all => {
-                let words = |count| {
-                    if count == 1 {
-                        "This is the only solution.".into()
-                    } else {
-                        format!("This is one of {count} solutions.")
-                    }
-                };
-                (None, solver.count().finished().map_or_else(stopped, words))
-            }
-            Self::Solved => {
-                let words = |found| {
-                    if let Uniqueness::Unique(_) = found {
-                        "This is the only solution."
-                    } else {
-                        "Here is a solution. There are others."
-                    }
-                };
-                (None, solver.unique().finished().map_or_else(stopped, |found| words(found).into()))
-            }
+            Self::Solved if wants_all => match solver.count().finished() {
+                Ok(count) if count == 1 => (None, ONLY.into()),
+                Ok(count) => (None, format!("This is one of {count} solutions.")),
+                Err(stop) => (None, stopped(stop)),
+            },
+            Self::Solved => match solver.unique().finished() {
+                Ok(Uniqueness::Unique(_)) => (None, ONLY.into()),
+                Ok(_) => (None, "Here is a solution. There are others.".into()),
+                Err(stop) => (None, stopped(stop)),
+            },
             Self::Improving(mut improvements, best) => match improvements.next() {
                 Some(solution) => {
-                    let value = model.objective_value(&solution);
-                    *self = Self::Improving(improvements, value);
-                    (
-                        Some(solution),
-                        format!("The best so far is {}, not proved optimal.", value.unwrap_or_default()),
-                    )
+                    let value = model.objective_value(&solution).unwrap_or_default();
+                    *self = Self::Improving(improvements, Some(value));
+                    (Some(solution), format!("The best so far is {value}, not proved optimal."))
                 }
                 None => {
                     let words = |()| best.map_or(NONE.into(), |best| format!("Proved optimal: {best}."));

@@ -70,11 +70,9 @@ export class Board {
     this.washes.replaceChildren();
     this.outlines.replaceChildren();
     this.tintByName(state);
-    const {
-      entry: { decision, failure, nogood, repair },
-      change: { target },
-      isSettled,
-    } = state;
+    const { decision, failure, nogood, repair } = state.entry;
+    const { target } = state.change;
+    const { isSettled } = state;
     const [emptied, blamed] = (isSettled && failure) || [NONE, NONE];
     const culprits = [blamed, ...(isSettled && nogood ? nogood[1] : []), ...(repair?.broken?.[0] ?? [])];
     const current = target?.[0] ?? decision?.[0] ?? NONE;
@@ -102,10 +100,8 @@ export class Board {
     }
     for (const shape of wanted) {
       if (this.shown.has(shape)) continue;
-      this.shown.set(
-        shape,
-        shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : [])),
-      );
+      const elements = shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : []));
+      this.shown.set(shape, elements);
     }
     // A textbook strategy has still to assign a variable that is down to one value.
     const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
@@ -176,11 +172,8 @@ export class Board {
       ([{ area }]) => Math.min(0.4, area[2] / 2 / Math.abs(x2 - x1), area[3] / 2 / Math.abs(y2 - y1)) * length,
     );
     const transform = `translate(${x1} ${y1}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
-    draw(this.outlines, "path", {
-      d: `M${start} 0H${length - end}${look === "arc" ? "m-8 -6l8 6l-8 6" : ""}`,
-      transform,
-      class: look,
-    });
+    const head = look === "arc" ? "m-8 -6l8 6l-8 6" : "";
+    draw(this.outlines, "path", { d: `M${start} 0H${length - end}${head}`, transform, class: look });
   }
 
   /**

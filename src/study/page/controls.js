@@ -63,12 +63,10 @@ addEventListener("keydown", (event) => {
 });
 // A control that was clicked, not tabbed to, would otherwise take the next keys for itself.
 /** @type {(selector: string) => (event: Event) => void} */
-const release =
-  (selector) =>
-  ({ target }) => {
-    const control = usingPointer && target instanceof Element && target.closest(selector);
-    if (control instanceof HTMLElement) control.blur();
-  };
+const release = (selector) => (event) => {
+  const control = usingPointer && event.target instanceof Element && event.target.closest(selector);
+  if (control instanceof HTMLElement) control.blur();
+};
 addEventListener("click", release("button, canvas, .board"));
 addEventListener("change", release("select, [type=radio]"));
 player.scrubber.oninput = byHand(() => player.seek(player.scrubber.valueAsNumber));

@@ -65,12 +65,9 @@ function aboutVariable(state, variable) {
 function choicesAt({ domains, recording: { problem } }, { variable, candidates }) {
   const own = variable ?? (candidates.length === 1 && sizeOf(problem.domains[candidates[0][0]]) === 2 ? candidates[0][0] : null);
   if (own === null) return candidates.filter(([each, value]) => has(domains[each], value)).map(([each, value]) => [each, value]);
-  const lowest = domains[own]
-    .slice(0, MOST_CHOICES)
-    .map(([low, high]) => /** @type {const} */ ([low, Math.min(high, low + MOST_CHOICES)]));
-  return listed(lowest)
-    .slice(0, MOST_CHOICES)
-    .map((value) => [own, value]);
+  const cut = domains[own].map(([low, high]) => /** @type {const} */ ([low, Math.min(high, low + MOST_CHOICES)]));
+  const lowest = listed(cut.slice(0, MOST_CHOICES)).slice(0, MOST_CHOICES);
+  return lowest.map((value) => [own, value]);
 }
 
 /**
@@ -98,12 +95,8 @@ export function showReasons(host, state, place, choose) {
  * @param {State} state
  */
 export function showWorkings(host, state) {
-  const {
-    recording: { problem, entries },
-    entry,
-    node,
-    change,
-  } = state;
+  const { entry, node, change } = state;
+  const { problem, entries } = state.recording;
   host.replaceChildren();
   if (entry.revisions) {
     const { queue } = state;

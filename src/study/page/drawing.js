@@ -31,12 +31,8 @@ function survey(camera, from, to) {
     const outside = stop < -LABELS || start > width + LABELS || y > height + LABELS;
     // Of the edges that leave the canvas, only a family's outermost says anything.
     const telling = !outside || node === recording.parent[node] + 1 || end === lastBelow[recording.parent[node]];
-    if (
-      node >= from &&
-      telling &&
-      y > -scaleY &&
-      (Math.min(scaleX, scaleY) >= STROKE || Math.abs(x - latestInBand[band]) >= STROKE)
-    ) {
+    const hasRoom = Math.min(scaleX, scaleY) >= STROKE || Math.abs(x - latestInBand[band]) >= STROKE;
+    if (node >= from && telling && y > -scaleY && hasRoom) {
       latestInBand[band] = x;
       nodes.push(node);
     }
@@ -95,18 +91,12 @@ export class Drawing {
     const inView = [...camera.across.keys()].filter(
       (node) => node >= stride && node % stride === 0 && Math.abs(2 * camera.x(node) - camera.width) < 2 * camera.width,
     );
+    const future = inView.filter((node) => node > current);
+    const past = inView.filter((node) => node <= current);
     [pen.strokeStyle, pen.globalAlpha] = [palette.ink, UNVISITED_ALPHA];
-    this.edges(
-      inView.filter((node) => node > current),
-      1.5,
-      (node) => node - stride,
-    );
+    this.edges(future, 1.5, (node) => node - stride);
     [pen.strokeStyle, pen.globalAlpha] = [palette.accent, 1];
-    this.edges(
-      inView.filter((node) => node <= current),
-      2,
-      (node) => node - stride,
-    );
+    this.edges(past, 2, (node) => node - stride);
     if (this.spacing < SHAPES) this.solutions(current);
     else for (const node of inView) this.node(node, node <= current ? 1 : UNVISITED_ALPHA);
   }
@@ -138,10 +128,8 @@ export class Drawing {
   branches({ nodes, tops, bottoms }, colour, alpha) {
     const { pen } = this;
     [pen.strokeStyle, pen.fillStyle, pen.globalAlpha] = [colour, colour, alpha];
-    this.edges(
-      nodes.filter((node) => node > 0),
-      this.spacing >= SHAPES ? 1.5 : 1 / devicePixelRatio,
-    );
+    const belowRoot = nodes.filter((node) => node > 0);
+    this.edges(belowRoot, this.spacing >= SHAPES ? 1.5 : 1 / devicePixelRatio);
     tops.forEach((top, column) => {
       if (bottoms[column] > top) pen.fillRect(column * STROKE + 1, top, 1, bottoms[column] - top);
     });
@@ -225,14 +213,12 @@ export class Drawing {
       pen.stroke();
     } else {
       const [solved, reach] = [outcome === Outcome.SOLVED, Math.max(5, radius * 1.25)];
-      if (solved)
-        [
-          [0, -1],
-          [1, 0],
-          [0, 1],
-          [-1, 0],
-        ].forEach(([right, down]) => pen.lineTo(x + right * reach, y + down * reach));
-      else pen.arc(x, y, radius, 0, 2 * Math.PI);
+      if (solved) {
+        pen.moveTo(x, y - reach);
+        pen.lineTo(x + reach, y);
+        pen.lineTo(x, y + reach);
+        pen.lineTo(x - reach, y);
+      } else pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fillStyle = palette.card;
       pen.fill();
       [pen.fillStyle, pen.globalAlpha] = [solved ? palette.good : palette.accent, alpha];

@@ -1,6 +1,6 @@
 // The pencil marks of one place: the values that are left, those that have just gone, and crosses.
 import { draw, write } from "./dom.js";
-import { spell, valueName } from "./names.js";
+import { spell } from "./names.js";
 import { has, isSingle } from "./ranges.js";
 
 /** @import { Area, Place } from "./data.js" */
@@ -20,11 +20,8 @@ const SPREAD = 0.9;
 function arrange([, , width, height], count, length) {
   const grids = Array.from({ length: count }, (_, index) => {
     const [columns, rows] = [count - index, Math.ceil(count / (count - index))];
-    return {
-      columns,
-      rows,
-      size: Math.min(LARGEST_MARK, width / columns / (LETTER_SHAPE * (length + 0.5)), (0.98 * height) / rows),
-    };
+    const size = Math.min(LARGEST_MARK, width / columns / (LETTER_SHAPE * (length + 0.5)), (0.98 * height) / rows);
+    return { columns, rows, size };
   });
   const spare = (/** @type {typeof grids[0]} */ { columns, rows }) => columns * rows - count;
   return grids.reduce((best, grid) =>
@@ -39,12 +36,8 @@ export class Marks {
    * @param {boolean} isRow Whether it is a row of the table, where every value stays in view.
    */
   constructor(layer, place, isRow) {
-    const {
-      area: [left, top, width, height],
-      candidates,
-      summarises,
-      showsValue,
-    } = place;
+    const { area, candidates, summarises, showsValue } = place;
+    const [left, top, width, height] = area;
     this.place = place;
     this.isRow = isRow;
     /** A lone candidate, such as a queen's square, is crossed out and not written. */
@@ -54,15 +47,11 @@ export class Marks {
     if (this.isLone) {
       const [at, arm] = place.isOccupied ? [0.82, 3] : [0.5, 0.17 * Math.min(width, height)];
       const [x, y] = [left + at * width, top + at * height];
-      this.marks = [
-        draw(layer, "path", { d: `M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}` }),
-      ];
+      const cross = `M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x + arm} ${y - arm}L${x - arm} ${y + arm}`;
+      this.marks = [draw(layer, "path", { d: cross })];
     } else if (candidates.length > 0) {
-      const { columns, rows, size } = arrange(
-        place.area,
-        candidates.length,
-        Math.max(...candidates.map(([, , text]) => text.length)),
-      );
+      const longest = Math.max(...candidates.map(([, , text]) => text.length));
+      const { columns, rows, size } = arrange(area, candidates.length, longest);
       this.marks = candidates.map(([, , text], index) => {
         const x = left + width * (0.5 + SPREAD * (((index % columns) + 0.5) / columns - 0.5));
         const y = top + height * (0.5 + SPREAD * ((Math.floor(index / columns) + 0.5) / rows - 0.5));
@@ -92,13 +81,9 @@ export class Marks {
       const [own, value] = candidate;
       const loss = has(domains[own], value) ? undefined : state.lossOf(own, value);
       const isFresh = loss && loss.node === node && loss.stage === stage && loss.words;
-      let look = isTaken(candidate)
-        ? "taken"
-        : isFresh && (node > 0 || stage > 0 || this.isRow)
-          ? "fresh"
-          : loss
-            ? "gone"
-            : "open";
+      let look = loss ? "gone" : "open";
+      if (isTaken(candidate)) look = "taken";
+      else if (isFresh && (node > 0 || stage > 0 || this.isRow)) look = "fresh";
       if (isFilled || (this.isLone && (!loss || (!loss.words && isShown(own)))))
         look = look === "taken" ? "unseen taken" : "unseen";
       else if (look === "gone" && !this.isLone && !this.isRow) look = "unseen";
@@ -114,26 +99,14 @@ export class Marks {
    * @param {number} variable
    */
   summarise(summary, { domains, recording: { problem } }, variable) {
-    const [
-      {
-        area: [, , width],
-        summarises,
-        showsValue,
-      },
-      domain,
-    ] = [this.place, domains[variable]];
+    const { area, summarises, showsValue } = this.place;
+    const domain = domains[variable];
     const isWritten = isSingle(domain) ? showsValue || this.isRow : summarises;
-    const text = !isWritten
-      ? ""
-      : isSingle(domain)
-        ? valueName(problem, variable, domain[0][0])
-        : spell(problem, variable, domain, this.isRow ? 6 : 2);
+    const text = isWritten ? spell(problem, variable, domain, this.isRow ? 6 : 2) : "";
     if (summary.textContent === text) return;
     write(summary, text);
-    summary.setAttribute(
-      "font-size",
-      String(Math.min(isSingle(domain) ? 16 : LARGEST_MARK, width / (LETTER_SHAPE * (text.length + 0.5)))),
-    );
+    const size = Math.min(isSingle(domain) ? 16 : LARGEST_MARK, area[2] / (LETTER_SHAPE * (text.length + 0.5)));
+    summary.setAttribute("font-size", String(size));
     summary.setAttribute("class", isSingle(domain) ? "taken" : "open");
   }
 }

@@ -33,10 +33,7 @@ export function spell(problem, variable, ranges, most = MOST_SPELT) {
     problem.words[variable] || sizeOf(ranges) <= most
       ? listed(ranges).map((value) => valueName(problem, variable, value))
       : ranges.map(([low, high]) => (low === high ? `${low}` : `${low}..${high}`));
-  return items
-    .slice(0, most)
-    .concat(items.length > most ? ["…"] : [])
-    .join(", ");
+  return items.slice(0, most).join(", ") + (items.length > most ? ", …" : "");
 }
 
 /**

@@ -82,10 +82,8 @@ export class Pane {
     [this.menu.value, this.menu.title] = [String(this.strategy), strategy.flags];
     this.element.classList.toggle("working", Boolean(working));
     this.element.classList.toggle("blank", !recording);
-    write(
-      this.part(".notice"),
-      error ? `This strategy cannot be shown: ${error}.` : recording && !run.isLive ? omission(recording) : "",
-    );
+    const omitted = recording && !run.isLive ? omission(recording) : "";
+    write(this.part(".notice"), error ? `This strategy cannot be shown: ${error}.` : omitted);
     if (!recording) return write(this.part(".sentence"), working ? "Starting…" : "");
     if (this.state?.recording !== recording) [this.state, this.shown] = [new State(recording), ""];
     const { state } = this;
@@ -99,16 +97,10 @@ export class Pane {
       this.showTree(recording, state.node);
     }
     const isOver = step === end;
-    const status = working
-      ? "Searching…"
-      : !isOver || recording.ending.stop === "by hand"
-        ? strategy.repairs
-          ? ""
-          : `Depth ${figure(state.entry.depth)}`
-        : recording.ending.stop === "finished"
-          ? "Finished"
-          : "Stopped";
-    write(this.part(".status"), status);
+    const { stop } = recording.ending;
+    let status = strategy.repairs ? "" : `Depth ${figure(state.entry.depth)}`;
+    if (isOver && stop !== "by hand") status = stop === "finished" ? "Finished" : "Stopped";
+    write(this.part(".status"), working ? "Searching…" : status);
     this.showConclusion(state, isOver);
     this.element.classList.toggle("solved", state.isSettled && recording.outcome[state.node] === Outcome.SOLVED);
     this.element.classList.toggle("failed", state.isSettled && recording.outcome[state.node] === Outcome.FAILED);
@@ -126,29 +118,20 @@ export class Pane {
    * @param {State} state
    */
   showCounts({ recording, node, isSettled }) {
-    const {
-      counts,
-      strategy,
-      ending: { stop, tally },
-      problem,
-      entries,
-    } = recording;
+    const { counts, strategy, problem, entries } = recording;
+    const { stop, tally } = recording.ending;
     for (const name of /** @type {const} */ (["nodes", "failures", "checks", "solutions"])) {
       const isKnown = name !== "checks" || strategy.countsChecks;
       const count =
         isSettled || name === "nodes" ? counts[name][node] : (entries[node].before?.[name] ?? counts[name][node - 1] ?? 0);
       write(this.part(`.${name} b`), isKnown ? figure(count) : "–");
-      write(
-        this.part(`.${name} small`),
-        !isKnown ? "not counted" : stop && stop !== "by hand" ? `of ${figure(tally[name])}` : "",
-      );
+      const total = stop && stop !== "by hand" ? `of ${figure(tally[name])}` : "";
+      write(this.part(`.${name} small`), isKnown ? total : "not counted");
     }
     write(this.part(".failures dt"), strategy.repairs ? "In conflict" : "Dead ends");
     this.part(".best").hidden = !problem.objective;
-    write(
-      this.part(".best b"),
-      entries[recording.answerAt(node) ?? -1]?.solution?.objective ?? (counts.solutions[node] ? "–" : "none yet"),
-    );
+    const best = entries[recording.answerAt(node) ?? -1]?.solution?.objective;
+    write(this.part(".best b"), best ?? (counts.solutions[node] ? "–" : "none yet"));
   }
 
   /**
@@ -173,10 +156,8 @@ export class Pane {
     write(this.part(".conclusion span"), isOver ? conclusion(recording) : "");
     this.element.classList.toggle("ended", isOver && conclusion(recording) !== "");
     button.hidden = !isOver || answer === undefined || answer === node;
-    write(
-      button,
-      recording.problem.objective ? "Show the best" : recording.ending.tally.solutions > 1 ? "Show the last" : "Show it",
-    );
+    const which = recording.ending.tally.solutions > 1 ? "Show the last" : "Show it";
+    write(button, recording.problem.objective ? "Show the best" : which);
     button.onclick = () => this.goTo(recording.steps[answer ?? 0]);
   }
 

@@ -98,10 +98,8 @@ export class Playhead {
       do {
         const { step, after } = this.aim ?? { step: 0, after: Infinity };
         const isAfterSolution = after < Infinity;
-        const text = await this.run.fetch(
-          isAfterSolution ? (this.recording?.lastStep ?? after) + 1 : Math.min(step, this.end),
-          isAfterSolution,
-        );
+        const from = isAfterSolution ? (this.recording?.lastStep ?? after) + 1 : Math.min(step, this.end);
+        const text = await this.run.fetch(from, isAfterSolution);
         const recording = new Recording(this.problem, this.strategy, text, this.run.isLive);
         [this.recording, this.step, this.reach] = [recording, recording.lastStep, Math.max(this.reach, recording.lastStep)];
         if (recording.ending.stop) this.end = recording.lastStep;

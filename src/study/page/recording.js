@@ -61,12 +61,8 @@ export class Recording {
     /** The last step of each node. */
     this.steps = running("steps", ({ revisions }) => 1 + (revisions?.length ?? 0)).map((steps) => steps - 1);
     this.lastStep = this.steps[this.last];
-    const unbroken = isLive
-      ? Math.max(
-          0,
-          entries.findLastIndex(({ before }) => before),
-        )
-      : 0;
+    const lastGap = entries.findLastIndex(({ before }) => before);
+    const unbroken = isLive ? Math.max(0, lastGap) : 0;
     /** From here to the last step, none is missing. */
     this.firstStep = this.steps[unbroken] - (entries[unbroken].revisions?.length ?? 0);
 

@@ -13,10 +13,8 @@ const removalsOf = ({ removals }) =>
 
 /** @type {(decision: [number, number, number]) => Removal[]} */
 function setAside([variable, atom, value]) {
-  const [below, above] = [
-    [-Infinity, value - 1],
-    [value + 1, Infinity],
-  ];
+  const below = [-Infinity, value - 1];
+  const above = [value + 1, Infinity];
   const ranges = {
     [Atom.EQUAL]: [below, above],
     [Atom.UNEQUAL]: [[value, value]],
@@ -74,11 +72,8 @@ export class State {
     const [node, stage] = this.recording.locate(step);
     const whole = this.isSettled ? this.path.length : this.path.length - 1;
     const missing = [node];
-    for (
-      let above = parent[node];
-      above !== NONE && (depth[above] >= whole || this.path[depth[above]].node !== above);
-      above = parent[above]
-    ) {
+    for (let above = parent[node]; above !== NONE; above = parent[above]) {
+      if (depth[above] < whole && this.path[depth[above]].node === above) break;
       missing.push(above);
     }
     for (const { changed } of this.path.splice(depth[node] + 1 - missing.length).reverse()) {

@@ -28,21 +28,11 @@ export function tableOf(problem) {
         : [];
     const each = LETTER * (1.5 + Math.max(0, ...candidates.map(([, , text]) => text.length)));
     const across = Math.max(1, Math.floor((TABLE_WIDTH - left - 4) / each));
-    const [width, height] = [
-      Math.min(TABLE_WIDTH - left - 4, each * (candidates.length || Infinity)),
-      ROW * (Math.ceil(candidates.length / across) || 1),
-    ];
+    const width = Math.min(TABLE_WIDTH - left - 4, each * (candidates.length || Infinity));
+    const height = ROW * (Math.ceil(candidates.length / across) || 1);
+    const area = /** @type {Place["area"]} */ ([left, top, width, height]);
     top += height + 2;
-    /** @type {Place} */
-    const place = {
-      area: [left, top - height - 2, width, height],
-      candidates,
-      variable,
-      summarises: candidates.length === 0,
-      showsValue: false,
-      isOccupied: false,
-    };
-    return place;
+    return { area, candidates, variable, summarises: candidates.length === 0, showsValue: false, isOccupied: false };
   });
   return {
     area: [0, 0, TABLE_WIDTH, top + 2],
