@@ -1,7 +1,7 @@
 //! How often values occur.
 
 use crate::domain::{Domain, IntVar, Integer, saturate};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
 use crate::propagation::Builder;
 use crate::propagators::cardinality;
 use crate::propagators::count::Count;
@@ -35,10 +35,6 @@ impl Global for Occurrences {
         "count"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         occurrences(&values[2..], values[0]) == values[1]
     }
@@ -46,9 +42,7 @@ impl Global for Occurrences {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         Count::post(builder, &terms[2..], terms[0], terms[1]);
     }
-}
 
-impl Decompose for Occurrences {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let actual = into.variable(Domain::from(0..=terms.len() - 2));
         into.require(count(&terms[2..], terms[0], actual));
@@ -88,10 +82,6 @@ impl Global for Cardinality {
         "global_cardinality"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (counts, terms) = values.split_at(self.values.len());
         self.values.iter().zip(counts).all(|(&value, &times)| occurrences(terms, value) == times)
@@ -105,9 +95,7 @@ impl Global for Cardinality {
     fn parameters(&self) -> Vec<i64> {
         self.values.clone()
     }
-}
 
-impl Decompose for Cardinality {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let (counts, terms) = terms.split_at(self.values.len());
         let actual: Vec<_> = counts.iter().map(|_| into.variable(Domain::from(0..=terms.len()))).collect();

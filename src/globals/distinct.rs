@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::domain::{IntVar, Integer, MAX_VALUE, saturate};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, Rule, all, global, pair_count, pairs};
+use crate::model::{Constraint, Decomposer, Expr, Global, Rule, all, global, pair_count, pairs};
 use crate::propagation::{Builder, Store};
 use crate::propagators::all_different::{post, post_except};
 
@@ -12,17 +12,13 @@ pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constr
     Rule::AllDifferent(terms.into_iter().map(Into::into).collect()).into()
 }
 
-/// The rule of [`all_different`] where it is a condition. The engines know a required one by its own form.
+/// The rule of [`all_different`], for the compiler. In a model it has a form of its own, which the engines know.
 #[derive(Debug)]
 pub(crate) struct Distinct;
 
 impl Global for Distinct {
     fn name(&self) -> &str {
         "all_different"
-    }
-
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
     }
 
     fn check(&self, values: &[i64]) -> bool {
@@ -33,9 +29,7 @@ impl Global for Distinct {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         post(builder, terms);
     }
-}
 
-impl Decompose for Distinct {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         into.has_room_for(pair_count(terms.len())).then(|| all(pairs(terms).map(|(x, y)| x.ne(y))))
     }
@@ -72,10 +66,6 @@ impl Global for DifferentExcept {
         "all_different_except"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let mut seen = HashSet::new();
         values.iter().all(|&value| value == self.0 || seen.insert(value))
@@ -88,9 +78,7 @@ impl Global for DifferentExcept {
     fn parameters(&self) -> Vec<i64> {
         vec![self.0]
     }
-}
 
-impl Decompose for DifferentExcept {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         if !into.has_room_for(2 * pair_count(terms.len())) {
             return None;

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::reified_automaton::ReifiedAutomaton;
 use crate::domain::{BoolVar, IntVar};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, any, global};
 use crate::propagation::{Builder, Store};
 use crate::propagators::regular::Graph;
 use crate::propagators::{regular as layered, table as compact};
@@ -92,10 +92,6 @@ impl Global for Table {
         if self.allowed { "table" } else { "forbidden_table" }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         self.starts.binary_search_by(|&start| self.row(start).cmp(values)).is_ok() == self.allowed
     }
@@ -115,9 +111,7 @@ impl Global for Table {
             Err(format!("the row at index {row} has length {length}, but the number of terms is {terms}"))
         })
     }
-}
 
-impl Decompose for Table {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let rows: Vec<_> = self.possible_rows(terms, into.store()).collect();
         if !into.has_room_for(rows.len() as u128 * terms.len() as u128) {
@@ -221,10 +215,6 @@ impl Global for Regular {
         "regular"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let Definition { start, transitions, accepting, .. } = &*self.0.0;
         let last = values.iter().fold(BTreeSet::from([*start]), |states, &value| {
@@ -246,9 +236,7 @@ impl Global for Regular {
         let moves = transitions.iter().flat_map(|&(from, value, to)| [from as i64, value, to as i64]);
         states.map(|state| state as i64).chain(moves).collect()
     }
-}
 
-impl Decompose for Regular {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let Definition { start, transitions, accepting, reified, .. } = &*self.0.0;
         if let Some(reified) = reified.get_or_init(|| ReifiedAutomaton::new(*start, transitions, accepting)) {

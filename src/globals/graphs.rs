@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators::graph::{self, Adjacency};
 
@@ -128,10 +128,6 @@ impl Global for Connected {
         self.graph.validate(self.split(bounds).0)
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (graph, (nodes, size)) = (self.graph.get(), self.split(values));
         let lowest =
@@ -145,9 +141,7 @@ impl Global for Connected {
         builder.add(graph::Connected::new(self.graph.get(), nodes, size, builder.store()));
         builder.add_steps(size.map_or(0, |_| nodes.len() / 2));
     }
-}
 
-impl Decompose for Connected {
     fn require_parts(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> bool {
         if let (nodes, Some(size)) = self.split(terms) {
             into.require(sum(nodes).eq(size));
@@ -199,10 +193,6 @@ impl Global for Regions {
         self.graph.validate(&bounds[self.nodes..])
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (graph, (sizes, links)) = (self.graph.get(), values.split_at(self.nodes));
         let (lowest, mut counts) = (graph.components(|edge| links[edge] == 1), vec![0; self.nodes]);
@@ -221,9 +211,7 @@ impl Global for Regions {
         let regions = graph::Regions::new(builder, self.graph.get(), terms);
         builder.add_incremental(regions);
     }
-}
 
-impl Decompose for Regions {
     fn require_parts(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> bool {
         for (&(a, b), &link) in self.graph.get().edges().iter().zip(&terms[self.nodes..]) {
             let joined = into.is(link, 1);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::graphs::{Stated, are_flags};
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, any, global, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators::graph::{Connected, Subloops};
 use crate::propagators::sparing::Sparing;
@@ -97,10 +97,6 @@ impl Global for AtMostOneLoop {
         }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let graph = self.graph.get();
         let degree = |node: usize| graph.arcs(node).filter(|arc| values[arc.1] == 1).count();
@@ -120,9 +116,7 @@ impl Global for AtMostOneLoop {
             builder.add_incremental(Sparing::skipping(connected, (terms.len() / EDGES_PER_SKIP) as u32));
         }
     }
-}
 
-impl Decompose for AtMostOneLoop {
     fn require_parts(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> bool {
         let (graph, edges) = (self.graph.get(), Vec::from_iter(terms.iter().map(|&term| into.is(term, 1))));
         for node in 0..graph.nodes() {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, any, global, pair_count, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, any, global, pair_count, sum};
 use crate::propagation::Builder;
 use crate::propagators::nvalue::DistinctValues;
 
@@ -32,10 +32,6 @@ impl Global for NValue {
         "nvalue"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         values[1..].iter().collect::<HashSet<_>>().len() as i64 == values[0]
     }
@@ -43,9 +39,7 @@ impl Global for NValue {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         builder.add(DistinctValues::new(&terms[1..], terms[0]));
     }
-}
 
-impl Decompose for NValue {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let actual = into.variable(Domain::from(0..terms.len()));
         into.require(nvalue(&terms[1..], actual));

@@ -2,7 +2,7 @@
 
 use super::tours::is_circuit;
 use crate::domain::IntVar;
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
 use crate::propagation::{Builder, Store};
 use crate::propagators;
 
@@ -29,10 +29,6 @@ impl Global for Circuit {
         "circuit"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let tour = std::iter::successors(values.first().copied(), |&node| look_up(values, node));
         values.is_empty() || tour.take(values.len()).position(|node| node == 0) == Some(values.len() - 1)
@@ -41,9 +37,7 @@ impl Global for Circuit {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         propagators::circuit::post(builder, terms);
     }
-}
 
-impl Decompose for Circuit {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         is_circuit(terms, into)
     }
@@ -98,10 +92,6 @@ impl Global for Inverse {
         "inverse"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (forward, backward) = values.split_at(self.split);
         forward.iter().zip(0..).all(|(&image, index)| look_up(backward, image) == Some(index))
@@ -123,9 +113,7 @@ impl Global for Inverse {
             }
         }
     }
-}
 
-impl Decompose for Inverse {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         if !into.has_room_for(3 * (self.split as u128).pow(2)) {
             return None;
@@ -191,10 +179,6 @@ impl Global for Lex {
         if self.strict { "lex_less" } else { "lex_at_most" }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (left, right) = values.split_at(self.split);
         if self.strict { left < right } else { left <= right }
@@ -208,9 +192,7 @@ impl Global for Lex {
     fn parameters(&self) -> Vec<i64> {
         vec![self.split as i64]
     }
-}
 
-impl Decompose for Lex {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let (left, right) = terms.split_at(self.split);
         if !into.has_room_for(4 * left.len().min(right.len()) as u128) {
@@ -265,10 +247,6 @@ impl Global for Increasing {
         if self.strict { "strictly_increasing" } else { "increasing" }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         values.is_sorted_by(|earlier, later| if self.strict { earlier < later } else { earlier <= later })
     }
@@ -276,9 +254,7 @@ impl Global for Increasing {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         propagators::increasing::post(builder, terms, self.strict.into());
     }
-}
 
-impl Decompose for Increasing {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let rises = |link: &[IntVar]| if self.strict { link[0].lt(link[1]) } else { link[0].le(link[1]) };
         into.has_room_for(terms.len() as u128).then(|| all(terms.windows(2).map(rises)))

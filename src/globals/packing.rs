@@ -1,7 +1,7 @@
 //! Items that go into bins.
 
 use crate::domain::{Domain, IntVar, Integer, MAX_VALUE, saturate};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global, sum, weighted_sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global, sum, weighted_sum};
 use crate::propagation::Builder;
 use crate::propagators::bin_packing::Packing;
 
@@ -69,10 +69,6 @@ impl Global for BinPacking {
         if self.exact { "bin_packing_load" } else { "bin_packing" }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (bins, limits) = values.split_at(self.weights.len());
         let mut loads = vec![0; limits.len()];
@@ -103,9 +99,7 @@ impl Global for BinPacking {
         }
         Ok(())
     }
-}
 
-impl Decompose for BinPacking {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let (bins, limits) = terms.split_at(self.weights.len());
         let numbers = Domain::from(0..limits.len());

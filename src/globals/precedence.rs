@@ -1,7 +1,7 @@
 //! The order in which values first occur, which breaks the symmetry of interchangeable values.
 
 use crate::domain::{IntVar, Integer, saturate};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
 use crate::propagation::Builder;
 use crate::propagators::value_precede::Precede;
 
@@ -47,10 +47,6 @@ impl Global for Chain {
         if self.0.len() == 2 { "value_precede" } else { "value_precede_chain" }
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         self.0.windows(2).all(|link| {
             let first = values.iter().position(|&value| value == link[1]);
@@ -65,9 +61,7 @@ impl Global for Chain {
     fn parameters(&self) -> Vec<i64> {
         self.0.clone()
     }
-}
 
-impl Decompose for Chain {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         if !into.has_room_for(2 * terms.len() as u128 * self.0.len().saturating_sub(1) as u128) {
             return None;

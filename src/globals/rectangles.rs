@@ -2,9 +2,7 @@
 
 use super::cumulative;
 use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::model::{
-    Constraint, Decompose, Decomposer, Expr, Global, all, any, global, max, min, pair_count, pairs,
-};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, any, global, max, min, pair_count, pairs};
 use crate::propagation::Builder;
 use crate::propagators::diffn::Apart;
 
@@ -41,10 +39,6 @@ impl Global for Diffn {
         "diffn"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let before = |a: [i64; 4], b: [i64; 4]| {
             (0..2).any(|axis| i128::from(a[axis]) + i128::from(a[axis + 2]) <= b[axis].into())
@@ -55,9 +49,7 @@ impl Global for Diffn {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         builder.add(Apart(terms.as_chunks().0.into()));
     }
-}
 
-impl Decompose for Diffn {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let rectangles: &[[IntVar; 4]] = terms.as_chunks().0;
         let before = |a: [IntVar; 4], b: [IntVar; 4]| [0, 1].map(|axis| (a[axis] + a[axis + 2]).le(b[axis]));

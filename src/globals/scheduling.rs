@@ -1,7 +1,7 @@
 //! Tasks that share a resource.
 
 use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, global, pair_count, pairs, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, global, pair_count, pairs, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators;
 use crate::propagators::cumulative::Task;
@@ -40,10 +40,6 @@ impl Global for Cumulative {
         "cumulative"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let (capacity, tasks) = (values[0], values[1..].as_chunks().0);
         let use_at = |time: i64| -> i128 {
@@ -66,9 +62,7 @@ impl Global for Cumulative {
         });
         propagators::cumulative::post(builder, tasks.collect(), terms[0]);
     }
-}
 
-impl Decompose for Cumulative {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let (capacity, tasks): (_, &[[IntVar; 3]]) = (terms[0], terms[1..].as_chunks().0);
         if !into.has_room_for(4 * (tasks.len() as u128).pow(2)) {
@@ -128,10 +122,6 @@ impl Global for Disjunctive {
         "disjunctive"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let tasks = values.as_chunks().0;
         tasks.iter().enumerate().all(|(position, &[start, duration])| {
@@ -146,9 +136,7 @@ impl Global for Disjunctive {
         let tasks: Vec<_> = terms.as_chunks().0.iter().map(|&[start, duration]| (start, duration)).collect();
         propagators::disjunctive::post(builder, &tasks);
     }
-}
 
-impl Decompose for Disjunctive {
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let tasks: &[[IntVar; 2]] = terms.as_chunks().0;
         let before = |[start, duration]: [IntVar; 2], [next, _]: [IntVar; 2]| (start + duration).le(next);

@@ -2,7 +2,7 @@
 
 use super::all_different;
 use crate::domain::{Domain, IntVar};
-use crate::model::{Constraint, Decompose, Decomposer, Expr, Global, all, element, global, pair_count, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, all, element, global, pair_count, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators;
 
@@ -30,10 +30,6 @@ impl Global for Subcircuit {
         "subcircuit"
     }
 
-    fn decomposition(&self) -> Option<&dyn Decompose> {
-        Some(self)
-    }
-
     fn check(&self, values: &[i64]) -> bool {
         let next = |node: i64| values.get(usize::try_from(node).ok()?).copied();
         let mut visited = (0..values.len() as i64).filter(|&node| next(node) != Some(node));
@@ -45,9 +41,7 @@ impl Global for Subcircuit {
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         propagators::subcircuit::post(builder, terms);
     }
-}
 
-impl Decompose for Subcircuit {
     fn decompose(&self, successors: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
         let count = successors.len();
         if count < 2 {

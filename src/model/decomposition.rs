@@ -1,38 +1,10 @@
 //! How a bundled global constraint is restated in simpler ones, so that it propagates as a condition too.
 //!
-//! These traits are `pub` only because a hidden method of [`Global`] mentions them. No user can name them.
+//! The trait is `pub` only because hidden methods of [`Global`](super::Global) mention it. No user can name it.
 
-use std::sync::Arc;
-
-use super::{Constraint, Global, any};
+use super::{Constraint, any};
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::propagation::Store;
-
-/// The restatements of one kind of constraint. Each may rely on the domains as they stand before search.
-pub trait Decompose {
-    /// A condition that is true exactly when the rule is, or `None` if there is no room for one.
-    fn decompose(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> Option<Constraint> {
-        None
-    }
-
-    /// Requires parts of a rule that must hold, and tells whether they are all of it. If not, `post` follows.
-    fn require_parts(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> bool {
-        false
-    }
-
-    /// The rule over the same terms that holds exactly when this one does not.
-    fn opposite(&self) -> Option<Arc<dyn Global>> {
-        None
-    }
-
-    /// Values for some terms that satisfy the rule whatever the others are. They need not be in the domains.
-    ///
-    /// With these a flag can switch the rule's own propagators on: they run on copies of the terms, which take
-    /// these values while the flag is false.
-    fn witness(&self, _terms: &[IntVar], _store: &Store) -> Option<Vec<Option<i64>>> {
-        None
-    }
-}
 
 /// Where the parts go. The operands of a part are views, numbers, flags and, in a comparison, sums of those;
 /// `element`, `min` and `max` may be required to equal a view.

@@ -4,9 +4,9 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::constraint::Rule;
-use super::{Constraint, Decompose, Expr};
+use super::{Constraint, Decomposer, Expr};
 use crate::domain::IntVar;
-use crate::propagation::Builder;
+use crate::propagation::{Builder, Store};
 
 /// A kind of constraint over a list of terms. The built-in global constraints are made this way too.
 pub trait Global: Debug + Send + Sync + 'static {
@@ -31,9 +31,33 @@ pub trait Global: Debug + Send + Sync + 'static {
         Ok(())
     }
 
-    /// How a bundled constraint is restated in simpler ones. This is not for other crates.
+    // The rest restate a bundled constraint in simpler ones, and are not for other crates. Each may rely on the
+    // domains as they stand before search.
+
+    /// A condition that is true exactly when the rule is, or `None` if there is no room for one.
     #[doc(hidden)]
-    fn decomposition(&self) -> Option<&dyn Decompose> {
+    fn decompose(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> Option<Constraint> {
+        None
+    }
+
+    /// Requires parts of a rule that must hold, and tells whether they are all of it. If not, `post` follows.
+    #[doc(hidden)]
+    fn require_parts(&self, _terms: &[IntVar], _into: &mut dyn Decomposer) -> bool {
+        false
+    }
+
+    /// The rule over the same terms that holds exactly when this one does not.
+    #[doc(hidden)]
+    fn opposite(&self) -> Option<Arc<dyn Global>> {
+        None
+    }
+
+    /// Values for some terms that satisfy the rule whatever the others are. They need not be in the domains.
+    ///
+    /// With these a flag can switch the rule's own propagators on: they run on copies of the terms, which take
+    /// these values while the flag is false.
+    #[doc(hidden)]
+    fn witness(&self, _terms: &[IntVar], _store: &Store) -> Option<Vec<Option<i64>>> {
         None
     }
 }

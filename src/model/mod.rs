@@ -28,7 +28,7 @@ pub use choice::Choice;
 pub use clue::{Clue, Variable};
 pub use constraint::Constraint;
 pub(crate) use constraint::{Relation, Rule};
-pub(crate) use decomposition::{Decompose, Decomposer, pair_count, pairs};
+pub(crate) use decomposition::{Decomposer, pair_count, pairs};
 pub use directions::{Cell, Direction, cell_name};
 pub use expr::{Expr, MAX_NESTING};
 pub(crate) use expr::{Node, Operation, Operator, Term};

@@ -4,10 +4,8 @@ use std::sync::Arc;
 
 use super::{Guards, Poster, Reification};
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::globals::Distinct;
 use crate::model::{Constraint, Decomposer, Expr, Global};
 use crate::propagation::Store;
-use crate::propagators::all_different;
 use crate::propagators::predicate::Predicate;
 
 /// The most parts in one decomposition, which then takes some tens of megabytes.
@@ -17,14 +15,6 @@ const MAX_ADDED_VARIABLES: usize = 2_000_000;
 const SMALL_PARTS: u128 = 100;
 
 impl Poster<'_> {
-    pub(super) fn reify_distinct(&mut self, terms: &[Expr], mode: Reification, mut guards: Guards) {
-        let views = self.views(terms, &mut guards);
-        match self.guarded(mode, guards) {
-            Reification::Is(true) => all_different::post(&mut self.builder, &views),
-            mode => self.reify_rule(&(Arc::new(Distinct) as Arc<dyn Global>), &views, mode),
-        }
-    }
-
     pub(super) fn reify_global(
         &mut self,
         terms: &[Expr],
@@ -40,15 +30,14 @@ impl Poster<'_> {
     }
 
     fn require_rule(&mut self, rule: &dyn Global, terms: &[IntVar]) {
-        if !rule.decomposition().is_some_and(|parts| parts.require_parts(terms, self)) {
-            self.require_global(rule, terms);
+        if !rule.require_parts(terms, self) {
+            self.builder.over(terms, |builder| rule.post(terms, builder));
         }
     }
 
     /// Reifies a rule that need not hold. One without a decomposition is only tested.
     fn reify_rule(&mut self, rule: &Arc<dyn Global>, terms: &[IntVar], mode: Reification) {
-        let decomposition = rule.decomposition();
-        let opposite = decomposition.and_then(|parts| parts.opposite());
+        let opposite = rule.opposite();
         if let (Reification::Is(false), Some(opposite)) = (mode, &opposite) {
             return self.require_rule(&**opposite, terms);
         }
@@ -58,7 +47,7 @@ impl Poster<'_> {
         if let (Some(flag), Some(opposite)) = (mode.flag_demanding(false), &opposite) {
             self.require_when(flag, &**opposite, terms);
         }
-        match decomposition.and_then(|parts| parts.decompose(terms, self)) {
+        match rule.decompose(terms, self) {
             Some(condition) => self.reify(&condition, mode),
             None => {
                 let rule = Arc::clone(rule);
@@ -70,7 +59,7 @@ impl Poster<'_> {
     /// Lets the rule's own propagators act once `flag` is true, if it has a witness. They are stronger than a
     /// decomposition, but cannot decide the flag.
     fn require_when(&mut self, flag: BoolVar, rule: &dyn Global, terms: &[IntVar]) {
-        let Some(witness) = rule.decomposition().and_then(|parts| parts.witness(terms, self.store())) else {
+        let Some(witness) = rule.witness(terms, self.store()) else {
             return;
         };
         let into: &mut dyn Decomposer = self;

@@ -13,7 +13,7 @@ mod terms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Constraint, Global, Model, Node, Rule, Variables};
+use crate::model::{Constraint, Model, Node, Rule, Variables};
 use crate::propagation::{Builder, Reification, Space, Statement, Strength};
 use crate::run::Origin;
 
@@ -131,10 +131,6 @@ struct Poster<'a> {
 impl Poster<'_> {
     fn require(&mut self, constraint: &Constraint) {
         self.reify(constraint, Reification::Is(true));
-    }
-
-    fn require_global(&mut self, rule: &dyn Global, terms: &[IntVar]) {
-        self.builder.over(terms, |builder| rule.post(terms, builder));
     }
 
     /// Notes that what is being compiled uses an inner variable of `first`.

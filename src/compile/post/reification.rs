@@ -1,9 +1,12 @@
 //! Conditions: required, negated, or reified to a flag.
 
+use std::sync::Arc;
+
 use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Connective, Constraint, Logic, Relation, Rule};
+use crate::globals::Distinct;
+use crate::model::{Connective, Constraint, Global, Logic, Relation, Rule};
 use crate::propagation::Form;
 use crate::propagators::clause::Clause;
 use crate::propagators::compare::AtMost;
@@ -195,7 +198,10 @@ impl Poster<'_> {
                 let mode = self.guarded(mode, guards);
                 self.reify_member(view, set, mode);
             }
-            Rule::AllDifferent(terms) => self.reify_distinct(terms.written_out(), mode, guards),
+            Rule::AllDifferent(terms) => {
+                let rule: Arc<dyn Global> = Arc::new(Distinct);
+                self.reify_global(terms.written_out(), &rule, mode, guards);
+            }
             Rule::Global(terms, rule) => self.reify_global(terms, rule, mode, guards),
             Rule::Logic(logic) => self.reify_logic(logic, mode),
         }
