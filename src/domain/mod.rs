@@ -1,9 +1,11 @@
 //! Sets of integers, and the handles of the variables that range over them.
 
 pub(crate) mod interval;
+mod lists;
 mod set;
 mod variable;
 
+pub(crate) use lists::Lists;
 pub use set::Domain;
 pub(crate) use set::nth_in;
 pub(crate) use variable::Tag;

@@ -2,7 +2,6 @@
 //!
 //! Permutations move by swaps, after Sosič and Gu (1994). The search cannot tell that there is no solution.
 
-mod incidence;
 mod rules;
 mod state;
 mod walk;

@@ -3,9 +3,8 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
-use super::incidence::Incidence;
 use crate::compile::{Comparison, Shape};
-use crate::domain::Domain;
+use crate::domain::{Domain, Lists};
 use crate::model::{Constraint, Model, Views};
 use crate::run::Decision;
 
@@ -63,18 +62,18 @@ pub(super) struct Rules {
     pub permutations: Vec<Permutation>,
     permutation_of: Vec<u32>,
     /// For each all-different, what to add to the variable's value, wrapping, to get the cell that it occupies.
-    pub cells: Incidence<u32>,
+    pub cells: Lists<u32>,
     pub cell_count: usize,
     /// The cells of values that may repeat. They are never occupied.
     pub exempt: FixedBitSet,
     /// Another variable, and what to add to its value to get the one that it forbids.
-    pub differences: Incidence<(u32, i32)>,
+    pub differences: Lists<(u32, i32)>,
     pub sums: Vec<Comparison>,
     /// A position in `sums`, and the variable's weight there.
-    pub weights: Incidence<(u32, i128)>,
+    pub weights: Lists<(u32, i128)>,
     /// The constraints that are evaluated afresh each time, with what that costs.
     pub others: Vec<(Constraint, u64)>,
-    pub other_positions: Incidence<u32>,
+    pub other_positions: Lists<u32>,
     /// Whether the domains, or the variables with one value, already break a rule.
     pub contradictory: bool,
 }
@@ -201,23 +200,23 @@ impl Rules {
             fixed,
             permutations: sorted.permutations,
             permutation_of: sorted.permutation_of,
-            cells: Incidence::new(variables, || {
+            cells: Lists::grouped(variables, || {
                 groups.iter().flat_map(|&(terms, shift)| {
                     terms.iter().map(move |view| (view.index(), shift.wrapping_add(view.offset as u32)))
                 })
             }),
             cell_count: sorted.cell_count as usize,
             exempt: sorted.exempt,
-            differences: Incidence::new(variables, || {
+            differences: Lists::grouped(variables, || {
                 differences.iter().flat_map(|&(x, y, gap)| [(x as usize, (y, gap)), (y as usize, (x, -gap))])
             }),
-            weights: Incidence::new(variables, || {
+            weights: Lists::grouped(variables, || {
                 sums.iter().zip(0..).flat_map(|(linear, position)| {
                     linear.sum.terms.iter().map(move |&(weight, view)| (view.index(), (position, weight)))
                 })
             }),
             sums,
-            other_positions: Incidence::new(variables, || {
+            other_positions: Lists::grouped(variables, || {
                 scopes
                     .iter()
                     .zip(0..)
@@ -275,8 +274,8 @@ impl Rules {
 
     /// The variables, and each one's part in each rule.
     pub fn size(&self) -> u64 {
-        let parts =
-            self.cells.len() + self.differences.len() + self.weights.len() + self.other_positions.len();
-        (self.variables + parts) as u64
+        let differing = self.cells.entries().len() + self.differences.entries().len();
+        let wider = self.weights.entries().len() + self.other_positions.entries().len();
+        (self.variables + differing + wider) as u64
     }
 }

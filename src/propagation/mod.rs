@@ -1,5 +1,6 @@
 //! The store of domains with its undo, the `Propagator` trait, and the queue that runs propagators.
 
+mod agenda;
 mod builder;
 mod changes;
 mod explanation;
@@ -10,6 +11,7 @@ mod queue;
 mod space;
 mod store;
 
+pub(crate) use agenda::Agenda;
 pub use builder::Builder;
 pub use explanation::Explanation;
 pub(crate) use explanation::{Past, Removal};

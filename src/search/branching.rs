@@ -77,12 +77,14 @@ impl Candidate for Open<'_> {
 
 impl Branching {
     pub fn new(heuristics: Arc<Heuristics>, seed: u64) -> Self {
-        // A variable in no constraint has a small weight, so that it comes last.
-        let mut weights =
-            vec![(0.0, 1e-6); if heuristics.scopes.is_empty() { 0 } else { heuristics.variables }];
-        for &variable in heuristics.scopes.incidences() {
-            let degree = weights[variable as usize].0 + 1.0;
-            weights[variable as usize] = (degree, degree);
+        let mut weights = Vec::new();
+        if let Some(scopes) = &heuristics.scopes {
+            // A variable in no constraint has a small weight, so that it comes last.
+            weights.resize(heuristics.variables, (0.0, 1e-6));
+            for &variable in scopes.entries() {
+                let degree = weights[variable as usize].0 + 1.0;
+                weights[variable as usize] = (degree, degree);
+            }
         }
         let random = fastrand::Rng::with_seed(seed);
         Self {
@@ -98,10 +100,8 @@ impl Branching {
 
     /// Notes that `decision` failed, on `origin`.
     pub fn blame(&mut self, decision: Decision, origin: Origin) {
-        if self.weights.is_empty() {
-            return;
-        }
-        for &variable in self.heuristics.scopes.get(origin) {
+        let Some(scope) = self.heuristics.scope(origin) else { return };
+        for &variable in scope {
             self.weights[variable as usize].1 += 1.0;
         }
         self.last_conflict.get_or_insert((self.cursor.phase, IntVar::at(decision.index())));

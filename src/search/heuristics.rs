@@ -1,8 +1,6 @@
 //! A search's phases, with every default resolved.
 
-use std::sync::Arc;
-
-use crate::domain::IntVar;
+use crate::domain::{IntVar, Lists};
 use crate::model::{Model, Phase};
 use crate::run::{Origin, Question, Restarts, Ties, ValueOrder, VariableOrder};
 
@@ -53,53 +51,35 @@ pub(crate) struct Heuristics {
     /// Whether the automatic order stays with the variable of the last conflict. That finds a first solution sooner,
     /// but in a count it lifts large domains to the top of a tree that must be walked whole.
     pub last_conflict: bool,
-    /// The variables of each constraint, if an order needs them.
-    pub scopes: Scopes,
+    /// The variables of each constraint and then of the objective, if an order needs them.
+    pub scopes: Option<Lists<u32>>,
+    constraints: usize,
 }
 
-/// Lists of variables, stored end to end.
-#[derive(Default)]
-pub(crate) struct Scopes {
-    variables: Vec<u32>,
-    ends: Vec<u32>,
-}
-
-impl Scopes {
-    /// Those of the constraints, and then that of the objective.
-    fn of(model: &Model) -> Self {
-        let mut scopes = Self::default();
-        for constraint in model.constraints.iter() {
-            scopes.variables.extend(constraint.scope().iter().map(|&variable| variable as u32));
-            scopes.ends.push(scopes.variables.len() as u32);
-        }
-        if let Some(goal) = &model.objective {
-            goal.term.visit_views(&mut |view| scopes.variables.push(view.id));
-        }
-        scopes.ends.push(scopes.variables.len() as u32);
-        scopes
+fn scopes(model: &Model) -> Lists<u32> {
+    let mut scopes = Lists::default();
+    for constraint in model.constraints.iter() {
+        scopes.push(constraint.scope().iter().map(|&variable| variable as u32));
     }
-
-    /// The variables of every scope.
-    pub fn incidences(&self) -> &[u32] {
-        &self.variables
+    let mut in_objective = Vec::new();
+    if let Some(goal) = &model.objective {
+        goal.term.visit_views(&mut |view| in_objective.push(view.id));
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.ends.is_empty()
-    }
-
-    pub fn get(&self, origin: Origin) -> &[u32] {
-        let position = match origin {
-            Origin::Constraint(position) | Origin::Shared(position) => position as usize,
-            Origin::Objective => self.ends.len() - 1,
-            Origin::Given | Origin::Nogood | Origin::Unknown => return &[],
-        };
-        let start = position.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.variables[start as usize..self.ends[position] as usize]
-    }
+    scopes.push(in_objective);
+    scopes
 }
 
 impl Heuristics {
+    /// The variables that a conflict on `origin` counts against, if an order needs them.
+    pub fn scope(&self, origin: Origin) -> Option<&[u32]> {
+        let scopes = self.scopes.as_ref()?;
+        Some(match origin {
+            Origin::Constraint(position) | Origin::Shared(position) => scopes.of(position as usize),
+            Origin::Objective => scopes.of(self.constraints),
+            Origin::Given | Origin::Nogood | Origin::Unknown => &[],
+        })
+    }
+
     /// Whether a search for `question` follows the model's own phases.
     pub fn follows_phases(model: &Model, orders: Orders, question: Question) -> bool {
         !model.phases.is_empty() && orders.for_question(question) == Orders::default()
@@ -108,19 +88,14 @@ impl Heuristics {
     pub fn new(model: &Model, orders: Orders, question: Question) -> Self {
         let follows = Self::follows_phases(model, orders, question);
         let Orders { variable, ties, value } = orders.for_question(question);
-        let objective = model.objective.as_ref().filter(|_| question == Question::Best);
+        let objective = if question == Question::Best { model.objective.as_ref() } else { None };
         let mut phases = if follows { model.phases.clone() } else { Vec::new() };
-        let views =
-            |indices: &mut dyn Iterator<Item = usize>| indices.map(IntVar::at).collect::<Arc<[IntVar]>>();
         let projected = model.projected();
-        phases.push(Phase::Ordered(views(&mut projected.ones()), variable, value));
+        phases.push(Phase::Ordered(projected.ones().map(IntVar::at).collect(), variable, value));
         let completion = if objective.is_some() { usize::MAX } else { phases.len() };
         if !projected.is_full() {
-            phases.push(Phase::Ordered(
-                views(&mut projected.zeroes()),
-                VariableOrder::Auto,
-                ValueOrder::Auto,
-            ));
+            let hidden = projected.zeroes().map(IntVar::at).collect();
+            phases.push(Phase::Ordered(hidden, VariableOrder::Auto, ValueOrder::Auto));
         }
 
         let free = !follows && variable == VariableOrder::Auto;
@@ -129,27 +104,21 @@ impl Heuristics {
             Restarts::Auto if free => Restarts::Geometric(100, 1.5),
             chosen => chosen,
         };
-        let weighs = |phase: &Phase| {
-            matches!(
-                phase,
-                Phase::Ordered(_, VariableOrder::Auto | VariableOrder::Weighted | VariableOrder::Degree, _)
-            )
-        };
-        let scopes =
-            if !ties.is_empty() || phases.iter().any(weighs) { Scopes::of(model) } else { Scopes::default() };
-        let variables = model.variables.len();
-        let wants_high = objective.map_or_else(Vec::new, |goal| model.polarities(goal));
+        let weighing = [VariableOrder::Auto, VariableOrder::Weighted, VariableOrder::Degree];
+        let weighs = |phase: &Phase| matches!(phase, Phase::Ordered(_, order, _) if weighing.contains(order));
+        let needs_scopes = !ties.is_empty() || phases.iter().any(weighs);
         Self {
-            variables,
+            variables: model.variables.len(),
             phases,
             ties,
             completion,
             restarts,
             optimising: objective.is_some(),
-            wants_high,
+            wants_high: objective.map_or_else(Vec::new, |goal| model.polarities(goal)),
             free,
             last_conflict: question != Question::Count,
-            scopes,
+            scopes: needs_scopes.then(|| scopes(model)),
+            constraints: model.constraints.len(),
         }
     }
 }

@@ -3,10 +3,8 @@
 //! Bounds consistent. The slack is kept up to date, so a long sum costs nothing until it is tight. A sum of two
 //! sides, as in a precedence, is an edge that is followed at once. Reasons are lifted: they use up the slack.
 
-use std::collections::VecDeque;
-
 use super::{Lit, Reason, Side, Trail};
-use crate::propagation::Conflict;
+use crate::propagation::{Agenda, Conflict};
 
 #[derive(Clone, Copy)]
 pub(super) struct Summand {
@@ -48,35 +46,6 @@ pub(super) struct Listeners {
     /// Each longer inequality, with the side's weight in it.
     pub sums: Vec<(u32, i64)>,
     pub hulls: Vec<u32>,
-}
-
-/// A first-in first-out queue that holds nothing twice.
-#[derive(Clone, Default)]
-pub(super) struct Agenda {
-    waiting: VecDeque<u32>,
-    is_waiting: Vec<bool>,
-}
-
-impl Agenda {
-    pub fn add_member(&mut self) {
-        self.is_waiting.push(false);
-    }
-
-    #[inline]
-    pub fn push(&mut self, id: u32) {
-        if !std::mem::replace(&mut self.is_waiting[id as usize], true) {
-            self.waiting.push_back(id);
-        }
-    }
-
-    #[inline]
-    pub fn pop(&mut self) -> Option<u32> {
-        self.waiting.pop_front().inspect(|&id| self.is_waiting[id as usize] = false)
-    }
-
-    pub fn clear(&mut self) {
-        while self.pop().is_some() {}
-    }
 }
 
 #[derive(Clone, Default)]
@@ -158,7 +127,6 @@ impl Inequalities {
         self.slacks.push(Slack { now, ample: summands[0].reach });
         self.all.push(Inequality { condition, summands, bound, is_edge });
         self.agenda.add_member();
-        self.agenda.push(id);
         id
     }
 

@@ -18,14 +18,14 @@ use bridge::{Bridge, History};
 pub(super) use buckets::Buckets;
 use clauses::{Action, Clauses};
 use hull::Hull;
-use linear::{Agenda, Edge, Inequalities, Listeners};
+use linear::{Edge, Inequalities, Listeners};
 pub(super) use literal::{Lit, Side, Term};
 pub(super) use rows::Row;
 pub(super) use trail::{Entry, Reason, Trail};
 pub(super) use values::Values;
 
 use crate::domain::{Domain, IntVar};
-use crate::propagation::{Conflict, Space};
+use crate::propagation::{Agenda, Conflict, Space};
 use crate::run::{Decision, Meter, Stop};
 
 /// About as many ticks, each a look at a watch or a term, take the time of one of the meter's steps.

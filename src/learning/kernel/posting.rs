@@ -176,6 +176,5 @@ impl Kernel {
         }
         self.hulls.push(Hull { result, alternatives, support: 0 });
         self.hull_agenda.add_member();
-        self.hull_agenda.push(id);
     }
 }

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::domain::Lists;
 use crate::learning::kernel::{Row, Term, Trail};
 use crate::run::{Meter, Stop};
 
@@ -26,9 +27,8 @@ struct Coordinate {
 }
 
 pub(super) struct PrimalDual {
-    /// Each coefficient with its column, row after row, and where each row ends.
-    coefficients: Vec<(u32, f64)>,
-    ends: Vec<usize>,
+    /// Each row's coefficients, with their columns.
+    coefficients: Lists<(u32, f64)>,
     columns: Vec<Coordinate>,
     /// Each column's variable, and the values at its two ends.
     meanings: Vec<(usize, i64, i64)>,
@@ -72,19 +72,19 @@ impl PrimalDual {
         for (column, coefficient) in costs {
             columns[column as usize].constant += coefficient / cost_unit;
         }
-        let (mut coefficients, mut ends, mut duals, mut units) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut coefficients = Lists::default();
+        let mut duals = Vec::new();
+        let mut units = Vec::new();
         for row in rows {
             let (own, largest, base) = scaled(&row.terms, &mut columns);
+            coefficients.push(own.iter().map(|&(column, coefficient)| (column, coefficient / largest)));
             let mut size = 0.0;
             for (column, coefficient) in own {
-                coefficients.push((column, coefficient / largest));
                 columns[column as usize].step += (coefficient / largest).abs();
                 size += (coefficient / largest).abs();
             }
             let constant = row.bound.saturating_sub(base) as f64 / largest;
             duals.push(Coordinate { constant, step: 1.0 / f64::max(size, 1.0), ..Coordinate::default() });
-            ends.push(coefficients.len());
             units.push(cost_unit / largest);
         }
         for column in &mut columns {
@@ -92,7 +92,6 @@ impl PrimalDual {
         }
         Self {
             coefficients,
-            ends,
             columns,
             meanings,
             rows: duals,
@@ -105,7 +104,7 @@ impl PrimalDual {
     }
 
     pub fn steps_per_iteration(&self) -> u64 {
-        1 + (self.coefficients.len() + 2 * (self.rows.len() + self.columns.len())) as u64 / 16
+        1 + (self.coefficients.entries().len() + 2 * (self.rows.len() + self.columns.len())) as u64 / 16
     }
 
     /// The multiple of each original row.
@@ -152,25 +151,21 @@ impl PrimalDual {
 
     fn step(&mut self, buffer: &mut [f64]) {
         buffer.fill(0.0);
-        let mut start = 0;
-        for (row, &end) in self.rows.iter().zip(&self.ends) {
-            for &(column, coefficient) in &self.coefficients[if row.now == 0.0 { end } else { start }..end] {
+        for (index, row) in self.rows.iter().enumerate().filter(|(_, row)| row.now != 0.0) {
+            for &(column, coefficient) in self.coefficients.of(index) {
                 buffer[column as usize] += coefficient * row.now;
             }
-            start = end;
         }
         for (column, value) in self.columns.iter_mut().zip(buffer.iter_mut()) {
             column.next =
                 (column.now - column.step / self.balance * (column.constant + *value)).clamp(0.0, 1.0);
             *value = 2.0 * column.next - column.now;
         }
-        start = 0;
-        for (row, &end) in self.rows.iter_mut().zip(&self.ends) {
-            let terms = self.coefficients[start..end].iter();
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let terms = self.coefficients.of(index).iter();
             let activity: f64 =
                 terms.map(|&(column, coefficient)| coefficient * buffer[column as usize]).sum();
             row.next = (row.now + row.step * self.balance * (activity - row.constant)).max(0.0);
-            start = end;
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::compile::Cover;
-use crate::domain::ones;
+use crate::domain::{Lists, ones};
 
 /// The lanes of some of the options. Deep in the tree few are left, and lanes of those alone are far shorter.
 #[derive(Clone, Default)]
@@ -28,21 +28,15 @@ pub(crate) struct Incidence {
     /// How often each of the other items is to be covered.
     pub(super) quotas: Vec<(u32, u32)>,
     /// Each option's items, in ascending order.
-    items: Vec<u32>,
-    starts: Vec<u32>,
+    pub(super) items: Lists<u32>,
 }
 
 impl Incidence {
     pub fn new(cover: &Cover) -> Self {
-        let mut lists = vec![Vec::new(); cover.options];
-        for (item, number) in cover.items.iter().zip(0..) {
-            for &option in &item.options {
-                lists[option as usize].push(number);
-            }
-        }
-        let ends = lists.iter().scan(0, |end, list| {
-            *end += list.len() as u32;
-            Some(*end)
+        let items = Lists::grouped(cover.options, || {
+            let descending = cover.items.iter().enumerate().rev();
+            descending
+                .flat_map(|(at, item)| item.options.iter().map(move |&option| (option as usize, at as u32)))
         });
         let exclusive = cover.items.partition_point(|item| item.most == 1);
         let mut incidence = Self {
@@ -50,18 +44,12 @@ impl Incidence {
             primary: cover.items.partition_point(|item| item.is_primary()),
             exclusive,
             quotas: cover.items[exclusive..].iter().map(|item| (item.least, item.most)).collect(),
-            starts: [0].into_iter().chain(ends).collect(),
-            items: lists.concat(),
+            items,
         };
         let mut root = Matrix { options: (0..cover.options as u32).collect(), ..Matrix::default() };
         root.fill(&incidence);
         incidence.root = root;
         incidence
-    }
-
-    #[inline(always)]
-    pub(super) fn items(&self, option: u32) -> &[u32] {
-        &self.items[self.starts[option as usize] as usize..self.starts[option as usize + 1] as usize]
     }
 }
 
@@ -89,7 +77,7 @@ impl Matrix {
         self.lanes.clear();
         self.lanes.resize((incidence.exclusive + incidence.quotas.len()) * words, 0);
         for (bit, &option) in self.options.iter().enumerate() {
-            for &item in incidence.items(option) {
+            for &item in incidence.items.of(option as usize) {
                 self.lanes[item as usize * words + bit / 64] |= 1 << (bit % 64);
             }
         }

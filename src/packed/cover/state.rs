@@ -33,7 +33,7 @@ pub(super) fn take<const WORDS: usize>(
     live: &mut [u64],
 ) {
     let open_words = incidence.primary.div_ceil(64);
-    for item in incidence.items(matrix.options[bit]).iter().map(|&item| item as usize) {
+    for item in incidence.items.of(matrix.options[bit] as usize).iter().map(|&item| item as usize) {
         if item < incidence.primary {
             head[item / 64] &= !(1 << (item % 64));
         } else if let Some(quota) = item.checked_sub(incidence.exclusive) {

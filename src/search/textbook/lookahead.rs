@@ -1,44 +1,9 @@
 //! What the textbook strategies do after an assignment: check it against the past, or filter the future.
 
-use std::collections::VecDeque;
-
-use fixedbitset::FixedBitSet;
-
 use super::network::{Arc, Arcs, Wide};
 use super::{Frame, Lookahead, Network, Textbook, UNASSIGNED};
 use crate::domain::Domain;
 use crate::run::{Cause, Meter, Observer, Origin, Stop, VariableOrder};
-
-/// The variables whose arcs wait to be revised, each once.
-pub(super) struct Queue {
-    waiting: VecDeque<usize>,
-    is_waiting: FixedBitSet,
-}
-
-impl Queue {
-    pub fn new(variables: usize) -> Self {
-        Self { waiting: VecDeque::new(), is_waiting: FixedBitSet::with_capacity(variables) }
-    }
-
-    /// Tells whether it was not waiting yet.
-    fn push(&mut self, variable: usize) -> bool {
-        let is_new = !self.is_waiting.put(variable);
-        if is_new {
-            self.waiting.push_back(variable);
-        }
-        is_new
-    }
-
-    fn pop(&mut self) -> Option<usize> {
-        let variable = self.waiting.pop_front()?;
-        self.is_waiting.remove(variable);
-        Some(variable)
-    }
-
-    fn clear(&mut self) {
-        while self.pop().is_some() {}
-    }
-}
 
 impl Network {
     /// Why none of the own `pairs` goes with the other variable's pair `b`, as said of `affected`.
@@ -131,7 +96,7 @@ impl<O: Observer> Textbook<O> {
         }
         self.queue.clear();
         for variable in 0..self.domains.len() {
-            self.queue.push(variable);
+            self.queue.push(variable as u32);
             self.announce_arcs(variable);
         }
         let settled = self.revise_queued(&self.network.clone(), &self.arcs.clone(), meter);
@@ -151,7 +116,7 @@ impl<O: Observer> Textbook<O> {
 
     fn revise_queued(&mut self, network: &Network, arcs: &Arcs, meter: &mut Meter) -> Result<bool, Stop> {
         while let Some(changed) = self.queue.pop() {
-            if !self.revise_from(network, arcs, changed, meter)? {
+            if !self.revise_from(network, arcs, changed as usize, meter)? {
                 return Ok(false);
             }
         }
@@ -229,7 +194,7 @@ impl<O: Observer> Textbook<O> {
         if left == 0 && O::ACTIVE {
             self.observer.fail(cause(&self.lists, self.lists[end - 1]), Some(variable));
         }
-        if self.lookahead == Lookahead::Arc && left > 0 && self.queue.push(variable) {
+        if self.lookahead == Lookahead::Arc && left > 0 && self.queue.push(variable as u32) {
             self.announce_arcs(variable);
         }
         Ok(left > 0)

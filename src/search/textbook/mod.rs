@@ -14,13 +14,13 @@ mod network;
 use std::sync::Arc;
 
 use backjump::Culprits;
-use lookahead::Queue;
 use network::Arcs;
 pub(crate) use network::Network;
 
 use super::Orders;
 use crate::domain::Domain;
 use crate::model::Objective;
+use crate::propagation::Agenda;
 use crate::run::{Advance, Atom, Cause, Decision, Meter, Observer, Origin, Search, Stop, VariableOrder};
 
 /// What happens after each assignment.
@@ -70,7 +70,8 @@ pub(crate) struct Textbook<O> {
     /// Each variable's pair, or `UNASSIGNED`.
     assigned: Vec<usize>,
     stack: Vec<Frame>,
-    queue: Queue,
+    /// The variables whose arcs wait to be revised.
+    queue: Agenda,
     /// Whether the last assignment survived and no variable has been chosen below it.
     fresh: bool,
     checks: u64,
@@ -108,7 +109,7 @@ impl<O: Observer> Textbook<O> {
             trail: Vec::new(),
             assigned: vec![UNASSIGNED; count],
             stack: Vec::new(),
-            queue: Queue::new(count),
+            queue: Agenda::new(count),
             fresh: false,
             checks: 0,
             values: vec![0; count],
