@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use super::Heuristics;
-use super::ordering::{Candidate, best};
-use crate::domain::{IntVar, nth_in};
+use super::ordering::{Candidate, First, best, first};
+use crate::domain::IntVar;
 use crate::model::Phase;
 use crate::propagation::{Halt, Space, Store};
-use crate::run::{Atom, Decision, Meter, Origin, Stop, ValueOrder, VariableOrder};
+use crate::run::{Decision, Meter, Origin, Stop, ValueOrder, VariableOrder};
 
-/// A domain larger than this is halved where that keeps the order, since values would be refuted one by one.
-const MAX_ENUMERATED: u64 = 1 << 12;
 /// Finding a random value walks the runs of a domain, and refuting it adds one. So a domain that spans more than this,
 /// in more runs than this, is halved towards the value instead.
 const MAX_WALKED_SPAN: i64 = 512;
@@ -62,8 +60,8 @@ impl Candidate for Open<'_> {
         self.store.max(self.variable)
     }
 
-    fn second(&self) -> i64 {
-        self.store.next_value(self.variable, self.min() + 1).unwrap_or(self.min())
+    fn ranges(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.store.ranges(self.variable)
     }
 
     fn degree(&self) -> f64 {
@@ -128,25 +126,15 @@ impl Branching {
                             *phase != self.cursor.phase || store.is_fixed(*variable)
                         });
                         let automatic = order == VariableOrder::Auto;
-                        let window =
-                            if automatic && variables.len() > MAX_SCANNED { WINDOW } else { usize::MAX };
+                        let is_long = automatic && variables.len() > MAX_SCANNED;
+                        let window = (rest.len() - skipped).min(if is_long { WINDOW } else { usize::MAX });
                         if order != VariableOrder::Input {
-                            meter.work((rest.len() - skipped).min(window) as u64 / 8)?;
+                            meter.work(window as u64 / 8)?;
                         }
-                        let open = rest[skipped..]
-                            .iter()
-                            .take(window)
-                            .filter(|&&variable| !store.is_fixed(variable));
-                        let chosen =
-                            match self.last_conflict.filter(|_| automatic && self.heuristics.last_conflict) {
-                                Some((_, variable)) => variable,
-                                None => best(
-                                    order,
-                                    &self.heuristics.ties,
-                                    open.map(|&variable| Open { variable, store, weights: &self.weights }),
-                                )
-                                .map_or(rest[skipped], |open| open.variable),
-                            };
+                        let chosen = match self.last_conflict {
+                            Some((_, variable)) if automatic && self.heuristics.last_conflict => variable,
+                            _ => self.choose(order, &rest[skipped..][..window], store),
+                        };
                         return self.value(IntVar::at(chosen.index()), value, space, meter).map(Some);
                     }
                 }
@@ -156,6 +144,14 @@ impl Branching {
         Ok(None)
     }
 
+    /// The best of some variables, of which the first is open. Its loop is tighter in a function of its own.
+    #[inline(never)]
+    fn choose(&self, order: VariableOrder, variables: &[IntVar], store: &Store) -> IntVar {
+        let open = variables.iter().filter(|&&variable| !store.is_fixed(variable));
+        let open = open.map(|&variable| Open { variable, store, weights: &self.weights });
+        best(order, &self.heuristics.ties, open).map_or(variables[0], |open| open.variable)
+    }
+
     fn value(
         &mut self,
         variable: IntVar,
@@ -163,59 +159,37 @@ impl Branching {
         space: &mut Space,
         meter: &mut Meter,
     ) -> Result<Decision, Stop> {
-        let store = &space.store;
-        let (min, max) = store.bounds(variable);
-        let (middle, large) = (
-            min + (max - min) / 2,
-            max - min > MAX_ENUMERATED as i64 && store.size(variable) > MAX_ENUMERATED,
-        );
-        let lower_half = Decision::at_most(variable, middle);
-        let wanted = self.heuristics.wants_high.get(variable.index()).copied().flatten();
-        let value = match order {
-            ValueOrder::Auto => match self.guide.get(variable.index()) {
-                Some(&earlier) if store.contains(variable, earlier) && !self.wandering => earlier,
-                _ if wanted.is_some() => {
-                    return self.value(
-                        variable,
-                        if wanted == Some(true) { ValueOrder::Max } else { ValueOrder::Min },
-                        space,
-                        meter,
-                    );
-                }
-                // A variable with no real bounds starts from the values that people expect.
-                _ if large && min < 0 && max >= 0 => {
-                    return Ok(Decision::new(variable.index(), Atom::AtLeast, 0));
-                }
-                _ if large => return Ok(if max < 0 { lower_half.opposite() } else { lower_half }),
-                _ if self.wandering && !self.heuristics.optimising => {
-                    return self.value(variable, ValueOrder::Random, space, meter);
-                }
-                _ => min,
-            },
-            ValueOrder::Min if !large => min,
-            ValueOrder::Max if !large => max,
-            ValueOrder::Min | ValueOrder::LowerHalf => return Ok(lower_half),
-            ValueOrder::Max | ValueOrder::UpperHalf => return Ok(lower_half.opposite()),
-            ValueOrder::Middle => {
-                let above = store.next_value(variable, middle + 1).unwrap_or(max);
-                let below = store
-                    .ranges(variable)
-                    .take_while(|range| range.0 <= middle)
-                    .last()
-                    .map_or(min, |range| range.1.min(middle));
-                if below - min >= max - above { below } else { above }
+        if order == ValueOrder::LeastConstraining {
+            return Ok(Decision::equal(variable, self.least_constraining(variable, space, meter)?));
+        }
+        let open = Open { variable, store: &space.store, weights: &self.weights };
+        let (min, max) = space.store.bounds(variable);
+        let wants_high = self.heuristics.wants_high.get(variable.index()).copied().flatten();
+        let order = match (self.guide.get(variable.index()), wants_high) {
+            _ if order != ValueOrder::Auto => order,
+            (Some(&earlier), _) if space.store.contains(variable, earlier) && !self.wandering => {
+                return Ok(Decision::equal(variable, earlier));
             }
-            ValueOrder::Median => nth_in(store.ranges(variable), (store.size(variable) - 1) / 2),
-            ValueOrder::Random => {
-                let value = nth_in(store.ranges(variable), self.random.u64(..store.size(variable)));
-                if max - min > MAX_WALKED_SPAN && store.ranges(variable).nth(MAX_WALKED_RUNS).is_some() {
-                    return Ok(if value <= middle { lower_half } else { lower_half.opposite() });
-                }
-                value
+            (_, Some(true)) => ValueOrder::Max,
+            (_, Some(false)) => ValueOrder::Min,
+            // A variable with no real bounds starts from the values that people expect.
+            _ if open.is_large() && min < 0 && max >= 0 => {
+                return Ok(Decision::at_most(variable, -1).opposite());
             }
-            ValueOrder::LeastConstraining => self.least_constraining(variable, space, meter)?,
+            _ if open.is_large() && max < 0 => ValueOrder::Max,
+            _ if !open.is_large() && self.wandering && !self.heuristics.optimising => ValueOrder::Random,
+            _ => ValueOrder::Min,
         };
-        Ok(Decision::equal(variable, value))
+        let is_scattered = order == ValueOrder::Random
+            && max - min > MAX_WALKED_SPAN
+            && open.ranges().nth(MAX_WALKED_RUNS).is_some();
+        let lower_half = Decision::at_most(variable, open.middle());
+        Ok(match first(order, &open, &mut self.random) {
+            First::Value(value) if !is_scattered => Decision::equal(variable, value),
+            First::Value(value) if value <= open.middle() => lower_half,
+            First::LowerHalf => lower_half,
+            First::Value(_) | First::UpperHalf => lower_half.opposite(),
+        })
     }
 
     /// The value after whose propagation most values are left.

@@ -6,10 +6,7 @@ use crate::domain::IntVar;
 use crate::learning::kernel::{Kernel, Lit, Term};
 use crate::model::{Model, Phase};
 use crate::run::{Ties, ValueOrder, VariableOrder};
-use crate::search::{Candidate, Orders, best};
-
-/// A wider domain is halved where that keeps the order, since values would be refuted one by one.
-const MAX_ENUMERATED: i64 = 1 << 12;
+use crate::search::{Candidate, First, Orders, best, first};
 
 /// The phases that say more than activity would.
 #[derive(Clone, Default)]
@@ -33,11 +30,11 @@ impl Open<'_> {
         Term::from(self.view).variable()
     }
 
-    /// The values that are left with their literals, if each value has one.
-    fn choices(&self) -> Option<impl DoubleEndedIterator<Item = (i64, Lit)>> {
+    /// The values that are left, if each value has a literal.
+    fn listed(&self) -> Option<impl DoubleEndedIterator<Item = i64>> {
         let values = &self.kernel.values[self.variable()];
         let left = values.ranges.iter().filter(|within| !self.kernel.trail.is_false(within.lit));
-        values.is_listed.then(|| left.map(|within| (within.low + self.view.offset, within.lit)))
+        values.is_listed.then(|| left.map(|within| within.low + self.view.offset))
     }
 
     fn is_fixed(&self) -> bool {
@@ -45,56 +42,50 @@ impl Open<'_> {
     }
 
     fn decision(&self, order: ValueOrder, random: &mut fastrand::Rng) -> Lit {
-        let (term, min, max, size) = (Term::from(self.view), self.min(), self.max(), self.size());
-        let middle = min + (max - min) / 2;
-        let is_halved =
-            matches!(order, ValueOrder::LowerHalf | ValueOrder::UpperHalf) || max - min > MAX_ENUMERATED;
-        let is_high = matches!(order, ValueOrder::Max | ValueOrder::UpperHalf);
-        if let Some(mut choices) =
-            self.choices().filter(|_| !(is_halved && self.kernel.is_ordered(self.variable())))
-        {
-            let choice = match order {
-                _ if is_high => choices.next_back(),
-                ValueOrder::Middle => choices.min_by_key(|&(value, _)| ((value - min) - (max - value)).abs()),
-                ValueOrder::Median => choices.nth((size as usize - 1) / 2),
-                ValueOrder::Random => choices.nth(random.u64(..size) as usize),
-                _ => choices.next(),
-            };
-            return choice.expect("it is open").1;
+        let term = Term::from(self.view);
+        let values = &self.kernel.values[self.variable()];
+        if order == ValueOrder::Random && !values.is_listed {
+            let is_low = term.at_most(random.i64(self.min()..self.max()));
+            return if random.bool() { is_low } else { !is_low };
         }
-        match order {
-            ValueOrder::Random => {
-                let is_low = term.at_most(random.i64(min..max));
-                if random.bool() { is_low } else { !is_low }
-            }
-            ValueOrder::Middle | ValueOrder::Median if middle > min => term.at_least(middle),
-            _ if is_high => term.at_least(if is_halved { middle + 1 } else { max }),
-            _ => term.at_most(if is_halved { middle } else { min }),
+        let value = match first(order, self, random) {
+            First::LowerHalf if values.is_ordered => return term.at_most(self.middle()),
+            First::UpperHalf if values.is_ordered => return !term.at_most(self.middle()),
+            First::LowerHalf => self.min(),
+            First::UpperHalf => self.max(),
+            First::Value(value) => value,
+        };
+        // Without a literal for the value, a bound leads towards it.
+        match values.find(self.view.unshift(value), self.view.unshift(value)) {
+            Some(lit) if values.is_listed => lit,
+            _ if value == self.min() => term.at_most(value),
+            _ => term.at_least(value),
         }
     }
 }
 
 impl Candidate for Open<'_> {
     fn size(&self) -> u64 {
-        self.choices().map_or_else(|| self.max().abs_diff(self.min()) + 1, |choices| choices.count() as u64)
+        self.listed().map_or_else(|| self.max().abs_diff(self.min()) + 1, |listed| listed.count() as u64)
     }
 
     fn min(&self) -> i64 {
-        let listed = self.choices().filter(|_| !self.kernel.is_ordered(self.variable()));
-        listed
-            .and_then(|mut choices| choices.next())
-            .map_or(self.kernel.trail.min(self.view.into()), |first| first.0)
+        if self.kernel.is_ordered(self.variable()) {
+            return self.kernel.trail.min(self.view.into());
+        }
+        self.listed().and_then(|mut listed| listed.next()).expect("it has a value")
     }
 
     fn max(&self) -> i64 {
-        let listed = self.choices().filter(|_| !self.kernel.is_ordered(self.variable()));
-        listed
-            .and_then(|mut choices| choices.next_back())
-            .map_or(self.kernel.trail.max(self.view.into()), |last| last.0)
+        if self.kernel.is_ordered(self.variable()) {
+            return self.kernel.trail.max(self.view.into());
+        }
+        self.listed().and_then(|mut listed| listed.next_back()).expect("it has a value")
     }
 
-    fn second(&self) -> i64 {
-        self.choices().and_then(|mut choices| choices.nth(1)).map_or(self.min() + 1, |second| second.0)
+    fn ranges(&self) -> impl Iterator<Item = (i64, i64)> {
+        let whole = self.listed().is_none().then(|| (self.min(), self.max()));
+        self.listed().into_iter().flatten().map(|value| (value, value)).chain(whole)
     }
 
     fn degree(&self) -> f64 {

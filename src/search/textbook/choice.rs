@@ -2,7 +2,7 @@
 
 use super::{Network, Textbook, UNASSIGNED};
 use crate::run::{Observer, ValueOrder, VariableOrder, shuffle};
-use crate::search::ordering::{Candidate, best};
+use crate::search::ordering::{Candidate, best, doubled_aim};
 
 struct Unassigned<'a, O> {
     variable: usize,
@@ -10,9 +10,9 @@ struct Unassigned<'a, O> {
 }
 
 impl<O: Observer> Unassigned<'_, O> {
-    fn value(&self, rank: usize) -> i64 {
+    fn values(&self) -> impl DoubleEndedIterator<Item = i64> {
         let (start, end) = self.search.domains[self.variable];
-        self.search.network.pairs.value(self.search.lists[(start + rank).min(end - 1)])
+        self.search.lists[start..end].iter().map(|&pair| self.search.network.pairs.value(pair))
     }
 }
 
@@ -22,15 +22,15 @@ impl<O: Observer> Candidate for Unassigned<'_, O> {
     }
 
     fn min(&self) -> i64 {
-        self.value(0)
+        self.values().next().expect("no domain is empty")
     }
 
     fn max(&self) -> i64 {
-        self.value(self.search.size(self.variable))
+        self.values().next_back().expect("no domain is empty")
     }
 
-    fn second(&self) -> i64 {
-        self.value(1)
+    fn ranges(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.values().map(|value| (value, value))
     }
 
     /// The relations with other unassigned variables, and the constraints on more than two.
@@ -53,12 +53,8 @@ impl<O: Observer> Textbook<O> {
             return self.order.get(self.stack.len()).copied();
         }
         let open = (0..self.assigned.len()).filter(|&variable| self.assigned[variable] == UNASSIGNED);
-        best(
-            self.orders.variable,
-            &self.orders.ties,
-            open.map(|variable| Unassigned { variable, search: self }),
-        )
-        .map(|best| best.variable)
+        let open = open.map(|variable| Unassigned { variable, search: self });
+        best(self.orders.variable, &self.orders.ties, open).map(|best| best.variable)
     }
 
     /// A run of `lists` with the variable's pairs in the order in which to try them. This counts no checks.
@@ -69,18 +65,8 @@ impl<O: Observer> Textbook<O> {
             return (start, end);
         }
         let mut pairs = self.lists[start..end].to_vec();
-        let value = |pair: usize| i128::from(network.pairs.value(pair));
         match self.orders.value {
             ValueOrder::Random => shuffle(&mut pairs, &mut self.random),
-            ValueOrder::Middle | ValueOrder::Median => {
-                let median = 2 * value(pairs[(pairs.len() - 1) / 2]);
-                let doubled = if self.orders.value == ValueOrder::Middle {
-                    value(pairs[0]) + value(pairs[pairs.len() - 1])
-                } else {
-                    median
-                };
-                pairs.sort_by_key(|&pair| (2 * value(pair) - doubled).abs());
-            }
             ValueOrder::LeastConstraining => pairs.sort_by_cached_key(|&pair| {
                 let open = network.arcs[variable].iter().filter(|arc| self.assigned[arc.other] == UNASSIGNED);
                 let ruled_out = |arc: &super::network::Arc| {
@@ -89,7 +75,10 @@ impl<O: Observer> Textbook<O> {
                 };
                 open.map(ruled_out).sum::<usize>()
             }),
-            _ => pairs.reverse(),
+            order => {
+                let aim = doubled_aim(order, &Unassigned { variable, search: self });
+                pairs.sort_by_key(|&pair| aim.abs_diff(2 * network.pairs.value(pair)));
+            }
         }
         self.lists.extend(pairs);
         (self.lists.len() - (end - start), self.lists.len())
