@@ -2,7 +2,7 @@
 
 use super::encode::Encoded;
 use super::kernel::{Kernel, Lit, Term};
-use super::search::Cdcl;
+use super::search::{Cdcl, ModelLiterals};
 use crate::model::Model;
 use crate::run::{Atom, Decision, Meter};
 
@@ -33,9 +33,7 @@ pub(crate) fn audit(model: &Model, solutions: &[Vec<i64>], random: &mut fastrand
             (0..DESCENTS).try_for_each(|_| audit.descend(&mut encoded.kernel.clone(), random))?;
             return Err(format!("learning lost the solution {solution:?}"));
         }
-        audit
-            .extended
-            .push((0..cdcl.kernel.shared_variables).map(|variable| cdcl.kernel.value(variable)).collect());
+        audit.extended.push(cdcl.kernel.shared_values());
     }
     let mut kernel = encoded.kernel;
     for _ in 0..DESCENTS {
@@ -56,6 +54,7 @@ fn draw_decision(kernel: &Kernel, random: &mut fastrand::Rng) -> Option<Lit> {
 
 impl Audit<'_> {
     fn descend(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng) -> Result<(), String> {
+        let mut literals = ModelLiterals::new(self.model.variables.len());
         while let Some(decision) = draw_decision(kernel, random) {
             let first = kernel.trail.entries.len() + 1;
             kernel.decide(decision);
@@ -65,12 +64,15 @@ impl Audit<'_> {
                 let lit = Lit::new(entry.side, random.i64(entry.old + 1..=entry.new));
                 let mut because = Vec::new();
                 let blamed = kernel.explain(lit, entry.reason, place as u32, &mut because);
-                self.judge(kernel, blamed, &because, place, !lit)?;
+                Self::held(kernel, blamed, &because, place)?;
+                because.push(!lit);
+                self.excludes_nothing(kernel, &mut literals, &because)?;
             }
             if !is_consistent {
                 let mut because = Vec::new();
                 let blamed = kernel.explain_conflict(&mut because);
-                return self.judge(kernel, blamed, &because, kernel.trail.entries.len(), Lit::TRUE);
+                Self::held(kernel, blamed, &because, kernel.trail.entries.len())?;
+                return self.excludes_nothing(kernel, &mut literals, &because);
             }
         }
         let values: Vec<i64> =
@@ -78,14 +80,12 @@ impl Audit<'_> {
         if self.solutions.contains(&values) { Ok(()) } else { Err(format!("learning accepted {values:?}")) }
     }
 
-    /// Checks that `because` held before the entry at `end`, and that no solution has it together with `denied`.
-    fn judge(
-        &self,
+    /// Checks that an explanation held before the entry at `end`.
+    fn held(
         kernel: &Kernel,
         blamed: Result<(), Decision>,
         because: &[Lit],
         end: usize,
-        denied: Lit,
     ) -> Result<(), String> {
         if let Err(Decision { variable, atom, value }) = blamed {
             let relation =
@@ -93,46 +93,33 @@ impl Audit<'_> {
             let relation = relation.iter().find(|entry| entry.0 == atom).map_or("", |entry| entry.1);
             return Err(format!("an explanation blamed x{variable} {relation} {value}, which did not hold"));
         }
-        if let Some(lit) = because.iter().find(|&&lit| !kernel.trail.held_before(lit, end as u32)) {
-            return Err(format!("an explanation has {lit:?}, which did not hold"));
+        match because.iter().find(|&&lit| !kernel.trail.held_before(lit, end as u32)) {
+            Some(lit) => Err(format!("an explanation has {lit:?}, which did not hold")),
+            None => Ok(()),
         }
-        let nogood: Vec<Lit> = because.iter().copied().chain([denied]).collect();
-        let count = self.model.variables.len();
-        let mut witnesses = self
-            .solutions
-            .iter()
-            .map(|own| (&own[..], &[][..]))
-            .chain(self.extended.iter().map(|all| (&all[1..=count], &all[..])));
+    }
+
+    /// Checks that no solution has all of `nogood`.
+    fn excludes_nothing(
+        &self,
+        kernel: &Kernel,
+        literals: &mut ModelLiterals,
+        nogood: &[Lit],
+    ) -> Result<(), String> {
+        let plain = self.solutions.iter().map(|own| (&own[..], &[][..]));
+        let extended = self.extended.iter().map(|all| (&all[1..=self.model.variables.len()], &all[..]));
         // A literal is known to hold by the inner variables, or as a bound or a range of one of the model's.
-        let meanings: Vec<_> = nogood.iter().map(|&lit| meaning(kernel, lit, count)).collect();
+        let meanings: Vec<_> = nogood.iter().map(|&lit| literals.meaning(lit, kernel)).collect();
         let is_excluded = |&(own, all): &(&[i64], &[i64])| {
-            nogood.iter().zip(&meanings).all(|(&lit, meaning)| match *meaning {
+            nogood.iter().zip(&meanings).all(|(&lit, meaning)| match meaning {
                 _ if kernel.trail.holds_at_root(lit) => true,
-                Some((variable, low, high, inside)) => (low..=high).contains(&own[variable]) == inside,
+                Some((variable, allowed)) => allowed.contains(own[*variable]),
                 None => lit.variable() < all.len() && lit.holds_in(all),
             })
         };
-        match witnesses.find(is_excluded) {
+        match plain.chain(extended).find(is_excluded) {
             Some((solution, _)) => Err(format!("an explanation rules out the solution {solution:?}")),
             None => Ok(()),
         }
     }
-}
-
-/// The model's variable, and the range that a literal says it is inside or outside of.
-fn meaning(kernel: &Kernel, lit: Lit, count: usize) -> Option<(usize, i64, i64, bool)> {
-    if (1..=count).contains(&lit.variable()) {
-        let is_lower = lit.side & 1 == 0;
-        return Some((
-            lit.variable() - 1,
-            if is_lower { lit.bound } else { 1 - lit.bound },
-            i64::MAX,
-            is_lower,
-        ));
-    }
-    (0..count).find_map(|variable| {
-        let within =
-            kernel.values[variable + 1].ranges.iter().find(|within| [lit, !lit].contains(&within.lit))?;
-        Some((variable, within.low, within.high, within.lit == lit))
-    })
 }

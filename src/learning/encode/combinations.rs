@@ -64,12 +64,9 @@ pub(super) fn sets_with_sum(values: &[i64], length: usize, total: i128) -> Optio
 impl Encoder {
     /// The variables, which are known to differ, take the values of one of `sets`.
     pub(super) fn combination(&mut self, variables: &[IntVar], sets: &Sets) {
-        let mut takers: BTreeMap<i64, Vec<Lit>> =
-            sets.iter().flatten().map(|&value| (value, Vec::new())).collect();
-        for &view in variables {
-            for (value, lit) in self.literals(view) {
-                takers.entry(value).or_default().push(lit);
-            }
+        let mut takers = self.takers(variables);
+        for &value in sets.iter().flatten() {
+            takers.entry(value).or_default();
         }
         let chosen: Vec<Lit> = sets.iter().map(|_| self.kernel.new_flag()).collect();
         self.add(&chosen);

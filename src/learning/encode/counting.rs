@@ -8,12 +8,7 @@ use crate::learning::kernel::{Lit, Term};
 
 impl Encoder {
     pub(super) fn distinct(&mut self, variables: &[IntVar], exempt: Option<i64>) {
-        let mut takers = BTreeMap::<i64, Vec<Lit>>::new();
-        for &view in variables {
-            for (value, lit) in self.literals(view) {
-                takers.entry(value).or_default().push(lit);
-            }
-        }
+        let mut takers = self.takers(variables);
         let may_repeat = exempt.is_some_and(|value| takers.remove(&value).is_some());
         if takers.len() < variables.len() && !may_repeat {
             return self.add(&[]);
@@ -44,7 +39,7 @@ impl Encoder {
             self.equation(!is_equal, &[(1, term), (-1, value)], 0, false, false);
             sum.push((1, self.indicator(is_equal)));
         }
-        self.add_equation(Lit::TRUE, &sum, 0);
+        self.add_equation(&sum, 0);
     }
 
     pub(super) fn cardinality(&mut self, terms: &[IntVar], counts: &[(i64, IntVar)]) {
@@ -54,7 +49,7 @@ impl Encoder {
                 let is_equal = self.equals(term, value);
                 sum.push((1, self.indicator(is_equal)));
             }
-            self.add_equation(Lit::TRUE, &sum, 0);
+            self.add_equation(&sum, 0);
         }
         let place = *self.tally_places.entry(terms.to_vec()).or_insert(self.tallies.len());
         if place == self.tallies.len() {

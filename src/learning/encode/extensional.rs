@@ -13,11 +13,8 @@ type Layer = Vec<(usize, usize, i64)>;
 
 impl Encoder {
     pub(super) fn table(&mut self, variables: &[IntVar], cells: &[i64], allowed: bool) {
-        let lits: Vec<Lit> = cells
-            .iter()
-            .zip(variables.iter().cycle())
-            .map(|(&value, &view)| self.equals(view, value))
-            .collect();
+        let columns = variables.iter().cycle();
+        let lits: Vec<Lit> = columns.zip(cells).map(|(&view, &value)| self.equals(view, value)).collect();
         let rows = || lits.chunks(variables.len());
         if !allowed {
             for row in rows() {
@@ -77,11 +74,8 @@ impl Encoder {
             self.combination(variables, &sets);
             let mut totals = sets.iter().map(|set| set.iter().map(|&value| i128::from(value)).sum::<i128>());
             if let Some(total) = totals.next().filter(|&first| totals.all(|total| total == first)) {
-                self.add_equation(
-                    Lit::TRUE,
-                    &variables.iter().map(|&view| (1, view.into())).collect::<Vec<_>>(),
-                    total,
-                );
+                let terms: Vec<_> = variables.iter().map(|&view| (1, view.into())).collect();
+                self.add_equation(&terms, total);
                 self.sums.note_part(variables, total);
             }
             return;

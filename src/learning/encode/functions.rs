@@ -22,10 +22,8 @@ impl Encoder {
         let (min, max) = (self.kernel.trail.min(result), self.kernel.trail.max(result));
         if max - min <= MAX_UNROLLED {
             for value in min..=max {
-                self.add_options(
-                    result.at_least(value),
-                    operands.iter().map(|operand| operand.at_least(value)),
-                );
+                let reaching = operands.iter().map(|operand| operand.at_least(value));
+                self.add_options(result.at_least(value), reaching);
             }
             return;
         }

@@ -36,6 +36,7 @@ pub(crate) struct Encoded {
     pub(super) cost: Option<Cost>,
 }
 
+#[derive(Default)]
 struct Encoder {
     kernel: Kernel,
     /// The store's variables whose single values matter to some constraint.
@@ -57,14 +58,7 @@ impl Encoded {
             return Ok(None);
         };
         let by_value = FixedBitSet::with_capacity(space.store.variable_count());
-        let mut encoder = Encoder {
-            kernel: Kernel::new(space, scopes),
-            by_value,
-            sums: sums::Sums::default(),
-            ordered_pairs: FxHashSet::default(),
-            tallies: Vec::new(),
-            tally_places: FxHashMap::default(),
-        };
+        let mut encoder = Encoder { kernel: Kernel::new(space, scopes), by_value, ..Encoder::default() };
         for form in &forms {
             encoder.survey(form);
         }
@@ -180,6 +174,15 @@ impl Encoder {
         values.into_iter().map(|value| (value, self.equals(view, value))).collect()
     }
 
+    /// Each value of any of `views`, with the literals of those that can take it.
+    fn takers(&mut self, views: &[IntVar]) -> BTreeMap<i64, Vec<Lit>> {
+        let mut takers = BTreeMap::<i64, Vec<Lit>>::new();
+        for (value, lit) in views.iter().flat_map(|&view| self.literals(view)) {
+            takers.entry(value).or_default().push(lit);
+        }
+        takers
+    }
+
     fn add(&mut self, clause: &[Lit]) {
         self.kernel.add_clause(clause);
     }
@@ -189,10 +192,10 @@ impl Encoder {
         self.add(&options.into_iter().chain([!condition]).collect::<Vec<_>>());
     }
 
-    fn add_equation(&mut self, condition: Lit, terms: &[(i64, Term)], total: i128) {
+    fn add_equation(&mut self, terms: &[(i64, Term)], total: i128) {
         let negated: Vec<_> = terms.iter().map(|&(weight, term)| (-weight, term)).collect();
-        self.kernel.add_inequality(condition, terms, total);
-        self.kernel.add_inequality(condition, &negated, -total);
+        self.kernel.add_inequality(Lit::TRUE, terms, total);
+        self.kernel.add_inequality(Lit::TRUE, &negated, -total);
     }
 
     /// A term that is 1 where `lit` holds, and otherwise 0.

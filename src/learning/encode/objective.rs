@@ -20,26 +20,28 @@ pub(crate) struct Cost {
 impl Cost {
     pub(super) fn new(objective: IntVar, maximise: bool, forms: &[Form], kernel: &mut Kernel) -> Self {
         let term = if maximise { -Term::from(objective) } else { objective.into() };
+        let range = |&(weight, view): &(i64, IntVar)| {
+            i128::from(weight.abs())
+                * i128::from(kernel.trail.max(view.into()) - kernel.trail.min(view.into()))
+        };
+        // The equations that may define each of the kernel's variables.
         let mut equations = FxHashMap::<usize, Vec<_>>::default();
         for (position, form) in forms.iter().enumerate() {
-            if let Form::Linear { terms, bound, equality: true, mode: Reification::Is(true) } = form {
-                // A sum's total is the term that has the other sign, or at least the widest range.
-                let range = |&&(weight, view): &&(i64, IntVar)| {
-                    i128::from(weight.abs())
-                        * i128::from(kernel.trail.max(view.into()) - kernel.trail.min(view.into()))
-                };
-                let widest = terms.iter().map(|term| range(&term)).max().unwrap_or(0);
-                for term in terms.iter().filter(|term| term.0.abs() == 1) {
-                    if term.1.id == objective.id || range(&term) == widest {
-                        equations
-                            .entry(term.1.index() + 1)
-                            .or_default()
-                            .push((position, *term, terms, *bound));
-                    }
+            let Form::Linear { terms, bound, equality: true, mode: Reification::Is(true) } = form else {
+                continue;
+            };
+            // A sum's total is the objective, or else a term with the widest range.
+            let widest = terms.iter().map(range).max().unwrap_or(0);
+            for total in terms.iter().filter(|term| term.0.abs() == 1) {
+                if total.1.id == objective.id || range(total) == widest {
+                    let variable = Term::from(total.1).variable();
+                    equations.entry(variable).or_default().push((position, *total, terms, *bound));
                 }
             }
         }
-        let (mut penalties, mut constant, mut used) = (vec![(1, term)], 0, Vec::new());
+        let mut penalties = vec![(1, term)];
+        let mut constant = 0;
+        let mut used = Vec::new();
         for _ in 0..MAX_DEPTH {
             for (weight, penalty) in std::mem::take(&mut penalties) {
                 let mut known = equations.get(&penalty.variable()).into_iter().flatten();
@@ -55,7 +57,7 @@ impl Cost {
                 };
                 used.push(position);
                 // sign × own + rest = bound, and the penalty is ±(own − its offset) + the penalty's.
-                let direction = if penalty.side & 1 == 0 { weight } else { -weight };
+                let direction = penalty.signed(weight);
                 constant += i128::from(direction) * (i128::from(sign) * bound - i128::from(own.offset));
                 constant += i128::from(weight) * i128::from(penalty.offset);
                 for &(inner, view) in terms.iter().filter(|term| term.1.id != own.id) {

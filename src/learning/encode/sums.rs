@@ -9,6 +9,7 @@ use super::Encoder;
 use super::combinations::sets_with_sum;
 use crate::domain::IntVar;
 use crate::learning::kernel::Lit;
+use crate::model::pairs;
 
 /// The regions that are looked at, times the length of all the known sums, are no more than this.
 const MAX_WORK: usize = 1 << 19;
@@ -78,10 +79,9 @@ impl Sums {
     }
 
     fn all_differ(&self, variables: &[u32]) -> bool {
-        let groups = |variable: &u32| self.groups.get(variable).map_or(&[][..], Vec::as_slice);
-        let differ =
-            |first: &u32, second: &u32| groups(first).iter().any(|group| groups(second).contains(group));
-        (1..variables.len()).all(|at| variables[..at].iter().all(|other| differ(other, &variables[at])))
+        let groups = |variable: u32| self.groups.get(&variable).map_or(&[][..], Vec::as_slice);
+        let differ = |(first, second)| groups(first).iter().any(|group| groups(second).contains(group));
+        pairs(variables).all(differ)
     }
 
     /// What is left of a region's sum when each part that lies mostly inside it is taken away.
@@ -137,10 +137,8 @@ impl Sums {
 impl Encoder {
     pub(super) fn derive_sums(&mut self) {
         for (weights, total) in self.sums.remainders() {
-            let terms: Vec<_> = weights
-                .into_iter()
-                .map(|(variable, weight)| (weight, IntVar::at(variable as usize)))
-                .collect();
+            let term = |(variable, weight): (u32, i64)| (weight, IntVar::at(variable as usize));
+            let terms: Vec<_> = weights.into_iter().map(term).collect();
             self.sums.note_equation(&terms, total);
             self.equation(Lit::TRUE, &terms, total, true, true);
         }

@@ -225,12 +225,10 @@ impl History<'_> {
 
     /// The false literals of the ranges that meet `low..=high`.
     fn holes(&self, variable: u32, low: i64, high: i64) -> impl Iterator<Item = Lit> {
-        let ranges =
-            self.values[variable as usize + 1].ranges.iter().take_while(move |within| within.low <= high);
-        ranges
-            .filter(move |within| within.high >= low)
-            .map(|within| !within.lit)
-            .filter(|&lit| self.held(lit))
+        let ranges = self.values[variable as usize + 1].ranges.iter();
+        let meeting =
+            ranges.take_while(move |within| within.low <= high).filter(move |within| within.high >= low);
+        meeting.map(|within| !within.lit).filter(|&lit| self.held(lit))
     }
 
     /// Adds the literals for a fact, unless it is supposed, and tells whether it held.
@@ -246,9 +244,8 @@ impl History<'_> {
             Atom::Equal => match values.find(value, value) {
                 Some(lit) if self.held(lit) && low < high => lit,
                 _ => {
-                    return [Atom::AtLeast, Atom::AtMost]
-                        .into_iter()
-                        .all(|atom| self.blame(Decision { atom, ..fact }, supposed, because));
+                    let bounds = [Atom::AtLeast, Atom::AtMost].map(|atom| Decision { atom, ..fact });
+                    return bounds.into_iter().all(|bound| self.blame(bound, supposed, because));
                 }
             },
             Atom::NotEqual if value < low || value > high || !values.domain.contains(value) => Lit::TRUE,
@@ -282,8 +279,7 @@ impl Past for History<'_> {
     }
 
     fn root_bounds(&self, variable: u32) -> (i64, i64) {
-        let side = Term::from(IntVar::at(variable as usize)).side;
-        (self.trail.root_lower(side), -self.trail.root_lower(side ^ 1))
+        self.trail.root_bounds(variable as usize + 1)
     }
 
     fn moment(&self, variable: u32) -> u32 {

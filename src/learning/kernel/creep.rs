@@ -49,10 +49,8 @@ pub(super) fn refute(
             laps += 1;
             let gain = i128::from(last.new - start.bound);
             let carried = steps.iter().rev().try_fold(gain, |shift: i128, &(weight, bounded_weight)| {
-                shift
-                    .checked_mul(weight)
-                    .filter(|sum| sum % bounded_weight == 0)
-                    .map(|sum| sum / bounded_weight)
+                let sum = shift.checked_mul(weight)?;
+                (sum % bounded_weight == 0).then(|| sum / bounded_weight)
             });
             if carried.is_some_and(|carried| carried >= gain) {
                 // A cycle of differences gains wherever it starts.

@@ -114,12 +114,8 @@ impl Inequalities {
             now -= times(weight, trail.before(side, head).0);
             let listeners = listeners[side as usize].get_or_insert_default();
             if is_edge {
-                listeners.edges.push(Edge {
-                    condition,
-                    other: terms[1 - position].1,
-                    bound: bound as i64,
-                    id,
-                });
+                let other = terms[1 - position].1;
+                listeners.edges.push(Edge { condition, other, bound: bound as i64, id });
             } else {
                 listeners.sums.push((id, weight));
             }

@@ -10,7 +10,7 @@ use crate::domain::{BoolVar, IntVar, MAX_VALUE, saturate};
 pub(crate) type Side = u32;
 
 /// `side ≥ bound`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C, packed(4))]
 pub(crate) struct Lit {
     pub side: Side,
@@ -73,6 +73,11 @@ impl Term {
 
     pub fn variable(self) -> usize {
         (self.side >> 1) as usize
+    }
+
+    /// A number as it is, or negated if this is a variable's negation.
+    pub fn signed<N: Neg<Output = N>>(self, number: N) -> N {
+        if self.side & 1 == 0 { number } else { -number }
     }
 
     #[inline]

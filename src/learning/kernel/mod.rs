@@ -36,7 +36,7 @@ const CREEP_STREAK: u32 = 8;
 const MAX_ENTRIES: usize = 1 << 22;
 const MAX_LATE_VARIABLES: usize = 1 << 20;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Kernel {
     pub trail: Trail,
     /// Those of the constant and of the store's variables.
@@ -73,37 +73,14 @@ impl Kernel {
     pub fn new(space: Space, scopes: Vec<Vec<IntVar>>) -> Self {
         let domains = (0..space.store.variable_count()).map(|index| space.store.domain(IntVar::at(index)));
         let domains: Vec<Domain> = [Domain::from([0])].into_iter().chain(domains).collect();
-        let mut kernel = Self {
-            trail: Trail::new(),
-            values: Vec::new(),
-            is_refuted: false,
-            conflicts: 0,
-            shared_variables: usize::MAX,
-            is_bounded: Vec::new(),
-            clauses: Clauses::default(),
-            groups: Vec::new(),
-            inequalities: Inequalities::default(),
-            hulls: Vec::new(),
-            hull_agenda: Agenda::default(),
-            listeners: Vec::new(),
-            bridge: Bridge::new(space, scopes),
-            head: 0,
-            cycle: Vec::new(),
-            ticks: 0,
-            steps: 0,
-            root_gains: 0,
-            next_simplification: 0,
-        };
+        let mut kernel =
+            Self { shared_variables: usize::MAX, bridge: Bridge::new(space, scopes), ..Self::default() };
         for (variable, domain) in domains.into_iter().enumerate() {
             let (min, max) = domain.bounds().expect("no domain is empty");
             kernel.new_variable(min, max);
             kernel.is_bounded[variable] = kernel.bridge.reads(variable);
-            kernel.values.push(Values {
-                domain,
-                ranges: Vec::new(),
-                is_ordered: variable == 0,
-                is_listed: false,
-            });
+            let is_ordered = variable == 0;
+            kernel.values.push(Values { domain, ranges: Vec::new(), is_ordered, is_listed: false });
         }
         kernel
     }
@@ -266,12 +243,8 @@ impl Kernel {
             Reason::Hull(id) => self.hulls[id as usize].explain(lit, trail, end, because),
             Reason::Creep => because.extend_from_slice(&self.cycle),
             Reason::Propagator(index) => {
-                return self.bridge.explain(
-                    index,
-                    lit,
-                    History { trail, values: &self.values, end },
-                    because,
-                );
+                let past = History { trail, values: &self.values, end };
+                return self.bridge.explain(index, lit, past, because);
             }
         }
         Ok(())

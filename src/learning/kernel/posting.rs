@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Action, Buckets, Hull, Kernel, Lit, Reason, Side, Term};
+use crate::model::pairs;
 
 /// A smaller at-most-one group becomes binary clauses.
 const MIN_GROUP: usize = 4;
@@ -74,15 +75,12 @@ impl Kernel {
             self.add_clause(&[!pair[0]]);
         }
         lits.retain(|&lit| !self.trail.is_false(lit));
-        let taken = lits.iter().position(|&lit| self.trail.is_true(lit));
-        if taken.is_some() || lits.len() < MIN_GROUP {
-            for first in taken.map_or(0..lits.len(), |taken| taken..taken + 1) {
-                for second in (if taken.is_some() { 0 } else { first }..lits.len()).filter(|&at| at != first)
-                {
-                    self.add_clause(&[!lits[first], !lits[second]]);
-                }
-            }
-            return;
+        if let Some(position) = lits.iter().position(|&lit| self.trail.is_true(lit)) {
+            let taken = lits.remove(position);
+            return lits.into_iter().for_each(|lit| self.add_clause(&[!taken, !lit]));
+        }
+        if lits.len() < MIN_GROUP {
+            return pairs(&lits).for_each(|(first, second)| self.add_clause(&[!first, !second]));
         }
         for &lit in &lits {
             self.use_bounds(lit.variable());
@@ -97,7 +95,7 @@ impl Kernel {
         let mut merged: SmallVec<[(i64, Side); 4]> = SmallVec::new();
         for &(weight, term) in terms {
             bound -= i128::from(weight) * i128::from(term.offset);
-            merged.push((if term.side & 1 == 0 { weight } else { -weight }, term.side & !1));
+            merged.push((term.signed(weight), term.side & !1));
         }
         merged.sort_unstable_by_key(|summand| summand.1);
         merged.dedup_by(|(weight, side), (kept_weight, kept)| {

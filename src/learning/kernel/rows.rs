@@ -1,6 +1,7 @@
 //! The kernel's constraints as linear inequalities, as far as they have that form. They hold at the root.
 
 use super::clauses::Action;
+use super::linear::Summand;
 use super::{Kernel, Lit, Term};
 
 /// `Σ weight × term ≤ bound`.
@@ -22,10 +23,8 @@ impl Kernel {
     /// `Σ weight × literal + rest ≤ bound`.
     fn row(&self, lits: impl Iterator<Item = (i64, Lit)>, rest: Option<Term>, bound: i64) -> Option<Row> {
         let terms = lits.map(|(weight, lit)| Some((weight, self.indicator(lit)?)));
-        Some(Row {
-            terms: terms.chain(rest.map(|term| Some((1, term)))).collect::<Option<_>>()?,
-            bound: bound.into(),
-        })
+        let terms = terms.chain(rest.map(|term| Some((1, term)))).collect::<Option<_>>()?;
+        Some(Row { terms, bound: bound.into() })
     }
 
     /// `result` is at most the value of some option that is chosen.
@@ -38,19 +37,13 @@ impl Kernel {
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         let trail = &self.trail;
         let required = self.inequalities.all.iter().filter(|inequality| trail.is_true(inequality.condition));
-        let inequalities = required.map(|inequality| {
-            let terms = inequality
-                .summands
-                .iter()
-                .map(|summand| (summand.weight, Term { side: summand.side, offset: 0 }));
-            Some(Row { terms: terms.collect(), bound: inequality.bound })
-        });
+        let term = |summand: &Summand| (summand.weight, Term { side: summand.side, offset: 0 });
+        let inequalities = required
+            .map(move |own| Some(Row { terms: own.summands.iter().map(term).collect(), bound: own.bound }));
         let groups = self.groups.iter().map(|group| self.row(group.iter().map(|&lit| (1, lit)), None, 1));
         let hulls = self.hulls.iter().map(move |hull| {
-            self.ceiling(
-                hull.result,
-                hull.alternatives.iter().map(|&(chosen, term)| (trail.max(term), chosen)),
-            )
+            let options = hull.alternatives.iter().map(|&(chosen, term)| (trail.max(term), chosen));
+            self.ceiling(hull.result, options)
         });
         let listed =
             self.values.iter().enumerate().filter(|(_, values)| values.is_listed && values.is_ordered);

@@ -6,9 +6,10 @@ use crate::propagation::Conflict;
 pub(super) const NONE: u32 = u32::MAX;
 
 /// What made a bound rise. The literals behind it are worked out only if a conflict's analysis gets there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Reason {
     /// A decision, an assumption or a fact of the root.
+    #[default]
     Chosen,
     Implied(Lit),
     Clause(u32),
@@ -36,7 +37,7 @@ pub(crate) struct Entry {
     pub reason: Reason,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Trail {
     lower: Vec<i64>,
     root: Vec<i64>,
@@ -49,17 +50,6 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub fn new() -> Self {
-        Self {
-            lower: Vec::new(),
-            root: Vec::new(),
-            latest: Vec::new(),
-            entries: Vec::new(),
-            level_starts: Vec::new(),
-            refused: (Lit::FALSE, Reason::Chosen),
-        }
-    }
-
     pub(super) fn add_variable(&mut self, min: i64, max: i64) -> Term {
         self.lower.extend([min, -max]);
         self.root.extend([min, -max]);
@@ -89,6 +79,11 @@ impl Trail {
     #[inline(always)]
     pub fn root_lower(&self, side: Side) -> i64 {
         self.root[side as usize]
+    }
+
+    /// A variable's least and greatest value at the root.
+    pub fn root_bounds(&self, variable: usize) -> (i64, i64) {
+        (self.root[2 * variable], -self.root[2 * variable + 1])
     }
 
     #[inline(always)]

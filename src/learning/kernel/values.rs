@@ -120,16 +120,14 @@ impl Kernel {
 
     /// Adds literals that together say what a decision does. Only at the root.
     pub fn push_decision(&mut self, decision: Decision, lits: &mut Vec<Lit>) {
-        let (variable, value) = (decision.index() + 1, decision.value.clamp(-MAX_VALUE - 1, MAX_VALUE + 1));
+        let variable = decision.index() + 1;
+        let term = Term::of_variable(variable);
+        let value = decision.value.clamp(-MAX_VALUE - 1, MAX_VALUE + 1);
         match decision.atom {
             Atom::Equal => self.push_equality(variable, value, lits),
             Atom::NotEqual => lits.push(!self.within(variable, value, value)),
-            Atom::AtMost if self.is_ordered(variable) => {
-                lits.push(Term::of_variable(variable).at_most(value))
-            }
-            Atom::AtLeast if self.is_ordered(variable) => {
-                lits.push(Term::of_variable(variable).at_least(value))
-            }
+            Atom::AtMost if self.is_ordered(variable) => lits.push(term.at_most(value)),
+            Atom::AtLeast if self.is_ordered(variable) => lits.push(term.at_least(value)),
             Atom::AtMost | Atom::AtLeast => {
                 let lost = self.values[variable].ranges.iter().filter(|within| !decision.allows(within.low));
                 lits.extend(lost.map(|within| !within.lit));
@@ -149,6 +147,11 @@ impl Kernel {
         let present = Domain::from_ranges(absent.map(|within| (within.low, within.high))).complement();
         let bounds = Domain::from(self.trail.min(term)..=self.trail.max(term));
         values.domain.intersection(&bounds).intersection(&present)
+    }
+
+    /// The values of the variables that every clone shares, when everything is fixed.
+    pub fn shared_values(&self) -> Vec<i64> {
+        (0..self.shared_variables).map(|variable| self.value(variable)).collect()
     }
 
     /// A variable's value, when everything is fixed.

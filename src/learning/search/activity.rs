@@ -19,7 +19,7 @@ struct Atom {
     activity: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Activity {
     variables: Vec<Buckets>,
     atoms: Vec<Atom>,
@@ -32,14 +32,7 @@ pub(super) struct Activity {
 
 impl Activity {
     pub fn new() -> Self {
-        Self {
-            variables: Vec::new(),
-            atoms: Vec::new(),
-            heap: Vec::new(),
-            parked: Vec::new(),
-            highest_parked: 0,
-            increment: 1.0,
-        }
+        Self { increment: 1.0, ..Self::default() }
     }
 
     /// Raises the activity of a conflict's literals, which are still true, and lets all others fade.

@@ -27,15 +27,17 @@ const START_BUDGET: u64 = 1000;
 /// An easy problem is over in fewer conflicts than this, and needs no relaxation.
 const RELAXATION_DELAY: u64 = 1000;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Spell {
     Steered,
     Eager,
+    #[default]
     Stable,
     /// The cost's terms are taken greedily, which on a large problem gives a good start.
     Frugal,
 }
 
+#[derive(Default)]
 pub(super) struct Alternation {
     /// Whether the model's own search is always followed.
     is_obedient: bool,
@@ -61,23 +63,18 @@ impl Alternation {
     pub fn new(is_obedient: bool, cost: Option<Cost>) -> Self {
         Self {
             is_obedient,
-            spell: Spell::Stable,
-            spell_end: 0,
-            spell_start: (0, 0),
+            cost,
             free_glue: f64::INFINITY,
             steered_share: 1.0,
-            fruitless: 0,
-            cost,
-            relaxation: None,
-            best: None,
             stride: 1,
             preference_end: START_BUDGET,
+            ..Self::default()
         }
     }
 
     /// The model's own search gets less time while its clauses are worse than those that activity leads to.
     fn judge_spell(&mut self, cdcl: &Cdcl) {
-        let now = (cdcl.kernel.conflicts, cdcl.restarts.total_glue());
+        let now = (cdcl.kernel.conflicts, cdcl.restarts.total_glue);
         let (conflicts, glue) = std::mem::replace(&mut self.spell_start, now);
         let glue = (now.1 - glue) as f64 / (now.0 - conflicts).max(1) as f64;
         match self.spell {
@@ -92,12 +89,9 @@ impl Alternation {
 
     fn next_spell(&mut self, cdcl: &mut Cdcl) {
         self.judge_spell(cdcl);
+        let has_terms = self.cost.as_ref().is_some_and(|cost| cost.penalties.len() > 1);
         self.spell = match self.spell {
-            Spell::Stable
-                if self.spell_end == 0 && self.cost.as_ref().is_some_and(|cost| cost.penalties.len() > 1) =>
-            {
-                Spell::Frugal
-            }
+            Spell::Stable if self.spell_end == 0 && has_terms => Spell::Frugal,
             Spell::Stable | Spell::Frugal if !cdcl.branching.steering.is_empty() => Spell::Steered,
             Spell::Stable | Spell::Frugal | Spell::Steered => Spell::Eager,
             Spell::Eager => Spell::Stable,
@@ -111,18 +105,14 @@ impl Alternation {
         self.spell_end = cdcl.kernel.conflicts + length as u64;
         cdcl.branching.is_frugal = self.spell == Spell::Frugal;
         cdcl.branching.is_steered = self.is_obedient || self.spell == Spell::Steered;
-        cdcl.restarts.pace = if self.spell == Spell::Eager && !self.is_obedient {
-            Pace::Eager
-        } else {
-            Pace::Luby(STABLE_RUN)
-        };
+        let is_eager = self.spell == Spell::Eager && !self.is_obedient;
+        cdcl.restarts.pace = if is_eager { Pace::Eager } else { Pace::Luby(STABLE_RUN) };
         cdcl.branching.source = if self.best.is_some() { Source::Guide } else { Source::Saved };
         cdcl.record = None;
         if self.spell == Spell::Stable {
             self.fruitless += 1;
-            let starts_elsewhere = self
-                .fruitless
-                .is_multiple_of(if self.best.is_some() && self.fruitless > LONG_STALL { 10 } else { 2 });
+            let period = if self.best.is_some() && self.fruitless > LONG_STALL { 10 } else { 2 };
+            let starts_elsewhere = self.fruitless.is_multiple_of(period);
             if starts_elsewhere {
                 self.retarget(self.fruitless / 2, cdcl);
             }

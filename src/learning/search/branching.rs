@@ -102,8 +102,7 @@ impl Branching {
         branching.grow(trail);
         if let Some(cost) = &encoded.cost {
             for term in cost.penalties.iter().map(|penalty| penalty.1).chain([cost.term]) {
-                let least = trail.lower(term.side);
-                branching.ideal[term.variable()] = if term.side & 1 == 0 { least } else { -least };
+                branching.ideal[term.variable()] = term.signed(trail.lower(term.side));
             }
             branching.rest.sort_by_key(|&variable| variable as usize == cost.term.variable());
             let mut penalties = cost.penalties.clone();
@@ -119,8 +118,7 @@ impl Branching {
     /// Takes in the variables that have been added.
     fn grow(&mut self, trail: &Trail) {
         for variable in self.saved.len()..trail.variables() {
-            let side = Term::of_variable(variable).side;
-            let (min, max) = (trail.root_lower(side), -trail.root_lower(side ^ 1));
+            let (min, max) = trail.root_bounds(variable);
             // A variable with no real bounds starts from the values that people expect.
             let ideal = if max - min > 1 << 32 { 0.clamp(min, max) } else { min };
             for values in [&mut self.saved, &mut self.ideal, &mut self.guide, &mut self.target] {
@@ -145,8 +143,9 @@ impl Branching {
         }
         let (trail, guide) = (&kernel.trail, &self.guide);
         self.rest.sort_by_cached_key(|&variable| {
-            let (variable, side) = (variable as usize, Term::of_variable(variable as usize).side);
-            match -trail.root_lower(side ^ 1) - trail.root_lower(side) {
+            let variable = variable as usize;
+            let (min, max) = trail.root_bounds(variable);
+            match max - min {
                 ..=1 => (1, 0),
                 _ if !kernel.is_timed(variable) => (3, 0),
                 _ => (if trail.variables() > MANY_VARIABLES { 0 } else { 2 }, guide[variable]),
@@ -188,18 +187,13 @@ impl Branching {
     pub fn retarget(&mut self, origin: Origin, trail: &Trail) {
         self.grow(trail);
         for (variable, value) in self.target.iter_mut().enumerate() {
-            let (side, ideal) = (Term::of_variable(variable).side, self.ideal[variable]);
-            let (min, max) = (trail.root_lower(side), -trail.root_lower(side ^ 1));
+            let ideal = self.ideal[variable];
+            let (min, max) = trail.root_bounds(variable);
             *value = match origin {
                 Origin::Ideal => ideal,
                 Origin::Opposite | Origin::Random if max - min > 1 << 32 => ideal,
-                Origin::Opposite => {
-                    if ideal <= min {
-                        max
-                    } else {
-                        min
-                    }
-                }
+                Origin::Opposite if ideal <= min => max,
+                Origin::Opposite => min,
                 Origin::Random => self.random.i64(min..=max),
             };
         }
@@ -235,14 +229,13 @@ impl Branching {
             }
             self.cursor.preferred += 1;
         }
-        while let Some(&term) = self.penalties.get(self.cursor.penalty).filter(|_| self.is_frugal) {
+        while self.is_frugal
+            && let Some(&term) = self.penalties.get(self.cursor.penalty)
+        {
             let (min, max) = (kernel.trail.min(term), kernel.trail.max(term));
             if min < max {
-                return Some(term.at_most(if max - min > MAX_FRUGAL_WIDTH {
-                    min + (max - min) / 2
-                } else {
-                    min
-                }));
+                let is_halved = max - min > MAX_FRUGAL_WIDTH;
+                return Some(term.at_most(if is_halved { min + (max - min) / 2 } else { min }));
             }
             self.cursor.penalty += 1;
         }

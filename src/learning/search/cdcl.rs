@@ -54,7 +54,7 @@ impl Cdcl {
             kernel: encoded.kernel.clone(),
             analysis: Analysis::default(),
             branching: Branching::new(encoded, seed),
-            restarts: Restarts::new(),
+            restarts: Restarts::default(),
             offered: Vec::new(),
             witness: None,
             deadline: MAX_RUN,
@@ -98,10 +98,9 @@ impl Cdcl {
     }
 
     fn check(&self, clause: &[Lit]) {
-        let is_lost = self
-            .witness
-            .as_ref()
-            .is_some_and(|witness| clause.iter().all(|&lit| truth(lit, witness) == Some(false)));
+        let is_false =
+            |lit: &Lit| self.witness.as_ref().and_then(|witness| truth(*lit, witness)) == Some(false);
+        let is_lost = self.witness.is_some() && clause.iter().all(is_false);
         assert!(!is_lost, "the learned clause {clause:?} excludes a solution");
     }
 

@@ -23,6 +23,7 @@ pub(super) use cdcl::Cdcl;
 use cdcl::End;
 use cores::Cores;
 use neighbourhoods::Neighbourhoods;
+pub(super) use nogoods::ModelLiterals;
 pub(crate) use plain::PlainLearner;
 use steering::Steering;
 use strategy::{Occasion, Strategy};
@@ -117,8 +118,7 @@ impl Learner {
         cdcl.assume(cdcl.kernel.equalities(solution));
         if let Ok(is_accepted) = cdcl.solve(&mut Meter::default()) {
             assert!(is_accepted, "the clauses exclude the solution {solution:?}");
-            let variables = 0..cdcl.kernel.shared_variables;
-            self.cdcl.witness = Some(variables.map(|variable| cdcl.kernel.value(variable)).collect());
+            self.cdcl.witness = Some(cdcl.kernel.shared_values().into());
         }
     }
 

@@ -140,10 +140,8 @@ impl Neighbourhoods {
                     distances[variable] = distance;
                     for &rule in constraints[variable].iter().filter(|&&rule| !is_seen.put(rule)) {
                         *ticks += 16 + scopes[rule].len() as u64;
-                        frontier.push(std::cmp::Reverse((
-                            distance + random.usize(1..=16 * scopes[rule].len()),
-                            rule,
-                        )));
+                        let delay = random.usize(1..=16 * scopes[rule].len());
+                        frontier.push(std::cmp::Reverse((distance + delay, rule)));
                     }
                 }
             }
@@ -173,9 +171,8 @@ impl Neighbourhoods {
                 let mut kept: Vec<_> =
                     kept.map(|edge| (guide[edge.other as usize / 2], edge.condition)).collect();
                 kept.sort_unstable();
-                orders.extend(
-                    kept.into_iter().take(MAX_SUCCESSORS).map(|(_, condition)| (guide[variable], condition)),
-                );
+                kept.truncate(MAX_SUCCESSORS);
+                orders.extend(kept.into_iter().map(|(_, condition)| (guide[variable], condition)));
                 kernel.ticks += 4 * edges.len() as u64;
             }
         }

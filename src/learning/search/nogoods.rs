@@ -9,7 +9,7 @@ use crate::learning::kernel::{Kernel, Lit};
 use crate::run::Nogood;
 
 /// What the literals of a model's variables say. Any other literal is the encoding's own.
-pub(super) struct ModelLiterals {
+pub(in crate::learning) struct ModelLiterals {
     variables: usize,
     /// The variable, and the range of its values, that each flag stands for.
     flags: FxHashMap<Lit, (usize, i64, i64)>,
@@ -30,9 +30,9 @@ impl ModelLiterals {
         }
         if std::mem::replace(&mut self.listed, kernel.trail.variables()) != self.listed {
             for (variable, values) in kernel.values[1..=self.variables].iter().enumerate() {
-                self.flags.extend(
-                    values.ranges.iter().map(|within| (within.lit, (variable, within.low, within.high))),
-                );
+                for within in &values.ranges {
+                    self.flags.insert(within.lit, (variable, within.low, within.high));
+                }
             }
         }
         let within =

@@ -53,25 +53,20 @@ impl Combination {
             let weight = factor.checked_mul(weight.into())?;
             self.bound = self.bound.checked_sub(weight.checked_mul(term.offset.into())?)?;
             let sum = self.weights.entry(term.variable()).or_default();
-            *sum = sum.checked_add(if term.side & 1 == 0 { weight } else { -weight })?;
+            *sum = sum.checked_add(term.signed(weight))?;
         }
         Some(())
     }
 
     /// By how much it raises the cost's bound at the root, given its excess.
     fn gain(&self, excess: i128, kernel: &Kernel, cost: Option<&Cost>) -> f64 {
-        let weight_of = |term: Term| {
-            self.weights
-                .get(&term.variable())
-                .map(|&weight| if term.side & 1 == 0 { weight } else { -weight })
-        };
-        match cost.and_then(|cost| Some((cost.term, weight_of(cost.term)?))) {
-            _ if excess > 0 => f64::INFINITY,
-            Some((cost, weight)) if weight < 0 => {
-                (kernel.trail.max(cost) - kernel.trail.min(cost)) as f64 - excess as f64 / weight as f64
-            }
-            _ => 0.0,
+        if excess > 0 {
+            return f64::INFINITY;
         }
+        let Some(&Cost { term, .. }) = cost else { return 0.0 };
+        let weight = self.weights.get(&term.variable()).map_or(0, |&weight| term.signed(weight));
+        let range = (kernel.trail.max(term) - kernel.trail.min(term)) as f64;
+        if weight < 0 { range - excess as f64 / weight as f64 } else { 0.0 }
     }
 
     fn post(&self, kernel: &mut Kernel) {
@@ -110,9 +105,7 @@ impl Relaxation {
         let program = PrimalDual::new(&rows, cost.map_or(&[], |cost| &cost.penalties), &kernel.trail);
         kernel.ticks += 32 * size as u64;
         let key = |row: &Row, sign: i64| {
-            let signed = |&(weight, term): &(i64, Term)| {
-                (term.variable(), if term.side & 1 == 0 { sign * weight } else { -sign * weight })
-            };
+            let signed = |&(weight, term): &(i64, Term)| (term.variable(), term.signed(sign * weight));
             row.terms.iter().map(signed).collect::<BTreeMap<_, _>>()
         };
         let is_long = |row: &&Row| row.terms.len() > 3;

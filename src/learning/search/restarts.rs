@@ -5,15 +5,16 @@ use crate::search::luby;
 /// The conflicts of the shortest run.
 const MIN_EAGER_RUN: u64 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Pace {
     /// When recent clauses have more glue than usual (Audemard and Simon, 2012). This suits proofs.
+    #[default]
     Eager,
     /// Luby's sequence times this many conflicts. Long runs suit finding solutions.
     Luby(u64),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Restarts {
     pub pace: Pace,
     runs: u64,
@@ -21,32 +22,16 @@ pub(super) struct Restarts {
     recent_glue: f64,
     usual_glue: f64,
     seen: f64,
-    total_glue: u64,
+    /// The glue of all the clauses so far.
+    pub total_glue: u64,
 }
 
 impl Restarts {
-    pub fn new() -> Self {
-        Self {
-            pace: Pace::Eager,
-            runs: 0,
-            conflicts: 0,
-            recent_glue: 0.0,
-            usual_glue: 0.0,
-            seen: 0.0,
-            total_glue: 0,
-        }
-    }
-
     pub fn note_conflict(&mut self, glue: u32) {
         (self.conflicts, self.seen) = (self.conflicts + 1, self.seen + 1.0);
         self.total_glue += u64::from(glue);
         self.recent_glue += (f64::from(glue) - self.recent_glue) / self.seen.min(32.0);
         self.usual_glue += (f64::from(glue) - self.usual_glue) / self.seen.min(8192.0);
-    }
-
-    /// The glue of all the clauses so far.
-    pub fn total_glue(&self) -> u64 {
-        self.total_glue
     }
 
     pub fn is_due(&self) -> bool {
