@@ -97,14 +97,9 @@ impl Links {
 
     /// The flags of the four steps round the square whose top left corner is a point: for fences, a cell's sides.
     pub fn around(&self, (row, column): Cell) -> Vec<BoolVar> {
-        let (across, down) = (&self.across, &self.down);
-        let sides = [
-            across.get(row, column),
-            across.get(row + 1, column),
-            down.get(row, column),
-            down.get(row, column + 1),
-        ];
-        sides.into_iter().flatten().copied().collect()
+        let level = [row, row + 1].map(|row| self.across.get(row, column));
+        let upright = [column, column + 1].map(|column| self.down.get(row, column));
+        level.into_iter().chain(upright).flatten().copied().collect()
     }
 
     /// The line passes a point.

@@ -24,10 +24,8 @@ impl<T: Clone + Into<Expr>> Grid<T> {
     /// # Ok::<(), ferz::Error>(())
     /// ```
     pub fn connected(&self) -> Constraint {
-        connected(
-            self.cells().iter().cloned(),
-            self.adjacent_pairs().map(|(a, b)| (self.place(a), self.place(b))),
-        )
+        let edges = self.adjacent_pairs().map(|(a, b)| (self.place(a), self.place(b)));
+        connected(self.cells().iter().cloned(), edges)
     }
 
     /// Each cell is the size of its region, where two cells that share a side are in one region exactly when `joined`

@@ -22,9 +22,8 @@ impl Polyomino {
     /// The shape of these cells, which need not be connected.
     pub fn new(cells: impl IntoIterator<Item = Cell>) -> Self {
         let mut cells: Vec<Cell> = cells.into_iter().collect();
-        let (top, left) = cells
-            .iter()
-            .fold((usize::MAX, usize::MAX), |least, cell| (least.0.min(cell.0), least.1.min(cell.1)));
+        let top = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
+        let left = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
         for cell in &mut cells {
             *cell = (cell.0 - top, cell.1 - left);
         }
@@ -59,15 +58,11 @@ impl Polyomino {
 
     /// The cells that it covers at each place where, without turning, it lies on cells that are `free`.
     pub fn placements(&self, free: &Grid<bool>) -> impl Iterator<Item = Vec<Cell>> {
-        free.positions().filter(|_| !self.cells.is_empty()).filter_map(|(top, left)| {
-            let shifted = self
-                .cells
-                .iter()
-                .map(|&(row, column)| (top.saturating_add(row), left.saturating_add(column)));
-            shifted
-                .clone()
-                .all(|(row, column)| free.get(row, column) == Some(&true))
-                .then(|| shifted.collect())
+        let is_free = |(row, column): Cell| free.get(row, column) == Some(&true);
+        free.positions().filter_map(move |(top, left)| {
+            let shift = |&(row, column): &Cell| (top.saturating_add(row), left.saturating_add(column));
+            let shifted = self.cells.iter().map(shift);
+            (!self.cells.is_empty() && shifted.clone().all(is_free)).then(|| shifted.collect())
         })
     }
 }

@@ -135,11 +135,8 @@ impl Component {
             }
         }
         for symmetry in &whole.symmetries {
-            let kept = symmetry
-                .variables()
-                .iter()
-                .enumerate()
-                .filter_map(|(at, view)| Some((at, self.view(model, view)?)));
+            let numbered = symmetry.variables().iter().enumerate();
+            let kept = numbered.filter_map(|(at, view)| Some((at, self.view(model, view)?)));
             let (positions, views): (Vec<_>, Vec<_>) = kept.unzip();
             let map = Arc::clone(&symmetry.map);
             // A map that leaves the component gives a position that its list lacks, and so goes unused.

@@ -32,11 +32,8 @@ impl ConflictGraph {
     /// The pairs of a model that is small enough for a graph, or why it is not.
     pub fn pairs_of(model: &Model) -> Result<Pairs, String> {
         if let Some(block) = model.variables.blocks().iter().find(|block| block.domain.size() > MAX_VALUES) {
-            return Err(format!(
-                "`{}` has {} values, and the limit is {MAX_VALUES}",
-                block.name,
-                block.domain.size()
-            ));
+            let size = block.domain.size();
+            return Err(format!("`{}` has {size} values, and the limit is {MAX_VALUES}", block.name));
         }
         let pairs =
             (model.variables.len() <= MAX_PAIRS).then(|| Pairs::new(model, |_| true, MAX_PAIRS)).flatten();

@@ -93,10 +93,10 @@ impl Cover {
     pub fn symmetries(&self, model: &Model) -> Option<Vec<Permutation>> {
         let generators = model.generators(&Pairs::new(model, |_| true, usize::MAX)?);
         let of_options = |pairs: &Permutation| -> Option<Permutation> {
-            pairs
-                .chunks(2)
-                .map(|images| (images[0] % 2 == 0 && images[1] == images[0] + 1).then_some(images[0] / 2))
-                .collect()
+            let option = |images: &[u32]| {
+                (images[0].is_multiple_of(2) && images[1] == images[0] + 1).then_some(images[0] / 2)
+            };
+            pairs.chunks(2).map(option).collect()
         };
         let generators: Vec<_> = generators.iter().map(of_options).collect::<Option<_>>()?;
         let sorted = |map: &dyn Fn(u32) -> u32| {
@@ -117,11 +117,9 @@ impl Cover {
     /// One option of each orbit, with the orbit's size, of the smallest primary item that `group` maps to itself.
     pub fn representatives(&self, group: &[Permutation]) -> Option<Vec<(usize, usize)>> {
         let is_kept = |item: &&Item| {
-            let stays = |element: &Permutation| {
-                item.options
-                    .iter()
-                    .all(|&option| item.options.binary_search(&element[option as usize]).is_ok())
-            };
+            let has = |option: u32| item.options.binary_search(&option).is_ok();
+            let stays =
+                |element: &Permutation| item.options.iter().all(|&option| has(element[option as usize]));
             item.is_primary() && group.iter().all(stays)
         };
         let item = self.items.iter().filter(is_kept).min_by_key(|item| item.options.len())?;

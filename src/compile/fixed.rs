@@ -11,10 +11,8 @@ impl ConflictGraph {
     pub fn is_preserved_by(&self, permutation: &Permutation, live: &FixedBitSet) -> bool {
         live.ones().all(|pair| {
             let image = permutation[pair] as usize;
-            live[image]
-                && self.conflicts[pair]
-                    .intersection(live)
-                    .all(|other| self.conflicts[image][permutation[other] as usize])
+            let is_kept = |other: usize| self.conflicts[image][permutation[other] as usize];
+            live[image] && self.conflicts[pair].intersection(live).all(is_kept)
         })
     }
 
@@ -38,11 +36,8 @@ impl ConflictGraph {
             |pair: usize| model.variables.handle(self.pairs.variable(pair)).eq(self.pairs.value(pair));
         for pair in self.allowed.ones().filter(|&pair| element[pair] as usize != pair) {
             let image = element[pair] as usize;
-            fixed.require(if self.conflicts[pair][image] {
-                !holds(pair)
-            } else {
-                holds(pair).implies(holds(image))
-            });
+            let is_ruled_out = self.conflicts[pair][image];
+            fixed.require(if is_ruled_out { !holds(pair) } else { holds(pair).implies(holds(image)) });
         }
         fixed
     }

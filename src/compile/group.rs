@@ -55,10 +55,8 @@ impl Group {
         let too_large = || {
             let limit =
                 format!("its size times the number of values that it moves is limited to {MAX_GROUP_TABLE}");
-            Error::new(
-                ErrorKind::TooLarge,
-                format!("the symmetry group is too large to tell classes apart: {limit}"),
-            )
+            let message = format!("the symmetry group is too large to tell classes apart: {limit}");
+            Error::new(ErrorKind::TooLarge, message)
         };
         let moved = model.symmetries.iter().flat_map(|symmetry| symmetry.variables().iter());
         let moved: HashSet<usize> = moved.map(|view| view.index()).collect();

@@ -49,13 +49,13 @@ impl Interchangeable {
         let mut views = condition.operands().map(Expr::as_view);
         let offset =
             |view: Option<IntVar>| view.filter(|view| self.moves(view.index())).map(|view| view.offset);
+        let mut are_alike = || {
+            views.next().and_then(offset).is_some_and(|first| views.all(|view| offset(view) == Some(first)))
+        };
         match &condition.rule {
             Rule::Logic(logic) => logic.parts.iter().all(|part| self.is_blind(part)),
             Rule::Compare(Relation::Equal | Relation::NotEqual, ..) | Rule::AllDifferent(_)
-                if views
-                    .next()
-                    .and_then(offset)
-                    .is_some_and(|first| views.all(|view| offset(view) == Some(first))) =>
+                if are_alike() =>
             {
                 true
             }
@@ -103,10 +103,8 @@ fn exchanged_sets(renamings: &[BTreeMap<i64, i64>]) -> Option<Vec<Vec<i64>>> {
     while let Some(swap) = swaps.pop() {
         let [one, other] = swap.map(|value| least[&value]);
         if one != other {
-            least
-                .values_mut()
-                .filter(|head| **head == one.max(other))
-                .for_each(|head| *head = one.min(other));
+            let merged = least.values_mut().filter(|head| **head == one.max(other));
+            merged.for_each(|head| *head = one.min(other));
             swaps.extend(renamings.iter().map(|renaming| swap.map(|value| renaming[&value])));
         }
     }

@@ -97,6 +97,11 @@ impl Domain {
         Self::from_ranges(overlaps)
     }
 
+    /// The same with one more value.
+    pub(crate) fn with(&self, value: i64) -> Self {
+        Self::from_ranges(self.ranges.iter().copied().chain([(value, value)]))
+    }
+
     /// Whether `other` has every one of its values.
     pub(crate) fn is_within(&self, other: &Self) -> bool {
         let covering = |low| other.ranges.get(other.ranges.partition_point(|range| range.1 < low));

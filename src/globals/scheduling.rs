@@ -55,12 +55,8 @@ impl Global for Cumulative {
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
-        let tasks = terms[1..].as_chunks().0.iter().map(|&[start, duration, demand]| Task {
-            start,
-            duration,
-            demand,
-        });
-        propagators::cumulative::post(builder, tasks.collect(), terms[0]);
+        let task = |&[start, duration, demand]: &[IntVar; 3]| Task { start, duration, demand };
+        propagators::cumulative::post(builder, terms[1..].as_chunks().0.iter().map(task).collect(), terms[0]);
     }
 
     fn decompose(&self, terms: &[IntVar], into: &mut dyn Decomposer) -> Option<Constraint> {
@@ -107,10 +103,8 @@ impl Global for Cumulative {
 /// # Ok::<(), ferz::Error>(())
 /// ```
 pub fn disjunctive(tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>)>) -> Constraint {
-    global(
-        tasks.into_iter().flat_map(|(start, duration)| -> [Expr; 2] { [start.into(), duration.into()] }),
-        Disjunctive,
-    )
+    let terms = tasks.into_iter().flat_map(|(start, duration)| [start.into(), duration.into()]);
+    global(terms, Disjunctive)
 }
 
 /// Over each task's start and duration.
@@ -124,12 +118,10 @@ impl Global for Disjunctive {
 
     fn check(&self, values: &[i64]) -> bool {
         let tasks = values.as_chunks().0;
-        tasks.iter().enumerate().all(|(position, &[start, duration])| {
-            let overlaps = |&[other, length]: &[i64; 2]| {
-                runs_past(start, duration, other) && runs_past(other, length, start)
-            };
-            duration >= 0 && !tasks[..position].iter().any(overlaps)
-        })
+        let overlap = |([start, duration], [other, length]): ([i64; 2], [i64; 2])| {
+            runs_past(start, duration, other) && runs_past(other, length, start)
+        };
+        tasks.iter().all(|&[_, duration]| duration >= 0) && !pairs(tasks).any(overlap)
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -86,10 +86,9 @@ impl MinConflicts {
 
 impl<W: FnMut(Event)> MinConflicts<W> {
     pub fn watched(model: &Model, seed: u64, budget: Budget, watch: W) -> Self {
-        let (model, givens) = (model.clone(), Vec::new());
         Self {
-            model,
-            givens,
+            model: model.clone(),
+            givens: Vec::new(),
             seed,
             budget,
             watch,

@@ -180,20 +180,17 @@ impl Rules {
         }
 
         let mut fixed = FixedBitSet::with_capacity(variables);
-        let declared = model
-            .variables
-            .blocks()
-            .iter()
-            .map(|block| (block.first as usize, block.count as usize, &block.domain));
-        for (first, count, domain) in
-            declared.chain(domains.narrowed.iter().map(|(&variable, domain)| (variable, 1, domain)))
-        {
+        let blocks = model.variables.blocks().iter();
+        let declared = blocks.map(|block| (block.first as usize, block.count as usize, &block.domain));
+        let narrowed = domains.narrowed.iter().map(|(&variable, domain)| (variable, 1, domain));
+        for (first, count, domain) in declared.chain(narrowed) {
             fixed.set_range(first..first + count, domain.size() == 1);
             contradictory |= domain.is_empty();
         }
 
         let Sorted { groups, differences, sums, others, .. } = sorted;
         let scopes: Vec<_> = others.iter().map(|constraint| constraint.scope()).collect();
+        let costs = scopes.iter().map(|scope| 4 * scope.len() as u64);
         let mut rules = Self {
             variables,
             domains,
@@ -217,16 +214,10 @@ impl Rules {
             }),
             sums,
             other_positions: Lists::grouped(variables, || {
-                scopes
-                    .iter()
-                    .zip(0..)
-                    .flat_map(|(scope, position)| scope.iter().map(move |&variable| (variable, position)))
+                let numbered = scopes.iter().zip(0..);
+                numbered.flat_map(|(scope, position)| scope.iter().map(move |&variable| (variable, position)))
             }),
-            others: others
-                .into_iter()
-                .zip(&scopes)
-                .map(|(other, scope)| (other.clone(), 4 * scope.len() as u64))
-                .collect(),
+            others: others.into_iter().cloned().zip(costs).collect(),
             contradictory,
         };
         rules.contradictory = contradictory || rules.fixed_variables_clash(!sorted.has_exceptions);
@@ -256,10 +247,8 @@ impl Rules {
 
     #[inline(always)]
     pub fn permutation_index(&self, variable: usize) -> Option<usize> {
-        self.permutation_of
-            .get(variable)
-            .filter(|&&index| index != NO_PERMUTATION)
-            .map(|&index| index as usize)
+        let index = *self.permutation_of.get(variable)?;
+        (index != NO_PERMUTATION).then_some(index as usize)
     }
 
     #[inline(always)]

@@ -43,9 +43,8 @@ impl Operation {
             Self::Max(operands) => operands.iter().map(value).reduce(|a, b| Some(a?.max(b?)))?,
             Self::Element(list, index) => {
                 let chosen = list.get(usize::try_from(value(index)?).ok()?)?;
-                list.iter()
-                    .all(|entry| entry.operation().is_none() || value(entry).is_some())
-                    .then(|| value(chosen))?
+                let has_value = |entry: &Expr| entry.operation().is_none() || value(entry).is_some();
+                if list.iter().all(has_value) { value(chosen) } else { None }
             }
             Self::Truth(condition) => Some(condition.holds(value_of).into()),
         }
@@ -116,8 +115,7 @@ impl Constraint {
                 let views = terms.written_out().iter().filter_map(Expr::as_view);
                 let mut values: SmallVec<[i64; 32]> =
                     views.filter_map(|view| Some(partial[view.index()]? + view.offset)).collect();
-                values.sort_unstable();
-                !values.is_sorted_by(|a, b| a < b)
+                !are_distinct(&mut values)
             }
             _ => {
                 self.visit_views(&mut |view| known &= partial[view.index()].is_some());

@@ -88,9 +88,8 @@ impl<T: PartialEq> Choice<T> {
 
     /// It has a value of which `test` is true.
     pub fn satisfies(&self, test: impl Fn(&T) -> bool) -> Constraint {
-        self.position.is_in(
-            (0..self.values.len()).filter(|&position| test(&self.values[position])).collect::<Vec<_>>(),
-        )
+        let positions: Vec<_> = (0..self.values.len()).filter(|&at| test(&self.values[at])).collect();
+        self.position.is_in(positions)
     }
 
     /// It has the same value as `other`, whose list may be another.

@@ -83,8 +83,7 @@ impl dyn Decomposer + '_ {
             None => {}
         }
         let kept = self.store().domain(term).intersection(values);
-        let copy =
-            self.variable(Domain::from_ranges(kept.ranges().iter().copied().chain([(otherwise, otherwise)])));
+        let copy = self.variable(kept.with(otherwise));
         self.require(flag.implies(copy.eq(term)));
         self.require(flag.or(copy.eq(otherwise)));
         copy

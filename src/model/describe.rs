@@ -39,10 +39,8 @@ impl Variables {
             Rule::Compare(relation @ (Relation::Equal | Relation::NotEqual), left, right)
                 if left.as_negation().is_some() && right.as_constant().is_some() =>
             {
-                self.condition(
-                    &Rule::Compare(*relation, left.as_negation().unwrap_or(left).clone(), -right).into(),
-                    depth,
-                )
+                let plain = left.as_negation().unwrap_or(left).clone();
+                self.condition(&Rule::Compare(*relation, plain, -right).into(), depth)
             }
             Rule::Compare(relation, left, right) => {
                 let flipped = left.as_constant().is_some();
@@ -112,11 +110,8 @@ impl Variables {
                     terms.strip_prefix("+ ").map_or_else(|| terms.replacen("- ", "-", 1), String::from);
                 match constant {
                     0 => terms,
-                    _ => format!(
-                        "{terms} {} {}",
-                        if *constant < 0 { '-' } else { '+' },
-                        constant.unsigned_abs()
-                    ),
+                    ..0 => format!("{terms} - {}", constant.unsigned_abs()),
+                    1.. => format!("{terms} + {constant}"),
                 }
             }
             Operation::Binary(operator, left, right) => {

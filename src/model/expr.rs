@@ -101,11 +101,7 @@ impl Operation {
     /// Visits the expressions directly below. Those of a condition are its own to visit.
     pub fn visit_operands<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
-            Self::Sum(terms, _) => {
-                for term in terms.iter() {
-                    visit(&term.1);
-                }
-            }
+            Self::Sum(terms, _) => terms.iter().map(|term| &term.1).for_each(visit),
             Self::Binary(_, left, right) => [left, right].into_iter().for_each(visit),
             Self::Abs(operand) => visit(operand),
             Self::Min(operands) | Self::Max(operands) => operands.iter().for_each(visit),

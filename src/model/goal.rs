@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
-use super::expr::Operation;
 use super::{Clue, Expr, Model, Solution, Variable};
 use crate::domain::{IntVar, saturate};
 use crate::propagation::Store;
@@ -84,12 +83,9 @@ impl Model {
 
     /// The model of the solutions that tie with `best` on the objective with the next objective, if there is one.
     pub(crate) fn next_stage(&self, best: &[i64]) -> Option<Self> {
-        let (goal, next) = (self.objective.as_ref()?, self.tie_breakers.first()?);
-        let mut stage = Self {
-            objective: Some(next.clone()),
-            tie_breakers: self.tie_breakers[1..].into(),
-            ..self.clone()
-        };
+        let goal = self.objective.as_ref()?;
+        let (next, later) = self.tie_breakers.split_first()?;
+        let mut stage = Self { objective: Some(next.clone()), tie_breakers: later.into(), ..self.clone() };
         stage.require(goal.term.eq(goal.value_in(best)?));
         stage.start =
             best.iter().enumerate().map(|(index, &value)| (self.variables.handle(index), value)).collect();
@@ -109,11 +105,8 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn start_from(&mut self, values: impl IntoIterator<Item = impl Clue>) {
-        self.start = values
-            .into_iter()
-            .map(|clue| clue.parts())
-            .map(|(view, value)| (view, saturate(value)))
-            .collect();
+        let parts = values.into_iter().map(|clue| clue.parts());
+        self.start = parts.map(|(view, value)| (view, saturate(value))).collect();
     }
 
     /// Adds a phase of the search, which fixes `variables` in this order before any later phase begins.
@@ -198,24 +191,5 @@ impl Objective {
 
     pub fn prefers(&self, value: i64, other: i64) -> bool {
         if self.maximise { value > other } else { value < other }
-    }
-
-    /// For each variable, whether raising it plainly improves the objective, or plainly harms it.
-    pub fn wants_high(&self, variables: usize) -> Vec<Option<bool>> {
-        let mut wants_high = vec![None; variables];
-        let mut mark = |weight: i64, term: &Expr| {
-            if let Some(view) = term.as_view() {
-                wants_high[view.index()] = Some((weight > 0) == self.maximise);
-            }
-        };
-        match self.term.operation() {
-            Some(Operation::Sum(terms, _)) => {
-                for (weight, term) in terms.iter() {
-                    mark(*weight, term);
-                }
-            }
-            _ => mark(1, &self.term),
-        }
-        wants_high
     }
 }

@@ -23,11 +23,8 @@ pub struct Grid<T> {
 impl<T: Clone> Grid<T> {
     /// A grid whose cells are `cell(row, column)`.
     pub fn from_fn(height: usize, width: usize, mut cell: impl FnMut(usize, usize) -> T) -> Self {
-        Self {
-            cells: (0..height * width).map(|index| cell(index / width, index % width)).collect(),
-            height,
-            width,
-        }
+        let cells = (0..height * width).map(|index| cell(index / width, index % width)).collect();
+        Self { cells, height, width }
     }
 
     /// One row, from the left.
@@ -69,10 +66,8 @@ impl<T: Clone> Grid<T> {
             (row.checked_rem(height), column.checked_rem(width)) == (Some(0), Some(0))
         };
         self.positions().filter(is_corner).map(move |(top, left)| {
-            let (rows, columns) = (
-                top..self.height.min(top.saturating_add(height)),
-                left..self.width.min(left.saturating_add(width)),
-            );
+            let rows = top..self.height.min(top.saturating_add(height));
+            let columns = left..self.width.min(left.saturating_add(width));
             rows.flat_map(|row| columns.clone().map(move |column| self[(row, column)].clone())).collect()
         })
     }
@@ -116,11 +111,8 @@ impl<T: Clone> Grid<T> {
     }
 
     fn ray(&self, row: usize, column: usize, step: isize) -> Vec<T> {
-        self.at_offsets(
-            row,
-            column,
-            (0..self.height.min(self.width) as isize).map(|distance| (distance, distance * step)),
-        )
+        let length = self.height.min(self.width) as isize;
+        self.at_offsets(row, column, (0..length).map(|distance| (distance, distance * step)))
     }
 }
 
@@ -200,12 +192,7 @@ impl<T: std::fmt::Display> std::fmt::Display for Grid<T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let cells: Vec<String> = self.cells.iter().map(T::to_string).collect();
         let width = cells.iter().map(|cell| cell.chars().count()).max().unwrap_or(0);
-        cells.chunks(self.width.max(1)).try_for_each(|row| {
-            writeln!(
-                formatter,
-                "{}",
-                row.iter().map(|cell| format!("{cell:>width$}")).collect::<Vec<_>>().join(" ")
-            )
-        })
+        let aligned: Vec<String> = cells.iter().map(|cell| format!("{cell:>width$}")).collect();
+        aligned.chunks(self.width.max(1)).try_for_each(|row| writeln!(formatter, "{}", row.join(" ")))
     }
 }

@@ -163,12 +163,9 @@ impl Model {
         width: usize,
         domain: impl Into<Domain>,
     ) -> Grid<IntVar> {
-        let cells = Arc::make_mut(&mut self.variables).add_array(
-            name.into(),
-            height.saturating_mul(width),
-            Some(width),
-            domain.into(),
-        );
+        let count = height.saturating_mul(width);
+        let cells =
+            Arc::make_mut(&mut self.variables).add_array(name.into(), count, Some(width), domain.into());
         let height = if self.variables.refused.is_some() { 0 } else { height };
         Grid::from_fn(height, width, |row, column| cells[row * width + column])
     }

@@ -14,10 +14,8 @@ impl Model {
     pub(crate) fn validate(&self) -> Result<(), Error> {
         let variables = &self.variables;
         if let Some(name) = &variables.refused {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                format!("`{name}` takes the model past {MAX_VARIABLES} variables"),
-            ));
+            let message = format!("`{name}` takes the model past {MAX_VARIABLES} variables");
+            return Err(Error::new(ErrorKind::TooLarge, message));
         }
         for block in variables.blocks() {
             let (min, max) = block.domain.bounds().unwrap_or_default();
@@ -76,16 +74,13 @@ impl Variables {
     pub(crate) fn validate(&self, constraint: &Constraint) -> Result<(), Error> {
         match &constraint.rule {
             Rule::Compare(_, left, right) => {
-                [left, right].into_iter().try_for_each(|side| match (side.operation(), side.as_constant()) {
-                    (Some(sum @ Operation::Sum(..)), _) => self.operation_bounds(sum).map(drop),
-                    (_, Some(_)) => Ok(()),
-                    _ if constraint.as_definition().is_none()
-                        && side
-                            .as_view()
-                            .is_some_and(|view| self.owns(view) && view.offset.unsigned_abs() < 1 << 61) =>
-                    {
-                        Ok(())
-                    }
+                // A view that is only compared may pass the limit on values.
+                let is_moderate = |view: IntVar| self.owns(view) && view.offset.unsigned_abs() < 1 << 61;
+                let is_compared = constraint.as_definition().is_none();
+                [left, right].into_iter().try_for_each(|side| match (&side.0, side.operation()) {
+                    (_, Some(sum @ Operation::Sum(..))) => self.operation_bounds(sum).map(drop),
+                    (Term::Constant(_), _) => Ok(()),
+                    (Term::View(view), _) if is_compared && is_moderate(*view) => Ok(()),
                     _ => self.bounds(side).map(drop),
                 })
             }
@@ -143,10 +138,8 @@ impl Variables {
     fn operation_bounds(&self, operation: &Operation) -> Result<Interval, Error> {
         let bounds = |term: &Expr| self.bounds(term).map(|(min, max)| (i128::from(min), i128::from(max)));
         let merge = |terms: &[Expr], low: fn(i128, i128) -> i128, high: fn(i128, i128) -> i128| {
-            let all = terms
-                .iter()
-                .map(bounds)
-                .reduce(|a, b| a.and_then(|a| b.map(|b| (low(a.0, b.0), high(a.1, b.1)))));
+            let join = |a: Interval, b: Interval| (low(a.0, b.0), high(a.1, b.1));
+            let all = terms.iter().map(bounds).reduce(|a, b| Ok(join(a?, b?)));
             all.unwrap_or(Ok((0, 0)))
         };
         Ok(match operation {
@@ -185,10 +178,10 @@ impl Constraint {
     /// The operation and the term, if this says that a non-linear operation equals a variable or a number.
     pub(crate) fn as_definition(&self) -> Option<(&Operation, &Expr)> {
         let Rule::Compare(Relation::Equal, left, right) = &self.rule else { return None };
-        let (operation, result) = left
-            .operation()
-            .map(|operation| (operation, right))
-            .or(right.operation().map(|operation| (operation, left)))?;
+        let (operation, result) = match left.operation() {
+            Some(operation) => (operation, right),
+            None => (right.operation()?, left),
+        };
         let plain = result.as_view().is_some()
             || result.as_constant().is_some_and(|value| value.unsigned_abs() <= MAX_VALUE as u64);
         (plain && !matches!(operation, Operation::Sum(..) | Operation::Truth(_)))

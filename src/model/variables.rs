@@ -68,13 +68,8 @@ pub(crate) struct Variables {
 
 impl Default for Variables {
     fn default() -> Self {
-        Self {
-            blocks: Vec::new(),
-            eras: vec![(0, Tag::fresh())],
-            count: 0,
-            names_cells: false,
-            refused: None,
-        }
+        let eras = vec![(0, Tag::fresh())];
+        Self { blocks: Vec::new(), eras, count: 0, names_cells: false, refused: None }
     }
 }
 
@@ -113,14 +108,8 @@ impl Variables {
         if count > MAX_VARIABLES - first {
             self.refused.get_or_insert(name);
         } else if count > 0 {
-            self.blocks.push(Block {
-                name,
-                domain,
-                first: first as u32,
-                count: count as u32,
-                shape,
-                labels: Labels::Numbers,
-            });
+            let labels = Labels::Numbers;
+            self.blocks.push(Block { name, domain, first: first as u32, count: count as u32, shape, labels });
             self.count += count;
         }
         let tag = self.tag_of(first);

@@ -90,16 +90,14 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             self.round += 1;
             let mut count = 0;
             for group in 0..tables.lanes.div_ceil(64) {
-                for single in
-                    ones(Self::small_lanes(self.vector, lanes, open, group, 1)).map(|bit| group * 64 + bit)
-                {
+                let singles = Self::small_lanes(self.vector, lanes, open, group, 1);
+                for single in ones(singles).map(|bit| group * 64 + bit) {
                     let (pair, variable) =
                         tables.meaning[single * BITS + lane::<BITS>(lanes, single).trailing_zeros() as usize];
                     self.forced[count] = pair;
-                    count += usize::from(
-                        std::mem::replace(&mut self.forced_in[usize::from(variable)], self.round)
-                            != self.round,
-                    );
+                    let last_forced =
+                        std::mem::replace(&mut self.forced_in[usize::from(variable)], self.round);
+                    count += usize::from(last_forced != self.round);
                 }
             }
             if count == 0 {

@@ -101,11 +101,10 @@ impl Tables {
             graph.residual.iter().flat_map(|&position| model.constraints[position].scope()).collect();
         residual_variables.sort_unstable();
         residual_variables.dedup();
-        let (graph, lanes) = (Arc::clone(graph), lanes.len());
         Self {
-            graph,
+            graph: Arc::clone(graph),
             lane_bits,
-            lanes,
+            lanes: lanes.len(),
             lane_blocks,
             stride,
             rows,
@@ -138,9 +137,8 @@ impl Tables {
     fn assign_blocks<const N: usize>(&self, blocks: &mut [Block; N], first: usize, pairs: &[u16]) {
         let mut kept = *blocks;
         for &pair in pairs {
-            for (block, mask) in
-                kept.iter_mut().zip(&self.rows[usize::from(pair) * self.stride + first..][..N])
-            {
+            let row = &self.rows[usize::from(pair) * self.stride + first..][..N];
+            for (block, mask) in kept.iter_mut().zip(row) {
                 *block = Block(std::array::from_fn(|index| block.0[index] & mask.0[index]));
             }
         }

@@ -59,13 +59,15 @@ impl Builder {
 
     /// Says that a call of the propagator just added takes about this many steps more than its variables suggest.
     pub(crate) fn add_steps(&mut self, steps: usize) {
-        self.wiring.add_steps(steps);
+        let counted = self.wiring.latest_steps();
+        *counted = counted.saturating_add(steps.try_into().unwrap_or(u16::MAX));
     }
 
     /// Adds a propagator whose calls are short on average, however many variables it has.
     pub(crate) fn add_incremental(&mut self, propagator: impl Propagator) {
         self.add(propagator);
-        self.wiring.cap_steps(INCREMENTAL_STEPS);
+        let counted = self.wiring.latest_steps();
+        *counted = INCREMENTAL_STEPS.min(*counted);
     }
 
     /// Whether the model is being compiled for the learning search.

@@ -116,9 +116,6 @@ impl Statement {
 impl Store {
     /// About how many literals it takes to give every value of `variables` its own.
     pub(crate) fn encoded_size(&self, variables: &[IntVar]) -> u64 {
-        variables
-            .iter()
-            .fold(0, |size: u64, &variable| size.saturating_add(self.size(variable)))
-            .saturating_mul(4)
+        variables.iter().map(|&variable| self.size(variable)).fold(0, u64::saturating_add).saturating_mul(4)
     }
 }

@@ -90,20 +90,15 @@ impl Holes {
 
     /// The first value from `value` upwards that is not a hole.
     #[inline]
-    pub fn skip_up(&self, mut value: i64) -> i64 {
+    pub fn skip_up(&self, value: i64) -> i64 {
         match self {
             Self::Bits { base, missing, .. } => {
                 base + next_bit(missing, (value - base) as usize, false).unwrap_or(0) as i64
             }
-            Self::Ranges(ranges) => {
-                for &(low, high) in from(ranges, value) {
-                    if low > value {
-                        break;
-                    }
-                    value = high + 1;
-                }
-                value
-            }
+            Self::Ranges(ranges) => match from(ranges, value).first() {
+                Some(&(low, high)) if low <= value => high + 1,
+                _ => value,
+            },
         }
     }
 

@@ -53,17 +53,9 @@ impl Wiring {
         self.origins.push(origin);
     }
 
-    /// Makes each call of the latest propagator count for more.
-    pub fn add_steps(&mut self, steps: usize) {
-        if let Some(profile) = self.profiles.last_mut() {
-            profile.steps = profile.steps.saturating_add(steps.try_into().unwrap_or(u16::MAX));
-        }
-    }
-
-    pub fn cap_steps(&mut self, steps: u16) {
-        if let Some(profile) = self.profiles.last_mut() {
-            profile.steps = profile.steps.min(steps);
-        }
+    /// What each call of the latest propagator counts for.
+    pub fn latest_steps(&mut self) -> &mut u16 {
+        &mut self.profiles.last_mut().expect("a propagator has been added").steps
     }
 
     /// Takes each variable, event and propagator that it wakes, and lists the propagators by group.

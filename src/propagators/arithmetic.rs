@@ -23,10 +23,8 @@ fn signed_parts((min, max): Interval) -> impl Iterator<Item = Interval> {
 /// The largest number whose power is at most `limit`, which is not negative.
 fn root(limit: i128, exponent: i128) -> i128 {
     let bits = (0..=62 / exponent.min(62)).rev();
-    bits.fold(
-        0,
-        |root, bit| if capped_power(root | 1 << bit, exponent) <= limit { root | 1 << bit } else { root },
-    )
+    let fits = |root: i128| capped_power(root, exponent) <= limit;
+    bits.fold(0, |root, bit| if fits(root | 1 << bit) { root | 1 << bit } else { root })
 }
 
 fn interval(store: &Store, variable: IntVar) -> Interval {
@@ -179,18 +177,19 @@ fn quotients(x: Interval, y: Interval) -> Interval {
     hull(signed_parts(y).map(|part| corners(x, part, |x, y| (x / y, x / y))))
 }
 
+/// A propagator over two operands and a result. With the function that bounds its results, it explains itself.
 macro_rules! operation {
-    ($name:ident, $filter:ident, $($field:tt: $type:ty),* $(; $results:ident)?) => {
+    ($name:ident, $filter:ident $(, $results:ident)?) => {
         #[derive(Clone)]
-        pub(crate) struct $name($(pub $type),*);
+        pub(crate) struct $name(pub IntVar, pub IntVar, pub IntVar);
 
         impl Propagator for $name {
             fn watch(&self, watches: &mut Watches) {
-                watches.on(Event::Bounds, &[$(self.$field),*]);
+                watches.on(Event::Bounds, &[self.0, self.1, self.2]);
             }
 
             fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
-                $filter(store, $(self.$field),*).map(|()| Status::Active)
+                $filter(store, self.0, self.1, self.2).map(|()| Status::Active)
             }
 
             $(fn explain(&self, explanation: &mut Explanation) {
@@ -203,10 +202,11 @@ macro_rules! operation {
         }
     };
 }
-operation!(Times, times, 0: IntVar, 1: IntVar, 2: IntVar; product_bounds);
-operation!(Divide, divide, 0: IntVar, 1: IntVar, 2: IntVar; quotients);
-operation!(Remainder, remainder, 0: IntVar, 1: IntVar, 2: IntVar);
-operation!(Power, power, 0: IntVar, 1: IntVar, 2: IntVar);
+
+operation!(Times, times, product_bounds);
+operation!(Divide, divide, quotients);
+operation!(Remainder, remainder);
+operation!(Power, power);
 
 /// It needs only 64 bits, and knows when it is done.
 #[derive(Clone)]

@@ -54,10 +54,8 @@ impl Propagator for Packing {
                 store.set_max(limit, packed + unplaced)?;
             }
             let room = store.max(limit) - packed;
-            self.open
-                .iter()
-                .take_while(|item| item.1 > room)
-                .try_for_each(|item| store.remove(item.0, number))?;
+            let mut too_heavy = self.open.iter().take_while(|item| item.1 > room);
+            too_heavy.try_for_each(|item| store.remove(item.0, number))?;
         }
         Ok(Status::Active)
     }

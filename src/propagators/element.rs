@@ -34,13 +34,8 @@ impl ConstantElement {
         let distinct: Arc<[i64]> = values.values().collect();
         let entries =
             list.iter().map(|&value| (value, distinct.partition_point(|&other| other < value))).collect();
-        builder.add(Self {
-            entries,
-            supported: FixedBitSet::with_capacity(distinct.len()),
-            distinct,
-            index,
-            result,
-        });
+        let supported = FixedBitSet::with_capacity(distinct.len());
+        builder.add(Self { entries, distinct, index, result, supported });
     }
 }
 

@@ -61,9 +61,8 @@ impl Condition for Predicate {
             _ => return Ok(Status::Fixpoint),
         };
         store.retain(open, |_, candidate| {
-            for (variable, value) in
-                self.scope.iter().zip(&mut self.values).filter(|(view, _)| view.id == open.id)
-            {
+            let places = self.scope.iter().zip(&mut self.values);
+            for (variable, value) in places.filter(|(view, _)| view.id == open.id) {
                 *value = candidate - open.offset + variable.offset;
             }
             (self.test)(&self.values) == truth

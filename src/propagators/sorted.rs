@@ -4,17 +4,17 @@
 const MOVES_PER_ENTRY: usize = 8;
 
 /// The positions from 0, each with its key. The order is only a hint for the next call, so it needs no undo.
-#[derive(Clone)]
-pub(crate) struct Sorted<Key>(Vec<(Key, usize)>);
+#[derive(Clone, Default)]
+pub(crate) struct Sorted(Vec<(i64, usize)>);
 
-impl<Key: Copy + Default + Ord> Sorted<Key> {
+impl Sorted {
     pub fn new(count: usize) -> Self {
-        Self((0..count).map(|position| (Key::default(), position)).collect())
+        Self((0..count).map(|position| (0, position)).collect())
     }
 
     /// Reads each key afresh and sorts: in linear time if little has moved, and O(n log n) at worst.
     #[inline]
-    pub fn sort(&mut self, key: impl Fn(usize) -> Key) -> &[(Key, usize)] {
+    pub fn sort(&mut self, key: impl Fn(usize) -> i64) -> &[(i64, usize)] {
         let entries = &mut self.0[..];
         let mut budget = MOVES_PER_ENTRY * entries.len();
         for next in 0..entries.len() {

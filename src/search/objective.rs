@@ -19,14 +19,8 @@ pub(crate) struct BranchAndBound<O> {
 impl<O: Observer> BranchAndBound<O> {
     pub fn new(search: General<O>, objective: IntVar, maximise: bool) -> Self {
         let (min, max) = search.store().bounds(objective);
-        Self {
-            search,
-            objective,
-            maximise,
-            bound: if maximise { max } else { min },
-            reached: None,
-            stride: 1,
-        }
+        let bound = if maximise { max } else { min };
+        Self { search, objective, maximise, bound, reached: None, stride: 1 }
     }
 
     /// The decision that the objective beats `reached` by at least `margin`.

@@ -4,13 +4,15 @@ use super::{Guards, Poster, Reification};
 use crate::compile::linear::LinearForm;
 use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
 use crate::model::{Expr, Operation, Relation};
-use crate::propagation::Strength;
+use crate::propagation::{Form, Strength};
 use crate::propagators::compare::{AtMost, Equal};
 use crate::propagators::linear::{Linear, LinearSupports, Plus};
 
 /// A sum looks at all its terms when one changes, so one of more than `LONG_SUM` is cut into parts of `PART`.
 const LONG_SUM: usize = 1024;
 const PART: usize = 128;
+/// An equation with more combinations of values than this is learned from by its bounds alone.
+const MAX_SUPPORTS: u64 = 1 << 12;
 
 impl Poster<'_> {
     /// Adds `weight × term` to `sum`.
@@ -46,34 +48,39 @@ impl Poster<'_> {
         }
         let bound = bound.div_euclid(divisor);
 
-        match (&terms[..], mode) {
-            (&[(weight, view)], _) => {
-                let value = saturate(bound * weight);
-                let set = match (equality, weight) {
-                    (true, _) => value..=value,
-                    (false, 1) => i64::MIN..=value,
-                    (false, _) => value..=i64::MAX,
-                };
-                return self.reify_member(view, &Domain::from(set), mode);
-            }
-            _ if self.state_linear(&terms, bound, equality, mode) => return,
-            (&[(1, x), (-1, y)] | &[(-1, y), (1, x)], _) => match self.shifted(y, bound) {
-                Some(y) if equality => return self.add(Equal(x, y), mode),
-                Some(y) => {
-                    if let Reification::Is(true) = mode {
-                        self.orders.push((x, y));
-                    }
-                    return self.add(AtMost(x, y), mode);
-                }
-                None => {}
-            },
-            _ => {}
+        if let [(weight, view)] = terms[..] {
+            let value = saturate(bound * weight);
+            let set = match (equality, weight) {
+                (true, _) => value..=value,
+                (false, 1) => i64::MIN..=value,
+                (false, _) => value..=i64::MAX,
+            };
+            return self.reify_member(view, &Domain::from(set), mode);
         }
-        let required = equality && matches!(mode, Reification::Is(true));
-        if required && self.builder.strength() == Some(Strength::Domain) {
+        let required = matches!(mode, Reification::Is(true));
+        let sides = self.as_two_views(&terms, bound);
+        if required && !equality {
+            self.orders.extend(sides);
+        }
+        let wants_supports = required && equality && self.builder.strength() == Some(Strength::Domain);
+        if self.builder.is_learning() && terms.iter().all(|term| term.0.abs() <= MAX_VALUE.into()) {
+            if wants_supports {
+                self.state_supports(&terms, bound);
+            }
+            let terms = terms.iter().map(|&(weight, view)| (weight as i64, view)).collect();
+            self.builder.state(0, || Form::Linear { terms, bound, equality, mode });
+            return;
+        }
+        if let Some((x, y)) = sides {
+            return if equality { self.add(Equal(x, y), mode) } else { self.add(AtMost(x, y), mode) };
+        }
+        if wants_supports {
             LinearSupports::post(&mut self.builder, &terms, bound);
         }
-        if required && let Some(plus) = self.as_plus(&terms, bound) {
+        if required
+            && equality
+            && let Some(plus) = self.as_plus(&terms, bound)
+        {
             return self.builder.add(plus);
         }
         while terms.len() > LONG_SUM
@@ -114,12 +121,16 @@ impl Poster<'_> {
     }
 
     /// `view + amount`, if that stays within the limit on values.
-    pub(super) fn shifted(&self, view: IntVar, amount: i128) -> Option<IntVar> {
+    fn shifted(&self, view: IntVar, amount: i128) -> Option<IntVar> {
         let (min, max) = self.builder.store().bounds(view);
-        [min, max]
-            .iter()
-            .all(|&end| (i128::from(end) + amount).abs() <= MAX_VALUE.into())
-            .then(|| view.shifted(amount))
+        let fits = |end: i64| (i128::from(end) + amount).abs() <= MAX_VALUE.into();
+        (fits(min) && fits(max)).then(|| view.shifted(amount))
+    }
+
+    /// The two sides, if the sum and its bound compare one view with another.
+    fn as_two_views(&self, terms: &[(i128, IntVar)], bound: i128) -> Option<(IntVar, IntVar)> {
+        let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)]) = terms else { return None };
+        Some((x, self.shifted(y, bound)?))
     }
 
     /// The equation as `x + y = z`, if it has that shape.
@@ -129,10 +140,31 @@ impl Poster<'_> {
             return None;
         }
         let lone = terms.iter().position(|term| term.0 != sign)?;
-        Some(Plus(
-            terms[(lone + 1) % 3].1,
-            terms[(lone + 2) % 3].1,
-            self.shifted(terms[lone].1, sign * bound)?,
-        ))
+        let total = self.shifted(terms[lone].1, sign * bound)?;
+        Some(Plus(terms[(lone + 1) % 3].1, terms[(lone + 2) % 3].1, total))
+    }
+
+    /// Hands the learning search a small equation over three variables as a table too, which is domain consistent.
+    fn state_supports(&mut self, terms: &[(i128, IntVar)], bound: i128) {
+        let store = self.builder.store();
+        let Ok(mut terms) = <[_; 3]>::try_from(terms) else { return };
+        terms.sort_by_key(|term| store.size(term.1));
+        let [(a, x), (b, y), (c, z)] = terms;
+        if store.size(x).saturating_mul(store.size(y)) > MAX_SUPPORTS {
+            return;
+        }
+        let mut cells = Vec::new();
+        for first in store.values(x) {
+            for second in store.values(y) {
+                let rest = bound - a * i128::from(first) - b * i128::from(second);
+                if rest % c == 0 && store.contains(z, saturate(rest / c)) {
+                    cells.extend([first, second, saturate(rest / c)]);
+                }
+            }
+        }
+        let totals: Domain = cells.iter().copied().skip(2).step_by(3).collect();
+        self.builder.restrict(|store| store.intersect(z, &totals));
+        let size = 4 * cells.len() as u64;
+        self.builder.state(size, || Form::Table { variables: vec![x, y, z], cells, allowed: true });
     }
 }

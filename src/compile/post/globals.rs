@@ -59,9 +59,7 @@ impl Poster<'_> {
     /// Lets the rule's own propagators act once `flag` is true, if it has a witness. They are stronger than a
     /// decomposition, but cannot decide the flag.
     fn require_when(&mut self, flag: BoolVar, rule: &dyn Global, terms: &[IntVar]) {
-        let Some(witness) = rule.witness(terms, self.store()) else {
-            return;
-        };
+        let Some(witness) = rule.witness(terms, self.store()) else { return };
         let into: &mut dyn Decomposer = self;
         let copy = |(&term, value): (&IntVar, Option<i64>)| {
             value.map_or(term, |value| into.either(flag, term, value))

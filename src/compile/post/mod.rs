@@ -7,7 +7,6 @@ mod compare;
 mod globals;
 mod orders;
 mod reification;
-mod sum_forms;
 mod terms;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -75,11 +74,8 @@ fn build(
         poster.require(&model.constraints[position]);
     }
     poster.builder.origin = Origin::Objective;
-    let objective = model
-        .objective
-        .as_ref()
-        .filter(|_| objective)
-        .map(|goal| poster.view(&goal.term, &mut Guards::Required));
+    let goal = if objective { model.objective.as_ref() } else { None };
+    let objective = goal.map(|goal| poster.view(&goal.term, &mut Guards::Required));
     poster.post_value_flags(!strongest);
     poster.builder.change_origins(|origin| match origin {
         _ if !poster.sharers.contains(&origin) => origin,

@@ -20,11 +20,8 @@ impl Poster<'_> {
     pub(super) fn reify(&mut self, constraint: &Constraint, mode: Reification) {
         let outer = self.builder.strength;
         self.builder.strength = outer.max(constraint.strength);
-        let mode = self.simplified(mode);
-        match (&constraint.rule, mode) {
-            (_, None) => {}
-            (Rule::Logic(logic), Some(mode)) => self.reify_logic(logic, mode),
-            (_, Some(mode)) => self.reify_atom(constraint, mode),
+        if let Some(mode) = self.simplified(mode) {
+            self.reify_by_kind(constraint, mode);
         }
         self.builder.strength = outer;
     }
@@ -72,11 +69,8 @@ impl Poster<'_> {
         let (variable, value) = (IntVar { offset: 0, ..view }, view.unshift(value));
         let (min, max) = self.builder.store().bounds(variable);
         let flag = BoolVar::new(variable);
-        (min >= 0 && max <= 1 && (0..=1).contains(&value)).then_some(if (value == 1) == equal {
-            flag
-        } else {
-            !flag
-        })
+        let is_flag = min >= 0 && max <= 1 && (0..=1).contains(&value);
+        is_flag.then_some(if (value == 1) == equal { flag } else { !flag })
     }
 
     fn reify_logic(&mut self, logic: &Logic, mode: Reification) {
@@ -94,8 +88,8 @@ impl Poster<'_> {
                 self.reify_clause(flags, mode.negated());
             }
             (Connective::Any, _) => {
-                if let (Reification::Is(true), [first, second]) = (mode, &parts[..])
-                    && let Some((flag, other)) = self.flag_and_other(first, second)
+                if matches!(mode, Reification::Is(true))
+                    && let Some((flag, other)) = self.flag_and_other(parts)
                     && self.as_flag(other).is_none()
                 {
                     return self.reify(other, Reification::When(!flag, true));
@@ -104,30 +98,22 @@ impl Poster<'_> {
                 self.reify_clause(flags, mode);
             }
             (Connective::Same, Reification::Is(same)) => {
-                let (flag, other) = self
-                    .flag_and_other(&parts[0], &parts[1])
-                    .unwrap_or_else(|| (self.flag(&parts[0]), &parts[1]));
+                let (flag, other) =
+                    self.flag_and_other(parts).unwrap_or_else(|| (self.flag(&parts[0]), &parts[1]));
                 self.reify(other, Reification::Equals(if same { flag } else { !flag }));
             }
             (Connective::Same, _) => {
                 let (first, second) = (self.flag(&parts[0]), self.flag(&parts[1]));
-                self.equate(
-                    first.variable(),
-                    second.variable(),
-                    if first.negated == second.negated { mode } else { mode.negated() },
-                );
+                let mode = if first.negated == second.negated { mode } else { mode.negated() };
+                self.equate(first.variable(), second.variable(), mode);
             }
         }
     }
 
-    fn flag_and_other<'a>(
-        &self,
-        first: &'a Constraint,
-        second: &'a Constraint,
-    ) -> Option<(BoolVar, &'a Constraint)> {
-        self.as_flag(first)
-            .map(|flag| (flag, second))
-            .or_else(|| self.as_flag(second).map(|flag| (flag, first)))
+    /// Of two conditions, one that already is a flag, and the other.
+    fn flag_and_other<'a>(&self, parts: &'a [Constraint]) -> Option<(BoolVar, &'a Constraint)> {
+        let [first, second] = parts else { return None };
+        self.as_flag(first).map(|flag| (flag, second)).or_else(|| Some((self.as_flag(second)?, first)))
     }
 
     /// Reifies the condition that one of `flags` is true.
@@ -173,17 +159,13 @@ impl Poster<'_> {
         }
     }
 
-    /// Reifies a comparison, a membership or a global constraint, which is false where an operand has no value.
-    fn reify_atom(&mut self, constraint: &Constraint, mode: Reification) {
-        let mut guards = if matches!(mode, Reification::Is(true)) {
-            Guards::Required
-        } else {
-            Guards::Collected(Vec::new())
-        };
+    /// A comparison, a membership or a global constraint is false where an operand has no value.
+    fn reify_by_kind(&mut self, constraint: &Constraint, mode: Reification) {
+        let is_required = matches!(mode, Reification::Is(true));
+        let mut guards = if is_required { Guards::Required } else { Guards::Collected(Vec::new()) };
         match &constraint.rule {
             Rule::Compare(relation, left, right) => {
-                if let (Reification::Is(true), Some((operation, result))) = (mode, constraint.as_definition())
-                {
+                if is_required && let Some((operation, result)) = constraint.as_definition() {
                     let result = self.view(result, &mut guards);
                     return self.define(operation, result, &mut guards);
                 }
@@ -212,10 +194,8 @@ impl Poster<'_> {
         match guards {
             Guards::Collected(flags) if !flags.is_empty() => {
                 let inner = self.new_flag();
-                self.reify_clause(
-                    flags.into_iter().chain([inner]).map(|flag| !flag).collect(),
-                    mode.negated(),
-                );
+                let failures = flags.into_iter().chain([inner]).map(|flag| !flag).collect();
+                self.reify_clause(failures, mode.negated());
                 Reification::Equals(inner)
             }
             _ => mode,
@@ -270,11 +250,8 @@ impl Poster<'_> {
             let variable = IntVar::at(group[0].0 as usize);
             if group.len() >= MIN_MERGED_FLAGS {
                 self.builder.origin = group[0].3.shared();
-                ValueFlags::post(
-                    &mut self.builder,
-                    variable,
-                    group.iter().map(|entry| (entry.1, entry.2)).collect(),
-                );
+                let flags = group.iter().map(|&(_, value, flag, _)| (value, flag)).collect();
+                ValueFlags::post(&mut self.builder, variable, flags);
                 continue;
             }
             for &(_, value, flag, origin) in group {

@@ -67,11 +67,8 @@ impl Poster<'_> {
         if kept == domain {
             return view;
         }
-        let (flag, safe) = (
-            self.new_flag(),
-            Domain::from_ranges(kept.ranges().iter().copied().chain([(fallback, fallback)])),
-        );
-        let safe = self.builder.variable(&safe);
+        let flag = self.new_flag();
+        let safe = self.builder.variable(&kept.with(fallback));
         self.reify_member(view, valid, Reification::Equals(flag));
         self.equate(safe, view, Reification::When(flag, true));
         self.equate(safe, self.zero + fallback, Reification::When(!flag, true));
@@ -98,15 +95,13 @@ impl Poster<'_> {
                 self.undefined(result, guards)
             }
             Operation::Min(terms) | Operation::Max(terms) => {
-                let (views, greatest) = (self.views(terms, guards), matches!(operation, Operation::Max(_)));
+                let operands = self.views(terms, guards);
+                let greatest = matches!(operation, Operation::Max(_));
+                let form = || Form::Extremum { operands: operands.clone(), result, greatest };
                 match greatest {
-                    _ if self.builder.state(0, || Form::Extremum {
-                        operands: views.clone(),
-                        result,
-                        greatest,
-                    }) => {}
-                    true => self.builder.add(Extremum::<true>::new(&views, result)),
-                    false => self.builder.add(Extremum::<false>::new(&views, result)),
+                    _ if self.builder.state(0, form) => {}
+                    true => self.builder.add(Extremum::<true>::new(&operands, result)),
+                    false => self.builder.add(Extremum::<false>::new(&operands, result)),
                 }
             }
             Operation::Element(list, _) if list.is_empty() => self.undefined(result, guards),
@@ -114,13 +109,10 @@ impl Poster<'_> {
                 let (views, index) = (self.views(list, guards), self.view(index, guards));
                 let index = self.within(index, &Domain::from(0..list.len()), 0, guards);
                 let size = 4 * self.builder.store().encoded_size(&[index]);
+                let form = || Form::Element { list: views.clone(), index, result };
                 match views.iter().map(|&view| self.builder.store().value(view)).collect::<Option<Vec<_>>>() {
                     Some(values) => ConstantElement::post(&mut self.builder, &values, index, result),
-                    None if self.builder.state(size, || Form::Element {
-                        list: views.clone(),
-                        index,
-                        result,
-                    }) => {}
+                    None if self.builder.state(size, form) => {}
                     None => self.builder.add(Element::new(views, index, result)),
                 }
             }
@@ -144,9 +136,7 @@ impl Poster<'_> {
         let nonzero = Domain::from([0]).complement();
         let right = match operator {
             Operator::Divide | Operator::Remainder => self.within(right, &nonzero, 1, guards),
-            Operator::Power if matches!(guards, Guards::Collected(_)) => {
-                self.safe_exponent(left, right, guards)
-            }
+            Operator::Power => self.safe_exponent(left, right, guards),
             _ => right,
         };
         let apply = move |left: i64, right: i64| operator.apply(left.into(), right.into()).map(saturate);

@@ -81,11 +81,8 @@ impl<V: Vector> CoverSearch<V> {
         if count > 1 && Matrix::words_for(left).max(MIN_REPACKED_WORDS) * MIN_SHRINKING <= words {
             self.matrices.resize_with(self.matrices.len().max(repacks + 1), Matrix::default);
             let (earlier, later) = self.matrices.split_at_mut(repacks);
-            later[0].repack(
-                earlier.last().unwrap_or(&self.incidence.root),
-                &self.arena[first..first + words],
-                &self.incidence,
-            );
+            let parent = earlier.last().unwrap_or(&self.incidence.root);
+            later[0].repack(parent, &self.arena[first..first + words], &self.incidence);
             fill(&mut self.arena[first..first + later[0].words], left);
             repacks += 1;
         }

@@ -11,7 +11,6 @@ pub(crate) type Supports = [u16; 16];
 
 /// A way to join two columns, place by place.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Join {
     And,
     Or,
@@ -99,11 +98,8 @@ pub(crate) trait Vector: Copy + Send + 'static {
     /// A bit for each domain that is not empty.
     #[inline(always)]
     fn occupied(self, column: Self::Column) -> u32 {
-        column
-            .as_ref()
-            .iter()
-            .enumerate()
-            .fold(0, |mask, (index, &domain)| mask | u32::from(domain != 0) << index)
+        let domains = column.as_ref().iter().enumerate();
+        domains.fold(0, |mask, (index, &domain)| mask | u32::from(domain != 0) << index)
     }
 
     /// Writes the domains that `mask` selects at the start of `room`, which is a column long, and anything after them.

@@ -46,10 +46,8 @@ impl Store {
     pub(crate) fn remove_from_all(&mut self, variables: &[IntVar], value: i64) -> Result<(), Conflict> {
         for chunk in variables.chunks(64) {
             // Which variables have the value is a coin toss, so it is found out without a branch for each.
-            let holders = chunk
-                .iter()
-                .rev()
-                .fold(0, |holders, &variable| holders << 1 | u64::from(self.contains(variable, value)));
+            let has_value = |variable: &IntVar| u64::from(self.contains(*variable, value));
+            let holders = chunk.iter().rev().fold(0, |holders, variable| holders << 1 | has_value(variable));
             for variable in ones(holders).map(|position| chunk[position]) {
                 self.remove(variable, value)?;
             }
@@ -269,11 +267,8 @@ impl Store {
             ..old
         };
         let same_bounds = (first == 0) & (cell.max == old.max);
-        self.replace(
-            cell,
-            [Event::Fixed, Event::Bounds, Event::Domain]
-                [usize::from(first != last) + usize::from(same_bounds)],
-        );
+        let event = usize::from(first != last) + usize::from(same_bounds);
+        self.replace(cell, [Event::Fixed, Event::Bounds, Event::Domain][event]);
         Ok(())
     }
 

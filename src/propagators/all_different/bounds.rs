@@ -11,11 +11,11 @@ use crate::domain::IntVar;
 use crate::propagation::{Conflict, Cost, Event, Explanation, Propagator, Status, Store, Watches};
 use crate::propagators::sorted::Sorted;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct ByBounds {
     variables: Arc<[IntVar]>,
-    by_min: Sorted<i64>,
-    by_max: Sorted<i64>,
+    by_min: Sorted,
+    by_max: Sorted,
     /// The open variables' smallest values, and their largest plus one, both ascending.
     starts: Vec<End>,
     ends: Vec<End>,
@@ -45,14 +45,9 @@ impl ByBounds {
             variables: variables.into(),
             by_min: Sorted::new(variables.len()),
             by_max: Sorted::new(variables.len()),
-            starts: Vec::new(),
-            ends: Vec::new(),
             ranks: vec![(0, 0); variables.len()],
             scaled_min: vec![0; variables.len()],
-            widths: Vec::new(),
-            points: Vec::new(),
-            values: Vec::new(),
-            sweep: Sweep::default(),
+            ..Self::default()
         }
     }
 
@@ -147,10 +142,9 @@ impl Propagator for ByBounds {
             for point in self.points.iter_mut() {
                 *point = -*point;
             }
+            let mirrored = |(start, end): (usize, usize)| (top - end, top - start);
             let downwards =
-                self.starts.iter().rev().map(|&End { position, .. }| {
-                    (position, (top - ranks[position].1, top - ranks[position].0))
-                });
+                self.starts.iter().rev().map(|start| (start.position, mirrored(ranks[start.position])));
             self.sweep.run(&self.points, downwards, |position, rank| {
                 store.set_max(variables[position], values[top - rank] - 1)?;
                 skipped_hole |= store.max(variables[position]) != values[top - rank] - 1;

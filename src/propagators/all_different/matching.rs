@@ -96,24 +96,18 @@ impl Propagator for Matching {
         let free = count;
         self.graph.clear();
         for (&variable, matched) in self.variables.iter().zip(&self.matched) {
+            let owners = store.values(variable).map(|value| *self.owner.get(&value).unwrap_or(&free));
             match matched {
-                Some(_) => self
-                    .graph
-                    .add_node(store.values(variable).map(|value| *self.owner.get(&value).unwrap_or(&free))),
+                Some(_) => self.graph.add_node(owners),
                 None => self.graph.add_node([free]),
             }
         }
         self.graph.add_node(0..count);
         let component = self.graph.label();
-        for (owner, matched) in
-            self.matched.iter().enumerate().filter(|&(owner, _)| component[owner] != component[free])
-        {
-            for (position, &variable) in self.variables.iter().enumerate() {
-                if let Some(value) = *matched
-                    && component[position] != component[owner]
-                {
-                    store.remove(variable, value)?;
-                }
+        for owner in (0..count).filter(|&owner| component[owner] != component[free]) {
+            let Some(value) = self.matched[owner] else { continue };
+            for position in (0..count).filter(|&position| component[position] != component[owner]) {
+                store.remove(self.variables[position], value)?;
             }
         }
         Ok(Status::Fixpoint)

@@ -34,13 +34,7 @@ pub(super) struct Connected {
 
 impl Connected {
     pub fn new(successors: &[IntVar]) -> Self {
-        let count = successors.len();
-        Self {
-            successors: successors.into(),
-            order: vec![0; count],
-            visited: 0,
-            path: Vec::with_capacity(count),
-        }
+        Self { successors: successors.into(), order: vec![0; successors.len()], visited: 0, path: Vec::new() }
     }
 
     #[inline]

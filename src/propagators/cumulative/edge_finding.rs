@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use super::Resource;
-use super::profile::{Profile, Span};
+use super::profile::{Profile, Span, Step};
 use crate::propagation::{Conflict, Cost, Propagator, Status, Store, Watches};
 use crate::propagators::sorted::Sorted;
 
@@ -16,9 +16,9 @@ use crate::propagators::sorted::Sorted;
 pub(super) struct EdgeFinding {
     resource: Arc<Resource>,
     profile: Profile,
-    by_est: Sorted<i64>,
-    by_lct: Sorted<i64>,
-    by_energy: Sorted<i64>,
+    by_est: Sorted,
+    by_lct: Sorted,
+    by_energy: Sorted,
     /// The area that the profile leaves before each step. It may wrap, but differences within a window are exact.
     room_before: Vec<i64>,
     /// The tasks that can begin a window, latest first.
@@ -81,9 +81,8 @@ impl Propagator for EdgeFinding {
         let Some((first, last)) = self.horizon(capacity) else { return Ok(Status::Active) };
         let Profile { spans, steps, .. } = &self.profile;
         let room_until = |index: usize, before: i64, time: i64| {
-            before.wrapping_add(
-                time.wrapping_sub(steps[index].time).wrapping_mul(capacity - steps[index].height),
-            )
+            let Step { time: from, height } = steps[index];
+            before.wrapping_add(time.wrapping_sub(from).wrapping_mul(capacity - height))
         };
         self.room_before.clear();
         self.room_before.push(0);
@@ -144,9 +143,8 @@ fn fit(span: &Span, begin: i64, end: i64, slack: i64) -> Option<(i64, i64)> {
     let (early, late) = (too_much(span.est), too_much(span.lst));
     (early | late).then(|| {
         let allowed = counted + slack / span.demand;
-        (
-            if early { end - allowed } else { span.est },
-            if late { begin + allowed - span.duration } else { span.lst },
-        )
+        let est = if early { end - allowed } else { span.est };
+        let lst = if late { begin + allowed - span.duration } else { span.lst };
+        (est, lst)
     })
 }

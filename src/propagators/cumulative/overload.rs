@@ -13,17 +13,8 @@ struct Overload<'a> {
 }
 
 pub(super) fn explain(resource: &Resource, explanation: &mut Explanation) {
-    let span = |task: &Task| {
-        let (est, lst) = explanation.bounds(task.start);
-        Span {
-            est,
-            lst,
-            duration: explanation.bounds(task.duration).0,
-            demand: explanation.bounds(task.demand).0,
-        }
-    };
-    let (spans, capacity) =
-        (resource.tasks.iter().map(span).collect(), explanation.bounds(resource.capacity).1);
+    let spans = resource.tasks.iter().map(|task| Span::of(task, |term| explanation.bounds(term))).collect();
+    let capacity = explanation.bounds(resource.capacity).1;
     let overload = Overload { resource, spans, capacity };
     let is_supposed = |task: &Task| {
         [task.start, task.duration, task.demand].iter().any(|&view| explanation.is_supposed(view))

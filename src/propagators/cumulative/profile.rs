@@ -1,6 +1,7 @@
 //! The use of a resource that is certain: the sum of the tasks' compulsory parts, as a step function of time.
 
-use super::Resource;
+use super::{Resource, Task};
+use crate::domain::IntVar;
 use crate::propagation::{Conflict, Store};
 
 /// A task at its shortest duration and smallest demand, between its earliest and latest start.
@@ -13,6 +14,13 @@ pub(super) struct Span {
 }
 
 impl Span {
+    /// Reads a task by the `bounds` of its terms.
+    #[inline]
+    pub fn of(task: &Task, bounds: impl Fn(IntVar) -> (i64, i64)) -> Self {
+        let (est, lst) = bounds(task.start);
+        Self { est, lst, duration: bounds(task.duration).0, demand: bounds(task.demand).0 }
+    }
+
     /// The earliest completion time. The compulsory part runs from `lst` to here.
     pub fn ect(&self) -> i64 {
         self.est + self.duration
@@ -46,10 +54,9 @@ impl Profile {
         self.spans.clear();
         self.events.clear();
         for task in &resource.tasks {
-            let (est, lst) = store.bounds(task.start);
-            let span = Span { est, lst, duration: store.min(task.duration), demand: store.min(task.demand) };
-            if lst < span.ect() && span.demand > 0 {
-                self.events.extend([(lst, span.demand), (span.ect(), -span.demand)]);
+            let span = Span::of(task, |term| store.bounds(term));
+            if span.lst < span.ect() && span.demand > 0 {
+                self.events.extend([(span.lst, span.demand), (span.ect(), -span.demand)]);
             }
             self.spans.push(span);
         }

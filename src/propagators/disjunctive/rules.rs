@@ -46,10 +46,10 @@ impl Task {
 #[derive(Clone)]
 struct Side {
     tasks: Vec<Task>,
-    by_est: Sorted<i64>,
-    by_lst: Sorted<i64>,
-    by_ect: Sorted<i64>,
-    by_lct: Sorted<i64>,
+    by_est: Sorted,
+    by_lst: Sorted,
+    by_ect: Sorted,
+    by_lct: Sorted,
     theta: Tree<Theta>,
     theta_lambda: Tree<ThetaLambda>,
 }

@@ -117,11 +117,8 @@ impl Propagator for Subloops {
             }
         }
         let Some((closing, length)) = closed else {
-            return self
-                .grown
-                .iter()
-                .try_for_each(|&end| self.keep_open(store, end))
-                .map(|()| Status::Fixpoint);
+            self.grown.iter().try_for_each(|&end| self.keep_open(store, end))?;
+            return Ok(Status::Fixpoint);
         };
         if length < store.load(self.chosen) {
             // Failing on an edge tells the explanation where to look.
@@ -149,11 +146,8 @@ impl Propagator for Subloops {
         walked.clear();
         walked.extend(closed.iter().copied());
         let others = walked.zeroes().map(|edge| self.edges.views[edge]);
-        let Some(other) =
-            explanation.oldest(others.filter(|&edge| explanation.bounds(edge).0 == 1), |&edge| edge)
-        else {
-            return;
-        };
+        let chosen = others.filter(|&edge| explanation.bounds(edge).0 == 1);
+        let Some(other) = explanation.oldest(chosen, |&edge| edge) else { return };
         for edge in closed.into_iter().map(|edge| self.edges.views[edge]).chain([other]) {
             explanation.blame_at_least(edge, 1);
         }

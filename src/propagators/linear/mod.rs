@@ -7,7 +7,7 @@
 mod plus;
 mod supports;
 
-use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
+use num_traits::Signed;
 
 pub(crate) use plus::Plus;
 use smallvec::SmallVec;
@@ -21,20 +21,7 @@ use crate::propagation::{Builder, Conflict, Cost, Event, Slot, Status, Store, Wa
 const LONG: usize = 8;
 
 pub(crate) trait Number:
-    Copy
-    + Ord
-    + From<i64>
-    + Into<i128>
-    + TryFrom<i128>
-    + Send
-    + Sync
-    + 'static
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Div<Output = Self>
-    + Rem<Output = Self>
-    + Neg<Output = Self>
+    Signed + Copy + Ord + From<i64> + Into<i128> + TryFrom<i128> + Send + Sync
 {
 }
 impl Number for i64 {}
@@ -138,7 +125,7 @@ impl<N: Number> Linear<N> {
     }
 }
 
-impl<N: Number> Condition for Linear<N> {
+impl<N: Number + 'static> Condition for Linear<N> {
     const COST: Cost = Cost::Linear;
 
     fn watch(&self, truth: Option<bool>, watches: &mut Watches) {

@@ -78,19 +78,12 @@ impl Propagator for LinearSupports {
 
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict> {
         self.summands.sort_unstable_by_key(|summand| store.size(summand.view));
-        let tuples = self
-            .summands
-            .iter()
-            .rev()
-            .skip(1)
-            .fold(1, |tuples: u64, summand| tuples.saturating_mul(store.size(summand.view)));
-        if tuples > MAX_TUPLES {
+        let all_but_largest = self.summands.iter().rev().skip(1).map(|summand| store.size(summand.view));
+        if all_but_largest.fold(1, u64::saturating_mul) > MAX_TUPLES {
             return Ok(Status::Fixpoint);
         }
-        let (fixed, open) = {
-            let count = self.summands.partition_point(|summand| store.is_fixed(summand.view));
-            self.summands.split_at_mut(count)
-        };
+        let fixed_count = self.summands.partition_point(|summand| store.is_fixed(summand.view));
+        let (fixed, open) = self.summands.split_at_mut(fixed_count);
         for summand in open.iter_mut() {
             summand.supported.clear();
         }

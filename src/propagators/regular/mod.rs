@@ -80,9 +80,8 @@ pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], graph: &Graph) {
     }
     builder.restrict(|store| variables.iter().try_for_each(|&x| store.intersect(x, &graph.alphabet)));
     let edges: usize = graph.edges.iter().map(|edges| edges.len()).sum();
-    if builder
-        .state((4 * variables.len() * edges) as u64, || Form::Regular(variables.to_vec(), graph.moves()))
-    {
+    let size = (4 * variables.len() * edges) as u64;
+    if builder.state(size, || Form::Regular(variables.to_vec(), graph.moves())) {
         return;
     }
     match &graph.shifts {

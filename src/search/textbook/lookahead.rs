@@ -169,11 +169,8 @@ impl<O: Observer> Textbook<O> {
             if keep(self, pair)? {
                 self.lists.push(pair);
             } else if O::ACTIVE {
-                self.observer.restrict(
-                    variable,
-                    &Domain::from([network.pairs.value(pair)]).complement(),
-                    cause(&self.lists, pair),
-                );
+                let others = Domain::from([network.pairs.value(pair)]).complement();
+                self.observer.restrict(variable, &others, cause(&self.lists, pair));
             }
         }
         let left = self.lists.len() - first;

@@ -57,10 +57,8 @@ impl Network {
         let parts: u64 = model.constraints.iter().map(Constraint::part_count).sum();
         (parts <= MAX_SIZE as u64).then(|| Pairs::new(model, |_| true, MAX_SIZE)).flatten().ok_or_else(|| {
             let limit = format!("at most {MAX_SIZE} values in all, and as many pairwise constraints");
-            Error::new(
-                ErrorKind::TooLarge,
-                format!("the model is too large for the textbook strategies, which take {limit}"),
-            )
+            let message = format!("the model is too large for the textbook strategies, which take {limit}");
+            Error::new(ErrorKind::TooLarge, message)
         })
     }
 
