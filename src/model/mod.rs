@@ -43,6 +43,7 @@ pub(crate) use substitute::Substitution;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use terms::{Terms, Views};
 pub use variables::MAX_VARIABLES;
+use variables::Shape;
 pub(crate) use variables::{Labels, Variables};
 
 use crate::domain::{BoolVar, Domain, IntVar};
@@ -92,7 +93,8 @@ impl Model {
 
     /// Adds an integer variable.
     pub fn int_var(&mut self, name: impl Into<String>, domain: impl Into<Domain>) -> IntVar {
-        Arc::make_mut(&mut self.variables).add_one(name.into(), domain.into())
+        let mut added = Arc::make_mut(&mut self.variables).add(name.into(), 1, Shape::Single, domain.into());
+        added.next().unwrap_or(IntVar::at(0))
     }
 
     /// Adds `count` integer variables over one domain, named `name[0]`, `name[1]` and so on.
@@ -104,7 +106,7 @@ impl Model {
         count: usize,
         domain: impl Into<Domain>,
     ) -> Vec<IntVar> {
-        Arc::make_mut(&mut self.variables).add_array(name.into(), count, None, domain.into())
+        Arc::make_mut(&mut self.variables).add(name.into(), count, Shape::List, domain.into()).collect()
     }
 
     /// Adds an integer variable whose values print as names: 1 as the first of `names`, 2 as the second, and so on.
@@ -164,8 +166,9 @@ impl Model {
         domain: impl Into<Domain>,
     ) -> Grid<IntVar> {
         let count = height.saturating_mul(width);
-        let cells =
-            Arc::make_mut(&mut self.variables).add_array(name.into(), count, Some(width), domain.into());
+        let shape = Shape::Grid { columns: width as u32 };
+        let cells: Vec<_> =
+            Arc::make_mut(&mut self.variables).add(name.into(), count, shape, domain.into()).collect();
         let height = if self.variables.refused.is_some() { 0 } else { height };
         Grid::from_fn(height, width, |row, column| cells[row * width + column])
     }

@@ -46,8 +46,9 @@ impl fmt::Debug for Labels {
     }
 }
 
+/// How variables that were declared together are arranged, which their names show.
 #[derive(Clone, Copy, Debug)]
-enum Shape {
+pub(super) enum Shape {
     Single,
     List,
     Grid { columns: u32 },
@@ -81,23 +82,8 @@ impl Clone for Variables {
 }
 
 impl Variables {
-    pub fn add_one(&mut self, name: String, domain: Domain) -> IntVar {
-        self.add(name, 1, Shape::Single, domain).next().unwrap_or(IntVar::at(0))
-    }
-
-    /// Adds a list, or a grid if it has `columns`.
-    pub fn add_array(
-        &mut self,
-        name: String,
-        count: usize,
-        columns: Option<usize>,
-        domain: Domain,
-    ) -> Vec<IntVar> {
-        let shape = columns.map_or(Shape::List, |columns| Shape::Grid { columns: columns as u32 });
-        self.add(name, count, shape, domain).collect()
-    }
-
-    fn add(
+    /// Gives no variables if they would pass the limit.
+    pub(super) fn add(
         &mut self,
         name: String,
         count: usize,

@@ -36,36 +36,19 @@ enum Kind {
 
 const KINDS: [Kind; 5] = [Kind::Scattered, Kind::Stretch, Kind::Connected, Kind::Similar, Kind::Sharing];
 
-/// A model's variables and constraints, each with those of the other sort that it touches.
-struct Graph {
-    /// The variables that the others follow from, as far as the model tells.
-    choices: Vec<usize>,
-    scopes: Vec<Vec<usize>>,
-    constraints: Vec<Vec<usize>>,
-}
-
-impl Graph {
-    fn of(model: &Model) -> Self {
-        let scopes: Vec<Vec<usize>> = model.constraints.iter().map(|rule| rule.scope().to_vec()).collect();
-        let mut constraints = vec![Vec::new(); model.variables.len()];
-        for (position, scope) in scopes.iter().enumerate() {
-            for &variable in scope {
-                constraints[variable].push(position);
-            }
-        }
-        let mut is_listed = FixedBitSet::with_capacity(model.variables.len());
-        let named = model.phases.iter().flat_map(|phase| phase.variables()).map(|view| view.index());
-        let mut choices: Vec<usize> = named.filter(|&variable| !is_listed.put(variable)).collect();
-        if choices.len() < 2 {
-            choices = (0..model.variables.len()).collect();
-        }
-        Self { choices, scopes, constraints }
-    }
+/// The variables that the others follow from, as far as the model tells.
+fn choices_of(model: &Model) -> Vec<usize> {
+    let mut is_listed = FixedBitSet::with_capacity(model.variables.len());
+    let named = model.phases.iter().flat_map(|phase| phase.variables()).map(|view| view.index());
+    let choices: Vec<usize> = named.filter(|&variable| !is_listed.put(variable)).collect();
+    if choices.len() < 2 { (0..model.variables.len()).collect() } else { choices }
 }
 
 pub(super) struct Neighbourhoods {
-    graph: Graph,
-    /// The graph's choices, without the cost and what is constant.
+    /// The variables of each constraint, and the constraints of each variable.
+    scopes: Vec<Vec<usize>>,
+    constraints: Vec<Vec<usize>>,
+    /// The model's choices, without the cost and what is constant.
     choices: Vec<usize>,
     /// For each kind, the share of the choices that it frees, and how often it has paid lately.
     shares: [f64; KINDS.len()],
@@ -82,10 +65,17 @@ pub(super) struct Neighbourhoods {
 impl Neighbourhoods {
     pub fn new(model: &Model, cost: Term, kernel: &Kernel) -> Self {
         let is_free = |&choice: &usize| choice + 1 != cost.variable() && kernel.domain(choice + 1).size() > 1;
-        let graph = Graph::of(model);
+        let scopes: Vec<Vec<usize>> = model.constraints.iter().map(|rule| rule.scope().to_vec()).collect();
+        let mut constraints = vec![Vec::new(); model.variables.len()];
+        for (position, scope) in scopes.iter().enumerate() {
+            for &variable in scope {
+                constraints[variable].push(position);
+            }
+        }
         Self {
-            choices: graph.choices.iter().copied().filter(is_free).collect(),
-            graph,
+            scopes,
+            constraints,
+            choices: choices_of(model).into_iter().filter(is_free).collect(),
             shares: [0.2; KINDS.len()],
             rewards: [1.0; KINDS.len()],
             current: None,
@@ -129,7 +119,7 @@ impl Neighbourhoods {
 
     /// When each variable is reached from `start`, in a walk that takes short constraints sooner than long ones.
     fn distances(&self, start: usize, random: &mut fastrand::Rng, ticks: &mut u64) -> Vec<usize> {
-        let Graph { scopes, constraints, .. } = &self.graph;
+        let Self { scopes, constraints, .. } = self;
         let (mut distances, mut is_seen) =
             (vec![usize::MAX; constraints.len()], FixedBitSet::with_capacity(scopes.len()));
         let (mut reached, mut frontier) = (vec![start], std::collections::BinaryHeap::new());
