@@ -21,8 +21,8 @@ pub struct Case {
 impl Case {
     pub(super) fn new(seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        let (may_alias, stray) =
-            (random.u8(..5) == 0, [Some(100), Some(70_000), None, None, None][random.usize(..5)]);
+        let may_alias = random.u8(..5) == 0;
+        let stray = [Some(100), Some(70_000), None, None, None][random.usize(..5)];
         Self {
             model: Model::new(),
             random,

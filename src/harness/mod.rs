@@ -76,10 +76,8 @@ pub fn test(cases: u64, claim: Consistency, draw: impl Fn(&mut Case) -> Constrai
             let domains =
                 trial.domains.iter().enumerate().map(|(index, domain)| format!("x{index} in {domain}"));
             let domains = domains.collect::<Vec<_>>().join(", ");
-            Fault(format!(
-                "seed {seed}: {fault}\n  domains before propagation: {domains}\n  {:?}",
-                trial.constraint
-            ))
+            let constraint = &trial.constraint;
+            Fault(format!("seed {seed}: {fault}\n  domains before propagation: {domains}\n  {constraint:?}"))
         })
     })
 }
@@ -184,12 +182,11 @@ impl Trial {
             _ => return Ok(()),
         };
         for (index, values) in needed.iter().enumerate() {
-            if let Some(value) =
-                values.values().find(|&value| supports.iter().all(|support| support[index] != value))
-            {
+            let is_unsupported = |&value: &i64| supports.iter().all(|support| support[index] != value);
+            if let Some(value) = values.values().find(is_unsupported) {
+                let claim = self.claim;
                 return Err(format!(
-                    "x{index} = {value} is left with no support, against {:?} consistency",
-                    self.claim
+                    "x{index} = {value} is left with no support, against {claim:?} consistency"
                 ));
             }
         }

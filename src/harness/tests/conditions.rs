@@ -1,7 +1,6 @@
 //! Every bundled global constraint, negated, reified and half-reified.
 
 use super::*;
-use crate::*;
 
 const CASES: u64 = 400;
 
@@ -191,23 +190,6 @@ fn a_term_without_a_value_makes_the_condition_false() -> Result<(), Fault> {
             _ => nvalue(terms, 2),
         }
     })
-}
-
-/// The domains after propagation alone, unless it finds a conflict.
-pub(super) fn propagated(model: &Model) -> Option<Vec<Domain>> {
-    let mut space = post(model, 0..model.constraints.len(), false, false)?.space;
-    space.propagate(&mut Meter::default()).ok()?;
-    Some((0..model.variables.len()).map(|index| space.store.domain(IntVar::at(index))).collect())
-}
-
-/// The domains after propagation of `rule`, over variables with `domains`, joined by spaces.
-pub(super) fn filtered(domains: &[&[i64]], rule: impl Fn(&[IntVar]) -> Constraint) -> String {
-    let mut model = Model::new();
-    let terms: Vec<_> = domains.iter().map(|&domain| model.int_var("x", domain)).collect();
-    model.require(rule(&terms));
-    let digits = |domain: &Domain| domain.values().map(|value| value.to_string()).collect::<String>();
-    propagated(&model)
-        .map_or("none".into(), |domains| domains.iter().map(digits).collect::<Vec<_>>().join(" "))
 }
 
 fn only_ones() -> Automaton {

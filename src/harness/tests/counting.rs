@@ -1,5 +1,4 @@
 use super::*;
-use crate::{MAX_VALUE, all_different_except, count, global_cardinality};
 
 #[test]
 fn all_different_by_bounds() -> Result<(), Fault> {
@@ -73,32 +72,19 @@ fn cardinality_by_flow() -> Result<(), Fault> {
     })
 }
 
-/// The bounds of `variables` once the model is propagated, or `None` after a conflict.
-pub(super) fn propagated(model: &Model, variables: &[IntVar]) -> Option<Vec<(i64, i64)>> {
-    let mut space = crate::compile::post(model, 0..1, false, false)?.space;
-    space.propagate(&mut Meter::default()).ok()?;
-    Some(variables.iter().map(|&variable| space.store.bounds(variable)).collect())
-}
-
 #[test]
 fn cardinality_sums_its_counts() {
-    let mut model = Model::new();
-    let terms = model.int_vars("term", 5, 0..=1);
-    let counts = [model.int_var("zeros", 1..=2), model.int_var("ones", 0..=9)];
-    model.require(global_cardinality(&terms, (0..2).zip(counts)));
-    assert_eq!(propagated(&model, &counts), Some(vec![(1, 2), (3, 4)]));
+    let domains = [vec![1..=2, 0..=9], vec![0..=1; 5]].concat();
+    let model = model_of(domains, |x| global_cardinality(&x[2..], (0..2).zip(&x[..2])));
+    assert_eq!(propagated_bounds(&model).unwrap()[..2], [(1, 2), (3, 4)]);
 }
 
 #[test]
 fn counting_takes_the_widest_domains() {
     let (low, high) = (-MAX_VALUE, MAX_VALUE);
     let last_bounds = |rule: fn(&[IntVar]) -> Constraint| {
-        let mut model = Model::new();
         let ranges = [low..=low + 1, low..=low + 1, high - 1..=high, high - 1..=high, low..=high];
-        let terms: Vec<_> =
-            (0..).zip(ranges).map(|(at, range)| model.int_var(format!("x{at}"), range)).collect();
-        model.require(rule(&terms));
-        propagated(&model, &terms).unwrap()[4]
+        propagated_bounds(&model_of(ranges, rule)).unwrap()[4]
     };
     assert_eq!(last_bounds(|x| all_different(x).strength(Strength::Bounds)), (low + 2, high - 2));
     assert_eq!(

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::conditions::{amount, filtered, near, origin, propagated, several, successors, test_as_condition};
+use super::conditions::{amount, near, origin, several, successors, test_as_condition};
 use super::*;
 use crate::extend::{Builder, Global, global};
 use crate::model::Rule;
-use crate::*;
 
 /// A bundled rule with its own propagator alone, as when it is too large to decompose.
 #[derive(Debug)]
@@ -43,7 +42,7 @@ fn subcircuits() -> Result<(), Fault> {
 }
 
 /// Counts the cycles through `first`, and no earlier node, that go on from `node` and leave out no mandatory one.
-fn cycles_from(first: usize, node: usize, visited: u32, edges: &[Vec<usize>]) -> u128 {
+pub(super) fn cycles_from(first: usize, node: usize, visited: u32, edges: &[Vec<usize>]) -> u128 {
     let is_complete =
         (0..edges.len()).all(|other| visited >> other & 1 == 1 || edges[other].contains(&other));
     let fresh = edges[node].iter().filter(|&&next| next > first && visited >> next & 1 == 0);
@@ -90,10 +89,8 @@ fn rectangles() -> Result<(), Fault> {
         let origin = origin(case);
         let side =
             |case: &mut Case| if case.size(0..=2) == 0 { amount(case) } else { case.number(1..=2).into() };
-        diffn(
-            (0..case.size(0..=3))
-                .map(|_| (near(case, origin, -1..=1), case.plain_var(0..=2), side(case), side(case))),
-        )
+        let count = case.size(0..=3);
+        diffn((0..count).map(|_| (near(case, origin, -1..=1), case.plain_var(0..=2), side(case), side(case))))
     })
 }
 
@@ -202,9 +199,7 @@ fn large_constraints_stay_small() {
         |x| value_precede_chain(x, 0..1000),
     ];
     for rule in rules {
-        let mut model = Model::new();
-        let terms = model.int_vars("x", 1000, 0..1000);
-        model.require(rule(&terms));
+        let model = model_of(vec![0..1000; 1000], rule);
         assert!(post(&model, 0..1, false, false).unwrap().space.store.variable_count() < 3000);
         assert!(propagated(&model).is_some());
     }

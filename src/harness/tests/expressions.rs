@@ -1,6 +1,5 @@
 use super::*;
 use crate::extend::*;
-use crate::{Expr, abs, all, any, element, max, min, pow, weighted_sum};
 
 fn compare(case: &mut Case, left: Expr, right: Expr) -> Constraint {
     [left.eq(&right), left.ne(&right), left.lt(&right), left.le(&right), left.gt(&right), left.ge(&right)]
@@ -9,11 +8,8 @@ fn compare(case: &mut Case, left: Expr, right: Expr) -> Constraint {
 }
 
 fn weighted(case: &mut Case, weights: &[i64]) -> Expr {
-    weighted_sum(
-        (0..case.size(0..=4))
-            .map(|_| (weights[case.size(0..=weights.len() - 1)], case.var(-2..=3)))
-            .collect::<Vec<_>>(),
-    )
+    let count = case.size(0..=4);
+    weighted_sum((0..count).map(|_| (weights[case.size(0..=weights.len() - 1)], case.var(-2..=3))))
 }
 
 /// The condition as it is, negated, tied to a flag, or implied by one.
@@ -54,10 +50,8 @@ fn long_and_huge_sums() -> Result<(), Fault> {
         tied(case, condition)
     })?;
     test(500, Consistency::None, |case| {
-        let (sum, bound) = (
-            weighted(case, &[1 << 62, (1 << 62) - 1, -(1 << 62), 1]),
-            [0, i64::MAX - 1, i64::MIN][case.size(0..=2)],
-        );
+        let sum = weighted(case, &[1 << 62, (1 << 62) - 1, -(1 << 62), 1]);
+        let bound = [0, i64::MAX - 1, i64::MIN][case.size(0..=2)];
         let condition = compare(case, sum, bound.into());
         tied(case, condition)
     })

@@ -1,7 +1,6 @@
 use std::ops::RangeInclusive;
 
 use super::*;
-use crate::{Automaton, Expr, MAX_VALUE, forbidden_table, regular, table};
 
 /// Tests both kinds of table, on rows drawn from the values that the variables are drawn from.
 fn tables(cases: u64, arity: RangeInclusive<usize>, top: i64, most_rows: usize) -> Result<(), Fault> {
@@ -105,7 +104,7 @@ fn automata_of_many_values() -> Result<(), Fault> {
 }
 
 /// The number of solutions of one constraint over three variables that may take any value.
-fn count_over_all_values(rules: impl Fn(&[IntVar]) -> Vec<Constraint>) -> Result<crate::Count, crate::Error> {
+fn count_over_all_values(rules: impl Fn(&[IntVar]) -> Vec<Constraint>) -> Result<Count, Error> {
     let mut model = Model::new();
     let terms = model.int_vars("x", 3, -MAX_VALUE..=MAX_VALUE);
     rules(&terms).into_iter().for_each(|rule| model.require(rule));
@@ -113,7 +112,7 @@ fn count_over_all_values(rules: impl Fn(&[IntVar]) -> Vec<Constraint>) -> Result
 }
 
 #[test]
-fn huge_domains_and_constants() -> Result<(), crate::Error> {
+fn huge_domains_and_constants() -> Result<(), Error> {
     let rows = [[-MAX_VALUE, 0, MAX_VALUE], [MAX_VALUE, 0, 1], [5, 6, 7], [5, 6, 7]];
     assert_eq!(count_over_all_values(|x| vec![forbidden_table(x, &rows[..1]), table(x, rows)])?, 2);
     let with_constant =

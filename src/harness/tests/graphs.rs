@@ -2,7 +2,6 @@
 
 use super::conditions::test_as_condition;
 use super::*;
-use crate::*;
 
 /// Edges between different nodes, which may repeat.
 fn edges(case: &mut Case, nodes: usize, most: usize) -> Vec<(usize, usize)> {

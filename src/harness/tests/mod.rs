@@ -8,7 +8,37 @@ mod ordering;
 mod scheduling;
 
 use super::*;
-use crate::{Strength, all_different, predicate};
+use crate::*;
+
+/// A model of one rule, over a variable for each of `domains`.
+fn model_of(
+    domains: impl IntoIterator<Item = impl Into<Domain>>,
+    rule: impl Fn(&[IntVar]) -> Constraint,
+) -> Model {
+    let mut model = Model::new();
+    let terms: Vec<_> = domains.into_iter().map(|domain| model.int_var("x", domain)).collect();
+    model.require(rule(&terms));
+    model
+}
+
+/// The domains after propagation alone, unless it finds a conflict.
+fn propagated(model: &Model) -> Option<Vec<Domain>> {
+    let mut space = post(model, 0..model.constraints.len(), false, false)?.space;
+    space.propagate(&mut Meter::default()).ok()?;
+    Some((0..model.variables.len()).map(|index| space.store.domain(IntVar::at(index))).collect())
+}
+
+/// Their bounds.
+fn propagated_bounds(model: &Model) -> Option<Vec<(i64, i64)>> {
+    propagated(model)?.iter().map(Domain::bounds).collect()
+}
+
+/// The domains after propagation of `rule`, over variables with `domains`, joined by spaces.
+fn filtered(domains: &[&[i64]], rule: impl Fn(&[IntVar]) -> Constraint) -> String {
+    let Some(domains) = propagated(&model_of(domains.iter().copied(), rule)) else { return "none".into() };
+    let digits = |domain: &Domain| domain.values().map(|value| value.to_string()).collect::<String>();
+    domains.iter().map(digits).collect::<Vec<_>>().join(" ")
+}
 
 #[test]
 fn comparisons() -> Result<(), Fault> {

@@ -1,7 +1,5 @@
+use super::decomposed::cycles_from;
 use super::*;
-use crate::{
-    Error, Expr, MAX_VALUE, circuit, increasing, inverse, lex_at_most, lex_less, strictly_increasing,
-};
 
 fn any_strength(case: &mut Case, constraint: Constraint) -> Constraint {
     constraint.strength([Strength::Value, Strength::Domain][case.size(0..=1)])
@@ -30,20 +28,8 @@ fn circuits_of_many_nodes() -> Result<(), Fault> {
     test(200, Consistency::Forward, |case| circuit(loosened(case, (1..70).chain([0]), &[61, 62, 63, 64], 2)))
 }
 
-/// Counts the tours that go on from `node` by plain search.
-fn tours_from(node: usize, visited: u32, edges: &[Vec<usize>]) -> u128 {
-    if visited.count_ones() as usize == edges.len() {
-        return edges[node].contains(&0).into();
-    }
-    let fresh = edges[node].iter().filter(|&&next| visited >> next & 1 == 0);
-    fresh.map(|&next| tours_from(next, visited | 1 << next, edges)).sum()
-}
-
 fn tour_model(edges: &[Vec<usize>]) -> Model {
-    let mut model = Model::new();
-    let successors: Vec<_> = edges.iter().map(|targets| model.int_var("next", &targets[..])).collect();
-    model.require(circuit(successors));
-    model
+    model_of(edges.iter().cloned(), |successors| circuit(successors))
 }
 
 #[test]
@@ -53,16 +39,13 @@ fn tours_of_sparse_graphs() -> Result<(), Error> {
         let count = random.usize(7..=13);
         let edges: Vec<Vec<usize>> =
             (0..count).map(|_| (0..count).filter(|_| random.usize(..count) < 4).collect()).collect();
-        assert_eq!(tour_model(&edges).solver()?.count().value, tours_from(0, 1, &edges), "{edges:?}");
+        // With no node that may be skipped, every cycle is a tour.
+        let mut onward = edges.clone();
+        onward.iter_mut().zip(0..).for_each(|(targets, node)| targets.retain(|&next| next != node));
+        let tours = cycles_from(0, 0, 1, &onward);
+        assert_eq!(tour_model(&edges).solver()?.count().value, tours, "{edges:?}");
     }
     Ok(())
-}
-
-/// The domains after propagation alone, unless it finds a conflict.
-fn propagated(model: &Model) -> Option<Vec<Domain>> {
-    let mut space = crate::compile::post(model, 0..1, false, false)?.space;
-    space.propagate(&mut Meter::default()).ok()?;
-    Some((0..model.variables.len()).map(|index| space.store.domain(IntVar::at(index))).collect())
 }
 
 #[test]
@@ -119,17 +102,10 @@ fn chains() -> Result<(), Fault> {
     })
 }
 
-fn model_of(count: usize, values: impl Into<Domain>, rule: impl Fn(&[IntVar]) -> Constraint) -> Model {
-    let mut model = Model::new();
-    let terms = model.int_vars("x", count, values);
-    model.require(rule(&terms));
-    model
-}
-
 #[test]
 fn long_lists_need_no_search() {
     let count = 100_000;
-    let chain = propagated(&model_of(count, 0..count, |x| strictly_increasing(x))).unwrap();
+    let chain = propagated(&model_of(vec![0..count; count], |x| strictly_increasing(x))).unwrap();
     assert!(chain.iter().zip(0..).all(|(domain, value)| *domain == Domain::from([value])));
     let ring: Vec<_> = (0..count).map(|node| vec![(node + 1) % count, (node + 2) % count]).collect();
     assert!(propagated(&tour_model(&ring)).is_some());
@@ -137,16 +113,16 @@ fn long_lists_need_no_search() {
 
 #[test]
 fn huge_domains_are_not_walked() -> Result<(), Error> {
-    let all = || -MAX_VALUE..=MAX_VALUE;
-    assert_eq!(model_of(4, all(), |x| circuit(x)).solver()?.count().value, 6);
-    assert_eq!(model_of(8, all(), |x| inverse(&x[..4], &x[4..])).solver()?.count().value, 24);
-    assert_eq!(propagated(&model_of(2, all(), |x| lex_less(x, x))), None);
-    assert_eq!(propagated(&model_of(2, all(), |x| strictly_increasing([x[0], x[1], x[0]]))), None);
+    let all = |count| vec![-MAX_VALUE..=MAX_VALUE; count];
+    assert_eq!(model_of(all(4), |x| circuit(x)).solver()?.count().value, 6);
+    assert_eq!(model_of(all(8), |x| inverse(&x[..4], &x[4..])).solver()?.count().value, 24);
+    assert_eq!(propagated(&model_of(all(2), |x| lex_less(x, x))), None);
+    assert_eq!(propagated(&model_of(all(2), |x| strictly_increasing([x[0], x[1], x[0]]))), None);
     Ok(())
 }
 
 #[test]
 fn inverse_needs_equal_lengths() {
-    let error = model_of(3, 0..3, |x| inverse(&x[..1], &x[1..])).validate().unwrap_err();
+    let error = model_of([[0, 1, 2]; 3], |x| inverse(&x[..1], &x[1..])).validate().unwrap_err();
     assert!(error.to_string().contains("not 1 and 2"), "{error}");
 }

@@ -1,6 +1,4 @@
-use super::counting::propagated;
 use super::*;
-use crate::{MAX_VALUE, cumulative, disjunctive};
 
 #[test]
 fn disjunctive_tasks() -> Result<(), Fault> {
@@ -58,17 +56,14 @@ type Window = (i64, i64, i64, i64);
 
 /// The windows once propagated on a resource, which is disjunctive if it has no capacity.
 fn narrowed(tasks: &[Window], capacity: Option<i64>) -> Option<Vec<Window>> {
-    let mut model = Model::new();
-    let starts: Vec<_> = (0..)
-        .zip(tasks)
-        .map(|(at, task)| model.int_var(format!("x{at}"), task.0..=task.1 - task.2))
-        .collect();
-    let pairs = starts.iter().zip(tasks);
-    model.require(match capacity {
-        Some(capacity) => cumulative(pairs.map(|(start, task)| (start, task.2, task.3)), capacity),
-        None => disjunctive(pairs.map(|(start, task)| (start, task.2))),
-    });
-    let bounds = propagated(&model, &starts)?;
+    let rule = |starts: &[IntVar]| {
+        let pairs = starts.iter().zip(tasks);
+        match capacity {
+            Some(capacity) => cumulative(pairs.map(|(start, task)| (start, task.2, task.3)), capacity),
+            None => disjunctive(pairs.map(|(start, task)| (start, task.2))),
+        }
+    };
+    let bounds = propagated_bounds(&model_of(tasks.iter().map(|task| task.0..=task.1 - task.2), rule))?;
     Some(bounds.iter().zip(tasks).map(|(&(est, lst), task)| (est, lst + task.2, task.2, task.3)).collect())
 }
 
@@ -146,10 +141,10 @@ fn time_tabling_jumps_over_a_long_horizon() {
 fn time_tabling_bounds_durations_demands_and_the_capacity() {
     let mut model = Model::new();
     let amounts = ["duration", "demand", "capacity"].map(|name| model.int_var(name, 1..=4));
-    let tasks: [(_, crate::Expr, crate::Expr); 3] =
+    let tasks: [(_, Expr, Expr); 3] =
         [(2, 2.into(), 3.into()), (0, amounts[0].into(), 2.into()), (3, 1.into(), amounts[1].into())];
     model.require(cumulative(tasks, amounts[2]));
-    assert_eq!(propagated(&model, &amounts), Some(vec![(1, 2), (1, 1), (4, 4)]));
+    assert_eq!(propagated_bounds(&model), Some(vec![(1, 2), (1, 1), (4, 4)]));
 }
 
 #[test]
@@ -163,21 +158,13 @@ fn a_tight_schedule_of_many_tasks_survives() {
             let start = used.windows(duration).position(fits).unwrap();
             used[start..start + duration].iter_mut().for_each(|height| *height += demand);
             let (start, duration) = (start as i64, duration as i64);
-            (
-                start,
-                (
-                    (start - random.i64(0..=leeway)).max(0),
-                    start + duration + random.i64(0..=leeway),
-                    duration,
-                    demand,
-                ),
-            )
+            let est = (start - random.i64(0..=leeway)).max(0);
+            let lct = start + duration + random.i64(0..=leeway);
+            (start, (est, lct, duration, demand))
         };
         let (starts, tasks): (Vec<_>, Vec<_>) = (0..25).map(place).unzip();
         let kept = |(task, start): (&Window, &i64)| (task.0..=task.1 - task.2).contains(start);
-        assert!(
-            narrowed(&tasks, resource).is_some_and(|after| after.iter().zip(&starts).all(kept)),
-            "seed {seed}"
-        );
+        let after = narrowed(&tasks, resource);
+        assert!(after.is_some_and(|after| after.iter().zip(&starts).all(kept)), "seed {seed}");
     }
 }
