@@ -37,6 +37,8 @@ mod manual {
     #[cfg(feature = "cli")]
     #[doc = include_str!("../docs/modelling.md")]
     struct Modelling;
+    #[doc = include_str!("../docs/sets.md")]
+    struct Sets;
 }
 
 // The bundled models name the library as any user would.
@@ -44,11 +46,13 @@ extern crate self as ferz;
 
 mod board;
 mod compile;
+mod diagram;
 mod domain;
 mod error;
 mod globals;
 mod learning;
 mod local;
+mod machines;
 mod model;
 mod packed;
 mod propagation;
@@ -80,14 +84,15 @@ pub use globals::{
 };
 pub use model::{
     Cell, Choice, Clue, Constraint, Direction, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable,
-    Solution, Variable, abs, all, any, cell_name, element, max, min, pow, sum, weighted_sum,
+    Solution, Tally, Variable, abs, all, any, cell_name, element, max, min, pow, sum, weighted_sum,
 };
 pub use packed::Simd;
 pub use propagation::Strength;
 
 /// What it takes to write a propagator, a global constraint or a branching of your own.
 pub mod extend {
-    pub use crate::model::{Global, global};
+    pub use crate::machines::{Machine, Read};
+    pub use crate::model::{Global, States, global};
     pub use crate::propagation::{
         Builder, Conflict, Cost, Event, Explanation, Propagator, Slot, Status, Store, Watches,
     };

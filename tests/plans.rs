@@ -88,7 +88,7 @@ fn a_refusal_gives_its_reason() {
 #[test]
 fn a_random_solution_has_its_own_statistics() {
     let stats = Queens::new(8).model.solver().unwrap().random(5).stats;
-    assert!(stats.engine == "general" && stats.solutions == 1 && stats.nodes > 0, "{stats:?}");
+    assert!(!stats.engine.is_empty() && stats.solutions == 1 && stats.nodes > 0, "{stats:?}");
 }
 
 #[test]

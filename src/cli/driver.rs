@@ -13,6 +13,8 @@ pub(super) enum Request {
     Solutions { limit: usize, in_order: bool },
     /// Ever better ones.
     Best,
+    /// Fair draws.
+    Sample { draws: usize, seed: u64 },
 }
 
 impl Request {
@@ -22,6 +24,7 @@ impl Request {
             Self::Solutions { limit: 1, .. } => Question::One,
             Self::Solutions { .. } => Question::Any,
             Self::Best => Question::Best,
+            Self::Sample { .. } => Question::Sample,
         }
     }
 }
@@ -44,10 +47,15 @@ pub(super) enum Verdict {
     Unbounded,
 }
 
+enum Source {
+    Search(Box<Solutions>),
+    Drawn(Outcome<std::vec::IntoIter<Solution>>),
+}
+
 /// The solutions for a request, lazily.
 pub(super) struct Driver<'a> {
     solver: &'a Solver,
-    solutions: Solutions,
+    source: Source,
     wanted: usize,
     /// The latest solution, when optimising.
     best: Option<Solution>,
@@ -56,11 +64,22 @@ pub(super) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(solver: &'a Solver, request: Request) -> Self {
-        let (wanted, optimising) = match request {
-            Request::Solutions { limit, .. } => (limit, false),
-            Request::Best => (usize::MAX, true),
+        let search = || Source::Search(Box::new(Solutions::new(solver, request.question())));
+        let (source, wanted) = match request {
+            Request::Solutions { limit, .. } => (search(), limit),
+            Request::Best => (search(), usize::MAX),
+            Request::Sample { draws, seed } => {
+                (Source::Drawn(solver.sample(draws, seed).map(Vec::into_iter)), draws)
+            }
         };
-        Self { solver, solutions: Solutions::new(solver, request.question()), wanted, best: None, optimising }
+        Self { solver, source, wanted, best: None, optimising: matches!(request, Request::Best) }
+    }
+
+    fn outcome(&self) -> Outcome<()> {
+        match &self.source {
+            Source::Search(solutions) => solutions.outcome(),
+            Source::Drawn(drawn) => Outcome { value: (), stopped: drawn.stopped, stats: drawn.stats.clone() },
+        }
     }
 
     pub fn best(&self) -> Option<&Solution> {
@@ -69,12 +88,12 @@ impl<'a> Driver<'a> {
 
     /// A value of the objective that no solution beats.
     pub fn bound(&self) -> Option<i64> {
-        self.solutions.outcome().stats.bound
+        self.outcome().stats.bound
     }
 
     /// What the search has shown.
     pub fn verdict(&self) -> Outcome<Verdict> {
-        let outcome = self.solutions.outcome();
+        let outcome = self.outcome();
         let verdict = match (outcome.stats.solutions > 0, outcome.stopped, &self.best) {
             (false, Some(_), _) => Verdict::Unknown,
             (_, Some(_), _) => Verdict::Partial,
@@ -121,7 +140,10 @@ impl Iterator for Driver<'_> {
         if self.wanted == 0 {
             return None;
         }
-        let solution = self.solutions.next()?;
+        let solution = match &mut self.source {
+            Source::Search(solutions) => solutions.next(),
+            Source::Drawn(drawn) => drawn.value.next(),
+        }?;
         self.wanted -= 1;
         if self.optimising {
             self.best = Some(solution.clone());

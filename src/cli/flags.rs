@@ -77,6 +77,9 @@ pub(super) struct Flags {
     /// Print the number of solutions and nothing else
     #[arg(long, help_heading = "What to find")]
     pub count: bool,
+    /// Print K independent draws, in each of which every solution is equally likely; --seed gives others
+    #[arg(id = "shared-sample", long = "sample", value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, conflicts_with_all = ["all", "limit", "count", "deducing", "long-count"], help_heading = "What to find")]
+    pub sample: Option<usize>,
     /// With --all or --count: one solution of each class of symmetric ones
     #[arg(long, help_heading = "What to find")]
     up_to_symmetry: bool,
@@ -139,6 +142,9 @@ pub(super) struct Flags {
     /// The same after K nodes (for each puzzle of a file)
     #[arg(long, value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, help_heading = "Limits")]
     node_limit: Option<usize>,
+    /// The most memory that a decision diagram may take [default: 2048]
+    #[arg(id = "shared-memory-limit", long = "memory-limit", value_name = "MB", value_parser = number_in(1..=1 << 24), allow_negative_numbers = true, help_heading = "Limits")]
+    memory_limit: Option<usize>,
 
     #[command(flatten)]
     pub long_count: LongCount,
@@ -156,12 +162,50 @@ pub(super) struct Deducing {
     pub steps: bool,
     /// Print the values that each variable has left after propagation, with no search
     #[arg(id = "shared-propagate-only", long = "propagate-only", help_heading = "What to find")]
-    pub propagate_only: bool,
+    propagate_only: bool,
+    /// Print the values that each variable has in some solution
+    #[arg(id = "shared-candidates", long = "candidates", conflicts_with_all = ["shared-propagate-only", "shared-tally"], help_heading = "What to find")]
+    candidates: bool,
+    /// Print how many solutions have each value; --format svg draws a heat map
+    #[arg(
+        id = "shared-tally",
+        long = "tally",
+        conflicts_with = "shared-propagate-only",
+        help_heading = "What to find"
+    )]
+    tally: bool,
+}
+
+/// Which of each variable's values are to be printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Values {
+    Propagated,
+    Candidates,
+    Tally,
+}
+
+impl Values {
+    pub fn flag(self) -> &'static str {
+        match self {
+            Self::Propagated => "--propagate-only",
+            Self::Candidates => "--candidates",
+            Self::Tally => "--tally",
+        }
+    }
 }
 
 impl Deducing {
     pub fn wants_hints(&self) -> bool {
         self.hint || self.steps
+    }
+
+    pub fn values(&self) -> Option<Values> {
+        let wanted = [
+            (self.propagate_only, Values::Propagated),
+            (self.candidates, Values::Candidates),
+            (self.tally, Values::Tally),
+        ];
+        wanted.into_iter().find_map(|(is_wanted, values)| is_wanted.then_some(values))
     }
 }
 
@@ -231,6 +275,7 @@ impl Flags {
             .use_symmetry(self.symmetry == Symmetry::Auto)
             .up_to_symmetry(self.up_to_symmetry && self.wants_several());
         let options = self.variable[1..].iter().fold(options, |options, &order| options.break_ties(order));
+        let options = self.memory_limit.into_iter().fold(options, Options::memory_limit);
         match self.node_limit {
             Some(limit) => options.node_limit(limit as u64),
             None => options,
@@ -248,6 +293,19 @@ impl Flags {
     }
 
     pub fn check_style(&self, verb: Option<Verb>) -> Result<(), Failure> {
+        if let Some(values) = self.deducing.values() {
+            let flag = values.flag();
+            if verb.is_some() || self.deducing.wants_hints() {
+                return Err(Failure::input(format_args!(
+                    "{flag} goes with no verb, and not with --hint or --steps"
+                )));
+            }
+            if values != Values::Tally && matches!(self.style, Some(Style::Picture | Style::Svg)) {
+                return Err(Failure::input(format_args!(
+                    "{flag} prints text or JSON, not pictures; --tally draws one"
+                )));
+            }
+        }
         match self.style {
             _ if verb.is_some() && self.long_count.is_wanted() => {
                 Err(Failure::input("--shard, --checkpoint and --estimate go with no verb"))
@@ -255,12 +313,7 @@ impl Flags {
             _ if verb.is_some() && self.deducing.wants_hints() => {
                 Err(Failure::input("--hint and --steps go with no verb"))
             }
-            _ if self.deducing.propagate_only && (verb.is_some() || self.deducing.wants_hints()) => {
-                Err(Failure::input("--propagate-only goes with no verb, and not with --hint or --steps"))
-            }
-            Some(Style::Picture | Style::Svg) if self.deducing.propagate_only => {
-                Err(Failure::input("--propagate-only prints text or JSON, not pictures"))
-            }
+            _ if verb.is_some() && self.sample.is_some() => Err(Failure::input("--sample goes with no verb")),
             Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.wants_hints() => {
                 Err(Failure::input(
                     "--format picture and --format svg draw solutions and puzzles, not hints or studies",
@@ -279,11 +332,18 @@ impl Flags {
     /// The solutions to print.
     pub fn request(&self) -> Request {
         let limit = self.limit.unwrap_or(if self.all { usize::MAX } else { 1 });
-        Request::Solutions { limit, in_order: self.all }
+        let sample = self.sample.map(|draws| Request::Sample { draws, seed: self.seed });
+        sample.unwrap_or(Request::Solutions { limit, in_order: self.all })
     }
 
     pub fn wants_several(&self) -> bool {
-        self.all || self.count || self.long_count.is_wanted() || self.limit.is_some()
+        self.all || self.limit.is_some() || self.is_about_all()
+    }
+
+    /// Whether the answer rests on the whole set of solutions, and comes only at the end.
+    pub fn is_about_all(&self) -> bool {
+        let Deducing { candidates, tally, .. } = self.deducing;
+        self.count || self.long_count.is_wanted() || self.sample.is_some() || candidates || tally
     }
 }
 

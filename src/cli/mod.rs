@@ -18,7 +18,6 @@ mod minizinc;
 mod printed;
 mod printing;
 mod problem;
-mod propagate;
 mod reference;
 mod runner;
 mod scale;
@@ -29,6 +28,7 @@ mod study;
 mod sweep;
 mod terminal;
 mod title;
+mod values;
 
 pub use app::{App, run, run_command};
 pub use cases::Case;

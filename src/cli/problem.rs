@@ -1,5 +1,6 @@
 //! A model, with the ways to print its solutions.
 
+use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
 
 use serde::{Serialize, Serializer};
@@ -96,6 +97,13 @@ impl Problem {
         (self.json)(solution)
     }
 
+    pub(super) fn drawn(&self) -> Cow<'_, Picture> {
+        match &self.picture {
+            Some(picture) => Cow::Borrowed(picture),
+            None => Cow::Owned(Picture::constraint_graph(&self.model)),
+        }
+    }
+
     /// One solution in one format.
     pub(super) fn print(
         &self,
@@ -103,15 +111,11 @@ impl Problem {
         clues: &[(IntVar, i64)],
         format: Format,
     ) -> Result<Printed, Failure> {
-        let draw = || match &self.picture {
-            Some(picture) => picture.solved(solution, clues),
-            None => Picture::constraint_graph(&self.model).solved(solution, clues),
-        };
         let printed = match (format, &self.text) {
             (Format::Text, Some(text)) => text(solution),
             (Format::Text, None) if self.picture.is_none() => solution.to_string(),
             (Format::Text | Format::Picture | Format::Svg, _) => {
-                return Ok(Printed::drawing(&draw()?, format));
+                return Ok(Printed::drawing(&self.drawn().solved(solution, clues)?, format));
             }
             (Format::Line, _) => (self.line)(solution),
             (Format::Json, _) => self.to_json(solution).get().into(),

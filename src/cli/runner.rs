@@ -14,7 +14,7 @@ use super::problem::Problem;
 use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
-use super::{generate, hints, propagate, scale, solve};
+use super::{generate, hints, scale, solve, values};
 use crate::{Cancel, IntVar, Model, Outcome, Question, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
@@ -35,7 +35,7 @@ impl Runner {
         open(path)
     }
 
-    /// Whether the flags ask for a count or a list rather than for one solution.
+    /// Whether the flags ask for a count, a list, a tally or a sample rather than for one solution.
     pub fn wants_several(&self) -> bool {
         self.session.flags.wants_several()
     }
@@ -54,20 +54,14 @@ impl Runner {
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
         let format = session.flags.format().unwrap_or(problem.default_format);
-        if session.flags.deducing.propagate_only {
-            return propagate::print(session, &problem.model.solver_with(session.options())?);
-        }
-        if (self.wants_several() || session.flags.deducing.wants_hints())
-            && let Some(first) = problem.model.objective.clone()
-        {
-            let best = solve::optimal_solution(session, &problem.model)?;
-            let goals = [first].into_iter().chain(std::mem::take(&mut problem.model.tie_breakers));
-            for (goal, optimum) in
-                goals.filter_map(|goal| goal.value_in(&best.as_ref()?.values).map(|value| (goal, value)))
-            {
-                problem.model.require(goal.term.eq(optimum).named("the objective is optimal"));
+        if (self.wants_several() || session.flags.deducing.wants_hints()) && problem.model.has_objective() {
+            match solve::optimal_solution(session, &problem.model)? {
+                Some(best) => problem.model = problem.model.as_good_as(&best),
+                None => problem.model = Model { objective: None, tie_breakers: Vec::new(), ..problem.model },
             }
-            problem.model.objective = None;
+        }
+        if let Some(wanted) = session.flags.deducing.values() {
+            return values::print(session, wanted, &problem);
         }
         if session.flags.deducing.wants_hints() {
             return hints::print(session, &problem.model.solver_with(session.options())?);
@@ -82,12 +76,7 @@ impl Runner {
     /// Prints `label` and the number of solutions on one line, as a row of a table of counts.
     pub fn count_as(&self, label: impl Display, model: &Model) -> Result<(), Failure> {
         let flags = &self.session.flags;
-        if self.study.is_some()
-            || !flags.count
-            || flags.long_count.is_wanted()
-            || flags.deducing.propagate_only
-            || flags.deducing.wants_hints()
-        {
+        if self.study.is_some() || !flags.count || flags.long_count.is_wanted() {
             return Err(Failure::input("a range of sizes goes with a plain --count, or with `compare`"));
         }
         let solver = model.solver_with(self.session.watched_options())?;
@@ -109,10 +98,7 @@ impl Runner {
         if session.flags.deducing.wants_hints() {
             return hints::print_each(session, cases);
         }
-        if self.study.is_none()
-            && !session.flags.long_count.is_wanted()
-            && !session.flags.deducing.propagate_only
-        {
+        if self.study.is_none() && !session.flags.long_count.is_wanted() {
             return cases::solve_each(session, cases, self.reads_terminal.get());
         }
         let (problem, solver) = cases.next().ok_or_else(cases::no_puzzle)?.into_solver(session)?;
@@ -124,10 +110,6 @@ impl Runner {
                 }
                 study.run(session, &problem, &solver)
             }
-            None if has_more && session.flags.deducing.propagate_only => {
-                Err(Failure::input("--propagate-only takes one puzzle, and the input has several"))
-            }
-            None if session.flags.deducing.propagate_only => propagate::print(session, &solver),
             None if has_more => Err(Failure::input(
                 "--shard, --checkpoint and --estimate take one puzzle, and the input has several",
             )),
@@ -181,10 +163,10 @@ impl Runner {
 
     fn check_generating(&self) -> Result<(), Failure> {
         let refusal = if self.wants_several() {
-            "--generate prints puzzles, so it cannot go with --all, --limit or --count"
+            "--generate prints puzzles, so it cannot go with --all, --limit or --count, a tally or a sample"
         } else if self.study.is_some() {
             "generating cannot be studied; generate a puzzle first, and then study that"
-        } else if self.session.flags.deducing.propagate_only {
+        } else if self.session.flags.deducing.values().is_some() {
             "--propagate-only takes a puzzle; generate one first"
         } else if self.session.flags.deducing.wants_hints() {
             "--hint and --steps take a puzzle; generate one first"

@@ -41,9 +41,7 @@ impl Session {
     /// The options for a search that has the terminal to itself.
     pub fn watched_options(&self) -> Options {
         match progress_bar() {
-            Some(bar) if !self.is_study && (self.flags.count || self.flags.long_count.is_wanted()) => {
-                self.options().on_progress(bar)
-            }
+            Some(bar) if !self.is_study && self.flags.is_about_all() => self.options().on_progress(bar),
             _ => self.options(),
         }
     }

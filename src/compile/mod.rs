@@ -3,6 +3,7 @@
 mod components;
 mod conflicts;
 mod cover;
+mod defined;
 mod differences;
 mod fixed;
 mod group;
@@ -20,6 +21,7 @@ pub(crate) use conflicts::ConflictGraph;
 pub(crate) use cover::Cover;
 pub(crate) use group::{Group, MAX_LISTED_GROUP, Permutation};
 use interchangeable::Interchangeable;
+pub(crate) use linear::LinearForm;
 pub(crate) use pairs::Pairs;
 pub(crate) use palette::Palette;
 pub(crate) use post::{Posted, post, state};

@@ -1,7 +1,7 @@
 //! How often values occur.
 
 use crate::domain::{Domain, IntVar, Integer, saturate};
-use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, States, all, global, sum};
 use crate::propagation::Builder;
 use crate::propagators::cardinality;
 use crate::propagators::count::Count;
@@ -37,6 +37,11 @@ impl Global for Occurrences {
 
     fn check(&self, values: &[i64]) -> bool {
         occurrences(&values[2..], values[0]) == values[1]
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        states.require(sum(terms[2..].iter().map(|term| term.eq(&terms[0]))).eq(&terms[1]));
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
@@ -85,6 +90,14 @@ impl Global for Cardinality {
     fn check(&self, values: &[i64]) -> bool {
         let (counts, terms) = values.split_at(self.values.len());
         self.values.iter().zip(counts).all(|(&value, &times)| occurrences(terms, value) == times)
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let (counts, terms) = terms.split_at(self.values.len());
+        for (&value, times) in self.values.iter().zip(counts) {
+            states.require(sum(terms.iter().map(|term| term.eq(value))).eq(times));
+        }
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::domain::{IntVar, Integer, MAX_VALUE, saturate};
-use crate::model::{Constraint, Decomposer, Expr, Global, Rule, all, global, pair_count, pairs};
+use crate::domain::{Domain, IntVar, Integer, MAX_VALUE, saturate};
+use crate::machines;
+use crate::model::{Constraint, Decomposer, Expr, Global, Rule, States, all, global, pair_count, pairs};
 use crate::propagation::{Builder, Store};
 use crate::propagators::all_different::{post, post_except};
 
@@ -24,6 +25,10 @@ impl Global for Distinct {
     fn check(&self, values: &[i64]) -> bool {
         let mut seen = HashSet::new();
         values.iter().all(|value| seen.insert(value))
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        distinct_states(terms, None, states)
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
@@ -71,6 +76,10 @@ impl Global for DifferentExcept {
         values.iter().all(|&value| value == self.0 || seen.insert(value))
     }
 
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        distinct_states(terms, Some(self.0), states)
+    }
+
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         post_except(builder, terms, self.0);
     }
@@ -92,4 +101,21 @@ impl Global for DifferentExcept {
         let is_value = (-MAX_VALUE..=MAX_VALUE).contains(&self.0);
         (terms.len() > 2 && is_value).then(|| vec![Some(self.0); terms.len()])
     }
+}
+
+/// A bit for each value if those are few, and otherwise a rule for each two terms if they are.
+fn distinct_states(terms: &[Expr], exempt: Option<i64>, states: &mut States) -> bool {
+    let values = Domain::from_ranges(states.values().iter().flat_map(|own| own.ranges().iter().copied()));
+    if values.size() <= machines::Distinct::MAX_VALUES {
+        states.in_any_order(move |reads| machines::Distinct::new(reads, exempt));
+        return true;
+    }
+    if terms.len() as u64 > machines::Distinct::MAX_VALUES {
+        return false;
+    }
+    for (one, other) in pairs(&Vec::from_iter(terms)) {
+        let differ = one.ne(other);
+        states.require(exempt.map_or(differ.clone(), |exempt| differ.or(one.eq(exempt))));
+    }
+    true
 }

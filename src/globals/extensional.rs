@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::reified_automaton::ReifiedAutomaton;
 use crate::domain::{BoolVar, IntVar};
-use crate::model::{Constraint, Decomposer, Expr, Global, any, global};
+use crate::machines;
+use crate::model::{Constraint, Decomposer, Expr, Global, States, any, global};
 use crate::propagation::{Builder, Store};
 use crate::propagators::regular::Graph;
 use crate::propagators::{regular as layered, table as compact};
@@ -94,6 +95,13 @@ impl Global for Table {
 
     fn check(&self, values: &[i64]) -> bool {
         self.starts.binary_search_by(|&start| self.row(start).cmp(values)).is_ok() == self.allowed
+    }
+
+    fn states(&self, _: &[Expr], states: &mut States) -> bool {
+        let rows = Vec::from_iter(self.rows().map(<[i64]>::to_vec));
+        let allowed = self.allowed;
+        states.in_any_order(move |reads| machines::Rows::new(rows.iter().map(Vec::as_slice), allowed, reads));
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
@@ -222,6 +230,20 @@ impl Global for Regular {
             states.iter().flat_map(leaving).map(|&(_, _, to)| to).collect()
         });
         !last.is_disjoint(accepting)
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let automaton = self.0.clone();
+        let last = terms.len() - 1;
+        states.in_order(BTreeSet::from([automaton.0.start]), move |current, position, value| {
+            let Definition { transitions, accepting, .. } = &*automaton.0;
+            let leaving = |&state: &usize| transitions.range((state, value, 0)..=(state, value, usize::MAX));
+            let reached = current.iter().flat_map(leaving).map(|&(_, _, to)| to);
+            let next =
+                BTreeSet::from_iter(reached.filter(|state| position < last || accepting.contains(state)));
+            (!next.is_empty()).then_some(next)
+        });
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use crate::domain::IntVar;
-use crate::model::{Constraint, Decomposer, Expr, Global, all, global, sum};
+use crate::machines;
+use crate::model::{Constraint, Decomposer, Expr, Global, States, all, global, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators::graph::{self, Adjacency};
 
@@ -136,6 +137,20 @@ impl Global for Connected {
         are_flags(nodes) && groups.count() <= 1 && size.is_none_or(|size| size == nodes.iter().sum::<i64>())
     }
 
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let graph = Arc::clone(self.graph.get());
+        if self.has_size {
+            states.require(sum(&terms[..graph.nodes()]).eq(&terms[graph.nodes()]));
+        }
+        for &(a, b) in graph.edges() {
+            if states.values()[a].contains(1) && states.values()[b].contains(1) {
+                states.near([a, b]);
+            }
+        }
+        states.in_any_order(move |reads| machines::Connected::new(&graph, reads));
+        true
+    }
+
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         let (nodes, size) = self.split(terms);
         builder.add(graph::Connected::new(self.graph.get(), nodes, size, builder.store()));
@@ -201,6 +216,15 @@ impl Global for Regions {
         }
         graph.edges().iter().zip(links).all(|(&(a, b), &link)| link == i64::from(lowest[a] == lowest[b]))
             && sizes.iter().zip(&lowest).all(|(&size, &region)| size == counts[region])
+    }
+
+    fn states(&self, _: &[Expr], states: &mut States) -> bool {
+        let graph = Arc::clone(self.graph.get());
+        for node in 0..self.nodes {
+            states.near(graph.arcs(node).map(|arc| self.nodes + arc.1).chain([node]));
+        }
+        states.in_any_order(move |reads| machines::Regions::new(graph.nodes(), graph.edges(), reads));
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::graphs::{Stated, are_flags};
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Constraint, Decomposer, Expr, Global, any, global, sum};
+use crate::machines;
+use crate::model::{Constraint, Decomposer, Expr, Global, States, any, global, sum};
 use crate::propagation::{Builder, Store};
 use crate::propagators::graph::{Connected, Subloops};
 use crate::propagators::sparing::Sparing;
@@ -105,6 +106,21 @@ impl Global for AtMostOneLoop {
         }
         let lowest = graph.components(|edge| values[edge] == 1);
         (0..graph.nodes()).filter(|&node| lowest[node] == node && degree(node) > 0).count() <= 1
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let graph = std::sync::Arc::clone(self.graph.get());
+        for node in 0..graph.nodes() {
+            let edges = Vec::from_iter(
+                graph.arcs(node).map(|arc| arc.1).filter(|&edge| states.values()[edge].contains(1)),
+            );
+            states.require(sum(edges.iter().map(|&edge| &terms[edge])).is_in([0, 2]));
+            if edges.iter().any(|&edge| states.values()[edge].size() > 1) {
+                states.near(edges);
+            }
+        }
+        states.in_any_order(move |reads| machines::Loop::new(graph.nodes(), graph.edges(), reads));
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

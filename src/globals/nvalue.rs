@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::domain::{BoolVar, Domain, IntVar};
-use crate::model::{Constraint, Decomposer, Expr, Global, any, global, pair_count, sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, States, any, global, pair_count, sum};
 use crate::propagation::Builder;
 use crate::propagators::nvalue::DistinctValues;
 
@@ -34,6 +34,17 @@ impl Global for NValue {
 
     fn check(&self, values: &[i64]) -> bool {
         values[1..].iter().collect::<HashSet<_>>().len() as i64 == values[0]
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let values =
+            Domain::from_ranges(states.values()[1..].iter().flat_map(|own| own.ranges().iter().copied()));
+        if values.size() > FEW_VALUES as u64 {
+            return false;
+        }
+        let is_used = |value| any(terms[1..].iter().map(|term| term.eq(value)));
+        states.require(sum(values.values().map(is_used)).eq(&terms[0]));
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -2,7 +2,8 @@
 
 use super::tours::is_circuit;
 use crate::domain::IntVar;
-use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
+use crate::machines;
+use crate::model::{Constraint, Decomposer, Expr, Global, States, all, global};
 use crate::propagation::{Builder, Store};
 use crate::propagators;
 
@@ -32,6 +33,13 @@ impl Global for Circuit {
     fn check(&self, values: &[i64]) -> bool {
         let tour = std::iter::successors(values.first().copied(), |&node| look_up(values, node));
         values.is_empty() || tour.take(values.len()).position(|node| node == 0) == Some(values.len() - 1)
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        states.require(super::all_different(terms));
+        terms.iter().for_each(|term| states.require(term.is_in(0..terms.len())));
+        states.in_any_order(machines::Tour::new);
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
@@ -184,6 +192,22 @@ impl Global for Lex {
         if self.strict { left < right } else { left <= right }
     }
 
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let (left, right) = terms.split_at(self.split);
+        let if_equal = if self.strict { left.len() < right.len() } else { left.len() <= right.len() };
+        // The first place at which the lists differ decides.
+        let signs =
+            left.iter().zip(right).map(|(own, other)| Expr::from(own.gt(other)) - Expr::from(own.lt(other)));
+        let mut automaton = crate::Automaton::new(0);
+        automaton.transition(0, 0, 0).transition(0, -1, 1).accept(1);
+        (-1..=1).for_each(|sign| _ = automaton.transition(1, sign, 1));
+        if if_equal {
+            automaton.accept(0);
+        }
+        states.require(super::regular(signs, &automaton));
+        true
+    }
+
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {
         let (left, right) = terms.split_at(self.split);
         propagators::lex::post(builder, left, right, self.strict);
@@ -249,6 +273,13 @@ impl Global for Increasing {
 
     fn check(&self, values: &[i64]) -> bool {
         values.is_sorted_by(|earlier, later| if self.strict { earlier < later } else { earlier <= later })
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        for pair in terms.windows(2) {
+            states.require(if self.strict { pair[0].lt(&pair[1]) } else { pair[0].le(&pair[1]) });
+        }
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -1,7 +1,7 @@
 //! Items that go into bins.
 
 use crate::domain::{Domain, IntVar, Integer, MAX_VALUE, saturate};
-use crate::model::{Constraint, Decomposer, Expr, Global, all, global, sum, weighted_sum};
+use crate::model::{Constraint, Decomposer, Expr, Global, States, all, global, sum, weighted_sum};
 use crate::propagation::Builder;
 use crate::propagators::bin_packing::Packing;
 
@@ -79,6 +79,16 @@ impl Global for BinPacking {
             *load += weight;
         }
         loads.iter().zip(limits).all(|(load, limit)| if self.exact { load == limit } else { load <= limit })
+    }
+
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let (bins, limits) = terms.split_at(self.weights.len());
+        bins.iter().for_each(|bin| states.require(bin.is_in(0..limits.len())));
+        for (number, limit) in limits.iter().enumerate() {
+            let load = weighted_sum(self.weights.iter().copied().zip(bins.iter().map(|bin| bin.eq(number))));
+            states.require(if self.exact { load.eq(limit) } else { load.le(limit) });
+        }
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

@@ -1,7 +1,7 @@
 //! The order in which values first occur, which breaks the symmetry of interchangeable values.
 
 use crate::domain::{IntVar, Integer, saturate};
-use crate::model::{Constraint, Decomposer, Expr, Global, all, global};
+use crate::model::{Constraint, Decomposer, Expr, Global, States, all, global};
 use crate::propagation::Builder;
 use crate::propagators::value_precede::Precede;
 
@@ -52,6 +52,19 @@ impl Global for Chain {
             let first = values.iter().position(|&value| value == link[1]);
             first.is_none_or(|first| values[..first].contains(&link[0]))
         })
+    }
+
+    fn states(&self, _: &[Expr], states: &mut States) -> bool {
+        let chain = self.0.clone();
+        // The state is how many of the chain's values have appeared. A value that it repeats can never be the first to.
+        states.in_order(0, move |&seen: &usize, _, value| {
+            match chain.iter().rposition(|&own| own == value) {
+                Some(place) if place > seen => None,
+                Some(place) => Some(seen.max(place + 1)),
+                None => Some(seen),
+            }
+        });
+        true
     }
 
     fn post(&self, terms: &[IntVar], builder: &mut Builder) {

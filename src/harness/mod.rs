@@ -2,7 +2,8 @@
 //!
 //! Each case draws small random domains, and wanders through them with random decisions and backtracks. At every
 //! step no solution may be lost, no violation accepted, the claimed consistency must hold, and backtracking must
-//! restore the domains. The learning search's explanations must have held, and must imply what they explain.
+//! restore the domains. The learning search's explanations must have held, and must imply what they explain. The
+//! decision diagram must find the same solutions from the constraint's states, in random orders of the variables.
 
 mod case;
 #[cfg(test)]
@@ -98,7 +99,8 @@ impl Trial {
         let solutions = self.solutions_in(&self.domains);
         self.wander(solutions.clone())?;
         self.domains = self.model.variables.domains().cloned().collect();
-        audit(&self.model, &solutions, &mut self.random)
+        audit(&self.model, &solutions, &mut self.random)?;
+        crate::diagram::audit(&self.model, &solutions, &mut self.random)
     }
 
     fn wander(&mut self, mut solutions: Vec<Vec<i64>>) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use super::constraint::Rule;
-use super::{Constraint, Decomposer, Expr};
+use super::{Constraint, Decomposer, Expr, States};
 use crate::domain::IntVar;
 use crate::propagation::{Builder, Store};
 
@@ -29,6 +29,13 @@ pub trait Global: Debug + Send + Sync + 'static {
     fn validate(&self, bounds: &[(i64, i64)]) -> Result<(), String> {
         let _ = bounds;
         Ok(())
+    }
+
+    /// Tells the decision diagram what it must remember of `terms`, and answers whether that is the whole rule. If it is
+    /// not, as by default, the diagram also remembers all their values, and asks `check`.
+    fn states(&self, terms: &[Expr], states: &mut States) -> bool {
+        let _ = (terms, states);
+        false
     }
 
     // The rest restate a bundled constraint in simpler ones, and are not for other crates. Each may rely on the

@@ -81,6 +81,17 @@ impl Model {
         }
     }
 
+    /// The model, with no objective, of the solutions that tie with `best` on all the objectives.
+    pub(crate) fn as_good_as(&self, best: &Solution) -> Self {
+        let mut tied = Self { objective: None, tie_breakers: Vec::new(), ..self.clone() };
+        for goal in self.objective.iter().chain(&self.tie_breakers) {
+            if let Some(optimum) = goal.value_in(&best.values) {
+                tied.require(goal.term.eq(optimum).named("the objective is optimal"));
+            }
+        }
+        tied
+    }
+
     /// The model of the solutions that tie with `best` on the objective with the next objective, if there is one.
     pub(crate) fn next_stage(&self, best: &[i64]) -> Option<Self> {
         let goal = self.objective.as_ref()?;

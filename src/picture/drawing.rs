@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::heat::HeatMap;
 use super::network::{Network, Node};
 use super::svg::Svg;
 use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
@@ -22,11 +23,12 @@ pub(super) type Point = (i64, i64);
 
 /// A picture of one puzzle or one solution. It prints in box-drawing characters.
 #[derive(Clone, Debug)]
-pub struct Drawing(Scene);
+pub struct Drawing(pub(super) Scene);
 
 #[derive(Clone, Debug)]
-enum Scene {
+pub(super) enum Scene {
     Board(Board),
+    Heat(HeatMap),
     /// With each node's value, where it has one.
     Network(Arc<Network>, Vec<Option<i64>>),
 }
@@ -112,13 +114,7 @@ impl Picture {
         let mut board = Board { cages: cages.collect(), ..Board::empty(size, self.ruling) };
         self.elements.iter().try_for_each(|element| board.add(element, known))?;
         board.lines.sort_by_key(|line| line.0);
-        let length =
-            |range: &Range<i64>| (i128::from(range.end) - i128::from(range.start)).clamp(1, MAX_CELLS + 1);
-        if length(&board.rows) * length(&board.columns) > MAX_CELLS {
-            let reason = format!("a picture may span at most {MAX_CELLS} cells");
-            return Err(Error::new(ErrorKind::TooLarge, reason));
-        }
-        Ok(board)
+        board.check_size().map(|()| board)
     }
 }
 
@@ -126,6 +122,22 @@ impl Board {
     pub fn empty(size: Point, ruling: Ruling) -> Self {
         let (marks, lines, cages) = Default::default();
         Self { size, ruling, marks, lines, cages, rows: 0..size.0, columns: 0..size.1 }
+    }
+
+    pub fn check_size(&self) -> Result<(), Error> {
+        let length =
+            |range: &Range<i64>| (i128::from(range.end) - i128::from(range.start)).clamp(1, MAX_CELLS + 1);
+        if length(&self.rows) * length(&self.columns) > MAX_CELLS {
+            let reason = format!("a picture may span at most {MAX_CELLS} cells");
+            return Err(Error::new(ErrorKind::TooLarge, reason));
+        }
+        Ok(())
+    }
+
+    /// Makes room for all that is on another board.
+    pub fn cover(&mut self, other: &Self) {
+        self.include((other.rows.start, other.columns.start), 0);
+        self.include((other.rows.end, other.columns.end), 0);
     }
 
     /// Makes room for a cell, or with an `extent` of 0 for its top left corner.
@@ -205,6 +217,7 @@ impl Drawing {
     pub(crate) fn svg(&self) -> Svg {
         match &self.0 {
             Scene::Board(board) => board.to_svg(),
+            Scene::Heat(map) => map.to_svg(),
             Scene::Network(network, values) => network.to_svg(values),
         }
     }
@@ -214,6 +227,7 @@ impl fmt::Display for Drawing {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&match &self.0 {
             Scene::Board(board) => board.to_text(),
+            Scene::Heat(map) => map.to_board().to_text(),
             Scene::Network(network, values) => network.to_text(values),
         })
     }

@@ -68,6 +68,18 @@ fn outline([x, y, width, height]: Rectangle, style: &str) -> String {
 }
 
 impl Element {
+    /// It is an error if one of its variables belongs to another model.
+    pub(super) fn scope(&self, variables: &Variables) -> Result<Vec<usize>, Error> {
+        let mut scope = Vec::new();
+        for term in self.terms() {
+            variables.bounds(&term).map_err(|error| error.within("the picture"))?;
+            term.visit_views(&mut |view| scope.push(view.index()));
+        }
+        scope.sort_unstable();
+        scope.dedup();
+        Ok(scope)
+    }
+
     fn terms(&self) -> Vec<Expr> {
         let own = match &self.content {
             Content::Number(term) | Content::Tint(term) => vec![term],
@@ -86,16 +98,7 @@ impl LivePicture {
         variables: &Variables,
         clues: FxHashMap<usize, i64>,
     ) -> Result<Self, Error> {
-        let part = |element: Element| {
-            let mut scope = Vec::new();
-            for term in element.terms() {
-                variables.bounds(&term).map_err(|error| error.within("the picture"))?;
-                term.visit_views(&mut |view| scope.push(view.index()));
-            }
-            scope.sort_unstable();
-            scope.dedup();
-            Ok::<_, Error>(Part { element, scope })
-        };
+        let part = |element: Element| element.scope(variables).map(|scope| Part { element, scope });
         let (view, canvas, parts) = match &picture.network {
             Some(network) => {
                 network.check()?;

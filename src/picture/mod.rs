@@ -16,6 +16,7 @@
 //! ```
 
 mod drawing;
+mod heat;
 mod live;
 mod network;
 mod painter;
@@ -51,7 +52,7 @@ pub enum Ruling {
 }
 
 /// What a cell shows. A cell may have several marks.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mark {
     /// A black cell that is part of the puzzle.

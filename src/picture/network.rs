@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
+use super::heat::{glow, percent};
 use super::springs::lay_out;
 use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
 use crate::error::{Error, ErrorKind, Printable};
-use crate::model::{Expr, Model, Variables};
+use crate::model::{Expr, Model, Tally, Variables};
 
 const MAX_NODES: usize = 1000;
 const MAX_EDGES: usize = 50_000;
@@ -19,6 +20,8 @@ pub(super) struct Node {
     pub name: String,
     /// A constraint's node has none.
     pub term: Option<Expr>,
+    /// In a heat map, the share of the solutions that have the value that it shows.
+    share: Option<f64>,
 }
 
 #[derive(Debug)]
@@ -36,8 +39,11 @@ impl Network {
         nodes: impl IntoIterator<Item = (String, impl Into<Expr>)>,
         edges: impl IntoIterator<Item = (usize, usize)>,
     ) -> Self {
-        let nodes =
-            nodes.into_iter().take(MAX_NODES + 1).map(|(name, term)| Node { name, term: Some(term.into()) });
+        let nodes = nodes.into_iter().take(MAX_NODES + 1).map(|(name, term)| Node {
+            name,
+            term: Some(term.into()),
+            share: None,
+        });
         let edges = edges.into_iter().take(MAX_EDGES + 1).collect();
         Self { nodes: nodes.collect(), edges, variables: None, places: OnceLock::new() }
     }
@@ -54,7 +60,11 @@ impl Network {
                 [a, b] => _ = edges.insert((a, b)),
                 ref scope => {
                     edges.extend(scope.iter().map(|&variable| (variable, network.nodes.len())));
-                    network.nodes.push(Node { name: variables.describe(constraint), term: None });
+                    network.nodes.push(Node {
+                        name: variables.describe(constraint),
+                        term: None,
+                        share: None,
+                    });
                 }
             }
         }
@@ -73,11 +83,38 @@ impl Network {
         Ok(())
     }
 
+    /// The graph of a heat map, and the likeliest value of each node that is one variable's.
+    pub fn tallied(&self, tally: &Tally) -> Result<(Self, Vec<Option<i64>>), Error> {
+        let mut nodes = Vec::new();
+        let mut values = Vec::new();
+        for Node { name, term, .. } in &self.nodes {
+            term.iter().try_for_each(|term| tally.variables.bounds(term).map(drop))?;
+            let likeliest = term.as_ref().and_then(Expr::as_view).and_then(|view| {
+                let shares = tally.shares(view.index()).rev();
+                shares
+                    .max_by(|one, other| one.1.total_cmp(&other.1))
+                    .map(|(value, share)| (value + view.offset, share))
+            });
+            values.push(likeliest.map(|likeliest| likeliest.0));
+            nodes.push(Node {
+                name: name.clone(),
+                term: term.clone(),
+                share: likeliest.map(|likeliest| likeliest.1),
+            });
+        }
+        let Self { edges, variables, places, .. } = self;
+        Ok((
+            Self { nodes, edges: edges.clone(), variables: variables.clone(), places: places.clone() },
+            values,
+        ))
+    }
+
     fn caption(&self, node: usize, value: Option<i64>) -> String {
-        let name = &self.nodes[node].name;
+        let Node { name, share, .. } = &self.nodes[node];
+        let share = share.map_or(String::new(), |share| format!(" ({})", percent(share)));
         match self.variables.as_ref().zip(value) {
-            Some((variables, value)) => format!("{name} = {}", variables.word(node, value)),
-            None => name.clone(),
+            Some((variables, value)) => format!("{name} = {}{share}", variables.word(node, value)),
+            None => format!("{name}{share}"),
         }
     }
 
@@ -136,7 +173,7 @@ impl Network {
                 (_, Some(value)) if self.variables.is_none() => {
                     (width(node), HEIGHT, HEIGHT / 2.0, tint(value.saturating_sub(1)))
                 }
-                _ => (width(node), HEIGHT, HEIGHT / 2.0, "white".into()),
+                _ => (width(node), HEIGHT, HEIGHT / 2.0, self.nodes[node].share.map_or("white".into(), glow)),
             };
             let (left, top) = (x - width / 2.0, y - height / 2.0);
             _ = writeln!(

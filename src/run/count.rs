@@ -45,6 +45,28 @@ impl Count {
         self.0.bits()
     }
 
+    /// This as a fraction of `whole`, however large the two are.
+    pub fn share_of(&self, whole: &Self) -> f64 {
+        let excess = whole.bits().saturating_sub(512);
+        Self(&self.0 >> excess).to_f64() / Self(&whole.0 >> excess).to_f64()
+    }
+
+    /// Any smaller number, each as likely.
+    pub(crate) fn random_below(&self, random: &mut fastrand::Rng) -> Self {
+        let words = self.bits().div_ceil(32);
+        loop {
+            let draw =
+                BigUint::new((0..words).map(|_| random.u32(..)).collect()) >> (32 * words - self.bits());
+            if draw < self.0 {
+                return Self(draw);
+            }
+        }
+    }
+
+    pub(crate) fn divided_by(&self, factor: &Self) -> Self {
+        Self(&self.0 / &factor.0)
+    }
+
     pub(crate) fn div_ceil(&self, divisor: usize) -> Self {
         Self((&self.0 + (divisor - 1)) / divisor)
     }
@@ -53,6 +75,12 @@ impl Count {
 impl From<u128> for Count {
     fn from(count: u128) -> Self {
         Self(count.into())
+    }
+}
+
+impl From<BigUint> for Count {
+    fn from(count: BigUint) -> Self {
+        Self(count)
     }
 }
 

@@ -223,6 +223,12 @@ impl Meter {
         if self.steps >= self.next_poll { self.poll() } else { Ok(()) }
     }
 
+    /// Looks at the limits as `work` does, for work that is not to be counted.
+    pub fn wait(&mut self, steps: u64) -> Result<(), Stop> {
+        self.next_poll = self.next_poll.saturating_sub(steps);
+        self.work(0)
+    }
+
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
         self.control.nodes.fetch_add(self.nodes.saturating_sub(self.reported_nodes), Relaxed);

@@ -8,6 +8,7 @@ mod observer;
 mod order;
 mod outcome;
 mod search;
+mod threads;
 
 pub use count::Count;
 pub(crate) use decision::Atom;
@@ -21,3 +22,4 @@ pub(crate) use order::{Ties, shuffle};
 pub use outcome::{Outcome, Stats, Stop};
 pub use search::Question;
 pub(crate) use search::{Advance, Incumbent, Search, SharedClause};
+pub(crate) use threads::share_out;

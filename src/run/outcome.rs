@@ -19,9 +19,11 @@ pub enum Stop {
     GaveUp,
     /// The question needs a complete search, which would not fit in memory.
     TooLarge,
+    /// The decision diagram needs more than the memory limit.
+    MemoryLimit,
     /// A count has more than [`Count::MAX_BITS`] bits.
     Overflow,
-    /// The options name an engine that cannot answer the question, for this reason.
+    /// The question cannot be answered under these options, or its answer is past a limit, for this reason.
     Refused(&'static str),
 }
 
@@ -33,6 +35,7 @@ impl fmt::Display for Stop {
             Self::Cancelled => "stopped on request",
             Self::GaveUp => "local search gave up",
             Self::TooLarge => "the model is too large for a complete search",
+            Self::MemoryLimit => "the decision diagram reached the memory limit",
             Self::Overflow => "the count has more than a million digits",
             Self::Refused(reason) => reason,
         })
@@ -45,11 +48,12 @@ impl std::error::Error for Stop {}
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// The engine that answered: `general`, `packed`, `learning` or `local`.
+    /// The engine that answered: `general`, `packed`, `learning`, `local` or `diagram`.
     pub engine: &'static str,
     /// Solutions found, or counted.
     pub solutions: Count,
-    /// Assignments or other decisions tried. The packed engine counts forced assignments too, and the local one moves.
+    /// Assignments or other decisions tried. The packed engine counts forced assignments too, the local one moves,
+    /// and the diagram states.
     pub nodes: u64,
     /// Nodes that ended in a conflict.
     pub failures: u64,

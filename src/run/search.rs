@@ -21,7 +21,13 @@ named_enum! {
         Best = "best",
         /// Whether there is a solution, as one of many such questions, where any solution will do
         Probe = "probe",
-        /// A solution picked by the seed
+        /// How many solutions have each value
+        Tally = "tally",
+        /// The values that some solution has
+        Candidates = "candidates",
+        /// Draws in which every solution is equally likely
+        Sample = "sample",
+        /// A solution picked by the seed, where a sample is out of reach
         Random = "random",
     }
 }

@@ -78,7 +78,18 @@ fn try_or_sample(
         *sum = Samples { share: 1.0, nodes: meter.nodes as f64, setup_seconds, ..Samples::default() };
         return Ok(Some(execution.found()));
     }
-    sample_all(solver, execution.favourite(), steps, sum, meter).map(|()| None)
+    if let Some(leaf) = execution.favourite() {
+        return sample_all(solver, leaf, steps, sum, meter).map(|()| None);
+    }
+    // A diagram predicts its own steps. It has met no solution, so their number is guessed from a search's samples.
+    let whole = 1.0 + execution.remaining_steps().unwrap_or(0.0) / meter.steps() as f64;
+    let seconds = whole * started.elapsed().as_secs_f64();
+    let nodes = whole * meter.steps() as f64;
+    drop(execution);
+    sample_all(solver, solver.compiled.leaf(Question::Count)?, steps / 4, sum, meter)?;
+    meter.engine = "diagram";
+    *sum = Samples { share: 1.0, nodes, solutions: sum.scaled(sum.solutions), seconds, setup_seconds: 0.0 };
+    Ok(None)
 }
 
 /// The totals of the samples so far, which stand for a `share` of the whole.

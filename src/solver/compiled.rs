@@ -1,6 +1,7 @@
 //! A checked model, and the forms that have been made of it. Each is built at the first question that needs it, so that
 //! the question's limits cover that work too, and is kept for the later ones.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::options::SearchOptions;
@@ -45,6 +46,8 @@ pub(super) struct Built {
     pub roots: [Root; 2],
     /// The constraints that the packed engine's tables leave out.
     pub residual: Root,
+    /// Whether `random` has found that, with no givens.
+    pub is_sample_out_of_reach: AtomicBool,
     /// The learning search of the latest probe, whose clauses serve the next.
     pub prober: Mutex<Option<Box<dyn Search>>>,
 }

@@ -1,11 +1,11 @@
 //! Many puzzles that differ only in their givens.
 
-use super::threads::share_out;
 use super::{Solver, Uniqueness, equality, plan};
 use crate::domain::IntVar;
 use crate::error::Error;
 use crate::model::Solution;
 use crate::packed::Proof;
+use crate::run::share_out;
 use crate::run::{Count, Outcome, Question, Stats};
 
 /// The most puzzles that a thread takes at a time. Easy ones share a register, and take less time than a handover.

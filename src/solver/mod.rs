@@ -17,11 +17,11 @@ mod priorities;
 mod propagated;
 mod root;
 mod rules;
+mod sets;
 mod solutions;
 mod split;
 #[cfg(test)]
 mod tests;
-mod threads;
 mod watch;
 
 use std::sync::Arc;
@@ -43,7 +43,7 @@ pub(crate) use split::{Piece, split};
 use crate::domain::saturate;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Clue, Model, Solution};
-use crate::run::{Count, Decision, Meter, Outcome, Question, Stop};
+use crate::run::{Decision, Meter, Outcome, Question, Stop};
 
 /// A compiled model, ready for any number of questions. Clones share the compiled form, so they are cheap.
 ///
@@ -60,7 +60,7 @@ use crate::run::{Count, Decision, Meter, Outcome, Question, Stop};
 /// assert_eq!(all, [[1, 3], [2, 2]]);
 /// assert_eq!(solver.count().finished()?, 2);
 /// assert!(all.contains(&solver.first().finished()?.unwrap().values([low, high])));
-/// assert!(all.contains(&solver.random(7).finished()?.unwrap().values([low, high])));
+/// assert_eq!(solver.random(7).finished()?.unwrap().values([low, high]), [2, 2]);
 /// assert!(matches!(solver.unique().finished()?, Uniqueness::Multiple(..)));
 /// assert_eq!(solver.improvements().last().unwrap().value(high), 2);
 /// assert_eq!(solver.given([(low, 1)])?.forced().finished()?.unwrap(), [(low, 1), (high, 3)]);
@@ -71,7 +71,7 @@ pub struct Solver {
     pub(crate) compiled: Arc<Compiled>,
     pub(crate) run: Arc<RunOptions>,
     /// In the order in which they were given.
-    givens: Arc<[Decision]>,
+    pub(crate) givens: Arc<[Decision]>,
 }
 
 /// Whether a model has no solution, one, or more.
@@ -184,21 +184,6 @@ impl Solver {
         solutions.outcome().map(|()| uniqueness)
     }
 
-    /// The number of solutions, whatever the objective. After a stop, the value is a lower bound.
-    pub fn count(&self) -> Outcome<Count> {
-        let mut meter = self.meter(Question::Count);
-        self.log_plan(Question::Count, &mut meter);
-        let (value, stopped) = self.count_by(&mut Self::count_whole, &mut meter);
-        Outcome { stats: meter.stats(value.clone()), value, stopped }
-    }
-
-    /// The number of solutions, or `limit` if there are as many.
-    pub fn count_up_to(&self, limit: usize) -> Outcome<Count> {
-        let mut solutions = Solutions::new(self, if limit > 1 { Question::Unique } else { Question::One });
-        let found = solutions.by_ref().take(limit).count();
-        solutions.outcome().map(|()| Count::from(found as u128))
-    }
-
     /// Ever better solutions under the model's objectives, lazily. If the search finishes, the
     /// last is optimal. Without an objective there is at most one.
     pub fn improvements(&self) -> Solutions {
@@ -218,11 +203,6 @@ impl Solver {
     /// ```
     pub fn best(&self) -> Outcome<Option<Solution>> {
         self.last_of(Question::Best)
-    }
-
-    /// A solution picked by `seed`. Any solution can come up, though not all are equally likely.
-    pub fn random(&self, seed: u64) -> Outcome<Option<Solution>> {
-        self.with_run(|run| run.seed = seed).last_of(Question::Random)
     }
 
     fn last_of(&self, question: Question) -> Outcome<Option<Solution>> {
@@ -252,7 +232,8 @@ impl Solver {
         solver
     }
 
-    pub(crate) fn model(&self) -> &Model {
+    /// The model that it solves.
+    pub fn model(&self) -> &Model {
         &self.compiled.model
     }
 

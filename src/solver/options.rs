@@ -27,6 +27,8 @@ named_enum! {
         Local = "local",
         /// Learns a clause from each conflict, for one solution or the best of a hard model; the general engine counts
         Learning = "learning",
+        /// A decision diagram, which counts, tallies and samples a narrow model without meeting each solution
+        Diagram = "diagram",
     }
 }
 
@@ -80,7 +82,9 @@ pub struct Options {
 /// The options that plans and compiled forms depend on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct SearchOptions {
+    /// The diagram answers only some questions, so for the others this is then automatic.
     pub engine: Engine,
+    pub forces_diagram: bool,
     pub propagation: Propagation,
     pub orders: Orders,
     pub backjump: bool,
@@ -96,6 +100,9 @@ pub(crate) struct RunOptions {
     pub seed: u64,
     pub threads: usize,
     pub limits: Limits,
+    megabytes: Option<usize>,
+    /// The size of the sample that is being drawn.
+    pub draws: usize,
 }
 
 impl Options {
@@ -106,7 +113,8 @@ impl Options {
 
     /// Chooses the engine. If it cannot take the model, the solver says why.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.search.engine = engine;
+        self.search.forces_diagram = engine == Engine::Diagram;
+        self.search.engine = if engine == Engine::Diagram { Engine::Auto } else { engine };
         self
     }
 
@@ -203,6 +211,13 @@ impl Options {
         self
     }
 
+    /// Sets the most memory that a decision diagram may take: 2,048 MB by default, and a quarter of that in WebAssembly.
+    /// Past it a search takes over, unless the options name the diagram.
+    pub fn memory_limit(mut self, megabytes: usize) -> Self {
+        self.run.megabytes = Some(megabytes);
+        self
+    }
+
     /// Stops when `cancel` is thrown.
     pub fn cancel(mut self, cancel: &Cancel) -> Self {
         self.run.limits.cancel = Some(cancel.clone());
@@ -241,6 +256,11 @@ impl RunOptions {
         }
         let message = format!("there are at most {MAX_THREADS} threads, and not {}", self.threads);
         Err(Error::new(ErrorKind::TooLarge, message))
+    }
+
+    /// In bytes.
+    pub fn memory_limit(&self) -> usize {
+        self.megabytes.unwrap_or(if usize::BITS > 32 { 2048 } else { 512 }).saturating_mul(1 << 20)
     }
 
     /// How long local search tries when it is the only hope. A limit of the user's takes the place of its own.

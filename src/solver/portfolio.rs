@@ -12,9 +12,9 @@ use smallvec::SmallVec;
 use super::Solver;
 use super::entrant::{Entrant, Task};
 use super::plan::{Leaf, Method};
-use super::threads::share_out;
 use crate::domain::Domain;
 use crate::learning::Role;
+use crate::run::share_out;
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, Stop};
 
 /// With this many solutions listed, a member that lists without remembering takes over if it found most of them. It

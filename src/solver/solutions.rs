@@ -26,10 +26,14 @@ pub struct Solutions {
 
 impl Solutions {
     pub(crate) fn new(solver: &Solver, question: Question) -> Self {
+        Self::with_meter(solver, question, solver.meter(question))
+    }
+
+    pub(super) fn with_meter(solver: &Solver, question: Question, meter: Meter) -> Self {
         Self {
             solver: solver.clone(),
             question,
-            meter: solver.meter(question),
+            meter,
             execution: None,
             has_ended: false,
             found: 0,

@@ -44,6 +44,7 @@ fn with_setting(options: Options, name: &str, value: &Bound<PyAny>) -> PyResult<
         "free_search" => options.free_search(value.extract()?),
         "threads" if value.lt(0)? => return Err(refused("it is a number of threads, or 0 for every core")),
         "threads" => options.threads(value.extract()?),
+        "memory_limit" => options.memory_limit(value.extract()?),
         "node_limit" => options.node_limit(value.extract()?),
         "time_limit" => match time_limit(value.extract()?)? {
             Some(limit) => options.time_limit(limit),

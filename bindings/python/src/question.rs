@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use ferz::Question::{All, Any, Best, Count, One, Probe, Random, Unique};
+use ferz::Question::{All, Any, Best, Candidates, Count, One, Probe, Random, Sample, Tally, Unique};
+use ferz::picture::Drawing;
 use ferz::study::{self, Comparison, Goal, Layout, Strategy};
-use ferz::{IntVar, Options, Outcome, Solver, Uniqueness};
+use ferz::{Domain, IntVar, Options, Outcome, Solver, Uniqueness};
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -23,8 +24,10 @@ use crate::term::{Term, givens, variables};
 type Answer<T> = PyResult<(T, Report)>;
 type Puzzles = Vec<Vec<(Term, i64)>>;
 type Clues = Option<Vec<(String, i64)>>;
+type Left = Option<Vec<(String, Ranges)>>;
 
 #[pyclass(frozen, module = "ferz._engine")]
+#[derive(Clone)]
 pub struct Question {
     model: ferz::Model,
     kept: Arc<Mutex<Option<Solver>>>,
@@ -91,6 +94,10 @@ impl Question {
         pairs.into_iter().map(|(variable, value)| (self.model.name(variable), value)).collect()
     }
 
+    fn listed(&self, left: Option<Vec<(IntVar, Domain)>>) -> Left {
+        Some(self.named(left?).into_iter().map(|(name, values)| (name, values.ranges().into())).collect())
+    }
+
     /// A study gives each strategy the solver's time limit. This makes a solver under which they share it.
     fn sharing_time(&self) -> impl Fn(Solver, &[Strategy]) -> Result<Solver, ferz::Error> + Send + use<> {
         let options = self.options(self.calls_back);
@@ -147,6 +154,43 @@ impl Question {
         self.ask(py, Count, count, BigUint::from)
     }
 
+    /// The same question about the optimal solutions alone, under the time that is left.
+    fn optimal(&self, py: Python) -> Answer<Self> {
+        let optimal = self.run(py, |solver| Ok(solver.optimal()))?;
+        let time_limit = self.time_limit.map(|limit| limit.saturating_sub(optimal.stats.time));
+        Ok(answer(optimal, |solver| Self {
+            model: solver.model().clone(),
+            kept: Arc::default(),
+            options: time_limit.into_iter().fold(self.options.clone(), Options::time_limit),
+            time_limit,
+            ..self.clone()
+        }))
+    }
+
+    fn tally(&self, py: Python) -> Answer<Vec<(String, Vec<(i64, BigUint)>)>> {
+        let big = |(value, count): &(i64, ferz::Count)| (*value, count.clone().into());
+        let listed = |tally: ferz::Tally| {
+            self.named(tally.entries().map(|(variable, counts)| (variable, counts.iter().map(big).collect())).collect())
+        };
+        self.ask(py, Tally, |solver| Ok(solver.tally()), listed)
+    }
+
+    /// As SVG, and in box-drawing characters.
+    fn heat_map(&self, py: Python, picture: PyRef<Picture>) -> Answer<Option<(String, String)>> {
+        let picture = picture.0.clone();
+        let both = |drawing: Option<Drawing>| drawing.map(|drawing| (drawing.to_svg(), drawing.to_string()));
+        self.ask(py, Tally, move |solver| picture.heat_map(&solver), both)
+    }
+
+    fn candidates(&self, py: Python) -> Answer<Left> {
+        self.ask(py, Candidates, |solver| Ok(solver.candidates()), |left| self.listed(left))
+    }
+
+    fn sample(&self, py: Python, draws: usize, seed: u64) -> Answer<Vec<Solution>> {
+        let sample = move |solver: Solver| Ok(solver.sample(draws, seed));
+        self.ask(py, Sample, sample, |drawn| drawn.into_iter().map(Solution).collect())
+    }
+
     fn count_each(
         &self,
         py: Python,
@@ -197,14 +241,8 @@ impl Question {
         )
     }
 
-    /// Each variable's values, in order of declaration.
-    fn propagated(&self, py: Python) -> Answer<Option<Vec<Ranges>>> {
-        self.ask(
-            py,
-            Probe,
-            |solver| solver.propagated(),
-            |left| left.map(|left| left.iter().map(|left| left.1.ranges().into()).collect()),
-        )
+    fn propagated(&self, py: Python) -> Answer<Left> {
+        self.ask(py, Probe, |solver| solver.propagated(), |left| self.listed(left))
     }
 
     /// The rows as JSON.

@@ -10,10 +10,11 @@ use super::Case;
 use super::report::Report;
 use crate::cli::driver::{Driver, Verdict};
 use crate::cli::failure::Failure;
-use crate::cli::flags::Format;
+use crate::cli::flags::{Format, Values};
 use crate::cli::problem::Problem;
 use crate::cli::session::Session;
-use crate::{Error, Options, Outcome, Question, Solver, Uniqueness};
+use crate::cli::values;
+use crate::{Error, Options, Question, Solver, Uniqueness};
 
 /// A list that is written as its items come.
 struct Streamed<I>(RefCell<I>);
@@ -33,8 +34,12 @@ pub(super) struct Answerer {
 
 impl Answerer {
     pub fn new(session: &Session, options: Options) -> Self {
-        let format =
-            if session.flags.count { Format::Line } else { session.flags.format().unwrap_or(Format::Text) };
+        let format = match session.flags.format().unwrap_or(Format::Text) {
+            _ if session.flags.count => Format::Line,
+            // Each puzzle's values are a JSON document on a line of its own.
+            Format::Json if session.flags.deducing.values().is_some() => Format::Line,
+            format => format,
+        };
         Self { session: session.clone(), options, format, solvers: Mutex::default() }
     }
 
@@ -60,7 +65,10 @@ impl Answerer {
                 _ if report.ends_run() => break,
                 Err(_) => report.open(*index, first, self.format),
                 Ok(problem) if self.session.flags.count => self.count(problem, cases, &mut report)?,
-                Ok(problem) => self.solve(problem, cases, &mut report)?,
+                Ok(problem) => match self.session.flags.deducing.values() {
+                    Some(wanted) => self.values(wanted, problem, cases, &mut report)?,
+                    None => self.solve(problem, cases, &mut report)?,
+                },
             }
         }
         Ok(report)
@@ -77,6 +85,39 @@ impl Answerer {
         for ((index, case), outcome) in cases.iter().zip(&counts) {
             report.open(*index, case, self.format);
             report.add_count(case, outcome);
+            if report.ends_run() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn values(
+        &self,
+        wanted: Values,
+        problem: &Arc<Problem>,
+        cases: &[(usize, Case)],
+        report: &mut Report,
+    ) -> Result<(), Failure> {
+        let shared = self.solver(problem)?;
+        let format = self.session.flags.format().unwrap_or(Format::Text);
+        for (index, case) in cases {
+            let solver = shared.given(&case.givens)?;
+            let outcome = values::answer(wanted, problem, &solver, format)?;
+            report.open(*index, case, self.format);
+            report.add_outcome(case, &outcome);
+            if outcome.value.is_refuted {
+                let reasons = ["no solution".into()].into_iter().chain(self.session.explanation(&solver));
+                report.notes.extend(reasons.map(|words| format!("line {}: {words}", case.line)));
+            }
+            match outcome.value.printed {
+                Some(picture) if format == Format::Svg => report.pictures.push(picture),
+                Some(printed) => report.out += &format!("{printed}\n"),
+                None if format == Format::Line => {
+                    report.out += if outcome.value.is_refuted { "none\n" } else { "unknown\n" }
+                }
+                None => {}
+            }
             if report.ends_run() {
                 break;
             }
@@ -116,6 +157,13 @@ impl Answerer {
         let console = &*self.session.console;
         console.print(std::mem::take(&mut report.out))?;
         let mut driver = Driver::new(&solver, self.session.flags.request());
+        let status = |driver: &Driver| match driver.verdict() {
+            listing if listing.value == Verdict::Unsatisfiable => "none",
+            listing if self.session.flags.sample.is_some() && listing.stopped.is_none() => "sampled",
+            listing if listing.stats.solutions > 1 => "multiple",
+            listing if listing.value == Verdict::Complete => "unique",
+            _ => "unknown",
+        };
         let print = |solution| problem.print(&solution, &case.givens, self.format);
         match self.format {
             Format::Json => {
@@ -125,7 +173,7 @@ impl Answerer {
                     object.serialize_entry("line", &case.line)?;
                     let solutions = driver.by_ref().map(|solution| problem.to_json(&solution));
                     object.serialize_entry("solutions", &Streamed(solutions.into()))?;
-                    object.serialize_entry("status", status(&driver.verdict()))?;
+                    object.serialize_entry("status", status(&driver))?;
                     object.end()
                 };
                 write().map_err(|error| Failure::output(error.into()))?;
@@ -136,26 +184,17 @@ impl Answerer {
                     self.session.check_sheet(report.pictures.len(), self.format)?;
                 }
                 if report.pictures.is_empty() {
-                    report.notes.push(format!("line {}: {}", case.line, status(&driver.verdict())));
+                    report.notes.push(format!("line {}: {}", case.line, status(&driver)));
                 }
             }
             _ => {
                 self.session.print_list(driver.by_ref().map(print), self.format)?;
                 if driver.verdict().stats.solutions == 0 {
-                    report.out = format!("{}\n", status(&driver.verdict()));
+                    report.out = format!("{}\n", status(&driver));
                 }
             }
         }
         report.add_outcome(case, &driver.verdict());
         Ok(report)
-    }
-}
-
-fn status(listing: &Outcome<Verdict>) -> &'static str {
-    match listing.value {
-        Verdict::Unsatisfiable => "none",
-        _ if listing.stats.solutions > 1 => "multiple",
-        Verdict::Complete => "unique",
-        _ => "unknown",
     }
 }

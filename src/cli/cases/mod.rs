@@ -38,7 +38,8 @@ pub(super) fn solve_each(
     let first = groups.next().ok_or_else(no_puzzle)?;
 
     let threads = session.options().thread_count();
-    let lists = session.flags.wants_several() && !session.flags.count;
+    let lists =
+        session.flags.wants_several() && !session.flags.count && session.flags.deducing.values().is_none();
     // The solver shares a group among threads by itself. In a long file, reading and printing need the threads too.
     let is_long = first.len() == GROUP && threads > 1 && !lists;
     // If the puzzles are hard, the first group may be all that a thread ever gets, so it is handed out singly.

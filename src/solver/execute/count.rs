@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use super::Step;
 use crate::compile::Components;
+use crate::domain::Domain;
 use crate::model::Model;
 use crate::run::{Advance, Count, Decision, Meter, Question, Stop};
 use crate::solver::compiled::Compiled;
 use crate::solver::options::SearchOptions;
-use crate::solver::plan::Plan;
+use crate::solver::plan::{Plan, TURN};
 use crate::solver::{Engine, Solver};
 
 /// Only this many components inherit phases and symmetries, since each reads the lists of the whole model.
@@ -25,15 +26,24 @@ fn nothing(stop: Stop) -> Counted {
 }
 
 impl Solver {
-    /// Runs a plan that has no parts to its end.
-    pub(crate) fn count_whole(&self, plan: &Plan, meter: &mut Meter) -> Counted {
+    /// Runs a plan that has no parts to its end, or until it has found `enough`.
+    pub(in crate::solver) fn count_whole(
+        &self,
+        plan: &Plan,
+        enough: Option<u128>,
+        meter: &mut Meter,
+    ) -> Counted {
         let mut execution = match self.execute(plan, Question::Count, meter) {
             Ok(execution) => execution,
             Err(stop) => return nothing(stop),
         };
-        let end = execution.advance(meter);
-        debug_assert!(matches!(end, Ok(Step::Finished) | Err(_)), "no turn was set");
-        (execution.found(), end.err())
+        let turn = if enough.is_some() { TURN } else { u64::MAX };
+        loop {
+            match meter.with_turn(turn, |meter| execution.advance(meter)) {
+                Ok(Step::Paused) if enough.is_none_or(|enough| execution.found() < enough) => {}
+                end => return (execution.found(), end.err()),
+            }
+        }
     }
 
     pub(crate) fn count_by(&self, count_whole: CountWhole, meter: &mut Meter) -> Counted {
@@ -118,21 +128,12 @@ impl Solver {
         let Components { constrained, isolated, projected } = components;
         // In how many ways that can be told apart a variable in no constraint can have a value.
         let choices = |variable: usize| {
-            let declared = self.model().variables.domain(variable).clone();
-            let left =
-                self.givens_on(variable).fold(declared, |left, given| left.intersection(&given.allowed()));
+            let left = self.values_left(variable);
             u128::from(if projected[variable] { left.size() } else { left.size().min(1) })
         };
-        meter.work(1)?;
-        if isolated.ones().any(|variable| choices(variable) == 0) {
+        if !self.may_have_solutions_beside_largest(components, meter)? {
             return Ok(());
         }
-        for position in (1..constrained.len()).rev() {
-            if !self.component(components, position)?.may_have_solution(meter)? {
-                return Ok(());
-            }
-        }
-
         let (largest, stopped) =
             match constrained.first().map(|_| self.component(components, 0)).transpose()? {
                 None => (1.into(), None),
@@ -161,6 +162,29 @@ impl Solver {
         Ok(())
     }
 
+    /// The values that the givens, which must be sorted, leave a variable.
+    pub(super) fn values_left(&self, variable: usize) -> Domain {
+        let declared = self.model().variables.domain(variable).clone();
+        self.givens_on(variable).fold(declared, |left, given| left.intersection(&given.allowed()))
+    }
+
+    pub(super) fn may_have_solutions_beside_largest(
+        &self,
+        components: &Components,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        meter.work(1)?;
+        if components.isolated.ones().any(|variable| self.values_left(variable).is_empty()) {
+            return Ok(false);
+        }
+        for position in (1..components.constrained.len()).rev() {
+            if !self.component(components, position)?.may_have_solution(meter)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// Whether there is a solution. It is taken that there is if the meter's turn ends first, as in an estimate.
     fn may_have_solution(&self, meter: &mut Meter) -> Result<bool, Stop> {
         let mut search = self.search(self.compiled.leaf(Question::One)?, meter)?;
@@ -170,10 +194,10 @@ impl Solver {
 
 /// A product as factors of falling length. Multiplying only numbers of like length keeps a long product quick.
 #[derive(Default)]
-struct Factors(Vec<Count>);
+pub(super) struct Factors(Vec<Count>);
 
 impl Factors {
-    fn push(&mut self, mut factor: Count) -> Result<(), Stop> {
+    pub fn push(&mut self, mut factor: Count) -> Result<(), Stop> {
         if self.0.iter().map(Count::bits).sum::<u64>() + factor.bits() > Count::MAX_BITS {
             return Err(Stop::Overflow);
         }
@@ -185,7 +209,7 @@ impl Factors {
     }
 
     /// With no factor yet, nothing is known but that the count is at least 0.
-    fn product(self) -> Count {
+    pub fn product(self) -> Count {
         self.0.into_iter().rev().reduce(|product, factor| product * factor).unwrap_or_default()
     }
 }

@@ -1,14 +1,16 @@
-//! Counts by meeting every solution, piece by piece and on any number of threads.
+//! Counts or tallies by meeting every solution, piece by piece and on any number of threads.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::survey::{Survey, Tallies, draw_ranks};
+use super::unrank::unrank;
 use super::{Execution, Step};
+use crate::run::share_out;
 use crate::run::{Advance, Count, Meter, Question, Search, Stop};
 use crate::solver::Solver;
 use crate::solver::plan::{Leaf, TURN};
-use crate::solver::split::Piece;
-use crate::solver::threads::share_out;
+use crate::solver::split::{Piece, split};
 
 /// Enough pieces that the last one to finish keeps the other threads waiting only briefly.
 const PIECES_PER_THREAD: usize = 100;
@@ -25,6 +27,7 @@ pub(crate) struct Enumeration {
 struct Shared {
     solver: Solver,
     leaf: Arc<Leaf>,
+    question: Question,
     pieces: Vec<Piece>,
     ledger: Mutex<Ledger>,
 }
@@ -43,6 +46,7 @@ struct Ledger {
 struct Worker {
     search: Option<Box<dyn Search>>,
     piece: Option<UnderWay>,
+    tallies: Tallies,
 }
 
 struct UnderWay {
@@ -53,10 +57,11 @@ struct UnderWay {
 }
 
 impl Enumeration {
-    pub(super) fn new(solver: &Solver, leaf: &Arc<Leaf>) -> Self {
+    pub(super) fn new(solver: &Solver, leaf: &Arc<Leaf>, question: Question) -> Self {
         let shared = Shared {
             solver: solver.clone(),
             leaf: Arc::clone(leaf),
+            question,
             pieces: Vec::new(),
             ledger: Mutex::default(),
         };
@@ -71,14 +76,14 @@ impl Enumeration {
         meter: &mut Meter,
     ) -> (Count, Option<Stop>) {
         let leaf = solver.compiled.leaf(Question::Count).expect("the job has checked that it can be counted");
-        let mut enumeration = Self::new(solver, leaf);
+        let mut enumeration = Self::new(solver, leaf, Question::Count);
         enumeration.hire(pieces, None);
         let stopped = enumeration.take_turn(Some(on_finished), meter).err();
         (enumeration.found(), stopped)
     }
 
     fn hire(&mut self, pieces: Vec<Piece>, search: Option<Box<dyn Search>>) {
-        self.workers.push(Worker { search, piece: None });
+        self.workers.push(Worker { search, ..Worker::default() });
         self.workers.resize_with(self.shared.solver.threads().min(pieces.len()).max(1), Worker::default);
         self.shared.pieces = pieces;
     }
@@ -106,10 +111,15 @@ impl Enumeration {
 impl Execution for Enumeration {
     fn advance(&mut self, meter: &mut Meter) -> Result<Step, Stop> {
         if self.workers.is_empty() {
-            let Shared { solver, leaf, .. } = &self.shared;
+            let Shared { solver, leaf, question, .. } = &self.shared;
             let mut search = solver.search(leaf, meter)?;
             let target = if solver.threads() > 1 { solver.threads() * PIECES_PER_THREAD } else { 0 };
-            let mut pieces = solver.pieces(leaf, target, &mut *search, meter)?;
+            let whole = vec![Piece::whole(&solver.givens)];
+            let mut pieces = match question {
+                // Symmetric pieces have equal counts, but not equal tallies.
+                Question::Tally => split(whole, target, &solver.model().projected(), &mut *search, meter)?,
+                _ => solver.pieces(leaf, target, &mut *search, meter)?,
+            };
             // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
             crate::run::shuffle(&mut pieces, &mut fastrand::Rng::with_seed(0));
             self.hire(pieces, Some(search));
@@ -126,8 +136,24 @@ impl Execution for Enumeration {
         self.shared.ledger().done / self.shared.pieces.len().max(1) as f64
     }
 
-    fn favourite(&self) -> &Arc<Leaf> {
-        &self.shared.leaf
+    fn favourite(&self) -> Option<&Arc<Leaf>> {
+        Some(&self.shared.leaf)
+    }
+
+    fn survey(&mut self, meter: &mut Meter) -> Result<Survey, Stop> {
+        let Shared { solver, leaf, question, .. } = &self.shared;
+        let count = self.found();
+        if *question == Question::Sample {
+            let small =
+                |count: &Count| count.to_u128().expect("every solution has been met, or its mirror image");
+            let ranks = draw_ranks(&count, solver);
+            return unrank(solver, leaf, small(&count), ranks.iter().map(small), meter).map(Survey::of_draws);
+        }
+        let tallies = Tallies::merged(
+            self.workers.iter().map(|worker| &worker.tallies),
+            solver.model().variables.len(),
+        );
+        Ok(Survey::of_tallies(count, tallies, *question))
     }
 }
 
@@ -171,8 +197,17 @@ impl Worker {
             meter.add_nodes(on_finished.is_some().into())?;
             search.start(&shared.pieces[piece.position].path, meter)?;
         }
-        let is_finished =
-            meter.with_turn(TURN, |meter| search.count(&mut piece.found, meter))? == Advance::Exhausted;
+        let go_on = |meter: &mut Meter| loop {
+            if shared.question != Question::Tally {
+                return search.count(&mut piece.found, meter);
+            }
+            match search.advance(meter)? {
+                Advance::Solution => self.tallies.add(search.solution())?,
+                end => return Ok(end),
+            }
+            piece.found += 1;
+        };
+        let is_finished = meter.with_turn(TURN, go_on)? == Advance::Exhausted;
         let done = if is_finished { 1.0 } else { search.fraction_done() };
         let mut ledger = shared.ledger();
         ledger.done += done - std::mem::replace(&mut piece.done, done);

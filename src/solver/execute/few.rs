@@ -1,8 +1,9 @@
-//! Finds all of a few solutions in any order, and then counts them or lists them in lexicographic order.
+//! Finds all of a few solutions in any order, and then answers from the sorted list.
 
 use std::sync::Arc;
 
 use super::listing::Listing;
+use super::survey::{Survey, Tallies, draw_ranks};
 use super::{Execution, Step};
 use crate::run::{Count, Meter, Question, Stop};
 use crate::solver::Solver;
@@ -14,9 +15,9 @@ pub(super) const SEVERAL: usize = 4;
 pub(super) struct Few {
     /// `None` once it has found them all.
     listing: Option<Listing>,
-    leaf: Arc<Leaf>,
+    solver: Solver,
     most: usize,
-    is_count: bool,
+    question: Question,
     /// Once they are all there, from the last in order to the first.
     solutions: Vec<Box<[i64]>>,
 }
@@ -24,13 +25,7 @@ pub(super) struct Few {
 impl Few {
     pub fn new(solver: &Solver, leaf: &Arc<Leaf>, most: usize, question: Question) -> Self {
         let listing = Some(Listing::new(solver, leaf));
-        Self {
-            listing,
-            leaf: Arc::clone(leaf),
-            most,
-            is_count: question == Question::Count,
-            solutions: Vec::new(),
-        }
+        Self { listing, solver: solver.clone(), most, question, solutions: Vec::new() }
     }
 }
 
@@ -52,7 +47,7 @@ impl Execution for Few {
                 }
             }
         }
-        Ok(if self.is_count {
+        Ok(if self.question != Question::All {
             Step::Finished
         } else {
             self.solutions.pop().map_or(Step::Finished, Step::Solution)
@@ -63,11 +58,16 @@ impl Execution for Few {
         (self.solutions.len() as u128).into()
     }
 
-    fn fraction_done(&self) -> f64 {
-        0.0
-    }
-
-    fn favourite(&self) -> &Arc<Leaf> {
-        &self.leaf
+    fn survey(&mut self, _: &mut Meter) -> Result<Survey, Stop> {
+        if self.question == Question::Sample {
+            let solution = |rank: Count| self.solutions[rank.to_f64() as usize].clone();
+            return Ok(Survey::of_draws(
+                draw_ranks(&self.found(), &self.solver).into_iter().map(solution).collect(),
+            ));
+        }
+        let mut tallies = Tallies::default();
+        self.solutions.iter().try_for_each(|solution| tallies.add(solution))?;
+        let tallies = Tallies::merged([&tallies].into_iter(), self.solver.model().variables.len());
+        Ok(Survey::of_tallies(self.found(), tallies, self.question))
     }
 }

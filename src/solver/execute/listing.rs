@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Execution, Step};
+use super::{Execution, Step, Survey};
 use crate::run::{Advance, Count, Meter, Question, Search, Stop};
 use crate::search::Orders;
 use crate::solver::Solver;
@@ -184,8 +184,8 @@ impl Execution for Listing {
         }
     }
 
-    fn favourite(&self) -> &Arc<Leaf> {
-        &self.leaf
+    fn survey(&mut self, _: &mut Meter) -> Result<Survey, Stop> {
+        unreachable!("a listing keeps no solution")
     }
 
     fn bound(&self) -> Option<i64> {

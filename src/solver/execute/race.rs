@@ -7,13 +7,12 @@
 use std::sync::Arc;
 
 use super::few::SEVERAL;
-use super::{Execution, Step};
+use super::{Execution, Step, Survey};
 use crate::run::{Count, Meter, Question, Stop};
 use crate::solver::Solver;
 use crate::solver::plan::{Leaf, Plan, Rival, TURN};
 
-/// A shorter turn tells too little of a search's pace to be worth building it for.
-const SHORTEST_TURN: u64 = 2 * TURN;
+const FIRST_TURN: u64 = 2 * TURN;
 const LONGEST_TURN: u64 = 256 * TURN;
 
 struct Runner {
@@ -22,13 +21,15 @@ struct Runner {
     meter: Option<Meter>,
     share: f64,
     weight: u64,
+    shortest_turn: u64,
     /// It cannot win if there are more solutions than this.
     most: Option<usize>,
     steps_left: u64,
-    /// The steps that it had been given, and the share of its work that was done, when its turn began.
+    /// The steps that it had taken, and the share of its work that was done, when its turn began.
     given: u64,
     fraction: f64,
-    turn: u64,
+    /// Its steps since then.
+    taken: u64,
     /// The steps that it is predicted to need yet.
     remaining: f64,
 }
@@ -50,26 +51,19 @@ pub(super) struct Race {
 }
 
 impl Runner {
-    fn begin_turn(&mut self, steps: u64) {
-        self.turn = steps;
-        self.steps_left = steps;
-    }
-
     fn end_turn(&mut self) {
         let fraction = self.execution.fraction_done();
-        let steps = self.turn - std::mem::take(&mut self.steps_left);
+        let steps = std::mem::take(&mut self.taken);
+        self.steps_left = 0;
         self.given += steps;
         // A search can race through the easy part of its tree and then stall, so the slower pace counts.
         let latest = (fraction - self.fraction).max(0.0) / steps as f64;
         let pace = latest.min(fraction / self.given as f64);
-        self.remaining = if pace > 0.0 { (1.0 - fraction) / pace } else { f64::INFINITY };
+        let by_pace = if pace > 0.0 { (1.0 - fraction) / pace } else { f64::INFINITY };
+        self.remaining = self.execution.remaining_steps().unwrap_or(by_pace);
         self.fraction = fraction;
-        let engine = self.execution.favourite().leader().engine();
-        log::debug!(
-            "{engine} has done {fraction:.4} in {} steps, and may need {:.0} more",
-            self.given,
-            self.remaining
-        );
+        let engine = self.meter.as_ref().map_or("the last runner", |meter| meter.engine);
+        log::debug!("{engine} has taken {} steps, and may need {:.1e} more", self.given, self.remaining);
     }
 }
 
@@ -81,27 +75,28 @@ impl Race {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let mut runners = Vec::new();
-        for Rival { plan, head_start, share, weight } in rivals {
+        for Rival { plan, head_start, share, weight, shortest_turn } in rivals {
             runners.push(Runner {
                 execution: solver.execute(plan, question, meter)?,
                 meter: (runners.len() + 1 < rivals.len()).then(|| meter.fork()),
                 share: *share,
                 weight: *weight,
+                shortest_turn: *shortest_turn,
                 most: if let Plan::Few { most, .. } = plan { Some(*most) } else { None },
                 steps_left: *head_start,
                 given: 0,
                 fraction: 0.0,
-                turn: *head_start,
+                taken: 0,
                 remaining: f64::INFINITY,
             });
         }
         let favourite = runners.len() - 1;
-        runners[favourite].begin_turn(SHORTEST_TURN);
+        runners[favourite].steps_left = FIRST_TURN;
         Ok(Self {
             runners,
             current: 0,
             favourite,
-            turn: SHORTEST_TURN,
+            turn: FIRST_TURN,
             listed: 0,
             repeated: 0,
             is_decided: false,
@@ -128,10 +123,10 @@ impl Race {
                 let share = if is_unlikely { least_share } else { runner.share };
                 let steps =
                     ((share * predicted) as u64).saturating_sub(runner.given).min(runner.weight * self.turn);
-                runner.begin_turn(if steps < SHORTEST_TURN { 0 } else { steps });
+                runner.steps_left = if steps < runner.shortest_turn { 0 } else { steps };
             }
             self.turn = LONGEST_TURN.min(2 * self.turn);
-            self.runners[self.favourite].begin_turn(self.turn);
+            self.runners[self.favourite].steps_left = self.turn;
         }
         self.current =
             self.runners.iter().position(|runner| runner.steps_left > 0).expect("one has been given steps");
@@ -154,7 +149,7 @@ impl Race {
 
     /// Runs the current runner until its turn or the caller's is over, or it has something to say.
     fn run_current(&mut self, meter: &mut Meter) -> Result<Step, Stop> {
-        let Runner { execution, meter: own, steps_left, .. } = &mut self.runners[self.current];
+        let Runner { execution, meter: own, steps_left, taken, .. } = &mut self.runners[self.current];
         let turn = meter.steps_left_in_turn().min(*steps_left);
         let mut run = |meter: &mut Meter| {
             let before = meter.steps();
@@ -162,6 +157,7 @@ impl Race {
         };
         let (step, steps) = run(own.as_mut().unwrap_or(meter));
         *steps_left = steps_left.saturating_sub(steps);
+        *taken += steps;
         if own.is_some() {
             // A stop has reached the runner too.
             _ = meter.work(steps);
@@ -202,7 +198,7 @@ impl Execution for Race {
                     }
                     self.repeated -= 1;
                 }
-                Err(Stop::GaveUp | Stop::TooLarge | Stop::NodeLimit) if self.current != last => {
+                Err(stop) if self.current != last && !matches!(stop, Stop::TimeLimit | Stop::Cancelled) => {
                     self.lower_bound = self.found();
                     self.runners.remove(self.current);
                     self.next_turn();
@@ -233,7 +229,15 @@ impl Execution for Race {
         self.runners[self.favourite].execution.fraction_done()
     }
 
-    fn favourite(&self) -> &Arc<Leaf> {
+    fn remaining_steps(&self) -> Option<f64> {
+        Some(self.runners[self.favourite].remaining)
+    }
+
+    fn favourite(&self) -> Option<&Arc<Leaf>> {
         self.runners[self.favourite].execution.favourite()
+    }
+
+    fn survey(&mut self, meter: &mut Meter) -> Result<Survey, Stop> {
+        self.runners[0].execution.survey(meter)
     }
 }

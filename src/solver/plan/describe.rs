@@ -38,6 +38,11 @@ impl Plan {
         let mut words = match self {
             Self::Search(leaf) => format!("{}: {}", leaf.engines(), leaf.reason),
             Self::Few { leaf, most } => format!("a list of at most {most} solutions, by {}", leaf.engines()),
+            Self::Diagram => "a decision diagram".into(),
+            Self::Rejection => "random assignments, until enough are solutions".into(),
+            Self::Probing(leaf) => {
+                format!("a search for each value that no solution has had, by {}", leaf.engines())
+            }
             Self::Race(rivals) => {
                 for rival in rivals {
                     children.push(rival.plan.describe(solver, question, meter)?);

@@ -90,6 +90,9 @@ pub fn check_options(model: &Model, options: &SearchOptions) -> Result<(), Error
         _ if options.up_to_symmetry && model.is_projected() => {
             "solutions cannot be both projected and taken up to symmetry".into()
         }
+        _ if options.forces_diagram && options.is_steered() => {
+            "the decision diagram has its own propagation and order, so leave those on auto".into()
+        }
         Engine::Learning if options.is_steered() => {
             "the learning search has its own propagation and order, so leave those on auto".into()
         }

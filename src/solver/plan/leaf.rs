@@ -110,8 +110,13 @@ impl Leaf {
                 )),
             };
         }
-        // A search for a second solution is the beginning of a listing.
-        let searched = if question == Question::Unique { Question::Any } else { question };
+        let searched = match question {
+            // A search for a second solution is the beginning of a listing.
+            Question::Unique => Question::Any,
+            Question::Tally | Question::Sample => Question::Count,
+            Question::Candidates => Question::Probe,
+            _ => question,
+        };
         let choice = Choice { compiled, options, question: searched };
         if let Some(leaf) = choice.cover().or_else(|| choice.local()) {
             return Ok(leaf);

@@ -7,6 +7,7 @@
 //! the product of 1 part and 1 unconstrained variable
 //!   the first to finish of
 //!     a list of at most 64 solutions, by packed in turns with learning in turns with general
+//!     a decision diagram
 //!     packed: the domains are small and most constraints pairwise
 //! ```
 
@@ -33,6 +34,12 @@ pub(crate) enum Plan {
     /// The same for a count or an ordered listing, by searches that can do neither. They find all the solutions in any
     /// order, and give up if there are more than `most`.
     Few { leaf: Arc<Leaf>, most: usize },
+    /// Partial solutions that have the same completions are counted as one.
+    Diagram,
+    /// Random assignments are drawn until enough of them are solutions.
+    Rejection,
+    /// One search for each value that no solution so far has had.
+    Probing(Arc<Leaf>),
     /// Plans that take turns until one finishes. The last never gives up.
     Race(Vec<Rival>),
     /// The same question, of a model that has the same answer and is easier. Its first variables are this model's.
@@ -53,4 +60,13 @@ pub(crate) struct Rival {
     pub share: f64,
     /// The most times as long as the favourite's that its turns are.
     pub weight: u64,
+    /// It gets no turn of fewer steps, as that would not repay building it.
+    pub shortest_turn: u64,
+}
+
+impl Rival {
+    /// A plan that will probably lose, and may cost the winner a few per cent.
+    fn outsider(plan: Plan) -> Self {
+        Self { plan, head_start: 0, share: 1.0 / 32.0, weight: 1, shortest_turn: 2 * TURN }
+    }
 }

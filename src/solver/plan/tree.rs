@@ -13,8 +13,10 @@ use crate::solver::{Engine, Propagation, Solver};
 
 /// The most solutions that are found in any order, for a count or to be sorted.
 const MAX_FEW: usize = 64;
-/// What a plan that will probably lose a race may cost the winner.
-const SMALL_SHARE: f64 = 1.0 / 32.0;
+/// A step of the packed engine's masks takes so little time that its rivals get only this much of their share.
+const BESIDE_MASKS: f64 = 1.0 / 8.0;
+/// A model of at most this many variables and constraints is quickly made into a diagram.
+const MAX_SMALL_ITEMS: u64 = 10_000;
 
 impl Plan {
     /// Only whether there are givens bears on it, unless [`depends_on_givens`](Self::depends_on_givens).
@@ -24,29 +26,50 @@ impl Plan {
         if let Some((model, options, reason)) = rewritten(solver, question) {
             return Ok(Self::Rewritten { compiled: Arc::new(Compiled::derived(model, options)?), reason });
         }
-        if question == Question::Count {
-            if let Some(fixed) = fixed_by_symmetries(solver, &leaf, meter)? {
-                return Ok(Self::Burnside(fixed));
-            }
-            if let Some(components) = components(compiled) {
-                return Ok(Self::Product(components));
-            }
-        } else if question != Question::All {
+        let is_about_all =
+            matches!(question, Question::Count | Question::Tally | Question::Candidates | Question::Sample);
+        if !is_about_all && question != Question::All {
             return Ok(Self::Search(leaf));
         }
+        if question == Question::Count
+            && let Some(fixed) = fixed_by_symmetries(solver, &leaf, meter)?
+        {
+            return Ok(Self::Burnside(fixed));
+        }
+        if is_about_all && let Some(components) = components(compiled) {
+            return Ok(Self::Product(components));
+        }
+        if is_about_all && compiled.options.forces_diagram {
+            return check_diagram(compiled).map(|()| Self::Diagram);
+        }
+
         let needs_propagators = match leaf.leader() {
             Method::Cover { .. } => false,
             Method::Packed(_) => compiled.graph(meter)?.is_some_and(|graph| !graph.residual.is_empty()),
             _ => true,
         };
-        let mut rivals = Vec::from_iter(few(compiled, question, needs_propagators));
-        if question == Question::Count && needs_propagators {
-            rivals.extend(other_counter(compiled, &leaf));
+        let mut rivals = Vec::new();
+        if question != Question::Candidates {
+            rivals.extend(few(compiled, question, needs_propagators));
         }
+        if is_about_all && compiled.options.is_automatic() {
+            rivals.extend(diagram(compiled, question));
+            if question == Question::Sample && !compiled.is_projected && compiled.group.is_none() {
+                rivals.push(Rival { head_start: TURN / 8, share: 0.5, ..Rival::outsider(Self::Rejection) });
+            }
+            if needs_propagators && question != Question::Candidates {
+                rivals.extend(other_counter(compiled, &leaf));
+            }
+        }
+        // A tally meets each solution, which masks do no faster than other engines take a step.
+        if !needs_propagators && question != Question::Tally {
+            rivals.iter_mut().for_each(|rival| rival.share *= BESIDE_MASKS);
+        }
+        let last = if question == Question::Candidates { Self::Probing(leaf) } else { Self::Search(leaf) };
         if rivals.is_empty() {
-            return Ok(Self::Search(leaf));
+            return Ok(last);
         }
-        rivals.push(Rival { plan: Self::Search(leaf), head_start: 0, share: SMALL_SHARE, weight: 1 });
+        rivals.push(Rival::outsider(last));
         Ok(Self::Race(rivals))
     }
 
@@ -123,16 +146,41 @@ fn few(compiled: &Compiled, question: Question, needs_propagators: bool) -> Opti
     let leaf = Arc::new(Leaf::for_few(compiled)?);
     // Variables outside a projection may get other values than in an ordered listing, so it only refutes one.
     let most = if question == Question::All && compiled.is_projected { 0 } else { MAX_FEW };
+    let rival = Rival { head_start: TURN / 8, weight: 8, ..Rival::outsider(Plan::Few { leaf, most }) };
     // Masks alone walk a tree so fast that learning wins only where the walk is hopeless.
-    let (head_start, share) = if needs_propagators { (16 * TURN, 2.0) } else { (TURN / 8, SMALL_SHARE) };
-    Some(Rival { plan: Plan::Few { leaf, most }, head_start, share, weight: 8 })
+    Some(if needs_propagators { Rival { head_start: 16 * TURN, share: 2.0, ..rival } } else { rival })
+}
+
+/// Why no diagram can answer, if so.
+fn check_diagram(compiled: &Compiled) -> Result<(), Stop> {
+    if compiled.group.is_some() {
+        return Err(Stop::Refused("the decision diagram cannot tell this model's symmetric solutions apart"));
+    }
+    if compiled.is_projected && !compiled.model.are_hidden_defined() {
+        return Err(Stop::Refused(
+            "the decision diagram needs an equation for each variable outside the projection",
+        ));
+    }
+    Ok(())
+}
+
+/// Most models are too wide, which the diagram soon sees. One that is not beats any search by far.
+fn diagram(compiled: &Compiled, question: Question) -> Option<Rival> {
+    check_diagram(compiled).ok()?;
+    let items = compiled.facts.items;
+    // A search finds out first whether a count is short, but for a tally or a sample it would then have far more to do.
+    let goes_first = matches!(question, Question::Tally | Question::Sample) && items <= MAX_SMALL_ITEMS;
+    let head_start = if goes_first { TURN / 2 } else { 0 };
+    Some(Rival {
+        head_start,
+        weight: 16,
+        shortest_turn: TURN / 4 + 64 * items,
+        ..Rival::outsider(Plan::Diagram)
+    })
 }
 
 /// A second engine for a count, where the model has both pairwise and wider constraints and either may be the faster.
 fn other_counter(compiled: &Compiled, leaf: &Leaf) -> Option<Rival> {
-    if !compiled.options.is_automatic() {
-        return None;
-    }
     let other = match leaf.leader() {
         Method::General if compiled.facts.may_pack => {
             Leaf::single(Method::Packed(VariableOrder::Auto), Question::Count, "its tables fit the caches")
@@ -144,7 +192,7 @@ fn other_counter(compiled: &Compiled, leaf: &Leaf) -> Option<Rival> {
         ),
         _ => return None,
     };
-    Some(Rival { plan: Plan::Search(Arc::new(other)), head_start: 0, share: SMALL_SHARE, weight: 1 })
+    Some(Rival::outsider(Plan::Search(Arc::new(other))))
 }
 
 /// What tries many sets of givens together before any is answered alone, if the model and the options allow it.

@@ -63,7 +63,7 @@ from ._globals import (
 from ._grid import Grid
 from ._model import Model, Options
 from ._picture import Picture
-from ._results import Hint, Page, Solution, Stats, Stopped, Uniqueness
+from ._results import HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness
 from ._variables import BoolVar, Choice, IntVar, Variable
 
 __version__ = _engine.VERSION
@@ -75,6 +75,7 @@ __all__ = [
     "Constraint",
     "Expr",
     "Grid",
+    "HeatMap",
     "Hint",
     "IntVar",
     "Islands",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _engine
-from ._results import Hint, Page, Solution, Stats, Stopped, Uniqueness
+from ._results import HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness, drawn
 from ._statement import Statement
 from ._variables import Variable
 
@@ -17,15 +17,18 @@ T = TypeVar("T")
 
 
 class Options(TypedDict, total=False):
-    """The keyword arguments of every question. Each but `given` is as the flag of that name on the command line."""
+    """The keyword arguments of every question. Each but `given` and `optimal` is as the flag of that name on the command line."""
 
     given: Mapping[Any, Any]
     """Values for some variables, or for their names, in this question alone. They hold besides the model's clues."""
+    optimal: bool
+    """Whether the question is about the optimal solutions alone."""
     time_limit: float | None
+    memory_limit: int | None
     node_limit: int | None
     threads: int
     seed: int
-    engine: Literal["auto", "general", "packed", "local", "learning"]
+    engine: Literal["auto", "general", "packed", "local", "learning", "diagram"]
     propagation: Literal["auto", "none", "forward", "arc", "ac3", "domain"]
     variable: str
     value: str
@@ -41,6 +44,9 @@ class Asking:
     def __init__(self, model: Model, options: Options, counts: bool = False, is_batch: bool = False) -> None:
         settings: dict[str, object] = dict(options)
         settings.pop("given", None)
+        is_optimal = settings.pop("optimal", False)
+        if is_optimal and is_batch:
+            raise _engine.ModelError("each puzzle has an optimum of its own, so optimal=True takes one at a time")
         self.model = model
         self.size = len(model._variables)
         self.clues = model._encoded(model.clues) + model._encoded(options.get("given") or {})
@@ -48,6 +54,9 @@ class Asking:
             model._hand_over_symmetries()
         # In a batch the clues go with each puzzle.
         self.native = _engine.Question(model._native, [] if is_batch else self.clues, settings)
+        if is_optimal:
+            self.native, report = self.native.optimal()
+            self.finished(None, report)
 
     def solution(self, native: _engine.Solution) -> Solution:
         return Solution(self.model, native, self.clues, self.size)
@@ -78,6 +87,13 @@ class Asking:
         pairs, report = answer
         return self.finished(
             None if pairs is None else {variables[name]: variables[name]._decode(code) for name, code in pairs}, report
+        )
+
+    def values(self, answer: tuple[_engine._Left, _engine._Report]) -> dict[str, Sequence[Any]] | None:
+        variables = self.model._by_name()
+        left, report = answer
+        return self.finished(
+            None if left is None else {name: variables[name]._decoded(ranges) for name, ranges in left}, report
         )
 
     def lazily(self, kind: str, take: Callable[[_engine.Stream], T | None], wants_all: bool = False) -> Iterator[T]:
@@ -122,6 +138,34 @@ class Model(Statement):
         asking = Asking(self, options, counts=True)
         return asking.finished(*asking.native.count(limit))
 
+    def tally(self, **options: Unpack[Options]) -> dict[str, dict[Any, int]]:
+        """For each variable's name, how many solutions have each value. It is empty if there is no solution."""
+        asking = Asking(self, options)
+        variables = self._by_name()
+        return {
+            name: {variables[name]._decode(code): count for code, count in counts}
+            for name, counts in asking.finished(*asking.native.tally())
+        }
+
+    def heat_map(self, **options: Unpack[Options]) -> HeatMap | None:
+        """The tally drawn on the model's picture, or else on its constraint graph; or `None` if there is no solution."""
+        asking = Asking(self, options)
+        forms = asking.finished(*asking.native.heat_map(drawn(self)))
+        return None if forms is None else HeatMap(*forms)
+
+    def candidates(self, **options: Unpack[Options]) -> dict[str, Sequence[Any]] | None:
+        """For each variable's name, the values that it has in some solution; or `None` if there is no solution."""
+        asking = Asking(self, options)
+        return asking.values(asking.native.candidates())
+
+    def sample(self, k: int, **options: Unpack[Options]) -> list[Solution]:
+        """`k` independent draws by `seed`, in each of which every solution is as likely; or none, if there is none."""
+        if k < 0:
+            raise _engine.ModelError(f"a sample cannot have {k} draws")
+        asking = Asking(self, options)
+        drawn, report = asking.native.sample(k, options.get("seed", 0))
+        return asking.finished([asking.solution(native) for native in drawn], report)
+
     def is_unique(self, **options: Unpack[Options]) -> bool:
         """Whether there is exactly one solution. `unique` gives the solutions that show it."""
         asking = Asking(self, options)
@@ -153,11 +197,15 @@ class Model(Statement):
         return asking.all_finished(asking.native.count_each(asking.each(puzzles), limit))
 
     def plan(self, question: str = "count", **options: Unpack[Options]) -> str:
-        """Which engines answer "one", "unique", "any", "all", "count", "best", "probe" or "random", and why."""
+        """Which engines answer a question, such as "one", "unique", "all", "count", "tally" or "best", and why."""
         return Asking(self, options, counts=question == "count").native.plan(question)
 
     def random(self, **options: Unpack[Options]) -> Solution | None:
-        """A solution picked by `seed`, though not all are equally likely."""
+        """A solution picked by `seed`, which is optimal if there is an objective.
+
+        The draw is fair if a `sample` takes no more than about a second. Otherwise any solution can come up, though
+        not all are equally likely.
+        """
         asking = Asking(self, options)
         return asking.one(asking.native.random(options.get("seed", 0)))
 
@@ -179,9 +227,7 @@ class Model(Statement):
     def propagate(self, **options: Unpack[Options]) -> dict[str, Sequence[Any]] | None:
         """Each variable's values after propagation alone, or `None` if that finds a contradiction."""
         asking = Asking(self, options)
-        left, report = asking.native.propagated()
-        decoded = {variable.name: variable._decoded(ranges) for variable, ranges in zip(self._variables, left or [])}
-        return asking.finished(None if left is None else decoded, report)
+        return asking.values(asking.native.propagated())
 
     def hints(self, **options: Unpack[Options]) -> Iterator[Hint]:
         """The easiest next deduction, again and again."""

@@ -49,6 +49,10 @@ class Hint(NamedTuple):
         return self.text.rstrip()
 
 
+def drawn(model: Statement) -> _engine.Picture:
+    return model.picture._native if model.picture else _engine.Picture.constraint_graph(model._native)
+
+
 class Solution(Uncopied, Mapping[str, Any]):
     """Each variable's value by its name. A variable, an expression, or a list, grid or dict of them is a key too."""
 
@@ -111,10 +115,7 @@ class Solution(Uncopied, Mapping[str, Any]):
 
     def svg(self) -> str:
         """Its picture, or else its constraint graph."""
-        picture = self._model.picture
-        return (picture._native if picture else _engine.Picture.constraint_graph(self._model._native)).draw(
-            self._native, self._clues, True
-        )
+        return drawn(self._model).draw(self._native, self._clues, True)
 
     def _repr_svg_(self) -> str | None:
         try:
@@ -132,6 +133,22 @@ class Uniqueness(NamedTuple):
 
     def __bool__(self) -> bool:
         return self.first is not None and self.second is None
+
+
+class HeatMap:
+    """A picture whose parts are as strong as the share of the solutions that show them. It prints as text."""
+
+    def __init__(self, svg: str, text: str) -> None:
+        self._svg = svg
+        self._text = text
+
+    def svg(self) -> str:
+        return self._svg
+
+    _repr_svg_ = svg
+
+    def __str__(self) -> str:
+        return self._text.rstrip("\n")
 
 
 class Page:

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::thread;
 
-use crate::run::Meter;
+use super::Meter;
 
 /// Stops the other threads if a user's closure panics on this one.
 struct AbandonOnPanic(Meter);
@@ -18,7 +18,7 @@ impl Drop for AbandonOnPanic {
 
 /// Does `work` on each job, on this thread and as many others as make up `threads`. Each of those has what is left of
 /// the meter's turn, and the meter is then given its counts.
-pub(super) fn share_out<J>(
+pub(crate) fn share_out<J>(
     jobs: impl Iterator<Item = J> + Send,
     threads: usize,
     meter: &mut Meter,
