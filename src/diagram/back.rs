@@ -33,9 +33,14 @@ fn sizes(problem: &Problem) -> Vec<usize> {
 fn add_product(total: &mut [u64], left: &[u64], right: &[u64]) {
     for (shift, &factor) in left.iter().enumerate().take(total.len()) {
         let mut carry = 0;
-        for (position, limb) in total[shift..].iter_mut().enumerate() {
-            let other = right.get(position).copied().unwrap_or(0);
+        let mut limbs = total[shift..].iter_mut();
+        for (&other, limb) in right.iter().zip(&mut limbs) {
             let sum = u128::from(*limb) + u128::from(factor) * u128::from(other) + carry;
+            *limb = sum as u64;
+            carry = sum >> 64;
+        }
+        while let (1.., Some(limb)) = (carry, limbs.next()) {
+            let sum = u128::from(*limb) + carry;
             *limb = sum as u64;
             carry = sum >> 64;
         }

@@ -31,9 +31,11 @@ use crate::run::{Count, Decision, Meter, Stop};
 /// An order has shown its worth once a layer is this wide.
 const TELLING_WIDTH: usize = 1 << 9;
 /// It gives way to another that is predicted to need less than this share of its steps.
-const CLEARLY_LESS: f64 = 0.5;
-/// A prediction that memory will not suffice is trusted from this width on, if it misses by this factor.
-const HOPELESS: (usize, f64) = (1 << 14, 1000.0);
+const CLEARLY_LESS: f64 = 0.75;
+/// Early predictions can be far out, so each other order goes on for this share of the favourite's predicted steps.
+const RIVAL_SHARE: f64 = 1.0 / 48.0;
+/// A prediction that memory will not suffice counts if it misses by this factor.
+const FAR_TOO_MUCH: f64 = 100.0;
 
 /// How a diagram is made.
 #[derive(Clone, Copy)]
@@ -45,6 +47,15 @@ pub(crate) struct Settings {
     pub keeps_history: bool,
 }
 
+/// One order's sweep.
+struct Attempt {
+    sweep: Sweep,
+    /// The steps that it has taken, those since its last prediction, and those that it then seemed to need yet.
+    steps: u64,
+    recent_steps: u64,
+    predicted: f64,
+}
+
 /// Sweeps in a few orders, of which the one that is predicted to finish first has the turn.
 pub(crate) struct Diagram {
     workspace: Workspace,
@@ -52,11 +63,10 @@ pub(crate) struct Diagram {
     variables: usize,
     /// The orders that have not been tried, the most promising last.
     untried: Vec<Vec<usize>>,
-    /// Each with its predicted steps. The first has the turn.
-    sweeps: Vec<(Sweep, f64)>,
-    /// What it takes to try an order, and the steps since the sweeps were last compared.
+    /// The favourite first.
+    attempts: Vec<Attempt>,
+    /// What it takes to try an order.
     setup_steps: u64,
-    uncompared: u64,
     /// Why the latest order was given up.
     obstacle: Stop,
     is_refuted: bool,
@@ -72,9 +82,6 @@ impl Diagram {
     ) -> Result<Option<Self>, Stop> {
         let Some(problem) = Problem::new(model, givens, meter)? else { return Ok(None) };
         let mut untried = orders::promising(&problem, meter)?;
-        if let Ok(only) = std::env::var("FERZ_ORDER") {
-            untried = vec![untried.remove(only.parse().unwrap())];
-        }
         untried.reverse();
         let Settings { threads, memory_limit, keeps_history } = settings;
         Ok(Some(Self {
@@ -82,9 +89,8 @@ impl Diagram {
             keeps_history,
             variables: model.variables.len(),
             untried,
-            sweeps: Vec::new(),
+            attempts: Vec::new(),
             setup_steps: 0,
-            uncompared: 0,
             obstacle: TOO_WIDE,
             is_refuted: false,
         }))
@@ -92,7 +98,7 @@ impl Diagram {
 
     /// Goes on until the count is known, which it tells, or the meter's turn is over.
     pub fn advance(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        while !self.is_refuted && self.sweeps.first().is_none_or(|(sweep, _)| !sweep.is_finished()) {
+        while !self.is_refuted && self.attempts.first().is_none_or(|first| !first.sweep.is_finished()) {
             if meter.is_turn_over() {
                 return Ok(false);
             }
@@ -100,28 +106,40 @@ impl Diagram {
                 self.try_order(meter)?;
                 continue;
             }
-            let parked: usize = self.sweeps[1..].iter().map(|(sweep, _)| sweep.bytes()).sum();
-            let room = self.workspace.memory_limit.saturating_sub(parked);
+            let turn = self.neglected().unwrap_or(0);
+            let held: usize = self.attempts.iter().map(|attempt| attempt.sweep.bytes()).sum();
+            let sweep = &mut self.attempts[turn].sweep;
+            let room = self.workspace.memory_limit.saturating_sub(held - sweep.bytes());
             let before = meter.steps();
-            match self.sweeps[0].0.round(&mut self.workspace, room, meter) {
-                Ok(()) => self.compare(meter.steps() - before),
+            match sweep.round(&mut self.workspace, room, meter) {
+                Ok(()) => self.compare(turn, meter.steps() - before),
                 Err(Stop::MemoryLimit) => {
                     self.obstacle = Stop::MemoryLimit;
-                    self.sweeps.remove(0);
-                    self.sweeps.sort_by(|one, other| one.1.total_cmp(&other.1));
+                    self.attempts.remove(turn);
+                    self.attempts.sort_by(|one, other| one.predicted.total_cmp(&other.predicted));
                 }
                 Err(stop) => return Err(stop),
             }
         }
-        self.sweeps.truncate(1);
+        self.attempts.truncate(1);
         Ok(true)
     }
 
     fn wants_another_order(&self) -> bool {
-        self.sweeps.first().is_none_or(|(sweep, steps)| {
+        self.attempts.first().is_none_or(|Attempt { sweep, predicted, .. }| {
             !self.untried.is_empty()
                 && sweep.widest >= TELLING_WIDTH
-                && *steps > 8.0 * self.setup_steps as f64
+                && *predicted > 8.0 * self.setup_steps as f64
+        })
+    }
+
+    /// A rival of the favourite that has not had its share.
+    fn neglected(&self) -> Option<usize> {
+        let Attempt { steps, predicted, .. } = self.attempts[0];
+        let due = (RIVAL_SHARE * predicted).min(2.0 * steps as f64);
+        (1..self.attempts.len()).find(|&rival| {
+            let Attempt { sweep, steps, .. } = &self.attempts[rival];
+            (*steps as f64) < due && sweep.bytes() < self.workspace.memory_limit / 64
         })
     }
 
@@ -135,7 +153,8 @@ impl Diagram {
                     program.stages.len(),
                     program.words
                 );
-                self.sweeps.insert(0, (Sweep::new(Arc::new(program), self.keeps_history), 0.0));
+                let sweep = Sweep::new(Arc::new(program), self.keeps_history);
+                self.attempts.insert(0, Attempt { sweep, steps: 0, recent_steps: 0, predicted: 0.0 });
             }
             Compiled::Refuted => self.is_refuted = true,
             Compiled::TooWide => {}
@@ -144,55 +163,63 @@ impl Diagram {
         Ok(())
     }
 
-    /// Gives the turn to another sweep, if that is now predicted to finish clearly sooner.
-    fn compare(&mut self, steps: u64) {
-        let (current, predicted) = &mut self.sweeps[0];
-        self.uncompared += steps;
+    /// After an attempt has taken some steps, makes another the favourite if that is predicted to finish clearly sooner.
+    fn compare(&mut self, latest: usize, steps: u64) {
+        let attempt = &mut self.attempts[latest];
+        attempt.steps += steps;
+        attempt.recent_steps += steps;
+        if attempt.sweep.is_finished() {
+            return self.attempts.swap(0, latest);
+        }
         // A prediction looks at every stage to come, so it must not be made for each of many narrow layers.
-        if self.uncompared < current.program.stages.len() as u64 || current.is_finished() {
+        if attempt.recent_steps < attempt.sweep.program.stages.len() as u64 {
             return;
         }
-        self.uncompared = 0;
-        *predicted = current.prediction().0;
-        if current.widest >= TELLING_WIDTH {
-            let bar = CLEARLY_LESS * *predicted;
-            let best = (0..self.sweeps.len())
-                .min_by(|&one, &other| self.sweeps[one].1.total_cmp(&self.sweeps[other].1));
-            if let Some(best) = best.filter(|&best| self.sweeps[best].1 < bar) {
-                log::debug!(
-                    "an order of {:.1e} steps gives way to one of {:.1e}",
-                    self.sweeps[0].1,
-                    self.sweeps[best].1
-                );
-                self.sweeps.swap(0, best);
-            }
+        attempt.recent_steps = 0;
+        attempt.predicted = attempt.sweep.prediction().0;
+        let predicted = |position: usize| self.attempts[position].predicted;
+        let best =
+            (0..self.attempts.len()).min_by(|&one, &other| predicted(one).total_cmp(&predicted(other)));
+        if let Some(best) = best
+            && self.attempts[0].sweep.widest >= TELLING_WIDTH
+            && predicted(best) < CLEARLY_LESS * predicted(0)
+        {
+            log::debug!("an order of {:.1e} steps gives way to one of {:.1e}", predicted(0), predicted(best));
+            self.attempts.swap(0, best);
         }
     }
 
-    /// The steps that the count is predicted to need yet.
+    fn sweeps(&self) -> impl Iterator<Item = &Sweep> {
+        self.attempts.iter().map(|attempt| &attempt.sweep)
+    }
+
+    /// The steps that the count is predicted to need yet. While its layers are narrow, it expects them to stay so.
     pub fn remaining_steps(&self) -> f64 {
-        let told =
-            self.sweeps.iter().filter(|(sweep, _)| sweep.widest >= TELLING_WIDTH || self.sweeps.len() == 1);
-        told.map(|(sweep, _)| sweep.prediction().0).fold(f64::INFINITY, f64::min)
+        let Some(Attempt { sweep, steps, .. }) = self.attempts.first() else { return f64::INFINITY };
+        if sweep.widest < TELLING_WIDTH {
+            return sweep.prediction().0.min(*steps as f64);
+        }
+        self.sweeps().map(|sweep| sweep.prediction().0).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The favourite's widest layer so far, once every order that is to be tried has been.
+    pub fn widest(&self) -> usize {
+        if self.wants_another_order() { 0 } else { self.attempts[0].sweep.widest }
     }
 
     /// Whether every order is predicted to need far more memory than there is.
     pub fn is_hopeless(&self) -> bool {
-        let is_too_wide =
-            |sweep: &Sweep| sweep.prediction().1 > HOPELESS.1 * self.workspace.memory_limit as f64;
-        self.untried.is_empty()
-            && self.sweeps.iter().any(|(sweep, _)| sweep.widest >= HOPELESS.0)
-            && self.sweeps.iter().all(|(sweep, _)| is_too_wide(sweep))
+        self.sweeps().all(|sweep| sweep.prediction().1 > FAR_TOO_MUCH * self.workspace.memory_limit as f64)
     }
 
     /// Once it has finished.
     pub fn count(&self) -> Count {
-        if self.is_refuted { Count::default() } else { self.sweeps[0].0.count().into() }
+        if self.is_refuted { Count::default() } else { self.attempts[0].sweep.count().into() }
     }
 
     /// For each variable, its values that have solutions, with how many. There must be some.
     pub fn tally(mut self, meter: &mut Meter) -> Result<Vec<Vec<(i64, Count)>>, Stop> {
-        let tallies = back::tally(self.sweeps.remove(0).0, &mut self.workspace, meter)?;
+        let tallies = back::tally(self.attempts.remove(0).sweep, &mut self.workspace, meter)?;
         let of_variable = |(values, counts): (&Arc<[i64]>, Vec<BigUint>)| {
             values
                 .iter()
@@ -207,6 +234,6 @@ impl Diagram {
     /// The solution of each of `ranks`, which are below the count. Every solution has one rank.
     pub fn unrank(mut self, ranks: Vec<Count>, meter: &mut Meter) -> Result<Vec<Box<[i64]>>, Stop> {
         let ranks = ranks.into_iter().map(BigUint::from).collect();
-        back::unrank(self.sweeps.remove(0).0, ranks, self.variables, &mut self.workspace, meter)
+        back::unrank(self.attempts.remove(0).sweep, ranks, self.variables, &mut self.workspace, meter)
     }
 }

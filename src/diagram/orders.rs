@@ -49,8 +49,14 @@ pub(super) fn promising(problem: &Problem, meter: &mut Meter) -> Result<Vec<Vec<
     let narrowest = scored.iter().map(|(score, _)| score.1).fold(f64::INFINITY, f64::min);
     scored.retain(|(score, _)| score.1 <= MAX_WIDER * narrowest);
     scored.sort_by(|one, other| one.0.0.total_cmp(&other.0.0));
+    // A score cannot tell that rules read better one way than the other, as running totals do. Their author can.
+    let declared = scored.iter().find(|(_, order)| *order == whole.variables).cloned();
     // Mirror images of one sweep have all but equal scores.
     scored.dedup_by(|later, earlier| later.0.0 - earlier.0.0 < 0.02);
+    scored.truncate(MAX_ORDERS);
+    if let Some(declared) = declared.filter(|declared| !scored.contains(declared)) {
+        scored.insert(1, declared);
+    }
     Ok(scored.into_iter().take(MAX_ORDERS).map(|(_, order)| order).collect())
 }
 
@@ -158,9 +164,9 @@ impl Graph {
         std::iter::successors(Some(to), |variable| (*variable != from).then(|| before[variable])).collect()
     }
 
-    /// Breadth-first orders from two corners and three sides. They take one component after another.
-    fn sweeps(&self) -> [Vec<usize>; 5] {
-        let mut orders = [const { Vec::new() }; 5];
+    /// Breadth-first orders from two corners and from several sides. They take one component after another.
+    fn sweeps(&self) -> [Vec<usize>; 6] {
+        let mut orders = [const { Vec::new() }; 6];
         let mut is_done = vec![false; self.scopes_of.len()];
         for &start in &self.variables {
             if is_done[start] || self.scopes_of[start].is_empty() {
@@ -169,7 +175,12 @@ impl Graph {
             let a = self.corner(&[start]);
             let b = self.corner(&[a]);
             let c = self.corner(&[a, b]);
-            let sources = [vec![a], vec![c], self.side(a, b), self.side(a, c), self.side(b, c)];
+            // On an oblong board, `c` is no corner. But the way from `a` to `b` turns one, which ends a short side.
+            let way = self.side(a, b);
+            let turn =
+                (2..way.len().saturating_sub(2)).min_by_key(|&place| self.degree(way[place])).unwrap_or(0);
+            let short = if 2 * turn < way.len() { way[..=turn].to_vec() } else { way[turn..].to_vec() };
+            let sources = [vec![a], vec![c], short, way, self.side(a, c), self.side(b, c)];
             for (order, sources) in orders.iter_mut().zip(sources) {
                 for (variable, _) in self.breadth_first(&sources) {
                     is_done[variable] = true;
@@ -196,7 +207,11 @@ impl Graph {
         let mut is_candidate = vec![false; self.scopes.len()];
         let mut candidates = Vec::new();
         let mut starts = BTreeSet::from_iter(self.scopes.iter().enumerate().map(|(number, scope)| {
-            (scope.iter().map(|&variable| self.degree(variable)).sum::<usize>() / scope.len(), number)
+            (
+                scope.iter().map(|&variable| self.degree(variable)).sum::<usize>() / scope.len(),
+                scope.len(),
+                number,
+            )
         }));
         let most_work = GREEDY_EFFORT * self.scopes.iter().map(Vec::len).sum::<usize>();
         loop {
@@ -206,7 +221,7 @@ impl Graph {
                 (state.growth(scope), if prefers_newest { !age } else { age }, scope)
             };
             let best = candidates.iter().enumerate().map(rank).min().map(|best| best.2);
-            let Some(best) = best.or_else(|| starts.pop_first().map(|start| start.1)) else { break };
+            let Some(best) = best.or_else(|| starts.pop_first().map(|start| start.2)) else { break };
             for &variable in &self.scopes[best] {
                 if std::mem::replace(&mut state.is_read[variable], true) {
                     continue;

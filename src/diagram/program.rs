@@ -163,7 +163,10 @@ impl Program {
             let narrow = stage.tenants.iter().filter(|tenant| !readers[tenant.reader].is_wide());
             if narrow.filter_map(|tenant| tenant.before).map(|field| field.bits).sum::<u32>() > MAX_STAGE_BITS
             {
-                stage.cost = variables.iter().map(|&variable| problem.values[variable].len() as u64).sum();
+                let cost = |(&variable, moves): (&usize, &Vec<Move>)| {
+                    problem.values[variable].len() * (1 + moves.len() / 3)
+                };
+                stage.cost = variables.iter().zip(&stage.moves).map(cost).sum::<usize>() as u64;
             }
             stages.push(stage);
         }

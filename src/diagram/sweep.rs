@@ -182,11 +182,6 @@ impl Sweep {
             history.traces.push(trace);
         }
         let entropy = self.program.stages[self.stage].entropy;
-        log::trace!(
-            "stage {}: {width} states, of at most 2^{entropy:.1}; {:.1e}",
-            self.stage,
-            self.prediction().0
-        );
         self.entropy = self.entropy.max(entropy);
         if entropy >= 0.9 * self.entropy && entropy > 1.0 {
             self.realised = (width.max(2) as f64).log2() / entropy;

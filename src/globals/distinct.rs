@@ -1,12 +1,14 @@
 //! Terms that differ.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
-use crate::domain::{Domain, IntVar, Integer, MAX_VALUE, saturate};
+use crate::domain::{IntVar, Integer, MAX_VALUE, saturate};
 use crate::machines;
 use crate::model::{Constraint, Decomposer, Expr, Global, Rule, States, all, global, pair_count, pairs};
 use crate::propagation::{Builder, Store};
 use crate::propagators::all_different::{post, post_except};
+
+const FEW_TERMS: usize = 16;
 
 /// No two of `terms` are equal.
 pub fn all_different(terms: impl IntoIterator<Item = impl Into<Expr>>) -> Constraint {
@@ -103,15 +105,22 @@ impl Global for DifferentExcept {
     }
 }
 
-/// A bit for each value if those are few, and otherwise a rule for each two terms if they are.
+/// A bit for each value, or a rule for each two terms if those are few and their values many.
 fn distinct_states(terms: &[Expr], exempt: Option<i64>, states: &mut States) -> bool {
-    let values = Domain::from_ranges(states.values().iter().flat_map(|own| own.ranges().iter().copied()));
-    if values.size() <= machines::Distinct::MAX_VALUES {
+    let mut takers = BTreeMap::<i64, Vec<usize>>::new();
+    for (position, values) in states.values().iter().enumerate() {
+        values
+            .values()
+            .filter(|&value| Some(value) != exempt)
+            .for_each(|value| takers.entry(value).or_default().push(position));
+    }
+    if takers.len() <= u128::BITS as usize || terms.len() > FEW_TERMS {
+        // Where each value is open to few terms, it needs its bit only while those are read.
+        if takers.values().all(|takers| 4 * takers.len() <= terms.len()) {
+            takers.into_values().for_each(|takers| states.near(takers));
+        }
         states.in_any_order(move |reads| machines::Distinct::new(reads, exempt));
         return true;
-    }
-    if terms.len() as u64 > machines::Distinct::MAX_VALUES {
-        return false;
     }
     for (one, other) in pairs(&Vec::from_iter(terms)) {
         let differ = one.ne(other);

@@ -1,57 +1,74 @@
 //! Terms that must all differ. The state has a bit for each value that has been used and that a later term may take.
 
+use super::frontier::Frontier;
 use super::{Machine, Read};
 use crate::domain::Domain;
 
-pub(crate) struct Distinct {
-    /// Ascending. The exempt value is not among them.
+struct Step {
+    /// The term's values but the exempt one, ascending, and each one's bit.
     values: Vec<i64>,
-    /// For each step, the values that a later term may take.
-    to_come: Vec<u128>,
-    /// If no value is to spare: for each step, the values that must have been used since it is their last chance.
-    due: Vec<u128>,
+    slots: Vec<u8>,
+    /// The values that no later term may take.
+    leaving: u128,
+    /// How many values have a bit after it, and how many have lost theirs.
+    live: usize,
+    gone: usize,
+}
+
+pub(crate) struct Distinct {
+    steps: Vec<Step>,
+    slots: usize,
+    /// Whether no value is to spare, so that each must be used by its last chance.
+    is_tight: bool,
 }
 
 impl Distinct {
-    pub const MAX_VALUES: u64 = u128::BITS as u64;
-
-    /// The terms have at most [`MAX_VALUES`](Self::MAX_VALUES) between them. Any number may have the `exempt` one.
+    /// Any number of terms may have the `exempt` value.
     pub fn new(reads: &[Read], exempt: Option<i64>) -> Self {
         let all = Domain::from_ranges(reads.iter().flat_map(|read| read.values.ranges().iter().copied()));
         let values = Vec::from_iter(all.values().filter(|&value| Some(value) != exempt));
-        let is_tight = all.size() == reads.len() as u64 && values.len() == reads.len();
-        let mut machine = Self { values, to_come: vec![0; reads.len()], due: vec![0; reads.len()] };
-        let mut later = 0;
-        for (step, read) in reads.iter().enumerate().rev() {
-            let own = read.values.values().fold(0, |bits, value| bits | machine.bit(value));
-            machine.to_come[step] = later;
-            machine.due[step] = if is_tight { own & !later } else { 0 };
-            later |= own;
+        let places = |read: &Read| {
+            read.values.values().filter_map(|value| values.binary_search(&value).ok()).collect()
+        };
+        let touches: Vec<Vec<usize>> = reads.iter().map(places).collect();
+        let Frontier { steps, slots } = Frontier::new(values.len(), &touches);
+        let mut gone = 0;
+        let steps = steps.iter().zip(&touches).map(|(step, places)| {
+            gone += step.leaving.len();
+            Step {
+                values: places.iter().map(|&place| values[place]).collect(),
+                slots: step.touched.iter().map(|&slot| slot as u8).collect(),
+                leaving: step.leaving.iter().fold(0, |bits, &slot| bits | 1u128.wrapping_shl(slot as u32)),
+                live: step.size,
+                gone,
+            }
+        });
+        Self {
+            steps: steps.collect(),
+            slots,
+            is_tight: all.size() == reads.len() as u64 && values.len() == reads.len(),
         }
-        machine
-    }
-
-    fn bit(&self, value: i64) -> u128 {
-        self.values.binary_search(&value).map_or(0, |position| 1 << position)
     }
 }
 
 impl Machine for Distinct {
     fn bits(&self) -> u32 {
-        self.values.len() as u32
+        self.slots as u32
     }
 
     fn step(&self, state: u128, step: usize, value: i64) -> Option<u128> {
-        let bit = self.bit(value);
+        let Step { values, slots, leaving, .. } = &self.steps[step];
+        let bit = values.binary_search(&value).map_or(0, |place| 1 << slots[place]);
         let used = state | bit;
-        (state & bit == 0 && self.due[step] & !used == 0).then_some(used & self.to_come[step])
+        (state & bit == 0 && !(self.is_tight && leaving & !used != 0)).then_some(used & !leaving)
     }
 
-    /// The ways to choose the used values among those to come.
+    /// The ways to choose the used values among those that have a bit.
     fn entropy(&self, steps: usize) -> f64 {
-        let live = self.to_come[steps - 1].count_ones() as usize;
-        let is_whole = live == self.values.len();
-        let chosen = if is_whole { steps.min(live.saturating_sub(steps)) } else { steps.min(live / 2) };
-        (0..chosen).map(|taken| ((live - taken) as f64 / (taken + 1) as f64).log2()).sum()
+        let Step { live, gone, .. } = self.steps[steps - 1];
+        let used = if self.is_tight || gone == 0 { steps.saturating_sub(gone) } else { steps.min(live / 2) };
+        (0..used.min(live.saturating_sub(used)))
+            .map(|taken| ((live - taken) as f64 / (taken + 1) as f64).log2())
+            .sum()
     }
 }

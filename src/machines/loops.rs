@@ -3,6 +3,8 @@
 //! The chosen edges so far are paths. For each end of one, the state has its *mate*: the other end (Knuth's `simpath`,
 //! TAOCP 7.1.4). An edge between mates closes the loop, and then no other path may be left, and no edge may follow.
 
+use itertools::iproduct;
+
 use super::frontier::Frontier;
 use super::{Fields, Machine, Read, bits_for};
 
@@ -15,6 +17,10 @@ pub(crate) struct Loop {
     /// One more than the mate's slot, or 0 for a node that is no end.
     mates: Fields,
     slots: usize,
+    /// Shifts of 128 bits are slow, so these are worked out once: for each slot all its bits, and for each two the state
+    /// in which they are mates.
+    masks: Vec<u128>,
+    paths: Vec<u128>,
 }
 
 impl Loop {
@@ -23,10 +29,15 @@ impl Loop {
             if read.values.contains(1) { <[_; 2]>::from(edges[read.term]).into() } else { Vec::new() }
         };
         let Frontier { steps, slots } = Frontier::new(nodes, &Vec::from_iter(reads.iter().map(ends)));
+        let mates = Fields { offset: 1, bits: bits_for(slots as u128) };
+        let usable = 0..if mates.end(slots) > u128::BITS { 0 } else { slots };
+        let path = |(one, other)| mates.only(one, other + 1) | mates.only(other, one + 1);
         Self {
+            masks: usable.clone().map(|slot| mates.only(slot, (1 << mates.bits) - 1)).collect(),
+            paths: iproduct!(usable.clone(), usable).map(path).collect(),
             ends: steps.iter().map(|step| step.touched[..].try_into().unwrap_or_default()).collect(),
             sizes: steps.iter().map(|step| step.size).collect(),
-            mates: Fields { offset: 1, bits: bits_for(slots as u128) },
+            mates,
             slots,
         }
     }
@@ -49,12 +60,11 @@ impl Machine for Loop {
         // A node that is no end yet is a path by itself.
         let far_end = |slot| mates.get(state, slot).checked_sub(1).unwrap_or(slot);
         let [first, last] = [far_end(one), far_end(other)];
-        let ones = (1 << mates.bits) - 1;
-        let rest = [one, other, first, last].iter().fold(state, |rest, &slot| rest & !mates.only(slot, ones));
+        let rest = [one, other, first, last].iter().fold(state, |rest, &slot| rest & !self.masks[slot]);
         if first == other {
             return (rest == 0).then_some(CLOSED);
         }
-        Some(rest | mates.only(first, last + 1) | mates.only(last, first + 1))
+        Some(rest | self.paths[first * self.slots + last])
     }
 
     fn passes_over(&self, _: usize, value: i64) -> bool {

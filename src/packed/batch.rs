@@ -14,7 +14,7 @@ use crate::domain::ones;
 use crate::run::{Advance, Meter, Stop};
 
 const LANES: usize = 16;
-const NODES_PER_STEP: u64 = 16;
+const NODES_PER_STEP: u64 = 64;
 
 pub(super) struct Batch {
     /// For each open variable and each of its values, what that leaves of every domain.

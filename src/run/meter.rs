@@ -229,6 +229,12 @@ impl Meter {
         self.work(0)
     }
 
+    /// Takes back steps that have just been counted.
+    pub fn refund(&mut self, steps: u64) {
+        self.steps -= steps;
+        self.next_poll = self.next_poll.saturating_sub(steps);
+    }
+
     #[cold]
     fn poll(&mut self) -> Result<(), Stop> {
         self.control.nodes.fetch_add(self.nodes.saturating_sub(self.reported_nodes), Relaxed);

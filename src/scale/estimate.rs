@@ -10,7 +10,7 @@ const MAX_SAMPLES: usize = 1500;
 /// A subproblem that takes more steps than this, about two milliseconds, is split, and one part of it stands for all.
 const BUDGET: u64 = 1 << 16;
 /// The steps of a whole estimate: a few seconds. Each part of a count may take half of those that are left.
-const MAX_STEPS: u64 = 4000 * BUDGET;
+const MAX_STEPS: u64 = 1500 * BUDGET;
 
 /// What a count is predicted to take.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

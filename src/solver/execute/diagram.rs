@@ -6,6 +6,10 @@ use crate::diagram::{Diagram, Settings};
 use crate::run::{Count, Meter, Question, Stop};
 use crate::solver::Solver;
 
+/// A prediction that memory will not suffice makes it a long shot from the first width on, and ends it from the second.
+const TELLING_WIDTH: usize = 1 << 11;
+const HOPELESS_WIDTH: usize = 1 << 21;
+
 pub(super) struct ByDiagram {
     solver: Solver,
     question: Question,
@@ -13,11 +17,21 @@ pub(super) struct ByDiagram {
     diagram: Option<Diagram>,
     steps: u64,
     count: Count,
+    has_predicted: bool,
+    is_long_shot: bool,
 }
 
 impl ByDiagram {
     pub fn new(solver: &Solver, question: Question) -> Self {
-        Self { solver: solver.clone(), question, diagram: None, steps: 0, count: Count::default() }
+        Self {
+            solver: solver.clone(),
+            question,
+            diagram: None,
+            steps: 0,
+            count: Count::default(),
+            has_predicted: false,
+            is_long_shot: false,
+        }
     }
 }
 
@@ -40,12 +54,16 @@ impl Execution for ByDiagram {
         while !meter.with_turn((self.steps + meter.steps() - before) / 16 + (1 << 14), |meter| {
             diagram.advance(meter)
         })? {
-            if diagram.is_hopeless() && !solver.compiled.options.forces_diagram {
+            let width = if solver.compiled.options.forces_diagram { 0 } else { diagram.widest() };
+            self.is_long_shot = width >= TELLING_WIDTH && diagram.is_hopeless();
+            if self.is_long_shot && width >= HOPELESS_WIDTH {
                 return Err(Stop::GaveUp);
             }
+            // The race learns of the first prediction at once.
+            let has_news = width >= TELLING_WIDTH && !std::mem::replace(&mut self.has_predicted, true);
             let steps = self.steps + meter.steps() - before;
             meter.set_fraction(steps as f64 / (steps as f64 + diagram.remaining_steps()));
-            if meter.is_turn_over() {
+            if meter.is_turn_over() || has_news {
                 self.steps = steps;
                 return Ok(Step::Paused);
             }
@@ -60,6 +78,10 @@ impl Execution for ByDiagram {
 
     fn remaining_steps(&self) -> Option<f64> {
         self.diagram.as_ref().map(Diagram::remaining_steps)
+    }
+
+    fn is_long_shot(&self) -> bool {
+        self.is_long_shot
     }
 
     fn survey(&mut self, meter: &mut Meter) -> Result<Survey, Stop> {

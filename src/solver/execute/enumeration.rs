@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::survey::{Survey, Tallies, draw_ranks};
 use super::unrank::unrank;
 use super::{Execution, Step};
-use crate::run::share_out;
-use crate::run::{Advance, Count, Meter, Question, Search, Stop};
+use crate::run::{Advance, Count, Meter, Question, Search, Stop, share_out};
 use crate::solver::Solver;
 use crate::solver::plan::{Leaf, TURN};
 use crate::solver::split::{Piece, split};
@@ -112,6 +111,7 @@ impl Execution for Enumeration {
     fn advance(&mut self, meter: &mut Meter) -> Result<Step, Stop> {
         if self.workers.is_empty() {
             let Shared { solver, leaf, question, .. } = &self.shared;
+            let before = meter.steps();
             let mut search = solver.search(leaf, meter)?;
             let target = if solver.threads() > 1 { solver.threads() * PIECES_PER_THREAD } else { 0 };
             let whole = vec![Piece::whole(&solver.givens)];
@@ -123,6 +123,8 @@ impl Execution for Enumeration {
             // Neighbours are alike in size. Mixed up, those done so far are a fair sample of the rest.
             crate::run::shuffle(&mut pieces, &mut fastrand::Rng::with_seed(0));
             self.hire(pieces, Some(search));
+            // Getting ready tells nothing of its pace.
+            meter.refund(meter.steps() - before);
         }
         self.take_turn(None, meter)
     }

@@ -46,6 +46,11 @@ pub(crate) trait Execution: Send {
         None
     }
 
+    /// Whether it expects never to finish, though it may be wrong.
+    fn is_long_shot(&self) -> bool {
+        false
+    }
+
     /// The leaf that is expected to finish the work, if that is a search of a tree.
     fn favourite(&self) -> Option<&Arc<Leaf>> {
         None

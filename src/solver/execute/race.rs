@@ -2,7 +2,8 @@
 //!
 //! The *favourite* is the plan that would finish first at its latest pace, or else the last of the race. Its turns
 //! double. Each other plan gets its share of the work that the favourite is predicted to need. So a favourite that
-//! is making headway loses a few per cent, and one that is getting nowhere soon gives way.
+//! is making headway loses a few per cent, and one that is getting nowhere soon gives way. A *long shot* gets
+//! less: a plan that expects to fail, or a count while the model seems to be a puzzle with one solution.
 
 use std::sync::Arc;
 
@@ -14,6 +15,10 @@ use crate::solver::plan::{Leaf, Plan, Rival, TURN};
 
 const FIRST_TURN: u64 = 2 * TURN;
 const LONGEST_TURN: u64 = 256 * TURN;
+/// A plan is a long shot if it predicts this many times the favourite's work. It gets this much of its share, and only of
+/// the work so far.
+const LONG_ODDS: f64 = 16.0;
+const LONG_SHOT: f64 = 0.5;
 
 struct Runner {
     execution: Box<dyn Execution>,
@@ -21,6 +26,8 @@ struct Runner {
     meter: Option<Meter>,
     share: f64,
     weight: u64,
+    /// A diagram predicts its work from its layers, and can be far out either way.
+    is_diagram: bool,
     shortest_turn: u64,
     /// It cannot win if there are more solutions than this.
     most: Option<usize>,
@@ -51,6 +58,15 @@ pub(super) struct Race {
 }
 
 impl Runner {
+    /// The steps that it needs yet, as they are compared. A diagram takes much memory, so it must promise clearly fewer.
+    fn odds(&self) -> f64 {
+        match self.is_diagram {
+            true if self.execution.is_long_shot() => f64::INFINITY,
+            true => 2.0 * self.remaining,
+            false => self.remaining,
+        }
+    }
+
     fn end_turn(&mut self) {
         let fraction = self.execution.fraction_done();
         let steps = std::mem::take(&mut self.taken);
@@ -81,6 +97,7 @@ impl Race {
                 meter: (runners.len() + 1 < rivals.len()).then(|| meter.fork()),
                 share: *share,
                 weight: *weight,
+                is_diagram: matches!(plan, Plan::Diagram),
                 shortest_turn: *shortest_turn,
                 most: if let Plan::Few { most, .. } = plan { Some(*most) } else { None },
                 steps_left: *head_start,
@@ -109,27 +126,48 @@ impl Race {
     fn next_turn(&mut self) {
         self.lower_bound = self.found();
         self.runners.retain(|runner| runner.most.is_none_or(|most| self.lower_bound <= most as u128));
-        let soonest = |one: &usize, other: &usize| {
-            self.runners[*one].remaining.total_cmp(&self.runners[*other].remaining)
-        };
+        let soonest =
+            |one: &usize, other: &usize| self.runners[*one].odds().total_cmp(&self.runners[*other].odds());
+        let old_favourite = self.favourite;
         self.favourite =
             (0..self.runners.len()).rev().min_by(soonest).expect("the last runner never drops out");
+        // The shares were those of the old favourite's work.
+        if self.favourite == self.current && self.favourite != old_favourite {
+            let last = self.runners.len() - 1;
+            self.runners[..last].iter_mut().for_each(|runner| runner.steps_left = 0);
+        }
         if self.runners.iter().all(|runner| runner.steps_left == 0) {
-            let favourite = &self.runners[self.favourite];
-            let predicted = favourite.given as f64 + favourite.remaining;
-            let least_share = favourite.share;
-            for runner in &mut self.runners {
-                let is_unlikely = runner.most.is_some() && self.lower_bound >= SEVERAL as u128;
-                let share = if is_unlikely { least_share } else { runner.share };
-                let steps =
-                    ((share * predicted) as u64).saturating_sub(runner.given).min(runner.weight * self.turn);
-                runner.steps_left = if steps < runner.shortest_turn { 0 } else { steps };
-            }
-            self.turn = LONGEST_TURN.min(2 * self.turn);
-            self.runners[self.favourite].steps_left = self.turn;
+            self.hand_out_steps();
         }
         self.current =
             self.runners.iter().position(|runner| runner.steps_left > 0).expect("one has been given steps");
+    }
+
+    fn hand_out_steps(&mut self) {
+        let Runner { given, remaining, fraction, share: least_share, is_diagram, .. } =
+            self.runners[self.favourite];
+        let given = given as f64;
+        let spent: u64 = self.runners.iter().map(|runner| runner.given).sum();
+        let seems_puzzle = self.runners[0].most.is_some() && self.lower_bound < SEVERAL as u128;
+        for runner in &mut self.runners {
+            let is_outclassed =
+                runner.is_diagram && runner.given > 0 && runner.odds() >= LONG_ODDS * remaining;
+            let due = match runner.most {
+                Some(_) if seems_puzzle && !is_diagram => (given + remaining) * runner.share,
+                Some(_) => (given + remaining) * if seems_puzzle { 4.0 * least_share } else { least_share },
+                None if is_outclassed => spent as f64 * runner.share * LONG_SHOT,
+                None if seems_puzzle => spent as f64 * runner.share,
+                // One slow turn of the favourite is no reason to build a diagram.
+                None if runner.is_diagram => given / fraction * runner.share,
+                None => (given + remaining) * runner.share,
+            };
+            let steps = (due as u64)
+                .saturating_sub(runner.given)
+                .min(runner.shortest_turn.max(runner.weight * self.turn));
+            runner.steps_left = if steps < runner.shortest_turn { 0 } else { steps };
+        }
+        self.turn = LONGEST_TURN.min(2 * self.turn);
+        self.runners[self.favourite].steps_left = self.turn;
     }
 
     /// Leaves the runner at `position` to go on alone.

@@ -13,8 +13,6 @@ use crate::solver::{Engine, Propagation, Solver};
 
 /// The most solutions that are found in any order, for a count or to be sorted.
 const MAX_FEW: usize = 64;
-/// A step of the packed engine's masks takes so little time that its rivals get only this much of their share.
-const BESIDE_MASKS: f64 = 1.0 / 8.0;
 /// A model of at most this many variables and constraints is quickly made into a diagram.
 const MAX_SMALL_ITEMS: u64 = 10_000;
 
@@ -60,10 +58,6 @@ impl Plan {
             if needs_propagators && question != Question::Candidates {
                 rivals.extend(other_counter(compiled, &leaf));
             }
-        }
-        // A tally meets each solution, which masks do no faster than other engines take a step.
-        if !needs_propagators && question != Question::Tally {
-            rivals.iter_mut().for_each(|rival| rival.share *= BESIDE_MASKS);
         }
         let last = if question == Question::Candidates { Self::Probing(leaf) } else { Self::Search(leaf) };
         if rivals.is_empty() {
@@ -148,7 +142,11 @@ fn few(compiled: &Compiled, question: Question, needs_propagators: bool) -> Opti
     let most = if question == Question::All && compiled.is_projected { 0 } else { MAX_FEW };
     let rival = Rival { head_start: TURN / 8, weight: 8, ..Rival::outsider(Plan::Few { leaf, most }) };
     // Masks alone walk a tree so fast that learning wins only where the walk is hopeless.
-    Some(if needs_propagators { Rival { head_start: 16 * TURN, share: 2.0, ..rival } } else { rival })
+    Some(if needs_propagators {
+        Rival { head_start: 16 * TURN, share: 2.0, ..rival }
+    } else {
+        Rival { share: rival.share / 8.0, ..rival }
+    })
 }
 
 /// Why no diagram can answer, if so.
@@ -171,12 +169,8 @@ fn diagram(compiled: &Compiled, question: Question) -> Option<Rival> {
     // A search finds out first whether a count is short, but for a tally or a sample it would then have far more to do.
     let goes_first = matches!(question, Question::Tally | Question::Sample) && items <= MAX_SMALL_ITEMS;
     let head_start = if goes_first { TURN / 2 } else { 0 };
-    Some(Rival {
-        head_start,
-        weight: 16,
-        shortest_turn: TURN / 4 + 64 * items,
-        ..Rival::outsider(Plan::Diagram)
-    })
+    let shortest_turn = TURN / 4 + 64 * items;
+    Some(Rival { head_start, share: 1.0 / 48.0, weight: 4, shortest_turn, plan: Plan::Diagram })
 }
 
 /// A second engine for a count, where the model has both pairwise and wider constraints and either may be the faster.
