@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import runpy
 import shlex
 import statistics
@@ -84,6 +85,31 @@ def tilings(ferz: str) -> Iterator[Row]:
     rival, classes = f"{RIVALS}/pentominoes 6 10", f"{ferz} tiling 6x10 --count --up-to-symmetry --threads 1"
     yield "Count 6x10 pentomino tilings, against a C bitmask backtracker", partial(race, f"{ferz} tiling 6x10 {ALONE}", rival)
     yield "The same up to symmetry, against that program with the X in one quarter", partial(race, classes, f"{rival} classes")
+
+
+def sets(data: Path) -> Iterator[Row]:
+    cases = data / "counting/cases.py"
+    ratios: list[float] = []
+
+    def count(name: str) -> Result:
+        tool = shlex.join([PYTHON, str(data / "tools/check-counts"), str(cases), "--race", "--only", f"^{name}$"])
+        verdict = run(tool, timeout=None).out.splitlines()[0].removeprefix(f"{name}: ")
+        ours, *theirs = map(float, re.findall(r"([\d.]+) s", verdict))
+        if not theirs:
+            return Result(verdict.replace("gives None", "gives no count in a minute and 4 GB"))
+        # The tool rounds to hundredths, and takes anything shorter than this for as long.
+        ratios.append(theirs[0] / max(ours, 0.02))
+        return Result(f"{ours:.2f} s against {theirs[0]:.2f} s", ratios[-1])
+
+    for name, case in (runpy.run_path(str(cases))["CASES"] if cases.exists() else {}).items():
+        rival = "" if not case.rival else ", against Ganak" if "ganak" in case.rival.__name__ else ", against Graphillion"
+        yield f"Count {name} from Python{rival}", partial(count, name)
+    yield "Those counts against their rivals, geometric mean", lambda: Result(f"{len(ratios)} counts", statistics.geometric_mean(ratios))
+    loops = f"{PYTHON} -B benches/baselines/loops_ferz.py"
+    for question in ("tally", "sample"):
+        ours = f"{loops} 12 {question} 1"
+        yield f"A {question} of the loops on 12x12 cells from Python, against their count", partial(race, ours, f"{loops} 12 count 1", reported=True, answer=None)
+    yield "Count the loops on 14x14 cells from Python, two threads against one, wall time", partial(race, f"{loops} 14 count 2", f"{loops} 14 count 1", reported=True)
 
 
 def pencil(programs: Path, data: Path) -> Iterator[Row]:
@@ -202,6 +228,7 @@ def rows(programs: Path, data: Path) -> list[Row]:
         *from_python(ferz),
         *puzzles(ferz, data),
         *tilings(ferz),
+        *sets(data),
         *pencil(programs, data),
         *costs(ferz),
         *minizinc_suites(ferz, fzn_ferz, data),

@@ -5,7 +5,7 @@ use ferz::{BoolVar, Grid, Model, cell_name, sum};
 
 /// A digit is an open cell, and a dot a covered one.
 const POSITION: [&str; 8] =
-    ["001.....", "001.....", "112.....", "......2.", "..3.....", "......11", ".....210", ".....100"];
+    ["001.....", "002.....", "112.....", "......2.", "..3.....", "......21", ".....210", ".....100"];
 
 /// The rules for a position in which `mines` are hidden, and whether each cell is one.
 pub fn minesweeper(numbers: &Grid<Option<u32>>, mines: usize) -> (Model, Grid<BoolVar>) {
@@ -21,7 +21,8 @@ pub fn minesweeper(numbers: &Grid<Option<u32>>, mines: usize) -> (Model, Grid<Bo
     (model, mine)
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// Advises on one position.
+pub fn main() -> Result<(), Box<dyn std::error::Error>> {
     let numbers =
         Grid::from_fn(8, 8, |row, column| char::from(POSITION[row].as_bytes()[column]).to_digit(10));
     let (model, mine) = minesweeper(&numbers, 12);

@@ -237,6 +237,7 @@ fn the_examples_have_their_known_counts() {
     // OEIS A007764 and A007341.
     assert_eq!(count(self_avoiding_walks::walks(9)), 3_266_598_486_981_642);
     assert_eq!(count(maze::maze(5).0), 557_568_000);
+    assert!(minesweeper::main().is_ok());
     // The 1 has one mine among its three neighbours, and the other is among the five cells beyond.
     let numbers = Grid::from_fn(3, 3, |row, column| (row + column == 0).then_some(1));
     let (model, mine) = minesweeper::minesweeper(&numbers, 2);

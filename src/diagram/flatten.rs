@@ -134,7 +134,7 @@ impl Flattener {
         constraint.visit_shapes(&mut |part, _| {
             let flat = match &part.rule {
                 Rule::AllDifferent(terms) => {
-                    self.global(&terms.written_out(), Arc::new(crate::globals::Distinct))
+                    self.global(terms.written_out(), Arc::new(crate::globals::Distinct))
                 }
                 Rule::Global(terms, rule) => self.global(terms, Arc::clone(rule)),
                 _ => self.total(part).map(|total| Flat::Total(total, None)),

@@ -9,6 +9,7 @@ use crate::domain::{Domain, IntVar};
 use crate::machines::{Machine, Read, Rows, Sum, Values};
 use crate::model::{Constraint, Expr, Global, MakeMachine, Model, States};
 use crate::propagation::Halt;
+use crate::propagators::predicate::Test;
 use crate::run::{Decision, Meter, Stop};
 
 /// The most values, over all the terms of all the constraints.
@@ -181,7 +182,7 @@ impl Builder {
         self.is_refuted = scope.is_empty() && !constraint.holds(&|_| 0);
         let variables = Vec::from_iter(scope.iter().map(|&variable| Expr::from(IntVar::at(variable))));
         let columns = self.columns(&variables)?;
-        let test: Arc<dyn Fn(&[i64]) -> bool + Send + Sync> = Arc::new(move |values| {
+        let test: Test = Arc::new(move |values| {
             constraint.holds(&|variable| values[scope.partition_point(|&other| other < variable)])
         });
         self.parts.push(Part {

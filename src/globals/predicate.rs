@@ -1,13 +1,8 @@
 //! A constraint from any closure.
 
 use std::fmt;
-use std::sync::Arc;
 
-use crate::domain::IntVar;
 use crate::model::{Constraint, Expr, Global, global};
-use crate::propagation::Builder;
-use crate::propagators::predicate::{Predicate, Test};
-use crate::propagators::reified::Required;
 
 /// `test` is true of the values of `terms`, which it is given in the same order.
 ///
@@ -25,27 +20,23 @@ pub fn predicate(
     terms: impl IntoIterator<Item = impl Into<Expr>>,
     test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    global(terms, Closure(Arc::new(test)))
+    global(terms, Closure(test))
 }
 
-struct Closure(Test);
+struct Closure<F>(F);
 
-impl fmt::Debug for Closure {
+impl<F> fmt::Debug for Closure<F> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.name())
+        formatter.write_str("predicate")
     }
 }
 
-impl Global for Closure {
+impl<F: Fn(&[i64]) -> bool + Send + Sync + 'static> Global for Closure<F> {
     fn name(&self) -> &str {
         "predicate"
     }
 
     fn check(&self, values: &[i64]) -> bool {
         (self.0)(values)
-    }
-
-    fn post(&self, terms: &[IntVar], builder: &mut Builder) {
-        builder.add(Required::<_, true>(Predicate::new(terms, Arc::clone(&self.0))));
     }
 }

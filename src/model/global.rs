@@ -17,7 +17,10 @@ pub trait Global: Debug + Send + Sync + 'static {
     fn check(&self, values: &[i64]) -> bool;
 
     /// Adds propagators that enforce the rule on `terms`, whose domains may be wide, or hold a single value.
-    fn post(&self, terms: &[IntVar], builder: &mut Builder);
+    /// By default, [`check`](Self::check) tests the values of the last open term.
+    fn post(&self, _terms: &[IntVar], builder: &mut Builder) {
+        builder.wants_check = true;
+    }
 
     /// The constants that, with the name and the terms, tell this constraint from any other.
     fn parameters(&self) -> Vec<i64> {

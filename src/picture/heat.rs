@@ -146,12 +146,14 @@ impl HeatMap {
         Ok(())
     }
 
-    /// A cell tells of one thing: its text or symbols if it has any, and otherwise its colours.
+    /// A cell tells of one thing: its text or symbols, or its colours if it has those more often.
     fn simplified(mut self) -> Self {
         for marks in self.cells.values_mut() {
-            if marks.keys().any(|mark| !matches!(mark, Mark::Tint(_))) {
-                marks.retain(|mark, _| !matches!(mark, Mark::Tint(_)));
-            }
+            let is_colour = |mark: &Mark| matches!(mark, Mark::Tint(_));
+            let lead: f64 =
+                marks.iter().map(|(mark, share)| if is_colour(mark) { *share } else { -share }).sum();
+            let shows_colours = lead > 1e-9 || marks.keys().all(is_colour);
+            marks.retain(|mark, _| is_colour(mark) == shows_colours);
             // Numbers then stand in their own order.
             marks.sort_by_cached_key(|mark, _| match mark {
                 Mark::Tint(number) => (Some(*number), None),

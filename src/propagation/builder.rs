@@ -20,6 +20,8 @@ pub struct Builder {
     pub(crate) strength: Option<Strength>,
     /// There is one when compiling for the learning search.
     pub(crate) statement: Option<Statement>,
+    /// Whether the latest global constraint has no propagator of its own.
+    pub(crate) wants_check: bool,
     failed: bool,
 }
 

@@ -15,6 +15,7 @@ import ferz
 import pytest
 
 PENCIL = Path(__file__).parents[1] / "fixtures/pencil"
+QUESTIONS = ("one", "unique", "all", "count", "tally", "candidates", "sample", "best")
 
 
 def typed_problem(seed):
@@ -48,8 +49,13 @@ def from_python(kind, text):
     def values(solution):
         return solution and solution[puzzle.variables]
 
-    left = puzzle.propagate()
+    def by_name(left):
+        return left and {name: list(domain) for name, domain in left.items()}
+
     return {
+        "tally": {name: {str(int(value)): n for value, n in counts.items()} for name, counts in puzzle.tally().items()},
+        "candidates": by_name(puzzle.candidates()),
+        "sample": list(map(values, puzzle.sample(4, seed=7))),
         "solve": values(puzzle.solve()),
         "unique": [values(solution) for solution in puzzle.unique() if solution],
         "all": list(map(values, puzzle.solutions())),
@@ -58,8 +64,8 @@ def from_python(kind, text):
         "random": values(puzzle.random(seed=7)),
         "explain": puzzle.explain(),
         "hints": [hint.rules for hint in puzzle.hints()],
-        "propagate": left and {name: list(domain) for name, domain in left.items()},
-        "plans": {question: puzzle.plan(question) for question in ("one", "unique", "all", "count", "best")},
+        "propagate": by_name(puzzle.propagate()),
+        "plans": {question: puzzle.plan(question) for question in QUESTIONS},
     }
 
 
@@ -88,8 +94,14 @@ def from_command_line(kind, text):
         answers["count up to 3"] = int(run("--count", "--limit", "3")[0])
         answers["hints"] = [step["rules"] for step in json.loads(run("--steps", "--format", "json")[0])["steps"]]
         out, plans["all"], _ = run("--all", "--format", "line")
+        tally, plans["tally"], _ = run("--tally", "--format", "json")
+        candidates, plans["candidates"], _ = run("--candidates", "--format", "json")
+        sample, plans["sample"], _ = run("--sample", "4", "--seed", "7", "--format", "line")
         if kind == "csp":
             answers["all"] = solutions(out)
+            answers["tally"] = json.loads(tally) or {}
+            answers["candidates"] = json.loads(candidates)
+            answers["sample"] = solutions(sample)
     return answers, plans
 
 

@@ -7,6 +7,7 @@ use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Constraint, Decomposer, Expr, Global};
 use crate::propagation::Store;
 use crate::propagators::predicate::Predicate;
+use crate::propagators::reified::Required;
 
 /// The most parts in one decomposition, which then takes some tens of megabytes.
 const MAX_PARTS: u128 = 200_000;
@@ -24,14 +25,19 @@ impl Poster<'_> {
     ) {
         let views = self.views(terms, &mut guards);
         match self.guarded(mode, guards) {
-            Reification::Is(true) => self.require_rule(&**rule, &views),
+            Reification::Is(true) => self.require_rule(rule, &views),
             mode => self.reify_rule(rule, &views, mode),
         }
     }
 
-    fn require_rule(&mut self, rule: &dyn Global, terms: &[IntVar]) {
+    fn require_rule(&mut self, rule: &Arc<dyn Global>, terms: &[IntVar]) {
         if !rule.require_parts(terms, self) {
-            self.builder.over(terms, |builder| rule.post(terms, builder));
+            self.builder.over(terms, |builder| {
+                rule.post(terms, builder);
+                if std::mem::take(&mut builder.wants_check) {
+                    builder.add(Required::<_, true>(check_of(rule, terms)));
+                }
+            });
         }
     }
 
@@ -39,26 +45,23 @@ impl Poster<'_> {
     fn reify_rule(&mut self, rule: &Arc<dyn Global>, terms: &[IntVar], mode: Reification) {
         let opposite = rule.opposite();
         if let (Reification::Is(false), Some(opposite)) = (mode, &opposite) {
-            return self.require_rule(&**opposite, terms);
+            return self.require_rule(opposite, terms);
         }
         if let Some(flag) = mode.flag_demanding(true) {
-            self.require_when(flag, &**rule, terms);
+            self.require_when(flag, rule, terms);
         }
         if let (Some(flag), Some(opposite)) = (mode.flag_demanding(false), &opposite) {
-            self.require_when(flag, &**opposite, terms);
+            self.require_when(flag, opposite, terms);
         }
         match rule.decompose(terms, self) {
             Some(condition) => self.reify(&condition, mode),
-            None => {
-                let rule = Arc::clone(rule);
-                self.add(Predicate::new(terms, Arc::new(move |values| rule.check(values))), mode);
-            }
+            None => self.add(check_of(rule, terms), mode),
         }
     }
 
     /// Lets the rule's own propagators act once `flag` is true, if it has a witness. They are stronger than a
     /// decomposition, but cannot decide the flag.
-    fn require_when(&mut self, flag: BoolVar, rule: &dyn Global, terms: &[IntVar]) {
+    fn require_when(&mut self, flag: BoolVar, rule: &Arc<dyn Global>, terms: &[IntVar]) {
         let Some(witness) = rule.witness(terms, self.store()) else { return };
         let into: &mut dyn Decomposer = self;
         let copy = |(&term, value): (&IntVar, Option<i64>)| {
@@ -67,6 +70,11 @@ impl Poster<'_> {
         let copies: Vec<_> = terms.iter().zip(witness).map(copy).collect();
         self.require_rule(rule, &copies);
     }
+}
+
+fn check_of(rule: &Arc<dyn Global>, terms: &[IntVar]) -> Predicate {
+    let rule = Arc::clone(rule);
+    Predicate::new(terms, Arc::new(move |values| rule.check(values)))
 }
 
 impl Reification {

@@ -9,6 +9,9 @@ use crate::run::{Advance, Atom, Count, Decision, Meter, Search, Stop};
 use crate::solver::Solver;
 use crate::solver::plan::Leaf;
 
+/// A search that is under way, and the highest value that it asks for.
+type Probe = (Box<dyn Search>, i64);
+
 pub(super) struct Probing {
     solver: Solver,
     leaf: Arc<Leaf>,
@@ -18,8 +21,7 @@ pub(super) struct Probing {
     marks: u64,
     /// Everything is settled before this position in `variables`, and there below this value.
     next: (usize, i64),
-    /// The search that is under way, and the highest value that it asks for.
-    probe: Option<(Box<dyn Search>, i64)>,
+    probe: Option<Probe>,
     has_solution: bool,
 }
 
@@ -56,7 +58,7 @@ impl Probing {
         }
     }
 
-    fn begin_probe(&mut self, meter: &mut Meter) -> Result<Option<(Box<dyn Search>, i64)>, Stop> {
+    fn begin_probe(&mut self, meter: &mut Meter) -> Result<Option<Probe>, Stop> {
         let mut path = self.solver.givens.to_vec();
         let mut highest = 0;
         if self.has_solution {

@@ -32,6 +32,7 @@ struct Runner {
     /// It cannot win if there are more solutions than this.
     most: Option<usize>,
     steps_left: u64,
+    second_start: u64,
     /// The steps that it had taken, and the share of its work that was done, when its turn began.
     given: u64,
     fraction: f64,
@@ -91,7 +92,7 @@ impl Race {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let mut runners = Vec::new();
-        for Rival { plan, head_start, share, weight, shortest_turn } in rivals {
+        for Rival { plan, head_starts: [head_start, second_start], share, weight, shortest_turn } in rivals {
             runners.push(Runner {
                 execution: solver.execute(plan, question, meter)?,
                 meter: (runners.len() + 1 < rivals.len()).then(|| meter.fork()),
@@ -101,6 +102,7 @@ impl Race {
                 shortest_turn: *shortest_turn,
                 most: if let Plan::Few { most, .. } = plan { Some(*most) } else { None },
                 steps_left: *head_start,
+                second_start: *second_start,
                 given: 0,
                 fraction: 0.0,
                 taken: 0,
@@ -108,7 +110,7 @@ impl Race {
             });
         }
         let favourite = runners.len() - 1;
-        runners[favourite].steps_left = FIRST_TURN;
+        runners[favourite].second_start = FIRST_TURN;
         Ok(Self {
             runners,
             current: 0,
@@ -133,8 +135,13 @@ impl Race {
             (0..self.runners.len()).rev().min_by(soonest).expect("the last runner never drops out");
         // The shares were those of the old favourite's work.
         if self.favourite == self.current && self.favourite != old_favourite {
-            let last = self.runners.len() - 1;
-            self.runners[..last].iter_mut().for_each(|runner| runner.steps_left = 0);
+            self.runners.iter_mut().for_each(|runner| runner.steps_left = 0);
+        }
+        if self.runners.iter().all(|runner| runner.steps_left == 0) {
+            let most = (self.runners[self.favourite].remaining / 4.0) as u64;
+            for runner in &mut self.runners {
+                runner.steps_left = std::mem::take(&mut runner.second_start).min(most);
+            }
         }
         if self.runners.iter().all(|runner| runner.steps_left == 0) {
             self.hand_out_steps();
@@ -151,7 +158,7 @@ impl Race {
         let seems_puzzle = self.runners[0].most.is_some() && self.lower_bound < SEVERAL as u128;
         for runner in &mut self.runners {
             let is_outclassed =
-                runner.is_diagram && runner.given > 0 && runner.odds() >= LONG_ODDS * remaining;
+                runner.is_diagram && runner.remaining.is_finite() && runner.odds() >= LONG_ODDS * remaining;
             let due = match runner.most {
                 Some(_) if seems_puzzle && !is_diagram => (given + remaining) * runner.share,
                 Some(_) => (given + remaining) * if seems_puzzle { 4.0 * least_share } else { least_share },

@@ -54,8 +54,8 @@ pub(crate) enum Plan {
 /// One plan in a race.
 pub(crate) struct Rival {
     pub plan: Plan,
-    /// The steps that it gets before any other begins.
-    pub head_start: u64,
+    /// Its steps in each of the two opening rounds. The last plan begins at the end of those.
+    pub head_starts: [u64; 2],
     /// Its steps, as a share of those that the favourite is predicted to need.
     pub share: f64,
     /// The most times as long as the favourite's that its turns are.
@@ -67,6 +67,6 @@ pub(crate) struct Rival {
 impl Rival {
     /// A plan that will probably lose, and may cost the winner a few per cent.
     fn outsider(plan: Plan) -> Self {
-        Self { plan, head_start: 0, share: 1.0 / 32.0, weight: 1, shortest_turn: 2 * TURN }
+        Self { plan, head_starts: [0; 2], share: 1.0 / 32.0, weight: 1, shortest_turn: 2 * TURN }
     }
 }

@@ -14,7 +14,7 @@ use crate::solver::{Engine, Propagation, Solver};
 /// The most solutions that are found in any order, for a count or to be sorted.
 const MAX_FEW: usize = 64;
 /// A model of at most this many variables and constraints is quickly made into a diagram.
-const MAX_SMALL_ITEMS: u64 = 10_000;
+const MAX_SMALL_ITEMS: u64 = 2000;
 
 impl Plan {
     /// Only whether there are givens bears on it, unless [`depends_on_givens`](Self::depends_on_givens).
@@ -51,9 +51,13 @@ impl Plan {
             rivals.extend(few(compiled, question, needs_propagators));
         }
         if is_about_all && compiled.options.is_automatic() {
-            rivals.extend(diagram(compiled, question));
+            rivals.extend(diagram(compiled, question, &leaf));
             if question == Question::Sample && !compiled.is_projected && compiled.group.is_none() {
-                rivals.push(Rival { head_start: TURN / 8, share: 0.5, ..Rival::outsider(Self::Rejection) });
+                rivals.push(Rival {
+                    head_starts: [TURN / 8, 0],
+                    share: 0.5,
+                    ..Rival::outsider(Self::Rejection)
+                });
             }
             if needs_propagators && question != Question::Candidates {
                 rivals.extend(other_counter(compiled, &leaf));
@@ -140,10 +144,10 @@ fn few(compiled: &Compiled, question: Question, needs_propagators: bool) -> Opti
     let leaf = Arc::new(Leaf::for_few(compiled)?);
     // Variables outside a projection may get other values than in an ordered listing, so it only refutes one.
     let most = if question == Question::All && compiled.is_projected { 0 } else { MAX_FEW };
-    let rival = Rival { head_start: TURN / 8, weight: 8, ..Rival::outsider(Plan::Few { leaf, most }) };
+    let rival = Rival { head_starts: [TURN / 8, 0], weight: 8, ..Rival::outsider(Plan::Few { leaf, most }) };
     // Masks alone walk a tree so fast that learning wins only where the walk is hopeless.
     Some(if needs_propagators {
-        Rival { head_start: 16 * TURN, share: 2.0, ..rival }
+        Rival { head_starts: [2 * TURN, 14 * TURN], share: 2.0, ..rival }
     } else {
         Rival { share: rival.share / 8.0, ..rival }
     })
@@ -163,14 +167,15 @@ fn check_diagram(compiled: &Compiled) -> Result<(), Stop> {
 }
 
 /// Most models are too wide, which the diagram soon sees. One that is not beats any search by far.
-fn diagram(compiled: &Compiled, question: Question) -> Option<Rival> {
+fn diagram(compiled: &Compiled, question: Question, leaf: &Leaf) -> Option<Rival> {
     check_diagram(compiled).ok()?;
     let items = compiled.facts.items;
-    // A search finds out first whether a count is short, but for a tally or a sample it would then have far more to do.
-    let goes_first = matches!(question, Question::Tally | Question::Sample) && items <= MAX_SMALL_ITEMS;
-    let head_start = if goes_first { TURN / 2 } else { 0 };
+    // The packed engine finds out first whether a count is short, but for a tally or a sample it would then have far more to do.
+    let looks_early = matches!(question, Question::Tally | Question::Sample)
+        || (question == Question::Count && matches!(leaf.leader(), Method::General));
+    let head_starts = [if looks_early && items <= MAX_SMALL_ITEMS { TURN / 4 } else { 0 }, 0];
     let shortest_turn = TURN / 4 + 64 * items;
-    Some(Rival { head_start, share: 1.0 / 48.0, weight: 4, shortest_turn, plan: Plan::Diagram })
+    Some(Rival { head_starts, share: 1.0 / 48.0, weight: 4, shortest_turn, plan: Plan::Diagram })
 }
 
 /// A second engine for a count, where the model has both pairwise and wider constraints and either may be the faster.
