@@ -35,9 +35,11 @@ fn a_run_whose_reader_has_stalled_obeys_signals_and_its_limit() {
 
 #[test]
 fn a_hangup_stops_a_count_unless_it_is_under_nohup() {
-    let child = started(command("queens 24 --count"));
+    let child = started(command("queens 24 --count --time-limit 30"));
     signal(&child, "HUP");
-    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(3));
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(!String::from_utf8(output.stderr).unwrap().contains("time limit"), "are the tests under nohup?");
 
     let mut nohup = Command::new("nohup");
     nohup.args([env!("CARGO_BIN_EXE_ferz"), "queens", "24", "--count", "--time-limit", "1"]);

@@ -170,7 +170,12 @@ impl Question {
     fn tally(&self, py: Python) -> Answer<Vec<(String, Vec<(i64, BigUint)>)>> {
         let big = |(value, count): &(i64, ferz::Count)| (*value, count.clone().into());
         let listed = |tally: ferz::Tally| {
-            self.named(tally.entries().map(|(variable, counts)| (variable, counts.iter().map(big).collect())).collect())
+            self.named(
+                tally
+                    .entries()
+                    .map(|(variable, counts)| (variable, counts.iter().map(big).collect()))
+                    .collect(),
+            )
         };
         self.ask(py, Tally, |solver| Ok(solver.tally()), listed)
     }
