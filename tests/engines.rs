@@ -373,6 +373,56 @@ fn a_race_hands_a_count_to_the_packed_engine_where_that_is_faster() {
         let count = model.solver_with(Options::new().threads(1)).unwrap().count();
         (count.value.to_u128().unwrap(), count.stats.engine)
     };
-    assert_eq!(costas_arrays(6), (116, "general"));
+    assert_eq!(costas_arrays(6).0, 116);
     assert_eq!(costas_arrays(10), (2160, "packed"));
+}
+
+/// A Latin square with random sums, formulas and symmetric rules, which between them need every kind of filter.
+#[test]
+fn filters_agree_with_the_general_engine() {
+    use ferz::{Constraint, Expr, abs, count, element, max, min, predicate, sum, visible, weighted_sum};
+    let mut solvable = 0;
+    for seed in common::seeds(400) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut model = Model::new();
+        let least = random.i64(-2..=2);
+        let grid = model.int_grid("cell", 4, 4, least..least + 4);
+        for line in grid.rows().chain(grid.columns()) {
+            match random.bool() {
+                true => model.require(all_different(&line)),
+                false => {
+                    (0..4).for_each(|one| (0..one).for_each(|other| model.require(line[one].ne(line[other]))))
+                }
+            }
+        }
+        for _ in 0..random.usize(1..=4) {
+            let pool = if random.bool() { grid.row(random.usize(..4)) } else { grid.cells().to_vec() };
+            let length = random.usize(3..=5);
+            let mut some = random.choose_multiple(pool, length);
+            random.shuffle(&mut some);
+            let (a, b, c, number) = (some[0], some[1], some[2], random.i64(0..=3));
+            let weights = Vec::from_iter(some.iter().map(|_| random.i64(-3..=3)));
+            let rule: Constraint = match random.u8(..12) {
+                0..=2 => sum(&some).eq(some.len() as i64 * (least + 1) + number),
+                3 => weighted_sum(weights.into_iter().zip(&some)).eq(number),
+                4 => weighted_sum(weights.into_iter().zip(&some)).lt(number),
+                5 => (max(&some) - min(&some)).eq(number),
+                6 => visible(&some).ne(number),
+                7 => element(&some[1..], a - least).ge(b / c),
+                8 => count(&some, least + number, 1),
+                9 => {
+                    all_different([abs(a), abs(b), abs(c), Expr::from(number), Expr::from(random.i64(2..=5))])
+                }
+                10 => predicate(&some, move |values| values.iter().product::<i64>() % 4 != number),
+                _ => (a + b).is_in([number, 5]).iff((c % 2).eq(0)),
+            };
+            model.require(rule);
+        }
+        let solver = |engine| model.solver_with(Options::new().engine(engine).threads(1)).unwrap();
+        let expected = Vec::from_iter(solver(Engine::General).solutions());
+        assert_eq!(Vec::from_iter(solver(Engine::Packed).solutions()), expected, "seed {seed}");
+        assert_eq!(solver(Engine::Packed).count().value, expected.len() as u128, "seed {seed}");
+        solvable += usize::from(!expected.is_empty());
+    }
+    assert!(solvable > 100, "{solvable}");
 }

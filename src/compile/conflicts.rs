@@ -16,6 +16,7 @@ const MAX_PAIRS: usize = 1 << 14;
 const MAX_VALUES: u64 = 64;
 
 /// A solution of the tabulated constraints is a pair for each variable, no two of them in conflict.
+#[derive(Clone)]
 pub(crate) struct ConflictGraph {
     pub pairs: Pairs,
     /// The pairs that the unary constraints allow.
@@ -50,11 +51,7 @@ impl ConflictGraph {
         allowed.insert_range(..);
         let mut graph = Self { pairs, allowed, conflicts, places: Vec::new(), residual: Vec::new() };
         for (position, constraint) in model.constraints.iter().enumerate() {
-            let mut covered = Ok(true);
-            constraint.visit_parts(&mut |part| {
-                covered = covered.and_then(|so_far| Ok(graph.tabulate(part, meter)? && so_far));
-            });
-            if !covered? {
+            if !graph.enter(constraint, meter)? {
                 graph.residual.push(position);
             }
         }
@@ -63,6 +60,15 @@ impl ConflictGraph {
             None => graph.allowed.clear(),
         }
         Ok(graph)
+    }
+
+    /// Enters the parts of a constraint that are on one or two variables, and tells whether those are all.
+    pub fn enter(&mut self, constraint: &Constraint, meter: &mut Meter) -> Result<bool, Stop> {
+        let mut covered = Ok(true);
+        constraint.visit_parts(&mut |part| {
+            covered = covered.and_then(|so_far| Ok(self.tabulate(part, meter)? && so_far));
+        });
+        covered
     }
 
     /// Enters a constraint on one or two variables, and tells whether the table now covers it.
@@ -99,7 +105,7 @@ impl ConflictGraph {
         Ok(true)
     }
 
-    fn forbid(&mut self, a: usize, b: usize) {
+    pub fn forbid(&mut self, a: usize, b: usize) {
         self.conflicts[a].insert(b);
         self.conflicts[b].insert(a);
     }
@@ -161,7 +167,7 @@ impl Model {
                 arity => wide += arity,
             });
         }
-        narrow >= 4 * wide
+        narrow >= 2 * wide
     }
 
     /// Whether a few of these differing views may use up their values among them, while the values to spare leave
@@ -172,5 +178,22 @@ impl Model {
             views.iter().flat_map(|view| domain(view).values().map(move |value| value + view.offset));
         views.iter().any(|view| domain(view).size() < views.len() as u64)
             && values.collect::<Domain>().size() > views.len() as u64
+    }
+}
+
+impl Constraint {
+    /// Whether a conflict graph would cover it in full.
+    pub(crate) fn is_pairwise(&self) -> bool {
+        let mut is_pairwise = true;
+        if self.as_distinct_views().is_none() {
+            self.visit_parts(&mut |part| {
+                is_pairwise = is_pairwise
+                    && match part.scope().len() {
+                        0 => part.holds(&|_| 0),
+                        arity => arity <= 2,
+                    }
+            });
+        }
+        is_pairwise
     }
 }

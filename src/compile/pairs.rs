@@ -75,4 +75,11 @@ impl Pairs {
             if values.get(guess) == Some(&value) { guess } else { values.binary_search(&value).ok()? };
         Some(self.starts[variable] + rank)
     }
+
+    /// A variable's least value, if it has no gaps.
+    pub fn start_of_run(&self, variable: usize) -> Option<i64> {
+        let values = &self.values[self.of(variable)];
+        let first = *values.first()?;
+        (values.last()? - first < values.len() as i64).then_some(first)
+    }
 }

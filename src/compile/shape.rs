@@ -23,7 +23,7 @@ pub(crate) enum Shape<'a> {
 /// The comparison of a sum of views with zero.
 pub(crate) struct Comparison {
     pub sum: LinearForm,
-    relation: Relation,
+    pub relation: Relation,
 }
 
 impl Comparison {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::compile::LinearForm;
 use crate::domain::{Domain, IntVar, MAX_VALUE};
-use crate::model::{Connective, Constraint, Expr, Global, Model, Operation, Operator, Relation, Rule, Scope};
+use crate::model::{Connective, Constraint, Expr, Global, Model, Operation, Operator, Relation, Rule};
 use crate::{abs, max, min, pow};
 
 /// A formula with at most this many tuples is left whole, and its machine is made from its answers.
@@ -99,14 +99,6 @@ fn shifted(ranges: &[(i128, i128)], by: i128) -> Vec<(i128, i128)> {
     ranges.iter().map(|&(low, high)| (low.saturating_sub(by), high.saturating_sub(by))).collect()
 }
 
-pub(super) fn scope_of(term: &Expr) -> Scope {
-    let mut scope = Scope::new();
-    term.visit_views(&mut |view| scope.push(view.index()));
-    scope.sort_unstable();
-    scope.dedup();
-    scope
-}
-
 impl Flattener {
     pub fn new(model: &Model) -> Self {
         let mut flattener = Self {
@@ -157,7 +149,7 @@ impl Flattener {
     }
 
     fn global(&mut self, terms: &[Expr], rule: Arc<dyn Global>) -> Option<Flat> {
-        let is_changed = terms.iter().any(|term| scope_of(term).len() > 1);
+        let is_changed = terms.iter().any(|term| term.scope().len() > 1);
         let terms: Vec<Expr> = terms.iter().map(|term| self.term(term)).collect::<Option<_>>()?;
         if is_changed {
             self.model.require(Rule::Global(terms.as_slice().into(), Arc::clone(&rule)));
@@ -168,7 +160,7 @@ impl Flattener {
     /// `None` if it is better left whole, or has a term that may have no value.
     fn total(&mut self, constraint: &Constraint) -> Option<Total> {
         let Total { terms, allowed } = Total::of(constraint)?;
-        if terms.iter().any(|term| scope_of(&term.1).len() > 1)
+        if terms.iter().any(|term| term.1.scope().len() > 1)
             && self.tuples(&constraint.scope()) <= MAX_SMALL_TUPLES
         {
             return None;
@@ -180,7 +172,7 @@ impl Flattener {
     /// An equal term of one variable at most, unless it may have no value or is out of reach.
     fn term(&mut self, term: &Expr) -> Option<Expr> {
         let Some(operation) = term.operation() else { return Some(term.clone()) };
-        let scope = scope_of(term);
+        let scope = term.scope();
         match operation {
             Operation::Truth(_) if scope.len() <= 1 => Some(term.clone()),
             Operation::Truth(condition) => Some(self.truth(condition)),
@@ -240,13 +232,13 @@ impl Flattener {
     }
 
     fn define(&mut self, values: Domain, term: &Expr) -> IntVar {
-        let variable = self.variable(values, &scope_of(term));
+        let variable = self.variable(values, &term.scope());
         self.model.require(variable.eq(term));
         variable
     }
 
     fn tabulated(&mut self, term: &Expr) -> Option<Expr> {
-        let variable = self.define(self.values(term, &scope_of(term))?, term);
+        let variable = self.define(self.values(term, &term.scope())?, term);
         self.flat.push(Flat::Opaque(variable.eq(term)));
         Some(variable.into())
     }

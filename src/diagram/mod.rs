@@ -15,7 +15,6 @@ mod orders;
 mod problem;
 mod program;
 mod sweep;
-mod table;
 
 use std::sync::Arc;
 

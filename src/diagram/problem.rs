@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::flatten::{Flat, Flattener, MAX_VALUES, Total, scope_of};
-use super::table::Table;
+use super::flatten::{Flat, Flattener, MAX_VALUES, Total};
 use crate::compile::post;
 use crate::domain::{Domain, IntVar};
+use crate::machines::Table;
 use crate::machines::{Machine, Read, Rows, Sum, Values};
 use crate::model::{Constraint, Expr, Global, MakeMachine, Model, States};
 use crate::propagation::Halt;
@@ -143,7 +143,7 @@ impl Builder {
 
     fn column(&mut self, term: &Expr) -> Result<Column, Stop> {
         let value_at = |value: i64| term.evaluate(&|_| value).expect("a flat term always has a value") as i64;
-        let Some(&variable) = scope_of(term).first() else {
+        let Some(&variable) = term.scope().first() else {
             return Ok(Column { variable: None, values: [value_at(0)].into() });
         };
         let values: Arc<[i64]> = self.values[variable].iter().map(|&value| value_at(value)).collect();
@@ -211,7 +211,7 @@ impl Builder {
         let is_local = near.is_empty();
         let mut anchor = 0;
         let anchors = Vec::from_iter(terms.iter().map(|term| {
-            anchor = scope_of(term).first().copied().unwrap_or(anchor);
+            anchor = term.scope().first().copied().unwrap_or(anchor);
             anchor
         }));
         for positions in near {

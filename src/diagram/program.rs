@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 
 use super::problem::{Part, Problem};
-use super::table::Table;
+use crate::machines::Table;
 use crate::machines::{Machine, Read, bits_for};
 use crate::run::{Meter, Stop};
 
@@ -244,7 +244,7 @@ fn stage_length(
         tuples *= problem.values[variable].len() as u64;
         match exclusive {
             // An edge of the diagram names its tuple in 32 bits.
-            _ if tuples > u32::MAX.into() => return (length, branching),
+            _ if tuples > u64::from(u32::MAX) => return (length, branching),
             _ if choices(variable) == 1 && bits <= MAX_STAGE_BITS => {}
             Some(paths) => branching = paths,
             None => return (length, branching),

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use smallvec::SmallVec;
+
 use super::reified_automaton::ReifiedAutomaton;
 use crate::domain::{BoolVar, IntVar};
 use crate::machines;
@@ -235,14 +237,20 @@ impl Global for Regular {
     fn states(&self, terms: &[Expr], states: &mut States) -> bool {
         let automaton = self.0.clone();
         let last = terms.len() - 1;
-        states.in_order(BTreeSet::from([automaton.0.start]), move |current, position, value| {
-            let Definition { transitions, accepting, .. } = &*automaton.0;
-            let leaving = |&state: &usize| transitions.range((state, value, 0)..=(state, value, usize::MAX));
-            let reached = current.iter().flat_map(leaving).map(|&(_, _, to)| to);
-            let next =
-                BTreeSet::from_iter(reached.filter(|state| position < last || accepting.contains(state)));
-            (!next.is_empty()).then_some(next)
-        });
+        states.in_order(
+            SmallVec::<[usize; 2]>::from_elem(automaton.0.start, 1),
+            move |current, position, value| {
+                let Definition { transitions, accepting, .. } = &*automaton.0;
+                let leaving =
+                    |&state: &usize| transitions.range((state, value, 0)..=(state, value, usize::MAX));
+                let reached = current.iter().flat_map(leaving).map(|&(_, _, to)| to);
+                let mut next =
+                    SmallVec::from_iter(reached.filter(|state| position < last || accepting.contains(state)));
+                next.sort_unstable();
+                next.dedup();
+                (!next.is_empty()).then_some(next)
+            },
+        );
         true
     }
 

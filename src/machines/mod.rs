@@ -8,6 +8,7 @@ mod numbered;
 mod regions;
 mod rows;
 mod sum;
+mod table;
 mod tour;
 mod values;
 
@@ -18,6 +19,7 @@ pub(crate) use numbered::Numbered;
 pub(crate) use regions::Regions;
 pub(crate) use rows::Rows;
 pub(crate) use sum::Sum;
+pub(crate) use table::Table;
 pub(crate) use tour::Tour;
 pub(crate) use values::Values;
 

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::constraint::{Relation, Rule};
+use super::constraint::Rule;
 use super::expr::{Operation, Operator, Term};
 use super::logic::Connective;
 use super::{Constraint, Expr, Model, Solution};
@@ -141,12 +141,7 @@ impl Constraint {
             Rule::Compare(relation, left, right) => left
                 .evaluate(value_of)
                 .zip(right.evaluate(value_of))
-                .is_some_and(|(left, right)| match relation {
-                    Relation::Equal => left == right,
-                    Relation::NotEqual => left != right,
-                    Relation::Less => left < right,
-                    Relation::AtMost => left <= right,
-                }),
+                .is_some_and(|(left, right)| relation.holds(left, right)),
             Rule::Member(term, set) => value(term).is_some_and(|value| set.contains(value)),
             Rule::Logic(logic) => {
                 let mut truths = logic.parts.iter().map(|part| part.holds(value_of));

@@ -32,12 +32,34 @@ pub(crate) enum Rule {
 }
 
 /// `>` and `≥` are stored with their sides exchanged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Relation {
     Equal,
     NotEqual,
     Less,
     AtMost,
+}
+
+impl Relation {
+    #[inline]
+    pub fn holds(self, left: i128, right: i128) -> bool {
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            Self::Less => left < right,
+            Self::AtMost => left <= right,
+        }
+    }
+
+    /// The least and the greatest difference of its two sides, if it allows all between.
+    pub fn range(self) -> Option<(i128, i128)> {
+        match self {
+            Self::Equal => Some((0, 0)),
+            Self::NotEqual => None,
+            Self::Less => Some((i128::MIN / 2, -1)),
+            Self::AtMost => Some((i128::MIN / 2, 0)),
+        }
+    }
 }
 
 /// The distinct variables of a constraint, by index, ascending.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Constraint;
+use super::{Constraint, Scope};
 use crate::domain::{BoolVar, IntVar, Integer};
 
 /// The deepest nesting of expressions and conditions, which keeps every walk over them well within a thread's stack.
@@ -62,7 +62,7 @@ pub(crate) enum Operation {
     Truth(Box<Constraint>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
     Times,
     Divide,
@@ -148,6 +148,15 @@ impl Expr {
     pub(super) fn as_negation(&self) -> Option<&Self> {
         let Operation::Sum(terms, 0) = self.operation()? else { return None };
         if let [(-1, operand)] = &terms[..] { Some(operand) } else { None }
+    }
+
+    /// Its variables, in ascending order.
+    pub(crate) fn scope(&self) -> Scope {
+        let mut scope = Scope::new();
+        self.visit_views(&mut |view| scope.push(view.index()));
+        scope.sort_unstable();
+        scope.dedup();
+        scope
     }
 
     pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {

@@ -1,16 +1,13 @@
-//! The packed engine's search: a copy of the state for each choice point, and a branch for each pair of a lane.
+//! The packed engine's search for pairwise constraints: a copy of the state for each choice point, and a branch for each pair of a lane.
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::Tables;
 use super::batch::Batch;
-use super::residual::{Exchange, Residual};
 use super::simd::{Block, Vector};
 use super::tables::{lane, word};
 use crate::domain::{Domain, ones};
-use crate::run::{Advance, Atom, Decision, Meter, Search, Stop, VariableOrder};
+use crate::run::{Advance, Decision, Meter, Search, Stop, VariableOrder};
 
 /// A choice point.
 #[derive(Clone, Copy)]
@@ -22,7 +19,6 @@ struct Frame {
 pub(super) struct DepthFirst<V, const BITS: usize> {
     vector: V,
     tables: Arc<Tables>,
-    residual: Option<Residual>,
     order: VariableOrder,
     /// The state of each choice point, and then the current one.
     states: Vec<Block>,
@@ -41,11 +37,10 @@ pub(super) struct DepthFirst<V, const BITS: usize> {
 }
 
 impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
-    pub fn new(vector: V, tables: Arc<Tables>, residual: Option<Residual>, order: VariableOrder) -> Self {
+    pub fn new(vector: V, tables: Arc<Tables>, order: VariableOrder) -> Self {
         let variables = tables.graph.pairs.variable_count();
         Self {
             vector,
-            residual,
             order,
             states: Vec::with_capacity(8 * tables.stride),
             stack: Vec::new(),
@@ -101,11 +96,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 }
             }
             if count == 0 {
-                let Some(residual) = &mut self.residual else { return Ok(true) };
-                match residual.exchange::<BITS>(tables, state, meter)? {
-                    Exchange::Changed => continue,
-                    exchange => return Ok(exchange == Exchange::Unchanged),
-                }
+                return Ok(true);
             }
             meter.add_nodes(count as u64)?;
             meter.work(((count + 2) * tables.stride / 16) as u64)?;
@@ -167,9 +158,6 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 if self.states.len() <= self.stack.len() * stride {
                     self.states.resize((self.stack.len() + 1) * stride, Block::default());
                 }
-                if let Some(residual) = &mut self.residual {
-                    residual.push();
-                }
             }
             while self.stack.pop_if(|frame| frame.untried == 0).is_some() {}
             let depth = self.stack.len();
@@ -181,31 +169,10 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
             for ((child, parent), mask) in child.iter_mut().zip(&*parent).zip(self.tables.row(pair.into())) {
                 *child = Block(std::array::from_fn(|index| parent.0[index] & mask.0[index]));
             }
-            if let Some(residual) = &mut self.residual {
-                residual.back_to(depth);
-            }
             self.fresh = self.propagate(meter)?;
             meter.failures += u64::from(!self.fresh);
         }
         Ok(Advance::Paused)
-    }
-
-    /// Applies a path to the root state. `false` means that it assigns a value outside a domain.
-    #[inline(always)]
-    fn apply(&mut self, path: &[Decision]) -> bool {
-        let (pairs, mut assigned) = (&self.tables.graph.pairs, SmallVec::<[u16; 64]>::new());
-        for decision in path {
-            if decision.atom == Atom::Equal {
-                let Some(pair) = pairs.find(decision.index(), decision.value) else { return false };
-                assigned.push(pair as u16);
-                continue;
-            }
-            for pair in pairs.of(decision.index()).filter(|&pair| !decision.allows(pairs.value(pair))) {
-                self.tables.remove(&mut self.states, pair);
-            }
-        }
-        self.tables.assign(&mut self.states, &assigned);
-        true
     }
 }
 
@@ -214,13 +181,10 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
         (self.fresh, self.in_batch) = (false, false);
         self.stack.clear();
         self.states.clone_from(&self.tables.root);
-        if let Some(residual) = &mut self.residual {
-            residual.back_to(0);
-        }
         self.vector.enabled(
             #[inline(always)]
             || {
-                self.fresh = self.apply(path) && self.propagate(meter)?;
+                self.fresh = self.tables.apply(&mut self.states, path) && self.propagate(meter)?;
                 Ok(self.fresh)
             },
         )
@@ -247,8 +211,8 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
     }
 
     fn count(&mut self, total: &mut u128, meter: &mut Meter) -> Result<Advance, Stop> {
-        // The batch counter knows only the masks, and has its own order.
-        let batched = self.residual.is_none() && self.order != VariableOrder::Input;
+        // The batch counter has its own order.
+        let batched = self.order != VariableOrder::Input;
         self.vector.enabled(
             #[inline(always)]
             || {

@@ -8,16 +8,20 @@
 mod batch;
 mod cover;
 mod depth_first;
+mod filters;
 mod frontier;
 mod lockstep;
 mod pigeonhole;
+mod propagation;
 mod residual;
 mod simd;
 mod tables;
+mod weighted;
 
 use std::sync::Arc;
 
 pub(crate) use cover::Incidence;
+pub(crate) use filters::Filters;
 pub(crate) use lockstep::{Lockstep, Proof};
 pub use simd::Simd;
 pub(crate) use tables::Tables;
@@ -28,11 +32,15 @@ use cover::CoverSearch;
 use depth_first::DepthFirst;
 use residual::Residual;
 use simd::{Vector, Vectorised};
+use weighted::Weighted;
 
 /// What the packed engine can search.
 pub(crate) enum Packed {
-    /// Lanes, with a space for the constraints that their tables leave out.
-    Lanes { tables: Arc<Tables>, residual: Option<Box<Space>>, order: VariableOrder },
+    /// Lanes whose rows cover every constraint.
+    Lanes { tables: Arc<Tables>, order: VariableOrder },
+    /// Lanes with filters, and a space for the constraints that those leave out. If it `seeks_variety`, it prefers the
+    /// values that its solutions so far have not had.
+    Filtered { filters: Arc<Filters>, rest: Option<Box<Space>>, order: VariableOrder, seeks_variety: bool },
     /// An exact cover, in lexicographic order if `is_ordered`.
     Cover { incidence: Arc<Incidence>, is_ordered: bool },
 }
@@ -51,15 +59,16 @@ impl Vectorised for Packed {
             Self::Cover { incidence, is_ordered } => {
                 Box::new(CoverSearch::new(vector, incidence, is_ordered))
             }
-            Self::Lanes { tables, residual, order } => {
-                let residual = residual.map(|space| Residual::new(*space, &tables));
-                match tables.lane_bits {
-                    8 => Box::new(DepthFirst::<V, 8>::new(vector, tables, residual, order)),
-                    16 => Box::new(DepthFirst::<V, 16>::new(vector, tables, residual, order)),
-                    32 => Box::new(DepthFirst::<V, 32>::new(vector, tables, residual, order)),
-                    _ => Box::new(DepthFirst::<V, 64>::new(vector, tables, residual, order)),
-                }
+            Self::Filtered { filters, rest, order, seeks_variety } => {
+                let residual = rest.map(|space| Residual::new(*space));
+                Box::new(Weighted::new(vector, filters, residual, order, seeks_variety))
             }
+            Self::Lanes { tables, order } => match tables.lane_bits {
+                8 => Box::new(DepthFirst::<V, 8>::new(vector, tables, order)),
+                16 => Box::new(DepthFirst::<V, 16>::new(vector, tables, order)),
+                32 => Box::new(DepthFirst::<V, 32>::new(vector, tables, order)),
+                _ => Box::new(DepthFirst::<V, 64>::new(vector, tables, order)),
+            },
         }
     }
 }

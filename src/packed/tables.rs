@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use super::pigeonhole;
 use super::simd::Block;
 use crate::compile::{ConflictGraph, Pairs};
+use crate::domain::low_bits;
 use crate::model::Model;
+use crate::run::{Atom, Decision};
 
 /// A state is `lane_blocks` blocks of lanes, and then a bit per lane that is set while the lane is *open*: none of
 /// its pairs has been assigned. The first lanes are the variables, in order. Lanes that only pad a block hold 1.
@@ -16,6 +18,8 @@ pub(crate) struct Tables {
     pub(super) lane_bits: usize,
     pub(super) lanes: usize,
     pub(super) lane_blocks: usize,
+    /// Those of them that hold the lane of a variable.
+    pub(super) variable_blocks: usize,
     /// The blocks in a state or a row.
     pub(super) stride: usize,
     /// A row for each pair. It clears the pairs in conflict with it, and closes the lanes that it is in.
@@ -25,8 +29,6 @@ pub(crate) struct Tables {
     pub(super) meaning: Vec<(u16, u16)>,
     /// The bits that stand for each pair.
     pub(super) bits_of: Vec<SmallVec<[u32; 4]>>,
-    /// The variables of the constraints that the rows leave out.
-    pub(super) residual_variables: Vec<usize>,
 }
 
 #[inline(always)]
@@ -97,27 +99,42 @@ impl Tables {
             }
         }
 
-        let mut residual_variables: Vec<usize> =
-            graph.residual.iter().flat_map(|&position| model.constraints[position].scope()).collect();
-        residual_variables.sort_unstable();
-        residual_variables.dedup();
         Self {
             graph: Arc::clone(graph),
             lane_bits,
             lanes: lanes.len(),
             lane_blocks,
+            variable_blocks: (pairs.variable_count() * lane_bits).div_ceil(512),
             stride,
             rows,
             root,
             meaning,
             bits_of,
-            residual_variables,
         }
     }
 
     #[inline(always)]
     pub(super) fn row(&self, pair: usize) -> &[Block] {
         &self.rows[pair * self.stride..][..self.stride]
+    }
+
+    /// The contents of one lane of a state or a row.
+    #[inline(always)]
+    pub(super) fn lane(&self, blocks: &[Block], lane: usize) -> u64 {
+        let bit = lane * self.lane_bits;
+        word(blocks, bit / 64) >> (bit % 64) & low_bits(self.lane_bits as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn first_lane(&self, block: usize) -> usize {
+        block * (512 >> self.lane_bits.trailing_zeros())
+    }
+
+    /// A bit for each lane of a block that is open.
+    #[inline(always)]
+    pub(super) fn open_lanes(&self, state: &[Block], block: usize) -> u64 {
+        let first = self.first_lane(block);
+        word(&state[self.lane_blocks..], first / 64) >> (first % 64) & low_bits(self.first_lane(1) as u32)
     }
 
     /// ANDs the rows of `pairs` into a state, a few blocks at a time so that those stay in registers.
@@ -145,8 +162,26 @@ impl Tables {
         *blocks = kept;
     }
 
+    /// Applies a path to the root state. `false` means that it assigns a value outside a domain.
+    #[inline(always)]
+    pub(super) fn apply(&self, state: &mut [Block], path: &[Decision]) -> bool {
+        let (pairs, mut assigned) = (&self.graph.pairs, SmallVec::<[u16; 64]>::new());
+        for decision in path {
+            if decision.atom == Atom::Equal {
+                let Some(pair) = pairs.find(decision.index(), decision.value) else { return false };
+                assigned.push(pair as u16);
+                continue;
+            }
+            for pair in pairs.of(decision.index()).filter(|&pair| !decision.allows(pairs.value(pair))) {
+                self.remove(state, pair);
+            }
+        }
+        self.assign(state, &assigned);
+        true
+    }
+
     /// Takes a pair out of all its lanes.
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&self, state: &mut [Block], pair: usize) {
         for &bit in self.bits_of[pair].iter() {
             clear_bit(state, bit as usize);
@@ -157,5 +192,5 @@ impl Tables {
 /// The contents of one lane.
 #[inline(always)]
 pub(super) fn lane<const BITS: usize>(blocks: &[Block], lane: usize) -> u64 {
-    word(blocks, lane * BITS / 64) >> (lane * BITS % 64) & crate::domain::low_bits(BITS as u32)
+    word(blocks, lane * BITS / 64) >> (lane * BITS % 64) & low_bits(BITS as u32)
 }

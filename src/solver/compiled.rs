@@ -5,13 +5,13 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::options::SearchOptions;
-use super::plan::{Facts, Leaf, Plan};
+use super::plan::{Facts, Leaf, Method, Plan};
 use super::root::Root;
 use crate::compile::{ConflictGraph, Group};
 use crate::error::Error;
-use crate::learning::Encoded;
+use crate::learning::{Encoded, Role};
 use crate::model::{Constraint, Model};
-use crate::packed::{Incidence, Lockstep, Tables};
+use crate::packed::{Filters, Incidence, Lockstep, Tables};
 use crate::run::{Decision, Meter, Question, Search, Stop};
 use crate::search::{Heuristics, Network};
 
@@ -37,6 +37,7 @@ pub(super) struct Built {
     heuristics: ForEachQuestion<OnceLock<Arc<Heuristics>>>,
     graph: OnceLock<Option<Arc<ConflictGraph>>>,
     tables: OnceLock<Arc<Tables>>,
+    filters: OnceLock<Arc<Filters>>,
     incidence: OnceLock<Arc<Incidence>>,
     lockstep: OnceLock<Option<Lockstep>>,
     network: OnceLock<Arc<Network>>,
@@ -44,12 +45,24 @@ pub(super) struct Built {
     encodings: [OnceLock<Option<Arc<Encoded>>>; 2],
     /// The same for the general engine.
     pub roots: [Root; 2],
-    /// The constraints that the packed engine's tables leave out.
+    /// The constraints that the packed engine's filters leave out.
     pub residual: Root,
     /// Whether `random` has found that, with no givens.
     pub is_sample_out_of_reach: AtomicBool,
-    /// The learning search of the latest probe, whose clauses serve the next.
-    pub prober: Mutex<Option<Box<dyn Search>>>,
+    probers: [Prober; 2],
+}
+
+type Prober = Mutex<Option<Box<dyn Search>>>;
+
+impl Built {
+    /// Where the search of the latest probe is kept, if its clauses or its weights serve the next.
+    pub fn prober(&self, method: Method, question: Question) -> Option<&Prober> {
+        match (method, question) {
+            (Method::Learning(Role::Assuming), _) => Some(&self.probers[0]),
+            (Method::Filtering(_), Question::Probe) => Some(&self.probers[1]),
+            _ => None,
+        }
+    }
 }
 
 /// What is in `cell`, built if need be. After a stop the cell stays empty.
@@ -109,6 +122,11 @@ impl Compiled {
     pub fn tables(&self, meter: &mut Meter) -> Result<Arc<Tables>, Stop> {
         let graph = self.graph(meter)?.expect("the plan has checked that the model fits a graph");
         Ok(Arc::clone(self.built.tables.get_or_init(|| Arc::new(Tables::new(&self.model, graph)))))
+    }
+
+    pub fn filters(&self, meter: &mut Meter) -> Result<Arc<Filters>, Stop> {
+        let graph = self.graph(meter)?.expect("the plan has checked that the model fits a graph");
+        build_once(&self.built.filters, || Filters::new(&self.model, graph, meter).map(Arc::new)).cloned()
     }
 
     pub fn incidence(&self) -> Arc<Incidence> {

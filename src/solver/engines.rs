@@ -8,7 +8,7 @@ use super::filter::Filter;
 use super::plan::{Leaf, Method};
 use super::portfolio::Portfolio;
 use super::priorities::Priorities;
-use crate::learning::{Learner, PlainLearner, Role};
+use crate::learning::{Learner, PlainLearner};
 use crate::local::{Budget, MinConflicts};
 use crate::packed::Packed;
 use crate::run::{Advance, Cause, Meter, Observer, Question, Search, Stop, VariableOrder};
@@ -51,18 +51,30 @@ impl Solver {
         let optimising = objective.is_some();
         let fixed_orders = options.orders.for_question(question).or_lexicographic();
         meter.engine = method.engine();
+        if let Some(kept) = built.prober(method, question).and_then(|kept| kept.lock().ok()?.take()) {
+            return Ok(kept);
+        }
         Ok(match method {
             Method::Packed(order) => {
-                let tables = compiled.tables(meter)?;
-                let mut residual = None;
-                if !tables.graph.residual.is_empty() {
-                    let positions = tables.graph.residual.iter().copied();
-                    match compiled.root(&built.residual, positions, false, &mut (), meter)? {
-                        Some(posted) => residual = Some(Box::new(posted.space)),
+                Packed::Lanes { tables: compiled.tables(meter)?, order }.search(options.simd)
+            }
+            Method::Filtering(order) => {
+                let filters = compiled.filters(meter)?;
+                let mut rest = None;
+                if !filters.rest.is_empty() {
+                    match compiled.root(
+                        &built.residual,
+                        filters.rest.iter().copied(),
+                        false,
+                        &mut (),
+                        meter,
+                    )? {
+                        Some(posted) => rest = Some(Box::new(posted.space)),
                         None => return Ok(Box::new(Refuted)),
                     }
                 }
-                Packed::Lanes { tables, residual, order }.search(options.simd)
+                let seeks_variety = question == Question::Probe;
+                Packed::Filtered { filters, rest, order, seeks_variety }.search(options.simd)
             }
             Method::Cover { is_ordered } => {
                 Packed::Cover { incidence: compiled.incidence(), is_ordered }.search(options.simd)
@@ -96,11 +108,6 @@ impl Solver {
                 ))
             }
             Method::Learning(role) => {
-                if role == Role::Assuming
-                    && let Some(kept) = built.prober.lock().ok().and_then(|mut kept| kept.take())
-                {
-                    return Ok(kept);
-                }
                 let Some(encoded) = compiled.encoded(optimising, meter)? else {
                     return Ok(Box::new(Refuted));
                 };

@@ -13,7 +13,6 @@ use super::Solver;
 use super::entrant::{Entrant, Task};
 use super::plan::{Leaf, Method};
 use crate::domain::Domain;
-use crate::learning::Role;
 use crate::run::share_out;
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, Stop};
 
@@ -90,7 +89,7 @@ impl Portfolio {
     fn single_out(&mut self) {
         self.entrants.swap(0, self.turn);
         for entrant in self.entrants.drain(1..) {
-            keep(&self.task.solver, entrant);
+            keep(&self.task, entrant);
         }
         (self.turn, self.entered, self.entrants[0].is_dispensable) = (0, self.leaf.members.len(), false);
         self.is_settled = true;
@@ -116,7 +115,7 @@ impl Portfolio {
 
     fn dismiss_all(&mut self) {
         for entrant in self.entrants.drain(..) {
-            keep(&self.task.solver, entrant);
+            keep(&self.task, entrant);
         }
         self.entered = self.leaf.members.len();
     }
@@ -219,10 +218,10 @@ impl Portfolio {
 }
 
 /// Takes back a member's search, if a later question can use it.
-fn keep(solver: &Solver, entrant: Entrant) {
-    if let Method::Learning(Role::Assuming) = entrant.member.method
-        && entrant.search.is_some()
-        && let Ok(mut kept) = solver.compiled.built.prober.lock()
+fn keep(task: &Task, entrant: Entrant) {
+    if entrant.search.is_some()
+        && let Some(kept) = task.solver.compiled.built.prober(entrant.member.method, task.question)
+        && let Ok(mut kept) = kept.lock()
     {
         *kept = entrant.search;
     }

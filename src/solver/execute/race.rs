@@ -157,8 +157,10 @@ impl Race {
         let spent: u64 = self.runners.iter().map(|runner| runner.given).sum();
         let seems_puzzle = self.runners[0].most.is_some() && self.lower_bound < SEVERAL as u128;
         for runner in &mut self.runners {
-            let is_outclassed =
-                runner.is_diagram && runner.remaining.is_finite() && runner.odds() >= LONG_ODDS * remaining;
+            // A diagram that is still getting ready has predicted nothing.
+            let has_predicted =
+                if runner.is_diagram { runner.remaining.is_finite() } else { runner.given > 0 };
+            let is_outclassed = has_predicted && runner.odds() >= LONG_ODDS * remaining;
             let due = match runner.most {
                 Some(_) if seems_puzzle && !is_diagram => (given + remaining) * runner.share,
                 Some(_) => (given + remaining) * if seems_puzzle { 4.0 * least_share } else { least_share },

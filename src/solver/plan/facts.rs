@@ -3,7 +3,7 @@
 use super::TURN;
 use crate::compile::{ConflictGraph, Cover, Pairs};
 use crate::error::{Error, ErrorKind};
-use crate::model::Model;
+use crate::model::{Constraint, Model};
 use crate::packed::Tables;
 use crate::run::{ValueOrder, VariableOrder};
 use crate::search::Orders;
@@ -22,6 +22,10 @@ pub(crate) struct Facts {
     pub against_packing: Option<String>,
     /// Whether its tables would fit the caches, so that it may be the faster even so.
     pub may_pack: bool,
+    /// About the steps that it takes to build those tables.
+    pub packing_steps: u64,
+    /// Whether its masks would cover every constraint.
+    pub is_pairwise: bool,
     /// The model as an exact cover, if it is one and the options let it be searched as that.
     pub cover: Option<Cover>,
     /// The variables and the constraints.
@@ -42,6 +46,8 @@ impl Facts {
         let cover = if may_cover { Cover::of(model) } else { None };
         let size = packed_size(model, options);
         let may_pack = size.as_ref().is_ok_and(|&size| size <= MAX_CACHED_TABLES);
+        let packing_steps = size.as_ref().map_or(0, |&bytes| bytes as u64 / 16);
+        let is_pairwise = size.is_ok() && model.constraints.iter().all(Constraint::is_pairwise);
         let against_packing = match size {
             Err(reason) if options.engine == Engine::Packed && cover.is_none() => {
                 return Err(unsupported(format!("the packed engine cannot take this model: {reason}")));
@@ -55,7 +61,15 @@ impl Facts {
             Ok(_) => None,
         };
         let items = (model.variables.len() + model.constraints.len()) as u64;
-        Ok(Self { against_packing, may_pack, cover, items, removable_values: model.removable_values() })
+        Ok(Self {
+            against_packing,
+            may_pack,
+            packing_steps,
+            is_pairwise,
+            cover,
+            items,
+            removable_values: model.removable_values(),
+        })
     }
 
     /// The steps after which a single propagation is suspected of creeping.

@@ -1,6 +1,6 @@
 //! Chooses the engines that search at a leaf of a plan.
 
-use super::members::{Member, TURN, with_learning};
+use super::members::{Member, TURN, Trend, with_learning};
 use crate::compile::Census;
 use crate::learning::Role;
 use crate::local::Budget;
@@ -20,6 +20,8 @@ const NAMED: &str = "the options name it";
 pub(crate) enum Method {
     General,
     Packed(VariableOrder),
+    /// The packed engine with filters for the wider constraints, and branching by past conflicts.
+    Filtering(VariableOrder),
     /// The packed engine's search of an exact cover.
     Cover {
         is_ordered: bool,
@@ -56,7 +58,7 @@ impl Method {
     pub fn engine(self) -> &'static str {
         match self {
             Self::General | Self::Textbook(_) | Self::Evaluating | Self::RootOnly { .. } => "general",
-            Self::Packed(_) | Self::Cover { .. } => "packed",
+            Self::Packed(_) | Self::Filtering(_) | Self::Cover { .. } => "packed",
             Self::Local { .. } => "local",
             Self::Learning(_) | Self::PlainLearning => "learning",
         }
@@ -117,7 +119,12 @@ impl Leaf {
             Question::Candidates => Question::Probe,
             _ => question,
         };
-        let choice = Choice { compiled, options, question: searched };
+        let choice = Choice {
+            compiled,
+            options,
+            question: searched,
+            seeks_candidates: question == Question::Candidates,
+        };
         if let Some(leaf) = choice.cover().or_else(|| choice.local()) {
             return Ok(leaf);
         }
@@ -151,6 +158,7 @@ struct Choice<'a> {
     compiled: &'a Compiled,
     options: &'a SearchOptions,
     question: Question,
+    seeks_candidates: bool,
 }
 
 impl Choice<'_> {
@@ -243,18 +251,39 @@ impl Choice<'_> {
             (_, Err(reason)) => {
                 self.leaf(self.with_learning(None), &format!("the packed engine does not apply, as {reason}"))
             }
-            (Engine::Packed, Ok(order)) => single(Method::Packed(order), NAMED),
-            (_, Ok(order @ VariableOrder::Auto)) if self.wants_any() => {
-                let first_turn = if self.question == Question::Probe { TURN } else { 2 * TURN };
-                let packed = Member { first_turn, turn: TURN / 4, ..Method::Packed(order).into() };
+            (Engine::Packed, Ok(order)) => single(self.packed(order), NAMED),
+            (_, Ok(VariableOrder::Auto)) if self.wants_any() => {
                 let reason = "the domains are small and most constraints pairwise, but packed search cannot undo a bad \
                               early choice";
-                self.leaf(self.with_learning(Some(packed)), reason)
+                self.leaf(self.packed_first(), reason)
             }
             (_, Ok(order)) => {
-                single(Method::Packed(order), "the domains are small and most constraints pairwise")
+                single(self.packed(order), "the domains are small and most constraints pairwise")
             }
         }
+    }
+
+    fn packed(&self, order: VariableOrder) -> Method {
+        if self.compiled.facts.is_pairwise { Method::Packed(order) } else { Method::Filtering(order) }
+    }
+
+    /// Masks alone answer an easy question soonest. Then come the filters, and last the other engines, unless learning
+    /// has a solution to start from.
+    fn packed_first(&self) -> Vec<Member> {
+        let Compiled { model, facts, .. } = self.compiled;
+        let first_turn = if model.start.is_empty() { 6 * TURN } else { TURN / 4 };
+        let filtering =
+            Member { first_turn, trend: Trend::Earned, ..Method::Filtering(VariableOrder::Auto).into() };
+        let mut members = self.with_learning(Some(filtering));
+        // Candidates take few searches if each prefers new values, as only the filters do.
+        if facts.is_pairwise && !self.seeks_candidates {
+            // They get as long as the filters take to build, which all the probes of a model share.
+            let first_turn =
+                (TURN / 32 + facts.packing_steps) / if self.question == Question::Probe { 8 } else { 1 };
+            let masks = Member { first_turn, turn: TURN / 8, ..Method::Packed(VariableOrder::Auto).into() };
+            members.insert(usize::from(!model.start.is_empty()), masks);
+        }
+        members
     }
 
     /// Whether any solution will do, or any few.

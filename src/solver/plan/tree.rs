@@ -13,6 +13,8 @@ use crate::solver::{Engine, Propagation, Solver};
 
 /// The most solutions that are found in any order, for a count or to be sorted.
 const MAX_FEW: usize = 64;
+/// With no more variables than this, the batch counter does nearly all of a count by masks, and nothing is faster.
+const MAX_SHALLOW_VARIABLES: usize = 32;
 /// A model of at most this many variables and constraints is quickly made into a diagram.
 const MAX_SMALL_ITEMS: u64 = 2000;
 
@@ -41,11 +43,7 @@ impl Plan {
             return check_diagram(compiled).map(|()| Self::Diagram);
         }
 
-        let needs_propagators = match leaf.leader() {
-            Method::Cover { .. } => false,
-            Method::Packed(_) => compiled.graph(meter)?.is_some_and(|graph| !graph.residual.is_empty()),
-            _ => true,
-        };
+        let needs_propagators = !matches!(leaf.leader(), Method::Cover { .. } | Method::Packed(_));
         let mut rivals = Vec::new();
         if question != Question::Candidates {
             rivals.extend(few(compiled, question, needs_propagators));
@@ -59,7 +57,7 @@ impl Plan {
                     ..Rival::outsider(Self::Rejection)
                 });
             }
-            if needs_propagators && question != Question::Candidates {
+            if question != Question::Candidates {
                 rivals.extend(other_counter(compiled, &leaf));
             }
         }
@@ -178,17 +176,22 @@ fn diagram(compiled: &Compiled, question: Question, leaf: &Leaf) -> Option<Rival
     Some(Rival { head_starts, share: 1.0 / 48.0, weight: 4, shortest_turn, plan: Plan::Diagram })
 }
 
-/// A second engine for a count, where the model has both pairwise and wider constraints and either may be the faster.
+/// A second engine for a count, where either may be the faster.
 fn other_counter(compiled: &Compiled, leaf: &Leaf) -> Option<Rival> {
     let other = match leaf.leader() {
         Method::General if compiled.facts.may_pack => {
-            Leaf::single(Method::Packed(VariableOrder::Auto), Question::Count, "its tables fit the caches")
+            Leaf::single(Method::Filtering(VariableOrder::Auto), Question::Count, "its tables fit the caches")
         }
-        Method::Packed(_) => Leaf::single(
+        Method::Filtering(_) => Leaf::single(
             Method::General,
             Question::Count,
             "it chooses variables by the wider constraints too",
         ),
+        Method::Packed(_) if compiled.model.variables.len() > MAX_SHALLOW_VARIABLES => {
+            let reason = "it propagates further, and branches where it has met conflicts";
+            let other = Leaf::single(Method::Filtering(VariableOrder::Auto), Question::Count, reason);
+            return Some(Rival { head_starts: [0, 2 * TURN], ..Rival::outsider(Plan::Search(other.into())) });
+        }
         _ => return None,
     };
     Some(Rival::outsider(Plan::Search(Arc::new(other))))

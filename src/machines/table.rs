@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::machines::Machine;
+use super::Machine;
 use crate::run::{Meter, Stop};
 
 const DEAD: u32 = u32::MAX;
 
-pub(super) struct Table {
+pub(crate) struct Table {
     /// For each step, a row for each state, with the next state for each choice of value.
     steps: Vec<Vec<u32>>,
     choices: Vec<usize>,
