@@ -17,9 +17,44 @@ pub(super) struct Edge {
     pub values: u64,
 }
 
+/// The edges that leave each state.
+pub(super) struct Edges {
+    starts: Box<[u32]>,
+    edges: Box<[Edge]>,
+}
+
+impl Edges {
+    /// Takes edges with the states that they leave, and merges those that differ only in their values.
+    pub fn new(states: usize, mut edges: Vec<(usize, Edge)>) -> Self {
+        let key = |(from, edge): &(usize, Edge)| (*from, edge.to, edge.window);
+        edges.sort_by_key(key);
+        edges.dedup_by(|next, kept| {
+            kept.1.values |= if key(next) == key(kept) { next.1.values } else { 0 };
+            key(next) == key(kept)
+        });
+        let mut starts = vec![0; states + 1];
+        edges.iter().for_each(|edge| starts[edge.0 + 1] += 1);
+        (0..states).for_each(|state| starts[state + 1] += starts[state]);
+        Self { starts: starts.into(), edges: edges.iter().map(|edge| edge.1).collect() }
+    }
+
+    pub fn states(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.edges.len()
+    }
+
+    #[inline(always)]
+    pub fn leaving(&self, state: usize) -> &[Edge] {
+        &self.edges[self.starts[state] as usize..self.starts[state + 1] as usize]
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct EdgeLists {
-    leaving: Arc<[Box<[Edge]>]>,
+    edges: Arc<Edges>,
     /// What the live transitions of a layer use. Both are empty between revisions.
     targets: Vec<u64>,
     values: Vec<u64>,
@@ -28,7 +63,7 @@ pub(super) struct EdgeLists {
 impl EdgeLists {
     pub fn new(graph: &Graph) -> Self {
         let (targets, values) = (vec![0; graph.states.div_ceil(64)], vec![0; graph.bases.len()]);
-        Self { leaving: Arc::clone(&graph.edges), targets, values }
+        Self { edges: Arc::clone(&graph.edges), targets, values }
     }
 }
 
@@ -45,10 +80,10 @@ impl Transitions for EdgeLists {
     #[inline]
     fn revise(&mut self, store: &mut Store, layer: Layer) -> Result<Shrunk, Conflict> {
         let (mut alive, mut sources) = (false, false);
-        for (place, states) in self.leaving.chunks(64).enumerate() {
+        for place in 0..self.targets.len() {
             let mut kept = 0;
             for bit in ones(store.load(layer.sources.plus(place))) {
-                for edge in &states[bit] {
+                for edge in self.edges.leaving(place * 64 + bit) {
                     let (window, word, target) = (edge.window as usize, edge.to as usize / 64, edge.to % 64);
                     let reaches = store.load(layer.targets.plus(word)) >> target & 1;
                     let values = edge.values & store.load(layer.values.plus(window)) & reaches.wrapping_neg();

@@ -6,16 +6,17 @@
 
 mod edges;
 mod layers;
+mod long;
 mod shifts;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::windows;
 use crate::domain::{Domain, IntVar, MAX_VALUE, ones};
 use crate::propagation::{Builder, Conflict, Form, Moves};
-use edges::{Edge, EdgeLists};
+use edges::{Edge, EdgeLists, Edges};
 use layers::Layers;
+use long::Long;
 use shifts::Shifts;
 
 /// An automaton made ready for propagation, with its states numbered from 0.
@@ -26,7 +27,7 @@ pub(crate) struct Graph {
     alphabet: Domain,
     /// The windows that cover the alphabet.
     bases: Arc<[i64]>,
-    edges: Arc<[Box<[Edge]>]>,
+    edges: Arc<Edges>,
     shifts: Option<Shifts>,
 }
 
@@ -42,17 +43,15 @@ impl Graph {
         names.push(start);
         names.sort_unstable();
         names.dedup();
-        let number = |name: usize| names.partition_point(|&other| other < name);
+        let is_dense = names.last() == Some(&(names.len() - 1));
+        let number = |name: usize| if is_dense { name } else { names.partition_point(|&other| other < name) };
         let alphabet: Domain = transitions.clone().map(|(_, value, _)| value).collect();
         let bases = windows::cover(alphabet.values());
-        let mut merged = vec![BTreeMap::new(); names.len()];
-        for (from, value, to) in transitions {
+        let edge = |(from, value, to)| {
             let (window, bit) = windows::locate(&bases, value);
-            *merged[number(from)].entry((number(to) as u32, window as u32)).or_insert(0) |= 1 << bit;
-        }
-        let edge = |((to, window), values)| Edge { to, window, values };
-        let edges: Arc<[Box<[Edge]>]> =
-            merged.into_iter().map(|leaving| leaving.into_iter().map(edge).collect()).collect();
+            (number(from), Edge { to: number(to) as u32, window: window as u32, values: 1 << bit })
+        };
+        let edges = Arc::new(Edges::new(names.len(), transitions.map(edge).collect()));
         Self {
             states: names.len(),
             start: number(start),
@@ -68,7 +67,9 @@ impl Graph {
         let values = |&Edge { to, window, values }: &Edge| {
             ones(values).map(move |bit| (to as usize, self.bases[window as usize] + bit as i64))
         };
-        let leaving = self.edges.iter().map(|edges| edges.iter().flat_map(values).collect()).collect();
+        let leaving = (0..self.states)
+            .map(|state| self.edges.leaving(state).iter().flat_map(values).collect())
+            .collect();
         Moves { start: self.start, accepting: self.accepting.clone(), leaving }
     }
 }
@@ -79,9 +80,11 @@ pub(crate) fn post(builder: &mut Builder, variables: &[IntVar], graph: &Graph) {
         return builder.restrict(|_| graph.accepting.contains(&graph.start).then_some(()).ok_or(Conflict));
     }
     builder.restrict(|store| variables.iter().try_for_each(|&x| store.intersect(x, &graph.alphabet)));
-    let edges: usize = graph.edges.iter().map(|edges| edges.len()).sum();
+    let edges = graph.edges.len();
     let size = (4 * variables.len() * edges) as u64;
-    if builder.state(size, || Form::Regular(variables.to_vec(), graph.moves())) {
+    if builder.state(size, || Form::Regular(variables.to_vec(), graph.moves()))
+        || Long::post(builder, variables, graph)
+    {
         return;
     }
     match &graph.shifts {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::edges::Edge;
+use super::edges::Edges;
 use super::layers::{Layer, Shrunk, Transitions, replace};
 use crate::propagation::{Conflict, Store};
 
@@ -25,17 +25,17 @@ pub(super) struct Shifts(Arc<[Group]>);
 
 impl Shifts {
     /// The groups, if the states fit a word and grouping pays. It is right only for values in one window.
-    pub fn new(leaving: &[Box<[Edge]>]) -> Option<Self> {
-        if leaving.len() > 64 {
+    pub fn new(edges: &Edges) -> Option<Self> {
+        if edges.states() > 64 {
             return None;
         }
         let mut groups = BTreeMap::new();
-        for (from, edges) in (0..).zip(leaving) {
-            for edge in edges {
+        for from in 0..edges.states() as u32 {
+            for edge in edges.leaving(from as usize) {
                 *groups.entry((edge.to.wrapping_sub(from) % 64, edge.values)).or_insert(0) |= 1 << from;
             }
         }
-        let pays = groups.len() <= FEW_GROUPS.max(leaving.iter().map(|edges| edges.len()).sum::<usize>() / 4);
+        let pays = groups.len() <= FEW_GROUPS.max(edges.len() / 4);
         let group = |((distance, values), sources)| Group { sources, values, distance };
         pays.then(|| Self(groups.into_iter().map(group).collect()))
     }
