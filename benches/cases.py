@@ -112,6 +112,17 @@ def sets(data: Path) -> Iterator[Row]:
     yield "Count the loops on 14x14 cells from Python, two threads against one, wall time", partial(race, f"{loops} 14 count 2", f"{loops} 14 count 1", reported=True)
 
 
+def variants(programs: Path, data: Path) -> Iterator[Row]:
+    def check() -> Result:
+        path = os.pathsep.join([str(programs), str(Path(RIVALS).resolve()), os.environ["PATH"]])
+        tool = shlex.join(["env", f"PATH={path}", str(data / "tools/check-variants"), str(data / "puzzles/variants")])
+        verdict = run(tool, timeout=None).out.splitlines()[-1]
+        right, median, mean, raced, worst = re.findall(r"(.*) right, (\S+) s at the median; (\S+)x the rival on (\d+), and (\S+)x", verdict)[0]
+        return Result(f"{raced} cases, {worst}× at worst; {right} right, {1000 * float(median):.0f} ms at the median", float(mean))
+
+    yield "Variant Sudoku, against the Interactive Sudoku Solver, geometric mean", check
+
+
 def pencil(programs: Path, data: Path) -> Iterator[Row]:
     ferz, folder = quote(str(programs / "ferz")), data / "puzzles/pencil"
     genres = sorted(path.stem for path in Path("tests/fixtures/pencil").glob("*.txt"))
@@ -229,6 +240,7 @@ def rows(programs: Path, data: Path) -> list[Row]:
         *puzzles(ferz, data),
         *tilings(ferz),
         *sets(data),
+        *variants(programs, data),
         *pencil(programs, data),
         *costs(ferz),
         *minizinc_suites(ferz, fzn_ferz, data),

@@ -7,7 +7,7 @@
 //! ```
 
 use ferz::picture::Picture;
-use ferz::{Cancel, Grid, IntVar, Model, ReadError, Stop, Variable};
+use ferz::{Cancel, Grid, IntVar, Model, Options, ReadError, Stop, Variable};
 
 use super::address;
 use super::colour::{Colouring, Graph};
@@ -21,12 +21,15 @@ use super::nonogram::{Clues, Nonogram};
 use super::pencil::{self, Genre, Pencil, Setter, genres};
 use super::queens::{self, Queens};
 use super::reading::{number, quoted};
-use super::sudoku::{self, Sudoku, variant::Variant};
+use super::sudoku::{self, Sudoku, link::Link, variant::Variant};
 use super::tiling::{Piece, Tiling, Turning, read_board};
 use super::zebra::Zebra;
 
 /// A larger board of queens gets no picture.
 const MAX_PICTURED_QUEENS: usize = 1000;
+
+/// The search that tells whether a variant's drawings can be ignored ends within seconds.
+const MAX_CHECKING_NODES: u64 = 30_000_000;
 
 /// A puzzle that is ready to solve.
 #[derive(Clone, Debug)]
@@ -42,6 +45,8 @@ pub struct Puzzle {
     pub variables: Grid<IntVar>,
     /// How to draw it, if it has a way of its own.
     pub picture: Option<Picture>,
+    /// What its user should be told of how it was read.
+    pub remark: Option<String>,
 }
 
 type Generator = fn((usize, usize), u64, &Cancel) -> Result<String, ReadError>;
@@ -103,7 +108,7 @@ const fn genre<G: Setter>(title: &'static str, example: &'static str) -> Kind {
 pub static KINDS: &[Kind] = &[
     classic!("queens", "Queens", queens::command::Arguments, read_queens, "6"),
     classic!("sudoku", "Sudoku", sudoku::command::Arguments, read_sudoku, example!("puzzles/sudoku.txt")),
-    classic!("sudoku-variant", "Sudoku variant", sudoku::command::VariantArguments, read_variant, example!("puzzles/sudoku-variant.txt")),
+    classic!("sudoku-variant", "Sudoku variant", sudoku::variant::command::Arguments, read_variant, example!("puzzles/sudoku-variant.txt")),
     classic!("csp", "Your problem", super::csp::command::Arguments, read_csp, example!("puzzles/csp.txt")),
     classic!("zebra", "The zebra puzzle", super::zebra::command::Arguments, read_zebra, ""),
     classic!("colour", "Graph colouring", super::colour::command::Arguments, read_graph, example!("australia.edges")),
@@ -152,6 +157,8 @@ fn no_such_genre() -> ReadError {
 /// Reads what the command `kind` takes as its argument or in its file. For `queens` that is the size, and then
 /// `ROW,COLUMN` for each queen that is placed. A puzz.link address is read as its own genre, whatever the kind.
 pub fn read(kind: &str, text: &str) -> Result<Puzzle, ReadError> {
+    let is_variant = kind == "variant" || (kind == "sudoku" && Link::of(text).is_some());
+    let kind = if is_variant { "sudoku-variant" } else { kind };
     let addressed = address::genre_of(text);
     address::check_not_saved_game(addressed.as_deref().unwrap_or(text)).map_err(ReadError::unplaced)?;
     let kind = Kind::named(addressed.as_deref().unwrap_or(kind)).ok_or_else(no_such_genre)?;
@@ -174,7 +181,14 @@ fn row(variables: impl IntoIterator<Item = impl Variable>) -> Grid<IntVar> {
 
 /// A puzzle that takes the title of its kind.
 fn puzzle(picture: impl Into<Option<Picture>>, variables: Grid<IntVar>, model: Model) -> Puzzle {
-    Puzzle { title: String::new(), model, clues: Vec::new(), variables, picture: picture.into() }
+    Puzzle {
+        title: String::new(),
+        model,
+        clues: Vec::new(),
+        variables,
+        picture: picture.into(),
+        remark: None,
+    }
 }
 
 fn size(text: &str, most: usize) -> Result<usize, ReadError> {
@@ -206,8 +220,13 @@ fn read_sudoku(text: &str) -> Result<Puzzle, ReadError> {
 
 fn read_variant(text: &str) -> Result<Puzzle, ReadError> {
     let variant = Variant::read(text.as_bytes())?;
+    let remark = variant.check_drawings(&Options::new().threads(1).node_limit(MAX_CHECKING_NODES))?;
     let sudoku = variant.sudoku();
-    Ok(Puzzle { clues: sudoku.clues(variant.clues()), ..puzzle(sudoku.diagram(), sudoku.grid, sudoku.model) })
+    Ok(Puzzle {
+        remark,
+        clues: sudoku.clues(variant.clues()),
+        ..puzzle(sudoku.diagram(), sudoku.grid, sudoku.model)
+    })
 }
 
 fn read_csp(text: &str) -> Result<Puzzle, ReadError> {
@@ -235,7 +254,12 @@ fn read_sum(text: &str) -> Result<Puzzle, ReadError> {
 fn read_nonogram(text: &str) -> Result<Puzzle, ReadError> {
     let clues = Clues::read(text.as_bytes())?;
     let nonogram = Nonogram::new(&clues);
-    Ok(puzzle(nonogram.diagram(&clues), nonogram.cells.map(Variable::as_int), nonogram.model))
+    let picture = nonogram.diagram(&clues);
+    Ok(puzzle(
+        picture,
+        nonogram.colours.unwrap_or_else(|| nonogram.cells.map(Variable::as_int)),
+        nonogram.model,
+    ))
 }
 
 fn read_golomb(text: &str) -> Result<Puzzle, ReadError> {

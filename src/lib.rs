@@ -39,6 +39,8 @@ mod manual {
     struct Modelling;
     #[doc = include_str!("../docs/sets.md")]
     struct Sets;
+    #[doc = include_str!("../docs/variants.md")]
+    struct Variants;
 }
 
 // The bundled models name the library as any user would.

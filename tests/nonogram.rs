@@ -90,9 +90,8 @@ fn errors_name_the_line_and_the_cause() {
     let cases = [
         ("", "line 1: the file ends without a \"height\" line"),
         ("width 1000000000000", "line 1: expected a width from 1 to 1000"),
-        ("color a #ff0000\ncolor b #00ff00", "line 2: the puzzle declares a second colour"),
-        ("color a #ff0000\nrows\n2a,1", "line 3: the run \"2a\" has a suffix, which gives it a colour"),
-        ("rows\n2a,1*", "line 2: the run \"1*\" has a suffix"),
+        ("color a #ff0000\ncolor a #00ff00", "line 2: the colour \"a\" is declared twice"),
+        ("rows\n2ab", "line 2: expected the length of a run"),
         ("rows\n1,-2", "line 2: expected the length of a run from 0 to 1000, found \"-2\""),
         ("width 2\n1,1", "line 2: found a clue that is not under"),
         (FACE.strip_suffix("1,1\n").unwrap(), "line 12: the columns end after 2 clues, but the width is 3"),
@@ -114,5 +113,81 @@ fn damaged_files_are_solved_or_refused() {
             }),
             Err(error) => assert!((1..=bytes.len() + 1).contains(&error.line()), "seed {seed}"),
         }
+    }
+}
+
+#[test]
+fn coloured_solutions_match_brute_force() {
+    let clue = |line: Vec<i64>| {
+        let runs = line.chunk_by(|one, next| one == next).filter(|run| run[0] > 0);
+        let runs = Vec::from_iter(runs.map(|run| format!("{}{}", run.len(), ["", "", "r"][run[0] as usize])));
+        if runs.is_empty() { "0\n".into() } else { runs.join(",") + "\n" }
+    };
+    let mut pictures = BTreeMap::<String, Vec<String>>::new();
+    for cells in tuples(&vec![vec![0, 1, 2]; 8]) {
+        let rows: String = cells.chunks(4).map(|row| clue(row.to_vec())).collect();
+        let columns: String = (0..4).map(|column| clue(vec![cells[column], cells[column + 4]])).collect();
+        let file = format!("color r #cc0000\nwidth 4\nheight 2\nrows\n{rows}columns\n{columns}");
+        pictures
+            .entry(file)
+            .or_default()
+            .push(cells.iter().map(|&cell| ['.', '#', 'r'][cell as usize]).collect());
+    }
+    let mut ambiguous = 0;
+    for (file, expected) in pictures.iter().step_by(7) {
+        let clues = Clues::read(file.as_bytes()).unwrap();
+        let nonogram = Nonogram::new(&clues);
+        let solver = nonogram.model.solver().unwrap();
+        let mut found =
+            Vec::from_iter(solver.solutions().map(|solution| nonogram.picture(&solution).concat()));
+        // With one colour, every filled cell is drawn alike.
+        let plain = |picture: &String| {
+            if clues.colours().is_empty() { picture.replace('r', "#") } else { picture.clone() }
+        };
+        let mut expected = Vec::from_iter(expected.iter().map(plain));
+        found.sort();
+        expected.sort();
+        assert_eq!(found, expected, "{file}");
+        ambiguous += usize::from(expected.len() > 1);
+    }
+    assert!(ambiguous > 0);
+    let file = "color r #cc0000\nwidth 2\nheight 1\nrows\n1r,1\ncolumns\n1r\n1";
+    assert_eq!(ferz_with_input("nonogram - --format line", file).out, "r1\n");
+    assert!(ferz_with_input("nonogram - --format svg", file).out.contains("#cc0000"));
+}
+
+#[test]
+fn a_long_line_agrees_with_its_automaton() {
+    for seed in seeds(30) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        // Each state stays on 0, and moves on by 1 or further on 1 and 2.
+        let mut automaton = ferz::Automaton::new(0);
+        for state in 0..200 {
+            automaton.transition(state, 0, state).transition(state, 1, state + 1);
+            automaton.transition(state, 2, state + [2, 37][state % 2]);
+        }
+        let word = Vec::from_iter((0..400).map(|_| i64::from(random.u8(..5) < 2)));
+        let reached = word.iter().sum::<i64>() as usize;
+        automaton.accept(reached).accept(reached + 1).accept(reached + 36);
+        let mut model = ferz::Model::new();
+        let mut cells = model.int_vars("cell", 400, 0..=2);
+        let open = random.choose_multiple(0..400, 6);
+        cells[open[0]] = cells[open[1]];
+        model.require(ferz::regular(&cells, &automaton));
+        let givens = model.variables().map(|own| own.0).zip(word.iter().copied()).enumerate();
+        let givens =
+            Vec::from_iter(givens.filter(|given| !open[1..].contains(&given.0)).map(|given| given.1));
+        let accepts = |values: &Vec<i64>| {
+            let value = |at: usize| {
+                open.iter().position(|&own| own == at).map_or(word[at], |own| values[own.max(1) - 1])
+            };
+            let step = |state: usize, at| {
+                (state < 200).then(|| state + [0, 1, [2, 37][state % 2]][value(at) as usize])
+            };
+            (0..400).try_fold(0, step).is_some_and(|end| [reached, reached + 1, reached + 36].contains(&end))
+        };
+        let expected = tuples(&vec![vec![0, 1, 2]; 5]).into_iter().filter(accepts).count();
+        let solver = model.solver_with(ferz::Options::new().engine(ferz::Engine::General)).unwrap();
+        assert_eq!(solver.given(givens).unwrap().count().value, expected as u128, "seed {seed}");
     }
 }

@@ -287,7 +287,7 @@ fn errors_name_line_and_reason() {
         (text("sizes/6x6.txt").replace('5', "7"), "line 6: 7 at row 5, column 1 is out of the range 1 to 6"),
         ("puzz.link/p?sudoku/4/4/5u".into(), "line 2: 5 at row 1, column 1 is out of the range 1 to 4"),
         ("puzz.link/p?sudoku/4/4/2h1".into(), "line 2: the address ends after"),
-        ("puzz.link/p?sudoku/5/5/".into(), "line 2: the address is of a size other than"),
+        ("puzz.link/p?sudoku/5/5/".into(), "line 2: the address must be of a square whose side"),
         ("puzz.link/p?mashu/4/4/".into(), "line 2: this is an address of \"mashu\", not of sudoku"),
         ("5.2308E+78,7.95235E+80".to_string(), "line 2: a spreadsheet has rounded"),
     ] {
@@ -517,5 +517,49 @@ fn nothing_that_looks_like_a_puzzle_vanishes() {
     for text in odd {
         let items = read(&format!("{LINE}\n\n{text}\n\n{LINE}"));
         assert!(matches!(&items[..], [Ok(_), Err(_), Ok(_)]), "{text}\nread as {items:?}");
+    }
+}
+
+#[test]
+fn every_side_that_has_boxes_is_read_in_the_usual_layouts() {
+    for size in [4usize, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25] {
+        let height = (1..=size.isqrt()).rev().find(|height| size % height == 0).unwrap();
+        let mut random = fastrand::Rng::with_seed(size as u64);
+        let value =
+            |at: usize| (at / size % height * (size / height) + at / size / height + at % size) % size + 1;
+        // The second row has no clue.
+        let cells = Vec::from_iter(
+            (0..size * size).map(|at| if at / size == 1 || random.bool() { 0 } else { value(at) as u8 }),
+        );
+        let written = |symbol: &dyn Fn(u8) -> String, between: &str, end: &str| {
+            cells
+                .chunks(size)
+                .map(|row| Vec::from_iter(row.iter().map(|&cell| symbol(cell))).join(between) + end)
+                .collect::<String>()
+        };
+        let number = |cell: u8| if cell == 0 { ".".into() } else { cell.to_string() };
+        let letter = |cell: u8| {
+            if cell == 0 {
+                ".".into()
+            } else {
+                char::from_digit(cell.into(), 36).unwrap().to_uppercase().to_string()
+            }
+        };
+        for text in [
+            written(&number, " ", "\n"),
+            written(&|cell| format!("{:>2}", number(cell)), " ", "\r\n"),
+            written(&number, " ", " "),
+            written(&|cell| cell.to_string(), ",", "\n"),
+            written(&letter, "", "\n"),
+            written(&letter, "", ""),
+        ] {
+            assert_eq!(
+                read(&format!("Puzzle\n{text}\n\n{text}")),
+                [Ok(cells.clone()), Ok(cells.clone())],
+                "{size}:\n{text}"
+            );
+        }
+        let puzzle: Puzzle = written(&number, " ", "\n").parse().unwrap();
+        assert_eq!((puzzle.box_shape(), puzzle.clashes()), ((height, size / height), Vec::new()));
     }
 }

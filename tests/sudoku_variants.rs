@@ -143,7 +143,11 @@ fn a_cage_too_large_for_an_automaton_still_holds() {
 fn a_conflict_is_explained_in_the_setters_words() {
     let run = ferz_with_input("variant - --explain", "cage 3 r1c1 r1c2\ndiagonals\nthermo r2c1 r2c2 r1c2");
     assert_eq!((run.status, &run.out[..]), (0, "none\n"));
-    assert!(run.err.contains("cage 3 r1c1 r1c2") && run.err.contains("thermo r2c1 r2c2 r1c2"), "{}", run.err);
+    assert!(
+        run.err.contains("the cage of 3 at r1c1") && run.err.contains("the thermometer from r2c1"),
+        "{}",
+        run.err
+    );
     assert!(!run.err.contains("diagonal"), "{}", run.err);
 }
 
@@ -153,7 +157,13 @@ fn errors_name_line_and_cause() {
         ("# nothing", "line 1: the input holds no puzzle"),
         ("cage 3 r1c1 r1c5\nsize 4", "line 1: r1c5 is off the 4x4 grid"),
         ("cage 3 r0c1", "line 1: found \"r0c1\", expected a cell"),
-        ("cage 3 r1c1 r1c2\n\ncage 4 r1c2", "line 3: r1c2 is already in the cage on line 1"),
+        ("white-dot r1c1 r2c2", "line 1: the white dot needs two cells that share a side"),
+        ("sandwich 5 r10", "line 1: found \"r10\", expected a row or a column up to 9"),
+        ("little-killer 5 r2c2 r3c3", "line 1: expected a diagonal from the edge"),
+        ("size 7\nwindoku", "line 2: the rule windoku needs a size that has boxes"),
+        ("quad 1 10 r1c1", "line 1: 10 is out of the range 1 to 9"),
+        ("modular 0 r1c1", "line 1: the modular line's modulus must be from 1"),
+        ("antiknigth", "line 1: found \"antiknigth\", expected size"),
         ("cage r1c1", "line 1: found \"r1c1\", expected the cage's sum"),
         ("cage 18 r1c1 r1c2", "line 1: a 2-cell cage has a sum from 3 to 17, not 18"),
         ("thermo r1c1 r1c3", "line 1: the thermometer has a gap between r1c1 and r1c3"),
@@ -165,7 +175,7 @@ fn errors_name_line_and_cause() {
         ("clues 1...............\ndiagnals", "line 2: row 2 has 8 cells, but row 1 has 16"),
         ("clues\n1...\n....\n....\n....\ndiagnals", "line 6: found \"diagnals\", expected size"),
         ("size 6\nclues 1...............", "line 2: this grid is 4x4, but line 1 makes the size 6"),
-        ("size 7", "line 1: found \"7\", expected a size"),
+        ("size 26", "line 1: found \"26\", expected a size"),
         ("size 4\nsize 4", "line 2: size was already given on line 1"),
     ] {
         let run = ferz_with_input("variant -", file);
@@ -175,7 +185,7 @@ fn errors_name_line_and_cause() {
 
 #[test]
 fn generated_puzzles_are_unique_and_minimal() {
-    for (size, count) in [(4, 16), (6, 4), (9, 3)] {
+    for (size, count) in [(4, 16), (6, 4), (8, 2), (9, 3), (10, 1)] {
         let run = ferz(&format!("sudoku --generate {count} --size {size} --seed 5"));
         let puzzles: Vec<_> = Reader::new(run.out.as_bytes()).map(Result::unwrap).collect();
         assert_eq!((puzzles.len(), run.out.lines().count()), (count, count));

@@ -31,7 +31,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     match input {
         _ if !input.starts_with(READER.as_bytes()) => {}
         [b's', text @ ..] => sudoku(text),
-        [b'v', text @ ..] => _ = Variant::read(text).map(|variant| solve(&variant.sudoku().model)),
+        [b'v', text @ ..] => variant(text),
+        [b'j', text @ ..] => variant(f_puzzles_address(text).as_bytes()),
         [b'd', text @ ..] => graph(text),
         [b'n', text @ ..] => nonogram(text),
         [b'x', text @ ..] => _ = Csp::read(text).map(|csp| solve(&csp.model)),
@@ -60,6 +61,26 @@ fn sudoku(text: &[u8]) {
         assert!(puzzle.cells().iter().all(|&cell| usize::from(cell) <= puzzle.size()));
         puzzle.clashes();
     }
+}
+
+/// What is read must print as the same puzzle.
+fn variant(text: &[u8]) {
+    let Ok(variant) = Variant::read(text) else { return };
+    let rules = |variant: &Variant| {
+        Vec::from_iter(variant.to_string().lines().filter(|line| !line.starts_with('#')).map(String::from))
+    };
+    assert_eq!(rules(&Variant::read(variant.to_string().as_bytes()).unwrap()), rules(&variant));
+    let sudoku = variant.sudoku();
+    sudoku.diagram().unsolved(&[]).unwrap().to_string();
+    if sudoku.cells.len() <= MAX_SOLVED_SIZE {
+        sudoku.model.solver().unwrap();
+        solve(&sudoku.model);
+    }
+}
+
+/// Mutation would only damage compressed text, so the JSON is compressed afterwards.
+fn f_puzzles_address(json: &[u8]) -> String {
+    format!("https://f-puzzles.com/?load={}", lz_str::compress_to_base64(&*String::from_utf8_lossy(json)))
 }
 
 fn graph(text: &[u8]) {

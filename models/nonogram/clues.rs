@@ -6,19 +6,25 @@ use ferz::ReadError;
 use itertools::Itertools;
 
 use super::super::reading::{each_line, is_number, number, quoted, words};
+use super::colours::{Colour, KeyedRun, Palette, keyed_run};
 
 /// The greatest width and height that a file may have.
 pub const MAX_SIDE: usize = 1000;
 const MAX_LINES: usize = 100_000;
-
-const ONE_COLOUR: &str = "only black-and-white nonograms can be solved";
 
 /// The lengths of the runs of filled cells in each row and column.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Clues {
     rows: Vec<Vec<usize>>,
     columns: Vec<Vec<usize>>,
+    /// Empty unless there are several.
+    colours: Vec<Colour>,
+    /// For the rows and for the columns, the position of each run's colour among those.
+    paints: [Vec<Vec<u8>>; 2],
 }
+
+/// A run's length, and its colour from 1.
+pub(super) type Run = (usize, i64);
 
 impl Clues {
     /// The clues of the rows from the top, and of the columns from the left. A run of 0 is no run.
@@ -26,17 +32,44 @@ impl Clues {
         for runs in rows.iter_mut().chain(&mut columns) {
             runs.retain(|&run| run > 0);
         }
-        Self { rows, columns }
+        Self { rows, columns, colours: Vec::new(), paints: Default::default() }
     }
 
     /// Reads a `.non` file: `width`, `height`, `rows` and `columns` in any order. Other keys are passed over.
     pub fn read(input: impl Read) -> Result<Self, ReadError> {
         let axes = [Axis::new("rows", "height"), Axis::new("columns", "width")];
-        let mut reader = Reader { axes, open: None, colours: Colours::default() };
+        let mut reader = Reader { axes, open: None, palette: Palette::default() };
         let last = each_line(input, MAX_LINES, |line, text| reader.take(line, text))?;
-        reader.colours.finish()?;
         let [rows, columns] = reader.axes;
-        Ok(Self::new(rows.finish(last)?, columns.finish(last)?))
+        let keyed = [rows.finish(last)?, columns.finish(last)?];
+        let lengths = |runs: &Vec<KeyedRun>| runs.iter().map(|run| run.0).collect();
+        let [rows, columns] = keyed.each_ref().map(|lines| lines.iter().map(lengths).collect());
+        let mut colours = Vec::new();
+        let mut paint = |runs: &Vec<KeyedRun>| -> Result<Vec<u8>, String> {
+            runs.iter()
+                .filter(|run| run.0 > 0)
+                .map(|run| reader.palette.position(run.1, &mut colours))
+                .collect()
+        };
+        let [across, down] =
+            keyed.map(|lines| lines.iter().map(&mut paint).try_collect().map_err(ReadError::unplaced));
+        let (paints, plain) = ([across?, down?], Self::new(rows, columns));
+        Ok(if colours.len() > 1 { Self { colours, paints, ..plain } } else { plain })
+    }
+
+    /// The colours in the order in which they first appear, or none if there is only one.
+    pub fn colours(&self) -> &[Colour] {
+        &self.colours
+    }
+
+    /// The runs of each row, or of each column.
+    pub(super) fn runs(&self, of_rows: bool) -> impl Iterator<Item = Vec<Run>> {
+        let (lines, paints) =
+            if of_rows { (&self.rows, &self.paints[0]) } else { (&self.columns, &self.paints[1]) };
+        lines.iter().enumerate().map(move |(line, lengths)| {
+            let colour = |run: usize| paints.get(line).map_or(1, |paints| 1 + i64::from(paints[run]));
+            lengths.iter().enumerate().map(|(run, &length)| (length, colour(run))).collect()
+        })
     }
 
     /// Each row's runs, from the left.
@@ -49,10 +82,20 @@ impl Clues {
         &self.columns
     }
 
-    /// How many cells the rows fill, and how many the columns do.
-    pub(super) fn totals(&self) -> (usize, usize) {
-        let total = |clues: &[Vec<usize>]| clues.iter().flatten().copied().fold(0, usize::saturating_add);
-        (total(&self.rows), total(&self.columns))
+    /// What is wrong if the rows and the columns fill different numbers of cells, in any colour.
+    pub(super) fn imbalance(&self) -> Option<String> {
+        (1..=self.colours.len().max(1) as i64).find_map(|colour| {
+            let lengths =
+                |of_rows| self.runs(of_rows).flatten().filter(move |run| run.1 == colour).map(|run| run.0);
+            let [across, down] = [true, false].map(|of_rows| lengths(of_rows).fold(0, usize::saturating_add));
+            let key = self
+                .colours
+                .get(colour as usize - 1)
+                .map(|own| own.key.map_or(" with no key".into(), |key| format!(" in {key}")));
+            (across != down).then(|| {
+                format!("the rows fill {across} cells{} and the columns {down}", key.unwrap_or_default())
+            })
+        })
     }
 }
 
@@ -60,7 +103,7 @@ struct Reader {
     axes: [Axis; 2],
     /// The axis whose clues are being read.
     open: Option<usize>,
-    colours: Colours,
+    palette: Palette,
 }
 
 impl Reader {
@@ -77,7 +120,7 @@ impl Reader {
                 self.open = None;
                 Ok(())
             }
-            Some(axis) => self.axes[axis].take_clue(line, text, &mut self.colours),
+            Some(axis) => self.axes[axis].take_clue(line, text),
             // Digits may also continue a goal, which no clue could be mistaken for.
             None if first.is_some() && words(text).all(|word| is_number(word) && word.len() <= 3) => {
                 Err("found a clue that is not under \"rows\" or \"columns\"".into())
@@ -108,54 +151,8 @@ impl Reader {
                     )),
                 }
             }
-            "color" | "colour" => self.colours.declare(values.next(), text),
+            "color" | "colour" => self.palette.declare(values.next(), text),
             _ => Ok(()),
-        }
-    }
-}
-
-/// What a file says of colours, of which it may use one. A colour's key is a character after a run's length.
-#[derive(Default)]
-struct Colours {
-    /// The key of the declared colour, and whether that is black, as a run with no key is.
-    declared: Option<(String, bool)>,
-    /// The first runs with different keys, up to two: each one's line, its text and its key.
-    keyed: Vec<(usize, String, String)>,
-    has_plain_run: bool,
-}
-
-impl Colours {
-    fn declare(&mut self, key: Option<&str>, text: &str) -> Result<(), String> {
-        match self.declared.replace((key.unwrap_or_default().into(), text.contains("#000000"))) {
-            Some(_) => Err(format!("the puzzle declares a second colour; {ONE_COLOUR}")),
-            None => Ok(()),
-        }
-    }
-
-    fn run(&mut self, line: usize, word: &str) -> Result<usize, String> {
-        let length = word.strip_suffix(|key: char| !key.is_numeric());
-        let length = length.filter(|length| !length.is_empty() && is_number(length)).unwrap_or(word);
-        let run = number(Some(length), "the length of a run", 0..=MAX_SIDE)?;
-        match &word[length.len()..] {
-            "" => self.has_plain_run |= run > 0,
-            key if self.keyed.len() == 2 || self.keyed.iter().any(|earlier| earlier.2 == key) => {}
-            key => self.keyed.push((line, word.into(), key.into())),
-        }
-        Ok(run)
-    }
-
-    fn finish(&self) -> Result<(), ReadError> {
-        let is_black = |key: &String| self.declared == Some((key.clone(), true));
-        match &self.keyed[..] {
-            [] => Ok(()),
-            [(.., key)] if !self.has_plain_run || is_black(key) => Ok(()),
-            [.., (line, run, _)] => {
-                let reason = format!(
-                    "the run {} has a suffix, which gives it a colour of its own; {ONE_COLOUR}",
-                    quoted(run)
-                );
-                Err(ReadError::new(*line, reason))
-            }
         }
     }
 }
@@ -172,7 +169,7 @@ struct Axis {
     /// How many lines are under the heading, blank ones included.
     lines: usize,
     /// The clues that are not blank, each with its position among those lines.
-    written: Vec<(usize, Vec<usize>)>,
+    written: Vec<(usize, Vec<KeyedRun>)>,
 }
 
 impl Axis {
@@ -202,9 +199,8 @@ impl Axis {
         is_complete && !words(text).all(|word| word.starts_with(char::is_numeric))
     }
 
-    fn take_clue(&mut self, line: usize, text: &str, colours: &mut Colours) -> Result<(), String> {
-        let runs: Vec<_> =
-            words(text).take(MAX_SIDE + 1).map(|word| colours.run(line, word)).try_collect()?;
+    fn take_clue(&mut self, line: usize, text: &str) -> Result<(), String> {
+        let runs: Vec<_> = words(text).take(MAX_SIDE + 1).map(keyed_run).try_collect()?;
         if runs.len() > MAX_SIDE {
             return Err(format!("the clue has more runs than the limit of {MAX_SIDE}"));
         }
@@ -218,7 +214,7 @@ impl Axis {
         Ok(())
     }
 
-    fn finish(self, end_of_file: usize) -> Result<Vec<Vec<usize>>, ReadError> {
+    fn finish(self, end_of_file: usize) -> Result<Vec<Vec<KeyedRun>>, ReadError> {
         let Self { name, size_key, lines, written, .. } = self;
         let missing = |key| ReadError::new(end_of_file, format!("the file ends without a \"{key}\" line"));
         let size = self.size.ok_or_else(|| missing(size_key))?;

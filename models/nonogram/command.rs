@@ -23,21 +23,15 @@ pub struct Arguments {
 impl Command for Arguments {
     fn run(self, runner: &Runner) -> Result<(), Failure> {
         let clues = read_file(runner, &self.file, Clues::read)?;
-        let (across, down) = clues.totals();
-        if across != down {
-            log::warn!(
-                "the rows fill {across} cells and the columns {down}; is a clue mistyped or cut short?"
-            );
+        if let Some(imbalance) = clues.imbalance() {
+            log::warn!("{}; is a clue mistyped or cut short?", ferz::Printable(&imbalance));
         }
         let for_text = Arc::new(Nonogram::new(&clues));
-        let (for_json, cells) = (Arc::clone(&for_text), for_text.cells.clone());
-        let for_picture = Arc::clone(&for_text);
+        let [for_line, for_json, for_picture] = [(); 3].map(|()| Arc::clone(&for_text));
         let problem = Problem::new(for_text.model.clone())
             .picture(move || for_picture.diagram(&clues))
             .text(move |solution| for_text.picture(solution).join("\n"))
-            .line(move |solution| {
-                cells.cells().iter().map(|&cell| if solution.value(cell) { '1' } else { '0' }).collect()
-            })
+            .line(move |solution| for_line.rows(solution, ['0', '1']).concat())
             .json(move |solution| for_json.picture(solution));
         runner.solve(problem)
     }

@@ -14,6 +14,9 @@
 
 #[cfg(feature = "cli")]
 pub(super) mod command;
+pub(super) mod link;
+#[cfg(feature = "cli")]
+mod printing;
 mod puzzle;
 mod reader;
 pub mod variant;
@@ -87,7 +90,7 @@ impl Sudoku {
         }
     }
 
-    /// The grid with its boxes and its values, and a variant's cages, thermometers, regions and diagonals.
+    /// The grid with its boxes and its values, and a variant's rules.
     pub fn diagram(&self) -> Picture {
         if let Some(diagram) = &self.diagram {
             return diagram.clone();

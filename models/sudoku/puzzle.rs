@@ -1,11 +1,13 @@
 //! A Sudoku grid with its clues.
 
-/// The supported numbers of rows.
-pub(super) const SIZES: [usize; 5] = [4, 6, 9, 16, 25];
+/// The numbers of rows that have boxes.
+pub(super) const SIZES: [usize; 15] = [4, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20, 21, 22, 24, 25];
+pub(super) const SIZES_IN_WORDS: &str = "a number from 4 to 25 that is not prime";
 
 /// The rows and columns of a box: as near a square as `size` allows, and wider than tall.
 pub(super) fn box_shape(size: usize) -> (usize, usize) {
-    (size.isqrt(), size / size.isqrt())
+    let height = (1..=size.isqrt()).rev().find(|&height| size.is_multiple_of(height)).unwrap_or(1);
+    (height, size / height)
 }
 
 /// A Sudoku puzzle. Its clues are in range, but may [clash](Self::clashes).
@@ -30,12 +32,16 @@ impl Puzzle {
         Self { candidates, ..self }
     }
 
-    /// The number of rows, of columns and of values: 4, 6, 9, 16 or 25.
+    pub(super) fn set(&mut self, (row, column): (usize, usize), value: u8) {
+        self.cells[row * self.size + column] = value;
+    }
+
+    /// The number of rows, of columns and of values.
     pub fn size(&self) -> usize {
         self.size
     }
 
-    /// The rows and columns of one box: (2, 3) for size 6, and otherwise a square.
+    /// The rows and columns of one box: as near a square as the size allows, such as (2, 3) for size 6.
     pub fn box_shape(&self) -> (usize, usize) {
         box_shape(self.size)
     }

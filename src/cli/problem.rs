@@ -11,9 +11,11 @@ use super::flags::Format;
 use super::printed::Printed;
 use crate::picture::Picture;
 use crate::study::Layout;
-use crate::{IntVar, Model, Solution};
+use crate::{Domain, IntVar, Model, Solution};
 
 type Printer<T = String> = Arc<dyn Fn(&Solution) -> T + Send + Sync>;
+
+type CandidatesPrinter = Arc<dyn Fn(&[(IntVar, Domain)]) -> String + Send + Sync>;
 
 type LazyPicture = Arc<LazyLock<Picture, Box<dyn FnOnce() -> Picture + Send>>>;
 
@@ -27,6 +29,7 @@ pub struct Problem {
     picture: Option<LazyPicture>,
     line: Printer,
     json: Printer<Box<RawValue>>,
+    pub(super) candidates_line: Option<CandidatesPrinter>,
 }
 
 /// A solution as an object, in the order of its variables.
@@ -58,7 +61,15 @@ impl Problem {
         };
         let json = |solution: &Solution| to_raw_value(&ByName(solution)).expect("names and values are JSON");
         let (line, json) = (Arc::new(line), Arc::new(json));
-        Self { model, default_format: Format::Text, text: None, picture: None, line, json }
+        Self {
+            model,
+            default_format: Format::Text,
+            text: None,
+            picture: None,
+            line,
+            json,
+            candidates_line: None,
+        }
     }
 
     /// Describes what `--format picture`, `--format svg` and `explore` draw, and `--format text` unless that is [set](Self::text).
@@ -75,6 +86,14 @@ impl Problem {
     /// Sets the single line for `--format line`.
     pub fn line(self, line: impl Fn(&Solution) -> String + Send + Sync + 'static) -> Self {
         Self { line: Arc::new(line), ..self }
+    }
+
+    /// Sets the line for `--candidates --format line`, from each variable's candidates.
+    pub fn candidates_line(
+        self,
+        line: impl Fn(&[(IntVar, Domain)]) -> String + Send + Sync + 'static,
+    ) -> Self {
+        Self { candidates_line: Some(Arc::new(line)), ..self }
     }
 
     /// Sets what stands for one solution in the list that `--format json` prints.

@@ -15,7 +15,7 @@ use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
 use super::{generate, hints, scale, solve, values};
-use crate::{Cancel, IntVar, Model, Outcome, Question, Stats, Stop};
+use crate::{Cancel, IntVar, Model, Options, Outcome, Question, Stats, Stop};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -48,6 +48,29 @@ impl Runner {
     /// The value of `--seed`.
     pub fn seed(&self) -> u64 {
         self.session.flags.seed
+    }
+
+    /// The options that the flags set, for a question of your own.
+    pub fn options(&self) -> Options {
+        self.session.console.set_reading(false);
+        self.session.options()
+    }
+
+    /// Writes a line to standard error.
+    pub fn remark(&self, remark: impl Display) {
+        say(remark);
+    }
+
+    /// Writes text of your own to standard output.
+    pub fn print(&self, text: impl Display) -> Result<(), Failure> {
+        self.session.console.print(text)?;
+        self.session.console.flush()
+    }
+
+    /// Prints the answer to a question of your own, and any statistics. After a stop it fails, with the words `partial`.
+    pub fn conclude(&self, outcome: Outcome<impl Display>, partial: &str) -> Result<(), Failure> {
+        self.print(&outcome.value)?;
+        self.session.conclude(&outcome, partial)
     }
 
     /// Prints one solution, several, or their number. With an objective, only optimal solutions count.

@@ -111,7 +111,10 @@ pub(super) fn answer(
 ) -> Result<Outcome<Answer>, Failure> {
     let variables = &problem.model.variables;
     let print = |left: Option<Vec<(IntVar, Domain)>>| {
-        Some(print_domains(variables, &left?, format).map(Printed::from))
+        Some(match (&problem.candidates_line, wanted, format) {
+            (Some(line), Values::Candidates, Format::Line) => Ok(line(&left?).into()),
+            _ => print_domains(variables, &left?, format).map(Printed::from),
+        })
     };
     let Outcome { value, stopped, stats } = match wanted {
         Values::Propagated => solver.propagated()?.map(print),

@@ -1,9 +1,12 @@
 //! A model's own words for its variables' values.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Model, Variable};
+use serde_json::Value;
+
+use super::{Model, Solution, Variable};
 use crate::domain::IntVar;
 
 #[derive(Clone)]
@@ -20,6 +23,31 @@ impl fmt::Debug for Phrases {
 }
 
 impl Model {
+    /// Each variable that a person is told of, with the words for its value in `solution`.
+    pub(crate) fn phrased(&self, solution: &[i64]) -> BTreeMap<usize, String> {
+        let plain =
+            |index: usize| match (self.variables.name(index), self.variables.typed(index, solution[index])) {
+                (name, Value::String(word)) => (index, format!("{name} = {word}")),
+                (name, value) => (index, format!("{name} = {value}")),
+            };
+        if self.phrases.is_empty() {
+            return self.projected().ones().map(plain).collect();
+        }
+        let phrased = self.phrases.iter().flat_map(|phrases| {
+            let words = |(position, view): (usize, &IntVar)| {
+                Some((view.index(), (phrases.words)(position, solution[view.index()] + view.offset)?))
+            };
+            phrases.variables.iter().enumerate().filter_map(words)
+        });
+        phrased.collect()
+    }
+
+    /// What `second` has where it differs from `first`, in the model's phrases or else as `name = value`.
+    pub fn differences(&self, first: &Solution, second: &Solution) -> Vec<String> {
+        let phrased = self.phrased(&second.values).into_iter();
+        phrased.filter(|own| first.values[own.0] != second.values[own.0]).map(|own| own.1).collect()
+    }
+
     /// Gives [hints](crate::Solver::hints) the puzzle's own words: `words` is told a position in `variables` and the
     /// value there, and says so in a sentence, or gives `None` if that is not worth a hint.
     ///

@@ -198,7 +198,12 @@ impl Mark {
     }
 
     pub(super) fn is_dark(&self) -> bool {
-        matches!(self, Self::Wall | Self::Shade | Self::Split(..))
+        match self {
+            Self::Paint([red, green, blue], _) => {
+                3 * u32::from(*red) + 6 * u32::from(*green) + u32::from(*blue) < 1280
+            }
+            _ => matches!(self, Self::Wall | Self::Shade | Self::Split(..)),
+        }
     }
 }
 

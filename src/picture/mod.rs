@@ -61,6 +61,8 @@ pub enum Mark {
     Shade,
     /// A light colour. Equal numbers give equal colours, those below 0 a pale grey, and the terminal shows none.
     Tint(i64),
+    /// A colour of its own, by its red, green and blue, and the letter that the terminal shows for it.
+    Paint([u8; 3], char),
     /// Text that is part of the puzzle.
     Clue(String),
     /// Text that is part of the answer.
@@ -83,6 +85,36 @@ pub enum Mark {
     Queen,
     /// The round end of a [`Stroke::Tube`].
     Bulb,
+    /// A thin circle, behind the text.
+    Ring,
+    /// A pale square, behind the text.
+    Square,
+    /// A thin square on its corner, behind the text.
+    Diamond,
+    /// A small sign on a border of the cell, with any text.
+    Badge(Side, Badge, String),
+}
+
+/// A place on the border of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// The middle of its right side.
+    Right,
+    /// The middle of its lower side.
+    Below,
+    /// Its lower right corner.
+    Corner,
+}
+
+/// What the text of a [`Mark::Badge`] stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Badge {
+    /// A white dot.
+    White,
+    /// A black dot.
+    Black,
+    /// Nothing.
+    Bare,
 }
 
 /// How a line is drawn. A corner has the row and the column of the cell whose top left corner it is.
@@ -91,8 +123,12 @@ pub enum Mark {
 pub enum Stroke {
     /// Wide and pale, behind the text, between the middles of two cells.
     Tube,
+    /// The same, a little narrower and in the colour of a [`Mark::Tint`].
+    Ribbon(u8),
     /// Thin and pale, between the middles of two cells.
     Guide,
+    /// The same, with an arrowhead at its end.
+    Arrow,
     /// Heavy and black, between two corners.
     Border,
     /// Part of the answer, between two corners.

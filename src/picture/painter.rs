@@ -6,12 +6,13 @@ use itertools::iproduct;
 
 use super::drawing::{Board, Point};
 use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
-use super::{Mark, Ruling, Stroke};
+use super::{Badge, Mark, Ruling, Side, Stroke};
 
 /// The height of a cell, in pixels.
 const UNIT: f64 = 40.0;
 const ANSWER: &str = "#1859b4";
 const TUBE: &str = "#d4d4d4";
+const GUIDE: &str = "#6f6f6f";
 /// How far inside its cells a cage is drawn, as a share of a cell.
 const CAGE_INSET: f64 = 0.09;
 
@@ -52,7 +53,9 @@ impl<'a> Painter<'a> {
     pub fn paint(mut self) -> Layers {
         self.chequer();
         self.each_mark(Self::background);
+        self.each_mark(Self::pale_shape);
         self.lines(|stroke| stroke < Stroke::Border);
+        self.each_mark(Self::outline);
         let colours = std::mem::take(&mut self.out);
         self.ruling();
         self.board.cages.iter().for_each(|cage| self.cage(cage));
@@ -147,15 +150,29 @@ impl<'a> Painter<'a> {
     fn lines(&mut self, is_due: fn(Stroke) -> bool) {
         for lines in self.board.lines.chunk_by(|a, b| a.0 == b.0).filter(|lines| is_due(lines[0].0)) {
             let offset = if lines[0].0.joins_corners() { (0.0, 0.0) } else { (0.5, 0.5) };
-            let data: String = lines.iter().map(|&(_, from, to)| self.segment(from, to, offset)).collect();
+            let mut data: String =
+                lines.iter().map(|&(_, from, to)| self.segment(from, to, offset)).collect();
+            if lines[0].0 == Stroke::Arrow {
+                data.extend(lines.iter().map(|&(_, from, to)| self.arrowhead(from, to)));
+            }
             let (colour, width, cap) = match lines[0].0 {
-                Stroke::Tube => (TUBE, 12.0, "round"),
-                Stroke::Guide => ("#6f6f6f", 1.2, "round"),
-                Stroke::Border => (INK, 3.0, "square"),
-                Stroke::Fence | Stroke::Path => (ANSWER, 5.0, "round"),
+                Stroke::Tube => (TUBE.into(), 12.0, "round"),
+                Stroke::Ribbon(colour) => (tint(colour.into()), 8.0, "round"),
+                Stroke::Guide | Stroke::Arrow => (GUIDE.into(), 1.2, "round"),
+                Stroke::Border => (INK.into(), 3.0, "square"),
+                Stroke::Fence | Stroke::Path => (ANSWER.into(), 5.0, "round"),
             };
-            self.path(&data, colour, width, &format!("stroke-linecap='{cap}'"));
+            self.path(&data, &colour, width, &format!("stroke-linecap='{cap}'"));
         }
+    }
+
+    fn arrowhead(&self, from: Point, to: Point) -> String {
+        let [tail, tip] = [from, to].map(|cell| self.at(cell, (0.5, 0.5)));
+        let back = (tail.1 - tip.1).atan2(tail.0 - tip.0);
+        let barb = |turn: f64| {
+            format!("{:.1} {:.1}", tip.0 + 11.0 * (back + turn).cos(), tip.1 + 11.0 * (back + turn).sin())
+        };
+        format!("M{}L{} {}L{}", barb(0.6), tip.0, tip.1, barb(-0.6))
     }
 
     fn cage(&mut self, cells: &[Point]) {
@@ -186,10 +203,53 @@ impl<'a> Painter<'a> {
             Mark::Wall | Mark::Split(..) => INK.into(),
             Mark::Shade => "#3d4f6b".into(),
             Mark::Tint(number) => tint(*number),
-            Mark::Bulb => return self.circle(cell, 15.0, &format!("fill='{TUBE}'")),
+            Mark::Paint([red, green, blue], _) => format!("#{red:02x}{green:02x}{blue:02x}"),
             _ => return,
         };
         self.rectangle(cell, (1, 1), &format!("fill='{colour}' shape-rendering='crispEdges'"));
+    }
+
+    fn pale_shape(&mut self, cell: Point, mark: &Mark, _: bool) {
+        let (x, y) = self.at(cell, (0.5, 0.5));
+        match mark {
+            Mark::Bulb => self.circle(cell, 15.0, &format!("fill='{TUBE}'")),
+            Mark::Square => _ = writeln!(self.out, "<path d='M{x} {y}m-15 -15h30v30h-30z' fill='{TUBE}'/>"),
+            _ => {}
+        }
+    }
+
+    /// These hide the ends of the lines that lead to them.
+    fn outline(&mut self, cell: Point, mark: &Mark, _: bool) {
+        let (x, y) = self.at(cell, (0.5, 0.5));
+        let style = format!("fill='white' stroke='{GUIDE}' stroke-width='1.2'");
+        match mark {
+            Mark::Ring => self.circle(cell, 16.0, &style),
+            Mark::Diamond => {
+                _ = writeln!(self.out, "<path d='M{x} {y}m0 -19l19 19l-19 19l-19 -19z' {style}/>")
+            }
+            _ => {}
+        }
+    }
+
+    fn badge(&mut self, cell: Point, side: Side, badge: Badge, text: &str) {
+        let offset = match side {
+            Side::Right => (0.5, 1.0),
+            Side::Below => (1.0, 0.5),
+            Side::Corner => (1.0, 1.0),
+        };
+        let (fill, edge, ink) = match badge {
+            Badge::White => ("white", INK, INK),
+            Badge::Black => (INK, INK, "white"),
+            Badge::Bare => ("white", "none", INK),
+        };
+        let ((x, y), letters) = (self.at(cell, offset), text.chars().count() as f64);
+        let (radius, size) = match badge {
+            Badge::Bare => (6.0, 13.0),
+            _ if side == Side::Corner => (12.0, (36.0 / letters).min(11.0)),
+            _ => (5.0 + 2.0 * letters.min(2.0), 10.0),
+        };
+        _ = writeln!(self.out, "<circle cx='{x}' cy='{y}' r='{radius}' fill='{fill}' stroke='{edge}'/>");
+        self.text(cell, offset, size, &format!("fill='{ink}'"), text);
     }
 
     fn text(&mut self, cell: Point, offset: (f64, f64), size: f64, style: &str, text: &str) {
@@ -242,7 +302,9 @@ impl<'a> Painter<'a> {
                 _ = writeln!(self.out, "<polygon points='{points}' fill='{ANSWER}'/>");
             }
             Mark::Queen => self.text(cell, (0.5, 0.5), 34.0, &format!("fill='{INK}'"), "♛"),
-            Mark::Wall | Mark::Shade | Mark::Tint(_) | Mark::Bulb => {}
+            Mark::Badge(side, badge, text) => self.badge(cell, *side, *badge, text),
+            Mark::Wall | Mark::Shade | Mark::Tint(_) | Mark::Paint(..) => {}
+            Mark::Bulb | Mark::Ring | Mark::Square | Mark::Diamond => {}
         }
     }
 }

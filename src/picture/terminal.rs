@@ -1,11 +1,13 @@
 //! Boards in box-drawing characters.
 
 use super::drawing::{Board, Point};
-use super::{Mark, Ruling, Stroke};
+use super::{Badge, Mark, Ruling, Side, Stroke};
 use crate::error::Printable;
 
 /// The character with arms to the north, east, south and west, each none, light or heavy, as a number in base 3.
 const JUNCTIONS: &str = " ╴╸╷┐┑╻┒┓╶─╾┌┬┭┎┰┱╺╼━┍┮┯┏┲┳╵┘┙│┤┥╽┧┪└┴┵├┼┽┟╁╅┕┶┷┝┾┿┢╆╈╹┚┛╿┦┩┃┨┫┖┸┹┞╀╃┠╂╉┗┺┻┡╄╇┣╊╋";
+/// By the step down and to the right, row by row.
+const ARROWS: [&str; 9] = ["↖", "↑", "↗", "←", "", "→", "↙", "↓", "↘"];
 const LIGHT: u8 = 1;
 const HEAVY: u8 = 2;
 
@@ -132,9 +134,10 @@ impl Canvas<'_> {
             Stroke::Border | Stroke::Fence => self.join(self.corner(from), self.corner(to), HEAVY),
             Stroke::Path => self.join(self.middle(from), self.middle(to), HEAVY),
             // These show only where they pass from one cell to the next, and leave the cells to their text.
-            Stroke::Tube | Stroke::Guide if down == 0 || right == 0 || down.abs() == right.abs() => {
+            _ if down == 0 || right == 0 || down.abs() == right.abs() => {
                 let step = (down.signum(), right.signum());
                 let letter = match step {
+                    _ if stroke == Stroke::Arrow => ARROWS[(3 * step.0 + step.1 + 4) as usize],
                     (0, _) => "═",
                     (_, 0) => "║",
                     _ if step.0 == step.1 => "╲",
@@ -146,7 +149,7 @@ impl Canvas<'_> {
                     self.write(((a.0 + b.0) / 2, (a.1 + b.1) / 2), letter);
                 }
             }
-            Stroke::Tube | Stroke::Guide => {}
+            _ => {}
         }
     }
 
@@ -158,6 +161,7 @@ impl Canvas<'_> {
             let text = match mark {
                 Mark::Wall => "█".repeat(self.inner),
                 Mark::Shade => "▒".repeat(self.inner),
+                Mark::Paint(_, letter) => letter.to_string().repeat(self.inner),
                 Mark::Clue(text) | Mark::Word(text) => text.clone(),
                 Mark::Split(below, above) => format!("{below:█>2}╲{above:█<2}"),
                 Mark::WhiteCircle => "○".into(),
@@ -170,9 +174,22 @@ impl Canvas<'_> {
                     self.write((top, left + 1), text);
                     continue;
                 }
-                Mark::Bulb => {
-                    self.write((middle.0, left + 1), "(");
-                    self.write((middle.0, left + self.inner), ")");
+                Mark::Bulb | Mark::Ring | Mark::Square | Mark::Diamond => {
+                    let [open, close] = match mark {
+                        Mark::Square => ["[", "]"],
+                        Mark::Diamond => ["<", ">"],
+                        _ => ["(", ")"],
+                    };
+                    self.write((middle.0, left + 1), open);
+                    self.write((middle.0, left + self.inner), close);
+                    continue;
+                }
+                Mark::Badge(side, badge, text) => {
+                    let line = if *side == Side::Right { middle.0 } else { top + 2 };
+                    let column = if *side == Side::Below { middle.1 } else { left + self.inner + 1 };
+                    let dot = if *badge == Badge::Black { "●" } else { "○" };
+                    let text = if text.is_empty() { dot } else { text };
+                    self.write((line, column.saturating_sub(text.chars().count() / 2)), text);
                     continue;
                 }
             };

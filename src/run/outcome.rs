@@ -101,7 +101,8 @@ impl<T> Outcome<T> {
         self.stopped.map_or(Ok(self.value), Err)
     }
 
-    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+    /// The same outcome, with another value.
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
         Outcome { value: change(self.value), stopped: self.stopped, stats: self.stats }
     }
 }

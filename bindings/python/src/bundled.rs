@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use ferz::models::catalogue;
-use ferz::{Cell, Grid, IntVar, Polyomino};
+use ferz::models::sudoku::variant::Variant;
+use ferz::{Cell, Grid, IntVar, Options, Polyomino};
 use pyo3::prelude::*;
 
 use crate::cancellation::Cancellation;
@@ -11,8 +12,8 @@ use crate::error::{caught, refused};
 use crate::model::Model;
 use crate::picture::Picture;
 
-/// A title, a model, a picture, clues, and the rows of an answer. Variables go by their positions in the model.
-type Bundled = (String, Model, Option<Picture>, Vec<(usize, i64)>, Vec<Vec<usize>>);
+/// A title, a model, a picture, clues, the rows of an answer, and any remark. Variables go by their positions in the model.
+type Bundled = (String, Model, Option<Picture>, Vec<(usize, i64)>, Vec<Vec<usize>>, Option<String>);
 
 #[pyfunction]
 pub fn read_bundled(py: Python, kind: String, text: String) -> PyResult<Bundled> {
@@ -21,7 +22,17 @@ pub fn read_bundled(py: Python, kind: String, text: String) -> PyResult<Bundled>
     let positions: HashMap<IntVar, usize> = puzzle.model.variables().map(|entry| entry.0).zip(0..).collect();
     let clues = puzzle.clues.iter().map(|(variable, value)| (positions[variable], *value)).collect();
     let rows = puzzle.variables.map(|variable| positions[variable]).rows().collect();
-    Ok((puzzle.title, puzzle.model.into(), puzzle.picture.map(Picture), clues, rows))
+    Ok((puzzle.title, puzzle.model.into(), puzzle.picture.map(Picture), clues, rows, puzzle.remark))
+}
+
+#[pyfunction]
+pub fn needless_clues(py: Python, text: String) -> PyResult<Vec<String>> {
+    let cancellation = Cancellation::default();
+    let options = Options::new().cancel(&cancellation.cancel);
+    let variant = Variant::read(text.as_bytes()).map_err(refused)?;
+    let outcome =
+        cancellation.run_on_worker(py, move || variant.needless_clues(&options))?.map_err(refused)?;
+    outcome.value.ok_or_else(|| refused("the puzzle does not have exactly one solution"))
 }
 
 #[pyfunction]

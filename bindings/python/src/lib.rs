@@ -20,7 +20,7 @@ mod term;
 mod _engine {
     #[pymodule_export]
     use super::{
-        bundled::{generate_pencil, groups, placements, read_bundled},
+        bundled::{generate_pencil, groups, needless_clues, placements, read_bundled},
         error::{ModelError, printable},
         globals::{call_back, constrain},
         model::{Islands, Links, Model},

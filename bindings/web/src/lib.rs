@@ -50,7 +50,9 @@ impl Session {
     /// What the page is told of the problem before any search.
     pub fn describe(&self) -> Result<String, String> {
         let problem = self.problem.as_ref().map_err(String::clone)?;
-        Ok(problem.describe(&self.puzzle.title, &problem.strategies()))
+        let Puzzle { title, remark, .. } = &self.puzzle;
+        let title = remark.as_ref().map_or(title.clone(), |remark| format!("{title} ({remark})"));
+        Ok(problem.describe(&title, &problem.strategies()))
     }
 
     fn strategy(&self, position: usize) -> Result<(&PageProblem, ferz::study::Strategy), String> {

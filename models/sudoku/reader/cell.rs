@@ -18,6 +18,9 @@ pub(in super::super) enum Cell {
     Word(Box<str>),
 }
 
+/// The sizes that a count of cells suggests, even if it is a little off. Another size must be plain to see.
+pub(super) const USUAL_SIZES: [usize; 5] = [4, 6, 9, 16, 25];
+
 pub(super) const EMPTY: Cell = Blank(' ');
 
 impl Cell {
@@ -75,14 +78,14 @@ fn candidates(number: u32) -> Option<Vec<u8>> {
     (digits.len() > 1 && digits.is_sorted_by(|a, b| a < b)).then_some(digits)
 }
 
-/// The supported size for which `measure` comes nearest to `count`.
+/// The usual size for which `measure` comes nearest to `count`.
 pub(super) fn nearest_size(count: usize, measure: fn(usize) -> usize) -> usize {
-    SIZES.into_iter().min_by_key(|&size| measure(size).abs_diff(count)).expect("there are sizes")
+    USUAL_SIZES.into_iter().min_by_key(|&size| measure(size).abs_diff(count)).expect("there are sizes")
 }
 
-/// Whether `count` cells are exactly a puzzle.
+/// Whether `count` cells are exactly a puzzle of a usual size.
 pub(super) fn fills_puzzle(count: usize) -> bool {
-    SIZES.iter().any(|size| size * size == count)
+    USUAL_SIZES.iter().any(|size| size * size == count)
 }
 
 /// Whether no cell is blank, allowing for the sixteen zeros of a hexadecimal grid.
@@ -119,7 +122,7 @@ impl Alphabet {
     fn value(self, cell: &Cell, size: usize) -> Option<u32> {
         match (self, cell) {
             (Self::FromZero, Number(0)) => Some(1),
-            (Self::Letters, Letter('x' | 'X')) if size == 25 => Some(24),
+            (Self::Letters, Letter('x' | 'X')) if size >= 24 => Some(24),
             (_, Letter('o' | 'O')) if size < 16 => Some(0),
             _ if cell.is_blank() => Some(0),
             (Self::FromOne, _) => cell.clue(),
@@ -127,6 +130,31 @@ impl Alphabet {
             (Self::Letters, _) => cell.clue().map(|value| value - 9),
         }
     }
+}
+
+/// Reads a word that has as many characters for each cell as there are values, with a blank for each value that is out.
+pub(super) fn pencil_marks(word: &str, line: usize) -> Option<Puzzle> {
+    let size = SIZES.into_iter().find(|size| size.pow(3) == word.len())?;
+    let mut lists = Vec::new();
+    for (at, symbols) in word.as_bytes().chunks(size).enumerate() {
+        let mut values = Vec::new();
+        for (cell, place) in symbols.iter().map(|&symbol| Cell::from_char(symbol.into())).zip(1..) {
+            match cell {
+                Blank(_) | Number(0) => {}
+                _ if cell.clue() == Some(place) => values.push(place as u8),
+                _ => return None,
+            }
+        }
+        lists.push((at, values));
+    }
+    // An 8x8 puzzle is as long as the marks of a 4x4.
+    if lists.iter().all(|list| list.1.is_empty()) || (size == 4 && lists.iter().any(|list| list.1.is_empty()))
+    {
+        return None;
+    }
+    let clues = lists.iter().map(|list| if let [only] = list.1[..] { only } else { 0 }).collect();
+    lists.retain(|list| list.1.len() != 1 && list.1.len() != size);
+    Some(Puzzle::checked(size, clues, line).with_candidates(lists))
 }
 
 /// Makes a puzzle of `cells`, where `line_of` gives the line of each row.

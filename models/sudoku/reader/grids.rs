@@ -6,7 +6,7 @@ use std::mem;
 use ferz::ReadError;
 
 use super::super::puzzle::{Puzzle, SIZES};
-use super::cell::{Cell, decode, nearest_size};
+use super::cell::{Cell, USUAL_SIZES, decode, nearest_size};
 use super::row::{
     BLANK_LINE, BORDER, Label, Piece, Row, TEXT, counts_up, cut, grid_price, line_price, trimmed,
 };
@@ -41,7 +41,7 @@ impl Grids {
         // A sound grid need not wait for the next, which someone may have yet to type.
         let (rows, size) = (&self.rows, self.rows.len());
         if self.gap >= BLANK_LINE
-            && SIZES.contains(&size)
+            && USUAL_SIZES.contains(&size)
             && grid_price(rows, size) == 0
             && !(rows.iter().any(|row| row.is_void() || row.beside_text) || counts_up(&rows[0].cells))
         {
@@ -68,7 +68,9 @@ impl Grids {
 
     pub fn push_puzzle(&mut self, line: usize, cells: &[Cell]) {
         self.flush();
-        let size = if cells.len() < 38 { 6 } else { nearest_size(cells.len().max(81), |size| size * size) };
+        let nearest =
+            if cells.len() < 38 { 6 } else { nearest_size(cells.len().max(81), |size| size * size) };
+        let size = SIZES.into_iter().find(|size| size * size == cells.len()).unwrap_or(nearest);
         let label = self.label.take();
         self.deliver(decode(cells, size, |_| line), label);
     }
@@ -192,7 +194,12 @@ fn assemble(rows: &[Row], size: usize) -> Item {
     let needs = || format!("a {size}x{size} puzzle has {size}");
     if let [only] = rows {
         let found = only.cells.len();
-        refuse(only, format!("found {found} cells on their own, but a puzzle has 16, 36, 81, 256 or 625"))
+        refuse(
+            only,
+            format!(
+                "found {found} cells on their own, but a puzzle has a square number of them, such as 16, 36 or 81"
+            ),
+        )
     } else if let Some((at, found)) = misfit {
         refuse(&rows[at], format!("row {} has {found} cells, but a row of {}", at + 1, needs()))
     } else if rows.len() != size {

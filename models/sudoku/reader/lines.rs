@@ -6,8 +6,9 @@ use ferz::ReadError;
 
 use super::super::super::address::{self, Address, Packing};
 use super::super::super::tokens::{fields, plain, unframed, words};
-use super::super::puzzle::SIZES;
-use super::cell::{Cell, decode};
+use super::super::link::Link;
+use super::super::puzzle::{SIZES, SIZES_IN_WORDS};
+use super::cell::{Cell, USUAL_SIZES, decode, pencil_marks};
 use super::grids::Grids;
 use super::row::{BLANK_LINE, BORDER, Label, TEXT};
 use super::split::{Content, characters, classify};
@@ -43,6 +44,17 @@ impl Scanner {
         }
         if let Err(reason) = address::check_not_saved_game(text) {
             return grids.stop(ReadError::new(line, reason));
+        }
+        if let Some(puzzle) = words(text).find_map(|word| pencil_marks(word, line)) {
+            self.close_list(grids);
+            return grids.push_item(Ok(puzzle));
+        }
+        if Link::holds_puzzle(text) {
+            self.close_list(grids);
+            return grids.push_item(Err(ReadError::new(
+                line,
+                "this is the link of a variant, which `ferz variant` reads",
+            )));
         }
         // Beside a puzzle, an address is only another column.
         if let Some(address) = address::within(text)
@@ -158,7 +170,7 @@ impl Scanner {
         };
         let (_, first, count) = if width == self.square.0 { self.square } else { (width, line, 0) };
         self.square = (width, first, count + 1);
-        if count + 1 == width && SIZES.contains(&width) {
+        if count + 1 == width && USUAL_SIZES.contains(&width) {
             let reason = format!(
                 "these {width} lines look like a grid, but most of their cells are neither values nor blanks"
             );
@@ -177,7 +189,7 @@ fn addressed_cells(address: &str) -> Result<(usize, Vec<Cell>), String> {
             words.resize(size * size, "-".into());
             Ok((size, words.iter().map(|word| Cell::from_word(word)).collect()))
         }
-        _ => Err("the address is of a size other than 4x4, 6x6, 9x9, 16x16 and 25x25".into()),
+        _ => Err(format!("the address must be of a square whose side is {SIZES_IN_WORDS}")),
     }
 }
 

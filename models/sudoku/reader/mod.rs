@@ -18,7 +18,7 @@ use ferz::text::Lines;
 
 use self::grids::Grids;
 use self::lines::Scanner;
-use super::puzzle::{Puzzle, SIZES};
+use super::puzzle::{Puzzle, SIZES, SIZES_IN_WORDS};
 
 /// A text that goes on this long with no puzzle, sound or not, is taken for something else.
 const MAX_LINES_WITHOUT_PUZZLE: usize = 100_000;
@@ -52,7 +52,7 @@ impl<R: Read> Reader<R> {
     pub fn with_size(mut self, size: usize) -> Self {
         self.grids.size = Some(size);
         if !SIZES.contains(&size) {
-            self.grids.stop(ReadError::unplaced(format!("the size must be 4, 6, 9, 16 or 25, not {size}")));
+            self.grids.stop(ReadError::unplaced(format!("the size must be {SIZES_IN_WORDS}, not {size}")));
         }
         self
     }

@@ -4,7 +4,7 @@
 //! the text shows no gap finds a missing or an extra row, and keeps a broken grid from taking rows of the next.
 
 use super::super::puzzle::{SIZES, box_shape};
-use super::cell::{Cell, EMPTY, nearest_size};
+use super::cell::{Cell, EMPTY, USUAL_SIZES, nearest_size};
 use super::split::MIN_LETTERED_CELLS;
 
 /// The strengths of what sets rows apart. They add up.
@@ -107,7 +107,7 @@ fn clashes<'a>(rows: impl Iterator<Item = &'a [Cell]>, size: usize, is_whole: bo
     for (index, cells) in rows.enumerate().filter(|(_, cells)| cells.len() == size) {
         let mut in_row = 0;
         for (column, cell) in cells.iter().enumerate() {
-            let Some(value) = cell.clue().filter(|&value| size >= 16 || value <= 9) else { continue };
+            let Some(value) = cell.clue().filter(|&value| size > 9 || value <= 9) else { continue };
             let (bit, in_box) =
                 (1 << (value % 32), &mut in_box[(index / height * height + column / width) % 25]);
             clashes +=
@@ -156,8 +156,24 @@ fn heading_price(rows: &[Row], at: usize) -> Option<usize> {
             .is_some_and(|pair| pair[1].gap == 0 && pair[0].cells.len() == pair[1].cells.len())
     };
     let stands_out = !is_alike(at) && !at.checked_sub(1).is_some_and(is_alike);
-    let is_title = stands_out && (is_number || (width < MIN_LETTERED_CELLS && !SIZES.contains(&width)));
-    if row.is_void() { Some(0) } else { (is_wordy || is_title || counts_up(&row.cells)).then_some(HEADING) }
+    let is_title = stands_out && (is_number || (width < MIN_LETTERED_CELLS && !USUAL_SIZES.contains(&width)));
+    let is_dotted_line = width > 9 && !USUAL_SIZES.contains(&width) && row.cells.iter().all(Cell::is_blank);
+    if row.is_void() {
+        Some(0)
+    } else {
+        (is_wordy || is_title || is_dotted_line || counts_up(&row.cells)).then_some(HEADING)
+    }
+}
+
+/// The size of a grid that starts with these rows, if most of them agree on one that is not among the usual.
+fn unusual_size(rows: &[Row], set_size: Option<usize>) -> Option<usize> {
+    let fits =
+        |&size: &usize| 3 * rows.iter().take(size).filter(|row| row.cells.len() == size).count() > 2 * size;
+    // The numbers of its rows and columns make a grid look one larger.
+    let is_numbered = counts_up(&rows[0].cells) && rows[0].cells[0] == EMPTY;
+    let widths = rows.iter().take(2).map(|row| row.cells.len()).filter(|_| !is_numbered);
+    let size = set_size.or(widths.filter(|width| SIZES.contains(width)).find(fits));
+    size.filter(|size| !USUAL_SIZES.contains(size))
 }
 
 /// The cheapest pieces for `rows`. Unless they have `ended`, the last pieces are only a guess.
@@ -175,6 +191,7 @@ pub(super) fn cut(rows: &[Row], set_size: Option<usize>, ended: bool) -> Vec<Pie
         let (left, mut choices) = (rows.len() - start, Vec::new());
         let mut sizes: Vec<usize> = (start..start + 3).filter_map(size_at).collect();
         sizes.dedup();
+        sizes.extend(unusual_size(&rows[start..], set_size));
         sizes.retain(|&size| size != 16 || set_size != Some(4) || line_price(&rows[start]) != Some(0));
         for size in sizes {
             if size <= left {

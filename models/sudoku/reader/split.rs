@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::super::super::tokens::{fields, unframed, words};
 use super::super::puzzle::SIZES;
-use super::cell::{Cell, EMPTY, fills_puzzle, is_full, nearest_size};
+use super::cell::{Cell, EMPTY, USUAL_SIZES, fills_puzzle, is_full, nearest_size};
 
 /// This many cells are too many for a row, and so are meant as a whole puzzle.
 pub(super) const MIN_PUZZLE_CELLS: usize = 30;
@@ -50,8 +50,8 @@ pub(super) fn classify(text: &str) -> Content {
 fn is_blank_row(cells: &[Cell], text: &str) -> bool {
     let fits = match cells[0] {
         EMPTY => cells.len() < MIN_PUZZLE_CELLS,
-        Cell::Blank('.' | '?') => cells.len() <= 9 || is_exact(cells.len()),
-        _ => cells[0].is_blank() && SIZES.contains(&cells.len()),
+        Cell::Blank('.' | '?') => cells.len() <= 9 || is_exact(cells.len()) || SIZES.contains(&cells.len()),
+        _ => cells[0].is_blank() && USUAL_SIZES.contains(&cells.len()),
     };
     fits && cells.iter().all(|cell| *cell == cells[0]) && !text.contains(['+', ':'])
 }
@@ -61,7 +61,7 @@ pub(super) fn characters(text: &str) -> Vec<Cell> {
 }
 
 fn is_exact(count: usize) -> bool {
-    SIZES.contains(&count) || fills_puzzle(count)
+    USUAL_SIZES.contains(&count) || fills_puzzle(count)
 }
 
 /// Whether these are cells, perhaps with a slip, rather than text.

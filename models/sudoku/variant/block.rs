@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use ferz::{Cell, ReadError, cell_name};
 
 use super::super::super::reading::quoted;
-use super::super::puzzle::{Puzzle, SIZES};
+use super::super::puzzle::Puzzle;
 use super::super::reader::cell::{self, decode};
+use super::SIDES;
 
 /// A line's number, and its words or its symbols.
 pub(super) type Line = (usize, Vec<String>);
@@ -16,7 +17,8 @@ pub(super) struct Block(Vec<Line>);
 
 /// Only a large grid has symbols of two characters, and only those need separating.
 fn symbols(words: &[String]) -> Vec<String> {
-    if [16, 25, 16 * 16, 25 * 25].contains(&words.len()) && words.iter().all(|word| word.len() <= 2) {
+    let is_large = (10..=*SIDES.end()).any(|side| [side, side * side].contains(&words.len()));
+    if is_large && words.iter().all(|word| word.len() <= 2) {
         return words.to_vec();
     }
     words.concat().chars().map(String::from).collect()
@@ -29,15 +31,16 @@ impl Block {
             lines.first().ok_or_else(|| ReadError::new(heading, "expected a grid after this line"))?;
         let first = symbols(words);
         let size = first.len();
-        // Sixteen symbols are a row of a large grid, unless no other row follows.
-        if let Some(side) = SIZES.into_iter().find(|side| side * side == size)
-            && (size != 16 || lines.len() == 1)
+        // Up to 25 symbols are a row, unless no other row follows.
+        if let Some(side) = SIDES.into_iter().find(|side| side * side == size)
+            && (!SIDES.contains(&size) || (lines.len() == 1 && size > 9))
         {
             let (line, _) = lines.remove(0);
             return Ok(Self(first.chunks(side).map(|row| (line, row.to_vec())).collect()));
         }
-        if !SIZES.contains(&size) {
-            let reason = format!("found {size} cells, but a row has 4, 6, 9, 16 or 25");
+        if !SIDES.contains(&size) {
+            let reason =
+                format!("found {size} cells, but a row has from {} to {}", SIDES.start(), SIDES.end());
             return Err(ReadError::new(*line, reason));
         }
         let rows =

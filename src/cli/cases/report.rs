@@ -16,8 +16,25 @@ use crate::{Count, Outcome, Stats, Stop, Uniqueness};
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Record<'a> {
-    Answered { line: usize, solutions: &'a [Box<RawValue>], status: &'a str },
-    Malformed { line: usize, status: &'a str, error: &'a str },
+    Answered {
+        line: usize,
+        solutions: &'a [Box<RawValue>],
+        status: &'a str,
+        #[serde(flatten)]
+        second: Option<Second>,
+    },
+    Malformed {
+        line: usize,
+        status: &'a str,
+        error: &'a str,
+    },
+}
+
+/// The solution that shows a puzzle to have several, and what it has where it differs from the first.
+#[derive(Serialize)]
+struct Second {
+    other: serde_json::Value,
+    differences: Vec<String>,
 }
 
 impl Display for Record<'_> {
@@ -81,14 +98,23 @@ impl Report {
             (Uniqueness::None, Some(_)) => (None, "unknown"),
         };
         let printed = || solution.map(|solution| problem.print(solution, &case.givens, format)).transpose();
+        let pair = if let Uniqueness::Multiple(first, second) = &outcome.value {
+            Some((first, second))
+        } else {
+            None
+        };
         let out = &mut self.out;
         let _ = match format {
             Format::Json => {
                 let solutions = solution.map(|solution| problem.to_json(solution));
+                let second = pair.map(|(first, second)| Second {
+                    other: serde_json::from_str(problem.to_json(second).get()).expect("it is JSON"),
+                    differences: problem.model.differences(first, second),
+                });
                 write!(
                     out,
                     "{}",
-                    Record::Answered { line: case.line, solutions: solutions.as_slice(), status }
+                    Record::Answered { line: case.line, solutions: solutions.as_slice(), status, second }
                 )
             }
             Format::Svg => {
@@ -98,12 +124,19 @@ impl Report {
                 }
                 Ok(())
             }
-            _ => match (printed()?, status) {
+            _ => match (printed()?, pair) {
                 (None, _) => writeln!(out, "{status}"),
-                (Some(printed), "unique") => writeln!(out, "{printed}"),
+                (Some(printed), _) if status == "unique" => writeln!(out, "{printed}"),
                 (Some(printed), _) if format == Format::Line => writeln!(out, "{printed} {status}"),
-                (Some(printed), "multiple") => {
-                    writeln!(out, "{printed}\nmultiple: this puzzle has another solution")
+                (Some(printed), Some((first, second))) => {
+                    let differences = problem.model.differences(first, second).join(", ");
+                    let second = problem.print(second, &case.givens, format)?;
+                    let verdict = "multiple: this puzzle has another solution";
+                    writeln!(
+                        out,
+                        "{printed}\n{verdict}\n{second}\nin which {}",
+                        crate::Printable(&differences)
+                    )
                 }
                 (Some(printed), _) => {
                     writeln!(out, "{printed}\nunknown: this puzzle may have another solution")

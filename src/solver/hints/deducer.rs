@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
 use super::Hint;
 use super::hitting::hitting_set;
 use super::oracle::{Counterexample, Oracle, Reply};
 use crate::domain::IntVar;
-use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
 use crate::solver::Solver;
 
@@ -48,28 +45,9 @@ pub(super) struct Deducer {
     probe_steps: u64,
 }
 
-/// Each variable that hints may speak of, with the words for its value in `solution`.
-fn phrases(model: &Model, solution: &[i64]) -> BTreeMap<usize, String> {
-    let plain =
-        |index: usize| match (model.variables.name(index), model.variables.typed(index, solution[index])) {
-            (name, Value::String(word)) => (index, format!("{name} = {word}")),
-            (name, value) => (index, format!("{name} = {value}")),
-        };
-    if model.phrases.is_empty() {
-        return model.projected().ones().map(plain).collect();
-    }
-    let phrased = model.phrases.iter().flat_map(|phrases| {
-        let words = |(position, view): (usize, &IntVar)| {
-            Some((view.index(), (phrases.words)(position, solution[view.index()] + view.offset)?))
-        };
-        phrases.variables.iter().enumerate().filter_map(words)
-    });
-    phrased.collect()
-}
-
 impl Deducer {
     pub fn new(solver: &Solver, solution: Vec<i64>, meter: &mut Meter) -> Result<Self, Stop> {
-        let (model, phrases) = (solver.model(), phrases(solver.model(), &solution));
+        let (model, phrases) = (solver.model(), solver.model().phrased(&solution));
         let oracle = Oracle::new(model, &solver.givens, solution, meter)?;
         let question_steps = 4 * (oracle.solution.len() + oracle.rules.len()) as u64;
         let mut deducer = Self {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,7 +17,9 @@ class Puzzle(Model):
     """A bundled model, with its picture and its clues. Its Booleans and its named values are plain integers."""
 
     def __init__(self, kind: str, text: str) -> None:
-        title, native, picture, clues, rows = _engine.read_bundled(kind, text)
+        title, native, picture, clues, rows, remark = _engine.read_bundled(kind, text)
+        if remark:
+            warnings.warn(remark, stacklevel=3)
         super().__init__(title)
         self._native = native
         self.picture = picture and Picture._of(picture)
@@ -38,7 +41,13 @@ def sudoku(puzzle: str | Iterable[Iterable[int]]) -> Puzzle:
 
 
 def sudoku_variant(text: str) -> Puzzle:
+    """From the text format, or a link of the Interactive Sudoku Solver, f-puzzles or SudokuPad."""
     return Puzzle("sudoku-variant", text)
+
+
+def needless_clues(text: str) -> list[str]:
+    """The givens and the rules of a Sudoku or a variant of which any one can go. It must have one solution."""
+    return _engine.needless_clues(text)
 
 
 def nonogram(text: str) -> Puzzle:

@@ -1,4 +1,4 @@
-//! A killer cage: different values with a given sum.
+//! The rules that are best stated as automata: cages and sandwiches.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -12,8 +12,8 @@ const MAX_STATES: usize = 2048;
 ///
 /// Where it can, one automaton states both halves of the rule, which then removes every value that is in no way
 /// of filling the cage.
-pub(super) fn rule(cells: &[IntVar], total: usize, size: usize) -> Constraint {
-    match automaton(cells.len(), total, size) {
+pub(super) fn cage(cells: &[IntVar], total: usize, size: usize) -> Constraint {
+    match cage_automaton(cells.len(), total, size) {
         Some(automaton) => regular(cells, &automaton),
         None => all_different(cells).and(sum(cells).eq(total)),
     }
@@ -28,7 +28,7 @@ pub(super) fn sums(
 }
 
 /// A state is the set of the values read so far, as bits.
-fn automaton(length: usize, total: usize, size: usize) -> Option<Automaton> {
+fn cage_automaton(length: usize, total: usize, size: usize) -> Option<Automaton> {
     let unused = |used: usize| (1..=size).filter(move |value| used >> value & 1 == 0);
     let mut automaton = Automaton::new(0);
     let (mut layer, mut states) = (BTreeSet::from([(0, total)]), 0);
@@ -53,4 +53,25 @@ fn automaton(length: usize, total: usize, size: usize) -> Option<Automaton> {
         automaton.accept(used);
     }
     Some(automaton)
+}
+
+/// The values between the least and the greatest of a `line` add up to `total`.
+pub(super) fn sandwich(line: &[IntVar], total: usize) -> Constraint {
+    let size = line.len();
+    if total > (2..size).sum() {
+        return false.into();
+    }
+    // Between the two crusts, a state is the sum so far.
+    let (before, after) = (total + 1, total + 2);
+    let mut automaton = Automaton::new(before);
+    for crust in [1, size as i64] {
+        automaton.transition(before, crust, 0).transition(total, crust, after);
+    }
+    for value in 2..size {
+        automaton.transition(before, value as i64, before).transition(after, value as i64, after);
+        for sum in value..=total {
+            automaton.transition(sum - value, value as i64, sum);
+        }
+    }
+    regular(line, automaton.accept(after))
 }

@@ -1,0 +1,55 @@
+//! How the commands for Sudoku and its variants print.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ferz::Domain;
+use ferz::cli::{Format, Printed, Problem};
+
+use super::Sudoku;
+
+pub(super) fn problem(sudoku: &Arc<Sudoku>) -> Problem {
+    let size = sudoku.grid.width();
+    let [for_text, for_line, for_json, for_picture] = [(); 4].map(|()| Arc::clone(sudoku));
+    let problem = Problem::new(sudoku.model.clone())
+        .picture(move || for_picture.diagram())
+        .text(move |solution| for_text.picture(solution))
+        .json(move |solution| Vec::from_iter(solution.value(&for_json.grid).rows()))
+        .candidates_line(move |candidates| {
+            candidates.iter().flat_map(|cell| pencil_marks(&cell.1, size)).collect()
+        });
+    if size != 9 {
+        return problem;
+    }
+    problem.line(move |solution| {
+        for_line.cells.iter().map(|cell| char::from(b'0' + solution.value(cell) as u8)).collect()
+    })
+}
+
+/// A character for each value, with a dot for one that is out. Above 9 they are letters.
+fn pencil_marks(values: &Domain, size: usize) -> impl Iterator<Item = char> {
+    let symbol = |value: u32| char::from_digit(value, 36).filter(|_| values.contains(value.into()));
+    (1..=size as u32).map(move |value| symbol(value).unwrap_or('.').to_ascii_uppercase())
+}
+
+/// A puzzle as it is set, from each cell's clue.
+pub(super) fn print_puzzle(sudoku: &Sudoku, clues: &[Option<i64>], format: Format) -> Printed {
+    let size = sudoku.grid.width();
+    let symbols: Vec<_> =
+        clues.iter().map(|clue| clue.map_or(".".into(), |value| value.to_string())).collect();
+    match format {
+        Format::Svg | Format::Picture => {
+            let given = sudoku.cells.iter().zip(clues).filter_map(|(&cell, &clue)| Some((cell, clue?)));
+            let drawing = sudoku.diagram().unsolved(&Vec::from_iter(given));
+            Printed::drawing(&drawing.expect("the grid is small"), format)
+        }
+        Format::Text => sudoku.ruled(&symbols).into(),
+        Format::Json => serde_json::Value::from_iter(clues.chunks(size)).to_string().into(),
+        _ => symbols.join(if size == 9 { "" } else { " " }).into(),
+    }
+}
+
+/// What stands before a line number in a message about this input.
+pub(super) fn place(input: &Path) -> String {
+    if input.as_os_str() == "-" { String::new() } else { format!("{}: ", input.display()) }
+}
