@@ -25,6 +25,7 @@ type Answer<T> = PyResult<(T, Report)>;
 type Puzzles = Vec<Vec<(Term, i64)>>;
 type Clues = Option<Vec<(String, i64)>>;
 type Left = Option<Vec<(String, Ranges)>>;
+type Tallied = Vec<(String, Vec<(i64, BigUint)>)>;
 
 #[pyclass(frozen, module = "ferz._engine")]
 #[derive(Clone)]
@@ -167,7 +168,7 @@ impl Question {
         }))
     }
 
-    fn tally(&self, py: Python) -> Answer<Vec<(String, Vec<(i64, BigUint)>)>> {
+    fn tally(&self, py: Python) -> Answer<Tallied> {
         let big = |(value, count): &(i64, ferz::Count)| (*value, count.clone().into());
         let listed = |tally: ferz::Tally| {
             self.named(
