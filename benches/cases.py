@@ -135,6 +135,11 @@ def pencil(programs: Path, data: Path) -> Iterator[Row]:
         by_genre = ", ".join(line.split(",")[0].replace(":", "") for line in each)
         return Result(f"{total.split(';')[0]}; {by_genre}", float(total.split("; ")[1].split("x")[0]))
 
+    def grades() -> Result:
+        path = quote(f"PATH={programs}{os.pathsep}{os.environ['PATH']}")
+        tool = shlex.join([str(data / "tools/check-grades"), str(data / "puzzles/graded/sudoku.tsv")])
+        return Result(run(f"env {path} {tool}").out.splitlines()[-1])
+
     def hints() -> Result:
         with tempfile.TemporaryDirectory() as scratch:
             for genre in genres:
@@ -145,6 +150,9 @@ def pencil(programs: Path, data: Path) -> Iterator[Row]:
     yield "Pencil puzzles, each with uniqueness", partial(cpu_times, [f"{ferz} {file.parent.name} {quote(str(file))} --format line --threads 1" for file in puzzles])
     yield "Generate a 10x10 pencil puzzle of each genre", partial(cpu_times, [f"{ferz} {genre} --generate" for genre in genres])
     yield "A hint on each of those pencil puzzles", hints
+    yield "Sudoku grades against Sukaku Explainer's ratings, and the time for all the steps of one", grades
+    books = [f"{ferz} sudoku --generate 100 --difficulty {grade} --format html --threads 1" for grade in ("easy", "medium", "hard", "fiendish")]
+    yield "A book of 100 Sudokus: easy, medium, hard, fiendish", partial(cpu_times, books)
 
 
 def costs(ferz: str) -> Iterator[Row]:

@@ -7,7 +7,7 @@
 //! ```
 
 use ferz::picture::Picture;
-use ferz::{Cancel, Grid, IntVar, Model, Options, ReadError, Stop, Variable};
+use ferz::{Cancel, Grid, IntVar, Model, Options, ReadError, Stop, Variable, Wanted};
 
 use super::address;
 use super::colour::{Colouring, Graph};
@@ -49,7 +49,7 @@ pub struct Puzzle {
     pub remark: Option<String>,
 }
 
-type Generator = fn((usize, usize), u64, &Cancel) -> Result<String, ReadError>;
+type Generator = fn((usize, usize), u64, Wanted, &Cancel) -> Result<String, ReadError>;
 
 /// A kind of puzzle.
 #[derive(Debug)]
@@ -170,8 +170,14 @@ pub fn read(kind: &str, text: &str) -> Result<Puzzle, ReadError> {
 }
 
 /// A new pencil puzzle of `(rows, columns)` with one solution, in the text format. Equal seeds give equal puzzles.
-pub fn generate(kind: &str, size: (usize, usize), seed: u64, cancel: &Cancel) -> Result<String, ReadError> {
-    Kind::named(kind).and_then(|kind| kind.generate).ok_or_else(no_such_genre)?(size, seed, cancel)
+pub fn generate(
+    kind: &str,
+    size: (usize, usize),
+    seed: u64,
+    wanted: Wanted,
+    cancel: &Cancel,
+) -> Result<String, ReadError> {
+    Kind::named(kind).and_then(|kind| kind.generate).ok_or_else(no_such_genre)?(size, seed, wanted, cancel)
 }
 
 fn row(variables: impl IntoIterator<Item = impl Variable>) -> Grid<IntVar> {
@@ -296,11 +302,16 @@ fn read_pencil<G: Genre>(text: &str) -> Result<Puzzle, ReadError> {
     Ok(puzzle(Pencil::picture::<G>(&clues, &answer), row(answer.variables()), model))
 }
 
-fn generate_pencil<G: Setter>(size: (usize, usize), seed: u64, cancel: &Cancel) -> Result<String, ReadError> {
-    let blank = pencil::blank::<G>(size, None).map_err(ReadError::unplaced)?;
-    match pencil::generate::<G>(&blank, seed, cancel) {
+fn generate_pencil<G: Setter>(
+    size: (usize, usize),
+    seed: u64,
+    wanted: Wanted,
+    cancel: &Cancel,
+) -> Result<String, ReadError> {
+    let blank = pencil::blank::<G>(size, None, wanted).map_err(ReadError::unplaced)?;
+    match pencil::generate::<G>(&blank, seed, wanted, cancel) {
         Ok(puzzle) => Ok(puzzle.to_string()),
         Err(stop @ Stop::Cancelled) => Err(ReadError::unplaced(stop)),
-        Err(_) => Err(ReadError::unplaced(pencil::none_found::<G>(size))),
+        Err(_) => Err(ReadError::unplaced(pencil::none_found::<G>(size, wanted))),
     }
 }

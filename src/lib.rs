@@ -39,6 +39,8 @@ mod manual {
     struct Modelling;
     #[doc = include_str!("../docs/sets.md")]
     struct Sets;
+    #[doc = include_str!("../docs/hints.md")]
+    struct Hints;
     #[doc = include_str!("../docs/variants.md")]
     struct Variants;
 }
@@ -85,8 +87,9 @@ pub use globals::{
     visible,
 };
 pub use model::{
-    Cell, Choice, Clue, Constraint, Direction, Expr, Grid, MAX_NESTING, MAX_VARIABLES, Model, Readable,
-    Solution, Tally, Variable, abs, all, any, cell_name, element, max, min, pow, sum, weighted_sum,
+    Cell, Choice, Clue, Constraint, Direction, Expr, Fact, Grid, Hint, Link, MAX_NESTING, MAX_VARIABLES,
+    Model, Readable, Reasoning, Solution, Tally, Variable, abs, all, any, cell_name, element, max, min, pow,
+    sum, weighted_sum,
 };
 pub use packed::Simd;
 pub use propagation::Strength;
@@ -102,4 +105,7 @@ pub mod extend {
 }
 
 pub use run::{Cancel, Count, Outcome, Progress, Question, Restarts, Stats, Stop, ValueOrder, VariableOrder};
-pub use solver::{Engine, Hint, Hints, Options, Propagation, Solutions, Solver, Uniqueness};
+pub use solver::{
+    ClueSymmetry, Difficulty, Engine, Grade, Hints, Options, Propagation, Solutions, Solver, Uniqueness,
+    Wanted,
+};

@@ -8,7 +8,7 @@ mod kurodoko;
 use common::{assert_refuses, ferz, ferz_with_input, mutated, seeds};
 use ferz::models::pencil::genres::*;
 use ferz::models::pencil::{Genre, Pencil, Puzzle, Setter, generate};
-use ferz::{Cancel, Stop};
+use ferz::{Cancel, ClueSymmetry, Stop, Wanted};
 use kurodoko::Kurodoko;
 
 fn fixture(name: &str) -> String {
@@ -63,12 +63,50 @@ fn reads<G: Genre>() {
     );
     let steps = ferz_with_input(&format!("{} - --steps", G::NAME), &text);
     assert!(steps.out.lines().last().unwrap().starts_with("difficulty: "), "{}", steps.err);
+
+    // A file may hold several, as they are printed in any format.
+    let (solve, new) = (format!("{} - --count", G::NAME), format!("{} --generate 2 --size 5x5", G::NAME));
+    for format in ["text", "line", "json"] {
+        assert_eq!(
+            ferz_with_input(&solve, &ferz(&format!("{new} --format {format}")).out).out,
+            "1\n1\n",
+            "{format}"
+        );
+    }
+    assert_eq!(
+        ferz_with_input(&solve, &format!("The first\n{text}\nThe second\n{text}{text}")).out,
+        "1\n1\n1\n"
+    );
+    assert_eq!(ferz_with_input(&solve, &address.repeat(2)).out, "1\n1\n");
+    let book = ferz(&format!("{new} --format html")).out;
+    assert_eq!((book.matches("<svg").count(), book.matches("<span>").count()), (4, 2));
+    assert!(
+        ferz_with_input(&format!("{} - --hint --format svg", G::NAME), &text)
+            .out
+            .contains("font-weight='normal'>")
+    );
+
+    // The answer is progress with nothing left to do, and with two words exchanged it has a mistake.
+    let pencil = Pencil::new::<G>(&puzzle);
+    let solver = pencil.model.solver().unwrap();
+    let mut words = pencil.answer.words(&solver.first().value.unwrap());
+    let hints_from = |words: &ferz::Grid<String>| {
+        let text = String::from_iter(words.rows().map(|row| row.join(" ") + "\n"));
+        let marks = pencil.answer.read_progress(text.as_bytes()).ok()?;
+        Some(Vec::from_iter(solver.hints_from(marks).unwrap().map(|hint| hint.technique)))
+    };
+    assert!(!hints_from(&words).unwrap().contains(&"mistake".into()));
+    let (first, last) =
+        ((2, 2), words.positions().filter(|&cell| words[cell] != words[(2, 2)] && words[cell] != "-").last());
+    let last = last.or(words.positions().find(|&cell| words[cell] != words[first])).unwrap();
+    (words[first], words[last]) = (words[last].clone(), words[first].clone());
+    assert!(hints_from(&words).is_none_or(|steps| steps == ["mistake"]), "{words:?}");
 }
 
 fn generates<G: Setter>() {
     let blank =
         Puzzle::blank(G::FRAME, if G::FRAME == ferz::models::pencil::Frame::Plain { (5, 6) } else { (5, 5) });
-    let new = |seed| generate::<G>(&blank, seed, &Cancel::new()).unwrap();
+    let new = |seed| generate::<G>(&blank, seed, Wanted::default(), &Cancel::new()).unwrap();
     for puzzle in seeds(3).map(new) {
         assert_eq!(solutions::<G>(&Puzzle::read::<G>(puzzle.to_string().as_bytes()).unwrap()), 1, "{puzzle}");
         let places = puzzle
@@ -84,6 +122,21 @@ fn generates<G: Setter>() {
         }
     }
     assert!(new(1) == new(1) && new(1) != new(2));
+
+    let wanted = Wanted::new(None, ClueSymmetry::HalfTurn);
+    let puzzle = generate::<G>(&Puzzle::blank(G::FRAME, (6, 6)), 0, wanted, &Cancel::new()).unwrap();
+    assert_eq!(solutions::<G>(&puzzle), 1, "{puzzle}");
+    // A Kakuro's first row and column lie outside the pattern, and its clues are what is not to be filled.
+    let is_kakuro = G::NAME == "kakuro";
+    let cells = puzzle.cells.entries().filter(|((row, column), _)| !is_kakuro || *row.min(column) > 0);
+    let pattern = Vec::from_iter(
+        cells.map(|(_, clue)| if is_kakuro { clue.to_string() == "0" } else { *clue == G::Clue::default() }),
+    );
+    assert!(pattern.iter().eq(pattern.iter().rev()), "{puzzle}");
+    for (side, place) in puzzle.margins.positions() {
+        let is_blank = |position| puzzle.margins[position] == G::Clue::default();
+        assert_eq!(is_blank((side, place)), is_blank((side ^ 1, 5 - place)), "{puzzle}");
+    }
 }
 
 macro_rules! genres {
@@ -243,7 +296,10 @@ fn new_puzzles_are_the_same_on_any_number_of_threads() {
     }
     let cancel = Cancel::new();
     cancel.cancel();
-    assert_eq!(generate::<Masyu>(&Puzzle::blank(Masyu::FRAME, (9, 9)), 0, &cancel), Err(Stop::Cancelled));
+    assert_eq!(
+        generate::<Masyu>(&Puzzle::blank(Masyu::FRAME, (9, 9)), 0, Wanted::default(), &cancel),
+        Err(Stop::Cancelled)
+    );
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a solver fills in, and from that how a solution is printed, drawn and put in words.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ferz::picture::{Mark, Picture, Ruling, Stroke};
 use ferz::{
@@ -11,12 +11,12 @@ use ferz::{
 /// The unknowns of a puzzle: one or more layers over its grid.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    size: (usize, usize),
-    layers: Vec<Layer>,
+    pub(super) size: (usize, usize),
+    pub(super) layers: Vec<Layer>,
 }
 
 #[derive(Clone, Debug)]
-enum Layer {
+pub(super) enum Layer {
     /// With the word of a marked cell, and what a hint says of a cell that is not marked and of one that is.
     Marks {
         flags: Grid<BoolVar>,
@@ -50,7 +50,7 @@ const FENCE_SIDES: [Direction; 4] = [Direction::North, Direction::South, Directi
 
 impl Layer {
     /// The flag for each side of a cell.
-    fn sides(&self, cell: Cell) -> Vec<(Direction, BoolVar)> {
+    pub(super) fn sides(&self, cell: Cell) -> Vec<(Direction, BoolVar)> {
         match self {
             Self::Path(links) => {
                 Direction::ALL.into_iter().filter_map(|side| Some((side, links.step(cell, side)?))).collect()
@@ -230,7 +230,7 @@ impl Answer {
                     });
                 }
                 // Links have their own phrases.
-                Layer::Path(_) | Layer::Fence(_) => {}
+                Layer::Path(ref links) | Layer::Fence(ref links) => super::remarks::on_loop(model, links),
             }
         }
     }
@@ -260,8 +260,26 @@ impl Answer {
                     let stroke = if let Layer::Path(_) = layer { Stroke::Path } else { Stroke::Fence };
                     links.steps().for_each(|(from, to, flag)| picture.line(from, to, stroke).when(flag))
                 }
-                Layer::Tiles(tiles) => picture.regions(&tiles.labels()),
+                Layer::Tiles(tiles) => tiles.all().iter().for_each(|tile| draw_outline(picture, tile)),
             }
         }
+    }
+}
+
+/// Draws a border round a tile if it is laid, in as few lines as its sides allow.
+fn draw_outline(picture: &mut Picture, tile: &Tile) {
+    let mut edges = BTreeSet::new();
+    for &(row, column) in &tile.cells {
+        // An edge is whether it is upright, its line, and its place along that. One between two cells of the tile cancels.
+        for edge in
+            [(false, row, column), (false, row + 1, column), (true, column, row), (true, column + 1, row)]
+        {
+            _ = edges.remove(&edge) || edges.insert(edge);
+        }
+    }
+    for run in Vec::from_iter(edges).chunk_by(|one, next| (one.0, one.1, one.2 + 1) == *next) {
+        let (is_upright, line, start) = run[0];
+        let corner = |place: usize| if is_upright { (place, line) } else { (line, place) };
+        picture.line(corner(start), corner(start + run.len()), Stroke::Border).when(tile.laid);
     }
 }

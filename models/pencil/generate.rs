@@ -3,11 +3,12 @@
 //! A *sketch* is a puzzle whose clues tell little or nothing. Any solution of it is an answer, from which the clues
 //! are revealed. At first that answer is given away in every cell. Cell by cell it is taken back, and whenever a rival
 //! solution appears, the sketch and the answer are drawn afresh near where the two differ, until none is left. Last,
-//! each clue that the others imply is weakened.
+//! each clue that the others imply is weakened, and if the puzzle is then too hard, the latest of those come back.
 
-use ferz::{Cancel, Cell, Constraint, Grid, Options, Solver, Stop};
+use ferz::{Cancel, Cell, ClueSymmetry, Constraint, Grid, Options, Solver, Stop, Wanted};
 
-use super::{Answer, Dice, Entry, Genre, Pencil, Puzzle};
+use super::pattern::Pattern;
+use super::{Answer, Dice, Entry, Genre, Notation, Pencil, Puzzle};
 
 /// More rivals than this are not told apart.
 const MAX_RIVALS: usize = 12;
@@ -16,6 +17,8 @@ const MAX_CHANGES: usize = 300;
 /// Generation is given up after this many sketches, or this many that had a solution.
 const MAX_SKETCHES: usize = 5000;
 const MAX_DRAFTS: usize = 100;
+/// A difficulty is taken to be out of reach after this many puzzles that lack it.
+const MAX_PUZZLES: usize = 300;
 /// A search that takes more nodes than this, and this many more for each cell, is of a draft that is not worth having.
 const BUDGET: u64 = 5000;
 const BUDGET_PER_CELL: u64 = 100;
@@ -25,9 +28,9 @@ pub trait Setter: Genre {
     /// How many steps from a doubtful cell the answer is drawn afresh, at most.
     const REACH: usize = 3;
 
-    /// Fills a blank puzzle with a sketch. By default every cell is [varied](Self::vary).
-    fn sketch(puzzle: &mut Puzzle<Self::Clue>, dice: &mut Dice) {
-        Self::vary(puzzle, &dice.shuffled(puzzle.cells.positions()), dice);
+    /// Fills a blank puzzle with a sketch whose clues stand in the `pattern`. By default every cell is [varied](Self::vary).
+    fn sketch(puzzle: &mut Puzzle<Self::Clue>, pattern: Pattern, dice: &mut Dice) {
+        pattern.vary::<Self>(puzzle, &dice.shuffled(puzzle.cells.positions()), dice);
     }
 
     /// Draws some cells of a sketch afresh. The first is the most in doubt. A sketch with no solution is passed over.
@@ -55,11 +58,13 @@ const MAX_GENERATED_SIDE: usize = 30;
 pub(in super::super) fn blank<G: Setter>(
     (height, width): (usize, usize),
     count: Option<usize>,
+    wanted: Wanted,
 ) -> Result<Puzzle<G::Clue>, String> {
     if height.max(width) > MAX_GENERATED_SIDE {
         return Err(format!("a new puzzle has at most {MAX_GENERATED_SIDE} rows and columns"));
     }
     G::FRAME.check((height, width))?;
+    wanted.symmetry.check((height, width)).map_err(|error| error.to_string())?;
     let mut blank = Puzzle::blank(G::FRAME, (height, width));
     if let super::Frame::Counted(_) = G::FRAME {
         blank.count = count.or(Some((height / 5).max(1)));
@@ -67,47 +72,51 @@ pub(in super::super) fn blank<G: Setter>(
     Ok(blank)
 }
 
-pub(in super::super) fn none_found<G: Setter>((height, width): (usize, usize)) -> String {
-    format!("no {} puzzle of {height} by {width} with one solution was found; try another size", G::NAME)
+pub(in super::super) fn none_found<G: Setter>((height, width): (usize, usize), wanted: Wanted) -> String {
+    let grade = wanted.difficulty.map_or(String::new(), |difficulty| format!("{difficulty} "));
+    let symmetry = if wanted.symmetry == ClueSymmetry::None { "" } else { " and that symmetry" };
+    format!(
+        "no {grade}{} puzzle of {height} by {width} with one solution{symmetry} was found; try another size",
+        G::NAME
+    )
 }
 
 /// A new puzzle with one solution, of the size and with the count of the `blank` one. No clue of it can be weakened,
-/// and equal seeds give equal puzzles. If many attempts find none, as when the grid is too small for the rules,
-/// the error is [`Stop::GaveUp`].
+/// but for the sake of what is `wanted`. Equal seeds give equal puzzles. If many attempts find none, as when the grid is too
+/// small for the rules, the error is [`Stop::GaveUp`], or for a difficulty [`Wanted::OUT_OF_REACH`].
 ///
 /// ```
 /// use ferz::models::pencil::{Genre, Pencil, Puzzle, generate, genres::Akari};
 ///
-/// let puzzle = generate::<Akari>(&Puzzle::blank(Akari::FRAME, (5, 6)), 7, &ferz::Cancel::new())?;
+/// let puzzle = generate::<Akari>(&Puzzle::blank(Akari::FRAME, (5, 6)), 7, Default::default(), &ferz::Cancel::new())?;
 /// assert_eq!(Pencil::new::<Akari>(&puzzle).model.solver()?.count().value, 1);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn generate<G: Setter>(
     blank: &Puzzle<G::Clue>,
     seed: u64,
+    wanted: Wanted,
     cancel: &Cancel,
 ) -> Result<Puzzle<G::Clue>, Stop> {
     let options = Options::new().threads(1).cancel(cancel);
     let budget = BUDGET + BUDGET_PER_CELL * blank.cells.cells().len() as u64;
-    let mut workshop = Workshop { brief: options.clone().node_limit(budget), options, dice: Dice::new(seed) };
-    let mut drafts = 0;
-    for _ in 0..MAX_SKETCHES {
-        if cancel.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
-        let mut sketch = blank.clone();
-        G::sketch(&mut sketch, &mut workshop.dice);
-        let Some(answer) = workshop.draw::<G>(&sketch, |_| true.into())? else { continue };
-        let draft = Draft { sketch, answer, dice: workshop.dice.fork() };
-        if let Some(draft) = workshop.settle::<G>(draft)? {
-            return workshop.weaken::<G>(draft.puzzle::<G>(), &draft.answer);
-        }
-        drafts += 1;
-        if drafts == MAX_DRAFTS {
-            break;
+    wanted
+        .symmetry
+        .check((blank.height(), blank.width()))
+        .map_err(|_| Stop::Refused("a quarter turn takes a square grid"))?;
+    let pattern = Pattern::new::<G>(wanted.symmetry, blank);
+    let mut workshop =
+        Workshop { brief: options.clone().node_limit(budget), options, pattern, dice: Dice::new(seed) };
+    for _ in 0..MAX_PUZZLES {
+        let draft = workshop.settled::<G>(blank, cancel)?;
+        let mut versions = workshop.weaken::<G>(draft.puzzle::<G>(pattern), &draft.answer)?;
+        let without =
+            |dropped: usize| solver(&near::<G>(&versions[dropped], &draft.answer), &workshop.options);
+        if let Some(dropped) = wanted.clues_to_drop(versions.len() - 1, without)? {
+            return Ok(versions.swap_remove(dropped));
         }
     }
-    Err(Stop::GaveUp)
+    Err(Wanted::OUT_OF_REACH)
 }
 
 #[derive(Clone)]
@@ -118,10 +127,11 @@ struct Draft<C> {
     dice: Dice,
 }
 
-impl<C: Clone> Draft<C> {
-    fn puzzle<G: Setter<Clue = C>>(&self) -> Puzzle<C> {
+impl<C: Notation> Draft<C> {
+    fn puzzle<G: Setter<Clue = C>>(&self, pattern: Pattern) -> Puzzle<C> {
         let mut puzzle = self.sketch.clone();
         G::reveal(&mut puzzle, &self.answer, &mut self.dice.clone());
+        pattern.thin_out::<G>(&mut puzzle);
         puzzle
     }
 }
@@ -130,6 +140,7 @@ struct Workshop {
     options: Options,
     /// The same, with a limit on nodes.
     brief: Options,
+    pattern: Pattern,
     dice: Dice,
 }
 
@@ -156,6 +167,32 @@ fn has_finished(stopped: Option<Stop>) -> Result<bool, Stop> {
 }
 
 impl Workshop {
+    /// A draft with no rival.
+    fn settled<G: Setter>(
+        &mut self,
+        blank: &Puzzle<G::Clue>,
+        cancel: &Cancel,
+    ) -> Result<Draft<G::Clue>, Stop> {
+        let mut drafts = 0;
+        for _ in 0..MAX_SKETCHES {
+            if cancel.is_cancelled() {
+                return Err(Stop::Cancelled);
+            }
+            let mut sketch = blank.clone();
+            G::sketch(&mut sketch, self.pattern, &mut self.dice);
+            let Some(answer) = self.draw::<G>(&sketch, |_| true.into())? else { continue };
+            let draft = Draft { sketch, answer, dice: self.dice.fork() };
+            if let Some(draft) = self.settle::<G>(draft)? {
+                return Ok(draft);
+            }
+            drafts += 1;
+            if drafts == MAX_DRAFTS {
+                break;
+            }
+        }
+        Err(Stop::GaveUp)
+    }
+
     /// A random solution of a sketch that obeys one more rule.
     fn draw<G: Setter>(
         &mut self,
@@ -183,7 +220,7 @@ impl Workshop {
         free: usize,
         most: usize,
     ) -> Result<Option<Vec<Grid<Entry>>>, Stop> {
-        let mut pencil = near::<G>(&draft.puzzle::<G>(), &draft.answer);
+        let mut pencil = near::<G>(&draft.puzzle::<G>(self.pattern), &draft.answer);
         let width = draft.answer.width();
         let is_kept = |(row, column)| row * width + column >= free;
         pencil.model.require(pencil.answer.keeps(&draft.answer, is_kept));
@@ -206,15 +243,16 @@ impl Workshop {
         let (Some(middle), reach) = (self.dice.pick(&doubts), self.dice.below(G::REACH + 1)) else {
             return Ok(None);
         };
-        let distance = |cell: Cell| cell.0.abs_diff(middle.0) + cell.1.abs_diff(middle.1);
-        let mut near = self.dice.shuffled(rival.positions().filter(|&cell| distance(cell) <= reach));
+        let distance = |one: Cell, other: Cell| one.0.abs_diff(other.0) + one.1.abs_diff(other.1);
+        let mut near = self.dice.shuffled(rival.positions().filter(|&cell| distance(cell, middle) <= reach));
         near.sort_by_key(|&cell| cell != middle);
         let mut sketch = draft.sketch.clone();
-        G::vary(&mut sketch, &near, &mut self.dice);
+        self.pattern.vary::<G>(&mut sketch, &near, &mut self.dice);
         // Where the sketch has changed, the cells around it need room to follow.
         let loose = reach + usize::from(sketch != draft.sketch);
-        let answer =
-            self.draw::<G>(&sketch, |answer| answer.keeps(&draft.answer, |cell| distance(cell) > loose))?;
+        let middles = self.pattern.orbit(middle);
+        let is_far = |cell| middles.iter().all(|&middle| distance(cell, middle) > loose);
+        let answer = self.draw::<G>(&sketch, |answer| answer.keeps(&draft.answer, is_far))?;
         let answer = answer.filter(|answer| *answer != draft.answer || sketch != draft.sketch);
         Ok(answer.map(|answer| Draft { sketch, answer, dice: draft.dice.clone() }))
     }
@@ -252,25 +290,31 @@ impl Workshop {
         Ok(Some(draft))
     }
 
-    /// Weakens each clue without which `answer` is still the only one. Those in the margins come last, so most stay.
+    /// Weakens each clue without which `answer` is still the only one, and gives the puzzle as it was after each. Those in
+    /// the margins come last, so most stay.
     fn weaken<G: Setter>(
         &mut self,
-        mut puzzle: Puzzle<G::Clue>,
+        puzzle: Puzzle<G::Clue>,
         answer: &Grid<Entry>,
-    ) -> Result<Puzzle<G::Clue>, Stop> {
-        let inside = self.dice.shuffled(puzzle.cells.positions().map(|cell| (false, cell)));
-        let outside = self.dice.shuffled(puzzle.margins.positions().map(|cell| (true, cell)));
-        for (is_margin, cell) in [inside, outside].concat() {
-            let mut weaker = puzzle.clone();
-            let clue = if is_margin { &mut weaker.margins[cell] } else { &mut weaker.cells[cell] };
-            let Some(rest) = G::weaken(clue).filter(|rest| rest != clue) else { continue };
-            *clue = rest;
+    ) -> Result<Vec<Puzzle<G::Clue>>, Stop> {
+        let inside = self.dice.shuffled(self.pattern.orbits(&puzzle, false));
+        let outside = self.dice.shuffled(self.pattern.orbits(&puzzle, true));
+        let mut versions = vec![puzzle];
+        for orbit in [inside, outside].concat() {
+            let mut weaker = versions[versions.len() - 1].clone();
+            for &place in &orbit {
+                let clue = place.of(&mut weaker);
+                *clue = G::weaken(clue).unwrap_or_else(|| clue.clone());
+            }
+            if versions.last() == Some(&weaker) {
+                continue;
+            }
             let mut pencil = near::<G>(&weaker, answer);
             pencil.model.require(!pencil.answer.keeps(answer, |_| true));
             if solver(&pencil, &self.options)?.first().finished()?.is_none() {
-                puzzle = weaker;
+                versions.push(weaker);
             }
         }
-        Ok(puzzle)
+        Ok(versions)
     }
 }

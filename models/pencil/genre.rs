@@ -3,7 +3,7 @@
 use ferz::Model;
 use ferz::picture::Picture;
 
-use super::{Answer, Frame, Notation, Packing, Puzzle};
+use super::{Answer, Frame, Notation, Packing, Puzzle, remarks};
 
 /// A kind of pencil puzzle.
 pub trait Genre: 'static {
@@ -20,6 +20,8 @@ pub trait Genre: 'static {
     const ALIASES: &'static [&'static str] = &[];
     /// How such an address packs the clues.
     const PACKING: Packing = Packing::Numbers;
+    /// Names of rules, each with what a hint should say instead when that rule alone forces a step.
+    const REMARKS: &'static [(&'static str, &'static str)] = &[];
 
     /// Adds the unknowns and the rules of a puzzle to a model. Hints quote the rules by their names.
     fn rules(puzzle: &Puzzle<Self::Clue>, model: &mut Model) -> Answer;
@@ -49,6 +51,7 @@ impl Pencil {
         let mut model = Model::new();
         let answer = G::rules(puzzle, &mut model);
         answer.phrase(&mut model);
+        remarks::on_rules(&mut model, G::REMARKS);
         Self { model, answer }
     }
 

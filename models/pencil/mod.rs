@@ -19,8 +19,12 @@ mod generate;
 mod genre;
 pub mod genres;
 mod notation;
+mod pattern;
+mod progress;
 mod puzzle;
 mod reader;
+mod remarks;
+mod several;
 
 pub use super::address::Packing;
 pub use answer::{Answer, Entry};
@@ -31,4 +35,5 @@ pub use generate::{Setter, generate};
 pub(super) use generate::{blank, none_found};
 pub use genre::{Genre, Pencil};
 pub use notation::{MAX_CELLS, Notation, Number};
+pub use pattern::Pattern;
 pub use puzzle::{Frame, MAX_SIDE, Puzzle};

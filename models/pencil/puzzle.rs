@@ -27,6 +27,11 @@ pub enum Frame {
 }
 
 impl Frame {
+    /// How many numbers a puzzle's first line has.
+    pub(super) fn numbers(self) -> usize {
+        if self == Self::Plain { 2 } else { 3 }
+    }
+
     /// Says what is wrong with a size, if anything.
     pub(super) fn check(self, (height, width): (usize, usize)) -> Result<(), String> {
         if height.min(width) == 0 || height.max(width) > MAX_SIDE || height * width > MAX_CELLS {

@@ -5,9 +5,12 @@ use std::io::Read;
 use ferz::{Cell, ReadError, cell_name};
 
 use super::super::address::{self, Address, Packing};
-use super::super::reading::{is_number, quoted, short_lines};
+use super::super::reading::{is_number, lines_within, quoted};
 use super::super::tokens::{DELIMITERS, Fields, cuts, plain, words};
 use super::{Frame, Genre, Notation, Puzzle};
+
+/// Enough for the most puzzles that fit in the limit on bytes.
+const MAX_LINES: usize = 100_000;
 
 /// The word without the `.0` that spreadsheets put after a whole number.
 fn whole(word: &str) -> &str {
@@ -22,9 +25,9 @@ fn clue<C: Notation>(word: &str) -> Option<C> {
     }
 }
 
-struct Line {
-    number: usize,
-    text: String,
+pub(super) struct Line {
+    pub number: usize,
+    pub text: String,
 }
 
 impl Line {
@@ -41,20 +44,27 @@ impl Line {
     }
 
     /// Whether most of its words are numbers or clues.
-    fn is_like_a_row<C: Notation>(&self) -> bool {
+    pub fn is_like_a_row<C: Notation>(&self) -> bool {
         let is_cell = |word: &str| !word.is_empty() && (is_number(word) || clue::<C>(word).is_some());
         cuts(&self.text).iter().any(|cut| 2 * cut.iter().filter(|word| is_cell(word)).count() > cut.len())
     }
 
     /// Whether it has nothing but delimiters, as a spreadsheet's empty row does.
-    fn is_hollow(&self) -> bool {
+    pub fn is_hollow(&self) -> bool {
         self.text.chars().all(|c| matches!(c, ' ' | '"') || DELIMITERS.contains(&c))
     }
 
     /// The numbers of a line such as `6 6`, `6x6` or `6,6,,,`.
-    fn numbers(&self) -> Option<Vec<usize>> {
+    pub fn size(&self, frame: Frame) -> Option<Vec<usize>> {
         let number = |word: &str| is_number(word).then(|| word.parse().unwrap_or(usize::MAX));
-        words(&self.text.replace(['x', 'X'], " ")).map(whole).map(number).collect()
+        let numbers: Vec<_> =
+            words(&self.text.replace(['x', 'X'], " ")).map(whole).map(number).collect::<Option<_>>()?;
+        (numbers.len() == frame.numbers()).then_some(numbers)
+    }
+
+    /// Whether it may stand above a puzzle.
+    pub fn is_title<C: Notation>(&self, frame: Frame) -> bool {
+        self.is_hollow() || self.size(frame).is_none() && !self.is_like_a_row::<C>()
     }
 
     /// How many clues it has, if it is a row at all.
@@ -77,25 +87,27 @@ fn misfits<C: Notation>(cut: &Fields) -> usize {
     cut.iter().filter(|word| clue::<C>(word).is_none()).count()
 }
 
+/// The lines of a file that may be part of a puzzle.
+pub(super) fn lines<C: Notation>(input: impl Read) -> Result<Vec<Line>, ReadError> {
+    let mut lines = Vec::new();
+    for (text, number) in lines_within(input, MAX_LINES)?.iter().zip(1..) {
+        address::check_not_saved_game(text).map_err(|reason| ReadError::new(number, reason))?;
+        lines.push(Line { number, text: plain(text).into() });
+    }
+    lines.retain(|line| !line.is_aside::<C>());
+    Ok(lines)
+}
+
 impl<C: Notation> Puzzle<C> {
-    /// Reads one puzzle in the text format, or a file that holds its puzz.link address.
-    pub fn read<G: Genre<Clue = C>>(input: impl Read) -> Result<Self, ReadError> {
-        let mut lines = Vec::new();
-        for (text, number) in short_lines(input)?.iter().zip(1..) {
-            address::check_not_saved_game(text).map_err(|reason| ReadError::new(number, reason))?;
-            lines.push(Line { number, text: plain(text).into() });
-        }
-        lines.retain(|line| !line.is_aside::<C>());
+    /// The puzzle that some lines hold, as a grid or as an address.
+    pub(super) fn of_lines<G: Genre<Clue = C>>(lines: &[Line]) -> Result<Self, ReadError> {
         let (addresses, others): (Vec<_>, Vec<_>) =
             lines.iter().partition(|line| address::is_address(&line.text));
         // Above a grid, an address is only its title.
         let has_grid = others.iter().filter(|line| line.is_like_a_row::<C>()).count() > 1;
-        match (Self::parse(G::FRAME, &lines), &addresses[..]) {
+        match (Self::parse(G::FRAME, lines), &addresses[..]) {
             (Err(_), [only]) if !has_grid => {
                 Self::from_address::<G>(&only.text).map_err(|error| only.error(error))
-            }
-            (Err(_), [_, second, ..]) if !has_grid => {
-                Err(second.error("a second address follows, and a file holds one puzzle"))
             }
             (Err(error), _) => Err(error),
             (Ok(puzzle), _) => G::check(&puzzle).map(|()| puzzle).map_err(|reason| lines[0].error(reason)),
@@ -124,7 +136,7 @@ impl<C: Notation> Puzzle<C> {
         Ok(puzzle)
     }
 
-    fn parse(frame: Frame, lines: &[Line]) -> Result<Self, ReadError> {
+    pub(super) fn parse(frame: Frame, lines: &[Line]) -> Result<Self, ReadError> {
         let example = match frame {
             Frame::Plain => "the rows and the columns, such as \"6 8\"".into(),
             Frame::Counted(counted) => format!("the rows, the columns and the {counted}, such as \"6 6 1\""),
@@ -132,17 +144,14 @@ impl<C: Notation> Puzzle<C> {
         };
         let no_size =
             |line: &Line| line.error(format!("expected {example}, found {}", quoted(line.text.trim())));
-        let count = if frame == Frame::Plain { 2 } else { 3 };
-        let size = |line: &Line| line.numbers().filter(|numbers| numbers.len() == count);
-        let is_title = |line: &&Line| line.is_hollow() || size(line).is_none() && !line.is_like_a_row::<C>();
-        let start = lines.iter().take_while(is_title).count();
+        let start = lines.iter().take_while(|line| line.is_title::<C>(frame)).count();
         let Some(first) = lines.get(start) else {
             return Err(lines.first().map_or(ReadError::new(1, "the input holds no puzzle"), no_size));
         };
         // With no size to go by, a line that was passed over as a title might be a mistyped row.
         let may_lack_size = frame == Frame::Plain && start == 0 && !lines.iter().any(Line::is_hollow);
         let next_width = lines.get(1).map(Line::width::<C>);
-        let (numbers, rest) = match (size(first), first.width::<C>(), next_width) {
+        let (numbers, rest) = match (first.size(frame), first.width::<C>(), next_width) {
             (Some(numbers), ..) => (numbers, &lines[start + 1..]),
             (None, Some(width), Some(next))
                 if may_lack_size && next.is_none_or(|next| next.abs_diff(width) < 2) =>
@@ -183,7 +192,9 @@ impl<C: Notation> Puzzle<C> {
         }
         let size = format!("line {} calls for {wanted} rows", heading.number);
         if let Some(extra) = lines.get(wanted) {
-            return Err(extra.error(format!("{size}, and this is one more; a file holds one puzzle")));
+            return Err(
+                extra.error(format!("{size}, and this is one more; a further puzzle begins with its size"))
+            );
         }
         if lines.len() < wanted {
             let last = lines.last().unwrap_or(&heading);

@@ -5,13 +5,14 @@ use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use ferz::cli::{Case, Command, Failure, Runner, clap};
+use ferz::cli::{Case, Command, Failure, Problem, Runner, clap};
 
 use super::super::address;
 use super::link::Link;
 use super::printing::{place, print_puzzle, problem};
+use super::progress::{Progress, pencil_marks};
 use super::puzzle::{SIZES, SIZES_IN_WORDS, box_shape};
-use super::{Reader, Sudoku, variant};
+use super::{Puzzle, Reader, Sudoku, variant};
 
 /// The fewest cells that a puzzle has.
 const SMALLEST_PUZZLE: usize = 16;
@@ -22,7 +23,9 @@ const SMALLEST_PUZZLE: usize = 16;
   ferz sudoku 2..1.....32.....             a puzzle as an argument
   ferz sudoku puzzles.csv --format line    a line of answer for each puzzle of a file
   ferz sudoku - --count < puzzles.txt      the number of solutions of each
-  ferz sudoku --generate 10 --seed 7       ten new puzzles")]
+  ferz sudoku puzzle.txt --hint            the easiest next step
+  ferz sudoku --generate 10 --seed 7       ten new puzzles
+  ferz sudoku --generate 40 --difficulty hard --format html > book.html")]
 pub struct Arguments {
     /// A file of puzzles in any common layout, - for standard input, or a puzzle or its puzz.link address
     #[arg(value_name = "FILE|-|PUZZLE", required_unless_present = "generate")]
@@ -33,6 +36,8 @@ pub struct Arguments {
     /// The puzzles' size, for --generate or for a file that reads two ways: 4 to 25, and not prime
     #[arg(long, value_parser = size)]
     size: Option<usize>,
+    #[command(flatten)]
+    progress: Progress,
 }
 
 fn size(text: &str) -> Result<usize, String> {
@@ -40,7 +45,7 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 /// The argument itself, if it names no file and is an address, or is made of cells rather than of a file name's letters.
-fn literal(input: &Path) -> Option<&str> {
+pub(super) fn literal(input: &Path) -> Option<&str> {
     let text = input.to_str().filter(|_| !input.exists())?;
     let letters = text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == '/').count();
     let reads = || Reader::new(text.as_bytes()).next().is_some_and(|puzzle| puzzle.is_ok());
@@ -48,8 +53,15 @@ fn literal(input: &Path) -> Option<&str> {
     (is_puzzle || address::is_address(text)).then_some(text)
 }
 
+/// The model of a puzzle's size, and how it prints.
+fn rules(puzzle: &Puzzle) -> (Arc<Sudoku>, Arc<Problem>) {
+    let sudoku = Arc::new(Sudoku::new(puzzle.box_shape()));
+    (Arc::clone(&sudoku), Arc::new(problem(&sudoku)))
+}
+
 fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
     let sudoku = Sudoku::new(box_shape(size));
+    runner.head_book("Sudoku", format_args!("Fill the grid so that each row, each column and each box holds the numbers from 1 to {size} once."));
     runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| print_puzzle(&sudoku, clues, format))
 }
 
@@ -60,7 +72,7 @@ impl Command for Arguments {
             return generate(runner, count, self.size.unwrap_or(9));
         };
         if !path.exists() && path.to_str().and_then(Link::of).is_some() {
-            return variant::command::Arguments::of_link(path).run(runner);
+            return variant::command::Arguments::of_link(path, self.progress).run(runner);
         }
         let (input, place): (Box<dyn Read + Send>, _) = match literal(path) {
             Some(text) => (Box::new(Cursor::new(text.to_owned())), String::new()),
@@ -75,18 +87,27 @@ impl Command for Arguments {
             return Err(Failure::input(format_args!("{place}{error}")));
         }
         let mut by_size = BTreeMap::new();
+        let mut played = Vec::new();
+        if let Some(Ok(puzzle)) = first.as_ref().filter(|_| self.progress.is_given()) {
+            if reader.next().is_some() {
+                return Err(Failure::input("--from goes with one puzzle, and the input has several"));
+            }
+            played = self
+                .progress
+                .marks(runner, &by_size.entry(puzzle.size()).or_insert_with(|| rules(puzzle)).0)?;
+        }
+        let wants_hints = runner.wants_hints();
         runner.solve_each(first.into_iter().chain(reader).map(move |puzzle| {
             let puzzle = match puzzle {
                 Ok(puzzle) => puzzle,
                 Err(error) => return Case::malformed(error.line(), format_args!("{place}{error}")),
             };
-            let (sudoku, shared) = by_size.entry(puzzle.size()).or_insert_with(|| {
-                let sudoku = Arc::new(Sudoku::new(puzzle.box_shape()));
-                (Arc::clone(&sudoku), Arc::new(problem(&sudoku)))
-            });
+            let (sudoku, shared) = by_size.entry(puzzle.size()).or_insert_with(|| rules(&puzzle));
             let line = puzzle.line();
-            let case = if puzzle.candidates().is_empty() {
-                Case::new(line, shared, sudoku.clues(&puzzle))
+            // To a hint, a file's pencil marks are the player's, and may be mistaken.
+            let case = if puzzle.candidates().is_empty() || wants_hints {
+                let marks = pencil_marks(sudoku, &puzzle).into_iter().chain(played.drain(..));
+                Case::new(line, shared, sudoku.clues(&puzzle)).with_marks(marks.collect())
             } else {
                 let mut own = Sudoku::clone(sudoku);
                 own.require_candidates(&puzzle);

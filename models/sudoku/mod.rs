@@ -17,8 +17,11 @@ pub(super) mod command;
 pub(super) mod link;
 #[cfg(feature = "cli")]
 mod printing;
+#[cfg(feature = "cli")]
+mod progress;
 mod puzzle;
 mod reader;
+mod techniques;
 pub mod variant;
 
 use std::fmt::Display;
@@ -62,6 +65,7 @@ impl Sudoku {
         model.phrase(&grid, move |cell, value| {
             Some(format!("{} is {value}", cell_name((cell / size, cell % size))))
         });
+        model.reword_hints(techniques::name);
         let cells = grid.cells().to_vec();
         let mut sudoku = Self { model, cells, grid: grid.clone(), box_shape: (size, size), diagram: None };
         for ((row, column), number) in grid.rows().zip(grid.columns()).zip(1..) {

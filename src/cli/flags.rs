@@ -9,7 +9,9 @@ use clap::{ArgAction, Args, ValueEnum};
 use super::driver::Request;
 use super::failure::Failure;
 use crate::scale::MAX_SHARDS;
-use crate::{Engine, Options, Propagation, Simd, ValueOrder, VariableOrder};
+use crate::{
+    ClueSymmetry, Difficulty, Engine, Options, Propagation, Simd, ValueOrder, VariableOrder, Wanted,
+};
 
 /// How solutions are printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,14 +27,21 @@ pub enum Format {
     Picture,
     /// The same as SVG. Several make one sheet.
     Svg,
+    /// New puzzles as a book to print.
+    Html,
 }
 
 impl Format {
+    /// Whether a list is printed as one document, when all its items are there.
+    pub(super) fn is_sheet(self) -> bool {
+        matches!(self, Self::Svg | Self::Html)
+    }
+
     /// What opens a list, stands between its items, ends each, and closes it.
     pub(super) fn list_marks(self) -> (&'static str, &'static str, &'static str, &'static str) {
         match self {
             Self::Text | Self::Picture => ("", "\n", "\n", ""),
-            Self::Line | Self::Svg => ("", "", "\n", ""),
+            Self::Line | Self::Svg | Self::Html => ("", "", "\n", ""),
             Self::Json => ("[", ",", "", "]\n"),
         }
     }
@@ -52,6 +61,8 @@ pub(super) enum Style {
     Picture,
     /// Drawn as SVG; several make one sheet
     Svg,
+    /// For --generate: a book to print, with the answers at the back
+    Html,
     /// For compare
     Csv,
     /// For trace: the tree, for Graphviz
@@ -88,6 +99,26 @@ pub(super) struct Flags {
     pub explain: bool,
     #[command(flatten)]
     pub deducing: Deducing,
+
+    /// With --generate: puzzles of this grade
+    #[arg(
+        id = "shared-difficulty",
+        long = "difficulty",
+        value_name = "GRADE",
+        value_enum,
+        help_heading = "New puzzles"
+    )]
+    difficulty: Option<Difficulty>,
+    /// With --generate: where the clues stand
+    #[arg(
+        id = "shared-clue-symmetry",
+        long = "clue-symmetry",
+        value_name = "SYMMETRY",
+        value_enum,
+        default_value = "none",
+        help_heading = "New puzzles"
+    )]
+    clue_symmetry: ClueSymmetry,
 
     /// How to print solutions [default: text]
     #[arg(long = "format", value_name = "FORMAT", value_enum, help_heading = "Output")]
@@ -154,12 +185,15 @@ pub(super) struct Flags {
 #[derive(Args, Clone, Debug)]
 #[group(id = "deducing", multiple = true, conflicts_with_all = ["all", "limit", "count", "long-count"])]
 pub(super) struct Deducing {
-    /// Print the easiest next deduction, and the fewest rules that force it
+    /// Print the easiest next step, with its technique and its reason; --format svg draws it
     #[arg(id = "shared-hint", long = "hint", help_heading = "What to find")]
     hint: bool,
-    /// Print every deduction in turn, and the difficulty of the hardest
+    /// Print every step in turn, and the grade
     #[arg(id = "shared-steps", long = "steps", help_heading = "What to find")]
     pub steps: bool,
+    /// Print how hard the puzzle is for a person: a word and a score
+    #[arg(id = "shared-grade", long = "grade", conflicts_with_all = ["shared-hint", "shared-steps"], help_heading = "What to find")]
+    pub grade: bool,
     /// Print the values that each variable has left after propagation, with no search
     #[arg(id = "shared-propagate-only", long = "propagate-only", help_heading = "What to find")]
     propagate_only: bool,
@@ -196,7 +230,11 @@ impl Values {
 
 impl Deducing {
     pub fn wants_hints(&self) -> bool {
-        self.hint || self.steps
+        self.hint || self.wants_all_steps()
+    }
+
+    pub fn wants_all_steps(&self) -> bool {
+        self.steps || self.grade
     }
 
     pub fn values(&self) -> Option<Values> {
@@ -288,6 +326,7 @@ impl Flags {
             Style::Json => Some(Format::Json),
             Style::Picture => Some(Format::Picture),
             Style::Svg => Some(Format::Svg),
+            Style::Html => Some(Format::Html),
             _ => Some(Format::Text),
         }
     }
@@ -297,7 +336,7 @@ impl Flags {
             let flag = values.flag();
             if verb.is_some() || self.deducing.wants_hints() {
                 return Err(Failure::input(format_args!(
-                    "{flag} goes with no verb, and not with --hint or --steps"
+                    "{flag} goes with no verb, and not with --hint, --steps or --grade"
                 )));
             }
             if values != Values::Tally && matches!(self.style, Some(Style::Picture | Style::Svg)) {
@@ -311,12 +350,12 @@ impl Flags {
                 Err(Failure::input("--shard, --checkpoint and --estimate go with no verb"))
             }
             _ if verb.is_some() && self.deducing.wants_hints() => {
-                Err(Failure::input("--hint and --steps go with no verb"))
+                Err(Failure::input("--hint, --steps and --grade go with no verb"))
             }
             _ if verb.is_some() && self.sample.is_some() => Err(Failure::input("--sample goes with no verb")),
-            Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.wants_hints() => {
+            Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.grade => {
                 Err(Failure::input(
-                    "--format picture and --format svg draw solutions and puzzles, not hints or studies",
+                    "--format picture and --format svg draw solutions, puzzles and hints, not grades or studies",
                 ))
             }
             Some(Style::Csv) if verb != Some(Verb::Compare) => {
@@ -327,6 +366,18 @@ impl Flags {
             }
             _ => Ok(()),
         }
+    }
+
+    pub fn wanted(&self) -> Wanted {
+        Wanted::new(self.difficulty, self.clue_symmetry)
+    }
+
+    /// Refuses what only goes with new puzzles.
+    pub fn check_not_generating(&self) -> Result<(), Failure> {
+        if self.wanted() != Wanted::default() || self.style == Some(Style::Html) {
+            return Err(Failure::input("--difficulty, --clue-symmetry and --format html go with --generate"));
+        }
+        Ok(())
     }
 
     /// The solutions to print.

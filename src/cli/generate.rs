@@ -50,6 +50,16 @@ pub(super) fn print_new<T: Send + 'static>(
     Ok(total)
 }
 
+/// What to say of a list that was stopped.
+pub(super) fn partial(session: &Session) -> String {
+    let doubt = session
+        .flags
+        .wanted()
+        .difficulty
+        .map(|wanted| format!(", and the grade {wanted} may be out of reach at this size"));
+    format!("the list is partial{}", doubt.unwrap_or_default())
+}
+
 pub(super) fn generate(
     session: &Session,
     model: &Model,
@@ -59,11 +69,27 @@ pub(super) fn generate(
 ) -> Result<(), Failure> {
     let (solver, format) =
         (model.solver_with(session.options())?, session.flags.format().unwrap_or(Format::Line));
-    let shared = (solver.clone(), cells.to_vec());
-    let make = move |seed| Ok(shared.0.generate(&shared.1, seed)?);
-    let total = print_new(session, (count, format), make, |clues| {
+    let (shared, wanted) = ((solver.clone(), cells.to_vec()), session.flags.wanted());
+    let make = move |seed| {
+        let (solver, cells) = &shared;
+        let Outcome { value, stopped, stats } = solver.generate_with(cells, seed, wanted)?;
+        let (Some(clues), Format::Html) = (&value, format) else {
+            return Ok(Outcome { value: value.map(|clues| (clues, None)), stopped, stats });
+        };
+        let puzzle = solver.given(clues)?;
+        let key =
+            puzzle.first().finished().and_then(|answer| Ok(answer.zip(Some(puzzle.grade().finished()?))));
+        Ok(Outcome { stopped: key.as_ref().err().copied(), value: value.zip(key.ok()), stats })
+    };
+    let total = print_new(session, (count, format), make, |(clues, key)| {
         let clues: HashMap<IntVar, i64> = clues.into_iter().collect();
-        print(&cells.iter().map(|cell| clues.get(cell).copied()).collect::<Vec<_>>(), format)
+        let clues = Vec::from_iter(cells.iter().map(|cell| clues.get(cell).copied()));
+        let Some((answer, grade)) = key else { return print(&clues, format) };
+        let answer = Vec::from_iter(answer.values(cells).into_iter().map(Some));
+        print(&clues, Format::Svg).with_answer(print(&answer, Format::Svg), grade)
     })?;
+    if wanted.difficulty.is_some() && total.stopped.is_some() {
+        return session.conclude(&total, &partial(session));
+    }
     session.conclude_list(&solver, &total, "the list is partial")
 }

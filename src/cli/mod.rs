@@ -4,6 +4,7 @@
 //! [`Runner`], which does the rest.
 
 mod app;
+mod book;
 mod cases;
 mod command;
 mod console;

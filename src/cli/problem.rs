@@ -133,7 +133,7 @@ impl Problem {
         let printed = match (format, &self.text) {
             (Format::Text, Some(text)) => text(solution),
             (Format::Text, None) if self.picture.is_none() => solution.to_string(),
-            (Format::Text | Format::Picture | Format::Svg, _) => {
+            (Format::Text | Format::Picture | Format::Svg | Format::Html, _) => {
                 return Ok(Printed::drawing(&self.drawn().solved(solution, clues)?, format));
             }
             (Format::Line, _) => (self.line)(solution),

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
+use super::book::Heading;
 use super::cases::{self, Case};
 use super::failure::Failure;
 use super::flags::Format;
@@ -15,7 +16,7 @@ use super::session::Session;
 use super::study::Study;
 use super::terminal::say;
 use super::{generate, hints, scale, solve, values};
-use crate::{Cancel, IntVar, Model, Options, Outcome, Question, Stats, Stop};
+use crate::{Cancel, IntVar, Model, Options, Outcome, Question, Stats, Stop, Wanted};
 
 /// Solves problems as the shared flags ask, and prints the answers.
 pub struct Runner {
@@ -38,6 +39,21 @@ impl Runner {
     /// Whether the flags ask for a count, a list, a tally or a sample rather than for one solution.
     pub fn wants_several(&self) -> bool {
         self.session.flags.wants_several()
+    }
+
+    /// Whether the flags ask for a hint, the steps or the grade.
+    pub fn wants_hints(&self) -> bool {
+        self.session.flags.deducing.wants_hints()
+    }
+
+    /// What `--difficulty` and `--clue-symmetry` ask of new puzzles.
+    pub fn wanted(&self) -> Wanted {
+        self.session.flags.wanted()
+    }
+
+    /// Gives a book of new puzzles its title and its rules.
+    pub fn head_book(&self, title: impl Display, rules: impl Display) {
+        _ = self.session.heading.set(Heading { title: title.to_string(), rules: rules.to_string() });
     }
 
     /// The format in which `--format` asks for solutions to be printed, if it does.
@@ -76,6 +92,7 @@ impl Runner {
     /// Prints one solution, several, or their number. With an objective, only optimal solutions count.
     pub fn solve(&self, problem: impl Into<Problem>) -> Result<(), Failure> {
         let (session, mut problem) = (&self.session, problem.into());
+        session.flags.check_not_generating()?;
         let format = session.flags.format().unwrap_or(problem.default_format);
         if (self.wants_several() || session.flags.deducing.wants_hints()) && problem.model.has_objective() {
             match solve::optimal_solution(session, &problem.model)? {
@@ -87,7 +104,12 @@ impl Runner {
             return values::print(session, wanted, &problem);
         }
         if session.flags.deducing.wants_hints() {
-            return hints::print(session, &problem.model.solver_with(session.options())?);
+            return hints::print(
+                session,
+                &problem,
+                &problem.model.solver_with(session.options())?,
+                Vec::new(),
+            );
         }
         match &self.study {
             Some(study) => study.run(session, &problem, &problem.model.solver_with(session.options())?),
@@ -99,6 +121,7 @@ impl Runner {
     /// Prints `label` and the number of solutions on one line, as a row of a table of counts.
     pub fn count_as(&self, label: impl Display, model: &Model) -> Result<(), Failure> {
         let flags = &self.session.flags;
+        flags.check_not_generating()?;
         if self.study.is_some() || !flags.count || flags.long_count.is_wanted() {
             return Err(Failure::input("a range of sizes goes with a plain --count, or with `compare`"));
         }
@@ -118,6 +141,7 @@ impl Runner {
     /// A malformed case is reported in its place, and the run then ends with exit status 2.
     pub fn solve_each(&self, mut cases: impl Iterator<Item = Case> + Send + 'static) -> Result<(), Failure> {
         let session = &self.session;
+        session.flags.check_not_generating()?;
         if session.flags.deducing.wants_hints() {
             return hints::print_each(session, cases);
         }
@@ -141,7 +165,7 @@ impl Runner {
     }
 
     /// Prints `count` new puzzles, each with one solution and no redundant clue among `cells`.
-    /// `print` is given each cell's clue, or `None` for a blank.
+    /// `print` is given each cell's clue, or `None` for a blank. The flags can ask for a difficulty, a symmetry or a book.
     pub fn generate<P: Into<Printed>>(
         &self,
         model: &Model,
@@ -154,7 +178,7 @@ impl Runner {
     }
 
     /// Prints `count` puzzles of your own making. `make` is given a seed, the format, and what tells it to stop; it
-    /// answers `None` if it was stopped.
+    /// answers `None` if it was stopped. It should heed what is [`wanted`](Self::wanted).
     pub fn print_puzzles<P: Into<Printed> + Send + 'static>(
         &self,
         count: usize,
@@ -181,7 +205,7 @@ impl Runner {
                 total.stats.time.as_secs_f64()
             ));
         }
-        session.conclude(&total, "the list is partial")
+        session.conclude(&total, &generate::partial(&session))
     }
 
     fn check_generating(&self) -> Result<(), Failure> {
@@ -192,7 +216,7 @@ impl Runner {
         } else if self.session.flags.deducing.values().is_some() {
             "--propagate-only takes a puzzle; generate one first"
         } else if self.session.flags.deducing.wants_hints() {
-            "--hint and --steps take a puzzle; generate one first"
+            "--hint, --steps and --grade take a puzzle; generate one first"
         } else {
             return Ok(());
         };

@@ -1,7 +1,8 @@
 //! What every way of answering shares: the flags, the console, lists, and the closing words.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::book::{Heading, book};
 use super::console::Console;
 use super::driver::Verdict;
 use super::failure::Failure;
@@ -17,6 +18,7 @@ const MAX_SHEET: usize = 1000;
 pub(super) struct Session {
     pub flags: Flags,
     pub console: Arc<Console>,
+    pub heading: OnceLock<Heading>,
     /// In a study each search has the time limit to itself. Otherwise the console keeps it, for the whole run.
     is_study: bool,
 }
@@ -24,7 +26,7 @@ pub(super) struct Session {
 impl Session {
     pub fn new(flags: Flags, is_study: bool) -> Self {
         let console = Console::open(flags.time_limit.filter(|_| !is_study), Failure::STOPPED);
-        Self { flags, console, is_study }
+        Self { flags, console, heading: OnceLock::new(), is_study }
     }
 
     pub fn options(&self) -> Options {
@@ -48,9 +50,9 @@ impl Session {
 
     /// Refuses more pictures than a sheet holds.
     pub fn check_sheet(&self, pictures: usize, format: Format) -> Result<(), Failure> {
-        if format == Format::Svg && pictures > MAX_SHEET {
+        if format.is_sheet() && pictures > MAX_SHEET {
             return Err(Failure::input(format_args!(
-                "a sheet holds at most {MAX_SHEET} pictures; ask for fewer, as with --limit"
+                "a sheet or a book holds at most {MAX_SHEET} pictures; ask for fewer, as with --limit"
             )));
         }
         Ok(())
@@ -62,9 +64,16 @@ impl Session {
         items: impl Iterator<Item = Result<Printed, Failure>>,
         format: Format,
     ) -> Result<(), Failure> {
-        if format == Format::Svg {
+        if format.is_sheet() {
             let pictures = items.take(MAX_SHEET + 1).collect::<Result<Vec<_>, _>>()?;
             self.check_sheet(pictures.len(), format)?;
+            if format == Format::Html {
+                return self.console.print(if pictures.is_empty() {
+                    String::new()
+                } else {
+                    book(self.heading.get(), &pictures)
+                });
+            }
             return self.console.print(
                 Printed::sheet(pictures)
                     .ok_or_else(|| Failure::input("this program does not draw these as SVG"))?,

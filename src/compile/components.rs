@@ -23,7 +23,7 @@ pub(crate) struct Components {
 pub(crate) struct Component {
     /// Ascending. A variable with one value joins nothing, so it may be in several components.
     pub variables: Vec<usize>,
-    constraints: Vec<Constraint>,
+    pub constraints: Vec<Constraint>,
 }
 
 /// Union-find with path halving. Each entry is a variable's parent.

@@ -12,6 +12,7 @@ mod expr;
 mod global;
 mod goal;
 mod grid;
+mod hint;
 mod logic;
 mod phrases;
 mod solution;
@@ -37,9 +38,10 @@ pub(crate) use expr::{Node, Operation, Operator, Term};
 pub use global::{Global, global};
 pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
+pub use hint::{Fact, Hint, Link, Reasoning};
 pub(crate) use logic::{Connective, Logic};
 pub use logic::{all, any};
-pub(crate) use phrases::Phrases;
+pub(crate) use phrases::{Phrases, Rewording};
 pub use solution::{Readable, Solution};
 pub(crate) use states::MakeMachine;
 pub use states::States;
@@ -88,6 +90,7 @@ pub struct Model {
     pub(crate) unbounded: Arc<[IntVar]>,
     pub(crate) projection: Option<Arc<[IntVar]>>,
     pub(crate) phrases: Vec<Phrases>,
+    pub(crate) rewordings: Vec<Rewording>,
 }
 
 impl Model {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Model, Solution, Variable};
+use super::{Hint, Model, Solution, Variable};
 use crate::domain::IntVar;
 
 #[derive(Clone)]
@@ -22,14 +22,33 @@ impl fmt::Debug for Phrases {
     }
 }
 
+#[derive(Clone)]
+pub(crate) struct Rewording(pub Arc<dyn Fn(&mut Hint) + Send + Sync>);
+
+impl fmt::Debug for Rewording {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Rewording")
+    }
+}
+
 impl Model {
+    /// `name = value`.
+    pub(crate) fn equation(&self, index: usize, value: i64) -> String {
+        match (self.variables.name(index), self.variables.typed(index, value)) {
+            (name, Value::String(word)) => format!("{name} = {word}"),
+            (name, value) => format!("{name} = {value}"),
+        }
+    }
+
+    /// Lets `reword` change the `technique` and the `reason` of each [hint](crate::Solver::hints), as where players have a
+    /// name of their own for a kind of step.
+    pub fn reword_hints(&mut self, reword: impl Fn(&mut Hint) + Send + Sync + 'static) {
+        self.rewordings.push(Rewording(Arc::new(reword)));
+    }
+
     /// Each variable that a person is told of, with the words for its value in `solution`.
     pub(crate) fn phrased(&self, solution: &[i64]) -> BTreeMap<usize, String> {
-        let plain =
-            |index: usize| match (self.variables.name(index), self.variables.typed(index, solution[index])) {
-                (name, Value::String(word)) => (index, format!("{name} = {word}")),
-                (name, value) => (index, format!("{name} = {value}")),
-            };
+        let plain = |index: usize| (index, self.equation(index, solution[index]));
         if self.phrases.is_empty() {
             return self.projected().ones().map(plain).collect();
         }

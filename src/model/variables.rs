@@ -140,6 +140,13 @@ impl Variables {
     }
 
     /// Each variable's domain, in order.
+    /// The width of the grid that starts at this variable, if one does and it has `count` cells.
+    pub fn columns(&self, first: usize, count: usize) -> Option<usize> {
+        let block = self.block(first);
+        let Shape::Grid { columns } = block.shape else { return None };
+        (block.first as usize == first && block.count as usize == count).then_some(columns as usize)
+    }
+
     pub fn domains(&self) -> impl Iterator<Item = &Domain> {
         self.blocks.iter().flat_map(|block| std::iter::repeat_n(&block.domain, block.count as usize))
     }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::heat::HeatMap;
 use super::network::{Network, Node};
+use super::step::StepDrawing;
 use super::svg::Svg;
 use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
 use crate::domain::IntVar;
@@ -29,6 +30,7 @@ pub struct Drawing(pub(super) Scene);
 pub(super) enum Scene {
     Board(Board),
     Heat(HeatMap),
+    Step(StepDrawing),
     /// With each node's value, where it has one.
     Network(Arc<Network>, Vec<Option<i64>>),
 }
@@ -86,24 +88,27 @@ impl Picture {
     /// It is an error if the drawing would span more than about a million cells, or a graph has more than 1,000 nodes
     /// or 50,000 edges.
     pub fn unsolved(&self, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
-        self.draw(None, clues)
+        self.with_clues(None, clues)
     }
 
     /// A solution, in which `clues` were given. It is also an error if the picture has another model's variable.
     pub fn solved(&self, solution: &Solution, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
-        self.draw(Some(solution), clues)
+        self.with_clues(Some(solution), clues)
     }
 
-    fn draw(&self, solution: Option<&Solution>, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
+    fn with_clues(&self, solution: Option<&Solution>, clues: &[(IntVar, i64)]) -> Result<Drawing, Error> {
         let clues = clues.iter().map(|&(view, value)| (view.index(), view.unshift(value))).collect();
-        let known = Knowledge { solution, clues: &clues, fixed: &|_| None };
+        self.draw(&Knowledge { solution, clues: &clues, fixed: &|_| None })
+    }
+
+    pub(super) fn draw(&self, known: &Knowledge) -> Result<Drawing, Error> {
         if let Some(network) = &self.network {
             network.check()?;
             let value = |node: &Node| node.term.as_ref().map_or(Ok(None), |term| known.value(term));
             let values = network.nodes.iter().map(value);
             return Ok(Drawing(Scene::Network(Arc::clone(network), values.collect::<Result<_, _>>()?)));
         }
-        Ok(Drawing(Scene::Board(self.draw_board(&known)?)))
+        Ok(Drawing(Scene::Board(self.draw_board(known)?)))
     }
 
     pub(super) fn draw_board(&self, known: &Knowledge) -> Result<Board, Error> {
@@ -223,6 +228,7 @@ impl Drawing {
         match &self.0 {
             Scene::Board(board) => board.to_svg(),
             Scene::Heat(map) => map.to_svg(),
+            Scene::Step(step) => step.to_svg(),
             Scene::Network(network, values) => network.to_svg(values),
         }
     }
@@ -233,6 +239,7 @@ impl fmt::Display for Drawing {
         formatter.write_str(&match &self.0 {
             Scene::Board(board) => board.to_text(),
             Scene::Heat(map) => map.to_board().to_text(),
+            Scene::Step(step) => step.to_string(),
             Scene::Network(network, values) => network.to_text(values),
         })
     }

@@ -22,6 +22,7 @@ mod network;
 mod painter;
 mod places;
 mod springs;
+mod step;
 mod svg;
 mod terminal;
 

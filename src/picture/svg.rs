@@ -43,8 +43,7 @@ pub(super) fn tint(number: i64) -> String {
 /// A whole document, and its width and height in pixels.
 pub(crate) struct Svg {
     pub text: String,
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command line makes sheets"))]
-    size: (f64, f64),
+    pub size: (f64, f64),
 }
 
 /// A whole document of this size.
@@ -56,6 +55,24 @@ pub(super) fn document((width, height): (f64, f64), body: &str) -> Svg {
          <rect width='{width}' height='{height}' fill='white'/>\n{body}</svg>\n"
     );
     Svg { text, size: (width, height) }
+}
+
+/// A document with lines of text below it, of up to about 80 letters.
+pub(super) fn captioned(svg: &Svg, caption: &str) -> Svg {
+    let (mut body, mut bottom) = (svg.text.clone(), svg.size.1);
+    for line in caption.lines() {
+        let weight = if line.starts_with(' ') { "normal" } else { "bold" };
+        write_text(
+            &mut body,
+            (MARGIN, bottom + 7.0),
+            11.0,
+            &format!("fill='{INK}' text-anchor='start' font-weight='{weight}'"),
+            line.trim(),
+        );
+        bottom += 15.0;
+    }
+    let longest = caption.lines().map(|line| line.chars().count()).max().unwrap_or(0);
+    document((svg.size.0.max(2.0 * MARGIN + 5.8 * longest as f64), bottom + MARGIN), &body)
 }
 
 /// Several documents in rows, as one.

@@ -13,7 +13,7 @@ macro_rules! named_enum {
         $(#[doc = $about])*
         ///
         /// It prints as the name that the command line and Python use, and parses from that.
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum $type {
             $(#[doc = $help] $(#[$default])? $variant,)*

@@ -96,14 +96,6 @@ pub(crate) trait Search: Send {
         0.0
     }
 
-    /// Makes a decision hold from now on, wherever it starts. Only the learning search can.
-    fn require(&mut self, decision: Decision) {
-        unreachable!("this search cannot keep {decision:?}")
-    }
-
-    /// Has later searches try the values of the solution just found first, if it remembers values.
-    fn stay_near_solution(&mut self) {}
-
     /// The short clauses that it has learned since it was last asked.
     fn offer(&mut self) -> Vec<SharedClause> {
         Vec::new()

@@ -3,7 +3,7 @@
 use super::{Solver, equality};
 use crate::domain::IntVar;
 use crate::error::Error;
-use crate::model::{Clue, Variable};
+use crate::model::Clue;
 use crate::run::{Atom, Decision, Meter, Outcome, Question, Stop};
 
 impl Solver {
@@ -48,59 +48,17 @@ impl Solver {
         }))
     }
 
-    fn is_implied(&self, clues: &mut [Decision], position: usize, meter: &mut Meter) -> Result<bool, Stop> {
+    pub(super) fn is_implied(
+        &self,
+        clues: &mut [Decision],
+        position: usize,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
         let clue = clues[position];
         clues[position] = clue.opposite();
         let counterexample = self.probe(clues, meter);
         clues[position] = clue;
         Ok(counterexample?.is_none())
-    }
-
-    /// A new puzzle: clues for some of `cells`, in their order, that leave one value for every cell and of which none
-    /// is redundant. Equal seeds give equal puzzles. The value is `None` if there is no solution, or after a stop.
-    ///
-    /// ```
-    /// use ferz::models::queens::Queens;
-    ///
-    /// let queens = Queens::new(8);
-    /// let solver = queens.model.solver()?;
-    /// let clues = solver.generate(&queens.rows, 7)?.value.unwrap();
-    /// assert_eq!(solver.given(&clues)?.count().value, 1);
-    /// assert!(solver.redundant_clues(clues)?.value.is_empty());
-    /// # Ok::<(), ferz::Error>(())
-    /// ```
-    pub fn generate(
-        &self,
-        cells: impl IntoIterator<Item = impl Variable>,
-        seed: u64,
-    ) -> Result<Outcome<Option<Clues>>, Error> {
-        let cells: Vec<IntVar> = cells.into_iter().map(|cell| cell.as_int()).collect();
-        cells.iter().try_for_each(|&cell| equality(&self.compiled.model, (cell, 0)).map(drop))?;
-        Ok(self.inquire(None, |puzzle, meter| {
-            let Some(solution) = self.with_run(|run| run.seed = seed).find(Question::Random, &[], meter)?
-            else {
-                return Ok(());
-            };
-            let mut kept: Vec<usize> = (0..cells.len()).collect();
-            fastrand::Rng::with_seed(!seed).shuffle(&mut kept);
-            let clue = |position: usize| {
-                (cells[position], solution[cells[position].index()] + cells[position].offset)
-            };
-            let mut clues: Vec<_> = kept
-                .iter()
-                .map(|&position| clue(position))
-                .map(|(cell, value)| Decision::equal(cell, value))
-                .collect();
-            for position in (0..kept.len()).rev() {
-                if self.is_implied(&mut clues, position, meter)? {
-                    clues.swap_remove(position);
-                    kept.swap_remove(position);
-                }
-            }
-            kept.sort_unstable();
-            *puzzle = Some(kept.into_iter().map(clue).collect());
-            Ok(())
-        }))
     }
 
     /// Runs several searches as one question, under one set of limits.
@@ -120,7 +78,7 @@ impl Solver {
         self.find(Question::Probe, extra, meter)
     }
 
-    fn find(
+    pub(super) fn find(
         &self,
         question: Question,
         extra: &[Decision],
@@ -131,6 +89,3 @@ impl Solver {
         Ok(search.next(meter)?.map(<[i64]>::to_vec))
     }
 }
-
-/// Variables, each with its value.
-type Clues = Vec<(IntVar, i64)>;

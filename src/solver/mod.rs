@@ -7,6 +7,7 @@ mod engines;
 mod entrant;
 mod execute;
 mod filter;
+mod generate;
 mod hints;
 mod in_order;
 mod options;
@@ -30,7 +31,8 @@ use compiled::{Compiled, build_once};
 #[cfg(feature = "cli")]
 pub(crate) use each::GROUP;
 pub(crate) use execute::{Enumeration, Step};
-pub use hints::{Hint, Hints};
+pub use generate::{ClueSymmetry, Wanted};
+pub use hints::{Difficulty, Grade, Hints};
 #[cfg(feature = "cli")]
 pub(crate) use in_order::InOrder;
 use options::RunOptions;
@@ -132,8 +134,11 @@ impl Solver {
     /// ```
     pub fn given(&self, givens: impl IntoIterator<Item = impl Clue>) -> Result<Self, Error> {
         let added = givens.into_iter().map(|given| equality(self.model(), given));
-        let givens = self.givens.iter().copied().map(Ok).chain(added).collect::<Result<Vec<_>, _>>()?;
-        Ok(Self { givens: givens.into(), ..self.clone() })
+        Ok(self.with_givens(added.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    fn with_givens(&self, added: impl IntoIterator<Item = Decision>) -> Self {
+        Self { givens: self.givens.iter().copied().chain(added).collect(), ..self.clone() }
     }
 
     /// Why no engine that the options allow can answer `question`, if so. Asking it anyway ends in a [`Stop`].

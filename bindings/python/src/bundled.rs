@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use crate::cancellation::Cancellation;
 use crate::error::{caught, refused};
 use crate::model::Model;
+use crate::options::wanted;
 use crate::picture::Picture;
 
 /// A title, a model, a picture, clues, the rows of an answer, and any remark. Variables go by their positions in the model.
@@ -36,10 +37,20 @@ pub fn needless_clues(py: Python, text: String) -> PyResult<Vec<String>> {
 }
 
 #[pyfunction]
-pub fn generate_pencil(py: Python, genre: String, size: Cell, seed: u64) -> PyResult<String> {
+pub fn generate_pencil(
+    py: Python,
+    genre: String,
+    size: Cell,
+    seed: u64,
+    difficulty: Option<&str>,
+    symmetry: &str,
+) -> PyResult<String> {
+    let wanted = wanted(difficulty, symmetry)?;
     let cancellation = Cancellation::default();
     let cancel = cancellation.cancel.clone();
-    cancellation.run_on_worker(py, move || catalogue::generate(&genre, size, seed, &cancel))?.map_err(refused)
+    cancellation
+        .run_on_worker(py, move || catalogue::generate(&genre, size, seed, wanted, &cancel))?
+        .map_err(refused)
 }
 
 /// The number of each cell's group, row by row. `joined` has the pairs of neighbours that are in one, the earlier first.

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use ferz::Options;
+use ferz::{Options, Wanted};
 use itertools::Itertools;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -14,6 +14,11 @@ use crate::error::{printable, refused};
 /// The option that `word` names.
 pub fn named<T: FromStr<Err = ferz::Error>>(word: &str) -> PyResult<T> {
     word.trim().parse().map_err(refused)
+}
+
+/// What a new puzzle should be like.
+pub fn wanted(difficulty: Option<&str>, symmetry: &str) -> PyResult<Wanted> {
+    Ok(Wanted::new(difficulty.map(named).transpose()?, named(symmetry)?))
 }
 
 /// A time limit in seconds, unless it is none or endless.

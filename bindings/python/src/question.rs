@@ -14,7 +14,7 @@ use pyo3::types::PyDict;
 use crate::cancellation::{Cancellation, call_python};
 use crate::error::refused;
 use crate::model::{Model, Ranges};
-use crate::options::{named, read_options, time_limit};
+use crate::options::{named, read_options, time_limit, wanted};
 use crate::picture::Picture;
 use crate::results::{Report, Solution, report};
 use crate::stream::{Source, Stream};
@@ -237,14 +237,41 @@ impl Question {
         self.ask(py, Probe, |solver| Ok(solver.forced()), |forced| forced.map(|forced| self.named(forced)))
     }
 
-    fn generate(&self, py: Python, cells: Vec<Term>, seed: u64) -> Answer<Clues> {
-        let cells = variables(&cells)?;
+    fn generate(
+        &self,
+        py: Python,
+        cells: Vec<Term>,
+        seed: u64,
+        difficulty: Option<&str>,
+        symmetry: &str,
+    ) -> Answer<Clues> {
+        let (cells, wanted) = (variables(&cells)?, wanted(difficulty, symmetry)?);
         self.ask(
             py,
             Probe,
-            move |solver| solver.generate(cells, seed),
+            move |solver| solver.generate_with(cells, seed, wanted),
             |clues| clues.map(|clues| self.named(clues)),
         )
+    }
+
+    fn grade(&self, py: Python) -> Answer<Option<(String, f64)>> {
+        self.ask(
+            py,
+            Probe,
+            |solver| Ok(solver.grade()),
+            |grade| grade.map(|grade| (grade.difficulty.to_string(), grade.score)),
+        )
+    }
+
+    /// The steps from a player's marks, lazily.
+    fn hints(&self, py: Python, marks: Vec<(Term, Vec<i64>)>) -> PyResult<Stream> {
+        let marks = marks
+            .iter()
+            .map(|(term, values)| Ok((term.variable()?, Domain::from(&values[..]))))
+            .collect::<PyResult<Vec<_>>>()?;
+        let solver = self.solver(true);
+        let hints = self.cancellation.run_here(py, || solver()?.hints_from(marks))?.map_err(refused)?;
+        Ok(Stream::new(Source::Hints(hints.into()), self.cancellation.clone()))
     }
 
     fn propagated(&self, py: Python) -> Answer<Left> {
@@ -288,7 +315,6 @@ impl Question {
                 "improving" => {
                     solver.check(Best).map(|()| Source::Solutions(solver.improvements().into()))?
                 }
-                "hints" => Source::Hints(solver.hints().into()),
                 "steps" => Source::Steps(study::trace(&solver, goal(wants_all))?.into()),
                 "arcs" => Source::Steps(study::trace_arcs(&solver, goal(wants_all))?.into()),
                 _ => solver.check(Any).map(|()| Source::Solutions(solver.any_solutions().into()))?,

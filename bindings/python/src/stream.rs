@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock};
 
 use ferz::study::Trace;
-use ferz::{Hints, Solutions};
+use ferz::{Hints, IntVar, Solutions};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -29,8 +29,10 @@ pub struct Stream {
 /// A key of a dictionary, its variable, and what each of that variable's values stands for.
 type Column = (Py<PyAny>, Term, HashMap<i64, Py<PyAny>>);
 
-/// The deductions, the rules, and both in words.
-type Hint = (Vec<String>, Vec<String>, String);
+/// The deductions, the rules, all in words, the technique, the reason, the cost, and what it places and removes.
+type Hint = (Vec<String>, Vec<String>, String, String, String, u32, Pairs, Pairs);
+/// Variables by name, each with a value.
+type Pairs = Vec<(String, i64)>;
 
 impl Stream {
     pub fn new(source: Source, cancellation: Cancellation) -> Self {
@@ -82,9 +84,24 @@ impl Stream {
     }
 
     fn next_hint(&self, py: Python) -> PyResult<Option<Hint>> {
-        let hint =
-            self.with(py, |source| if let Source::Hints(hints) = source { hints.next() } else { None })?;
-        Ok(hint.map(|hint| (hint.deductions.clone(), hint.rules.clone(), hint.to_string())))
+        self.with(py, |source| {
+            let Source::Hints(hints) = source else { return None };
+            let hint = hints.next()?;
+            let named = |pairs: Vec<(IntVar, i64)>| {
+                pairs.into_iter().map(|(variable, value)| (hints.model().name(variable), value)).collect()
+            };
+            let text = hint.to_string();
+            Some((
+                hint.deductions,
+                hint.rules,
+                text,
+                hint.technique,
+                hint.reason,
+                hint.cost,
+                named(hint.values),
+                named(hint.removes),
+            ))
+        })
     }
 
     fn next_step(&self, py: Python) -> PyResult<Option<String>> {

@@ -167,7 +167,7 @@ def test_grids_slice_like_arrays():
     assert model.is_unique(given=clues) and not any(
         model.is_unique(given={k: v for k, v in clues.items() if k is not gone}) for gone in clues
     )
-    assert sum(len(hint.deductions) for hint in model.hints(given=clues)) == 16 - len(clues)
+    assert sum(len(hint.places) for hint in model.hints(given=clues)) == 16 - len(clues)
 
 
 def test_groups_and_offsets():
@@ -222,6 +222,26 @@ def test_optimisation_and_limits():
         queens(14)[0].count(node_limit=100_000)
     assert 0 < stop.value.partial < 365_596
     assert next(queens(20)[0].solutions())["row[1]"] == 2
+
+
+def test_steps_are_data_and_puzzles_come_to_order():
+    sudoku = ferz.models.sudoku("." * 81)
+    clues = sudoku.generate(sudoku.grid, difficulty="medium", clue_symmetry="half-turn", seed=1)
+    cells, steps = list(sudoku.grid), list(sudoku.hints(given=clues))
+    assert [cell in clues for cell in cells] == [cell in clues for cell in reversed(cells)]
+    grade, answer = sudoku.grade(given=clues), sudoku.solve(given=clues)
+    assert (grade.difficulty, int(grade.score)) == ("medium", max(step.cost for step in steps))
+    removed = [pair for step in steps for pair in step.removes]
+    assert removed and all(answer[cell] != value for cell, value in removed)
+    cell, value = steps[0].places[0]
+    assert next(sudoku.hints({cell: value}, given=clues)).text != steps[0].text
+    for wrong in (value % 9 + 1, set(range(1, 10)) - {value}):
+        assert [step.technique for step in sudoku.hints({cell: wrong}, given=clues)] == ["mistake"]
+    assert sudoku.grade() is None
+    akari = ferz.models.generate_pencil("akari", (6, 6), difficulty="easy")
+    assert ferz.models.pencil("akari", akari).grade().difficulty == "easy"
+    with pytest.raises(ferz.ModelError, match="easy, medium"):
+        sudoku.generate(sudoku.grid, difficulty="tough")
 
 
 def test_explanations_hints_and_propagation_use_names():

@@ -15,6 +15,10 @@ impl Genre for Fillomino {
         "Give every cell a number, so that each group of equal neighbours has that many cells";
     const ALIASES: &'static [&'static str] = &["fillomino01"];
     const PACKING: Packing = Packing::NumbersAndBorders;
+    const REMARKS: &'static [(&'static str, &'static str)] = &[(
+        "equal neighbours are in one region",
+        "otherwise some region could not have the size of its number",
+    )];
 
     fn rules(puzzle: &Puzzle<Number>, model: &mut Model) -> Answer {
         let (height, width) = (puzzle.height(), puzzle.width());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ferz::{Direction, Grid, Model, any, sum};
 
-use super::super::{Answer, Dice, Entry, Genre, Number, Packing, Puzzle, Setter};
+use super::super::{Answer, Dice, Entry, Genre, Number, Packing, Pattern, Puzzle, Setter};
 
 /// Hitori.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,10 @@ impl Genre for Hitori {
     const ABOUT: &'static str =
         "Shade cells, none side by side, so that no number repeats in a line and the rest stay connected";
     const PACKING: Packing = Packing::EveryCell;
+    const REMARKS: &'static [(&'static str, &'static str)] = &[
+        ("shaded cells share no side", "it lies beside a shaded cell, and those never share a side"),
+        ("the unshaded cells are connected", "otherwise the unshaded cells would be cut in two"),
+    ];
 
     fn rules(puzzle: &Puzzle<Number<0>>, model: &mut Model) -> Answer {
         let shaded = model.bool_grid("shaded", puzzle.height(), puzzle.width());
@@ -38,7 +42,7 @@ impl Genre for Hitori {
 
 impl Setter for Hitori {
     /// No number repeats, so any shading will do.
-    fn sketch(puzzle: &mut Puzzle<Number<0>>, dice: &mut Dice) {
+    fn sketch(puzzle: &mut Puzzle<Number<0>>, _: Pattern, dice: &mut Dice) {
         let order = puzzle.height().max(puzzle.width());
         let [rows, columns, numbers] = [(); 3].map(|()| dice.shuffled(0..order));
         let number =

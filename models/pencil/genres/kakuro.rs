@@ -7,7 +7,7 @@ use ferz::picture::Mark;
 use ferz::{Cell, Direction, Grid, Model, all_different, cell_name, sum};
 use itertools::Itertools;
 
-use super::super::{Answer, Dice, Entry, Genre, Notation, Number, Packing, Puzzle, Setter};
+use super::super::{Answer, Dice, Entry, Genre, Notation, Number, Packing, Pattern, Puzzle, Setter};
 
 /// The directions of a block's two sums.
 const WAYS: [(Direction, &str); 2] = [(Direction::South, "below"), (Direction::East, "right of")];
@@ -79,7 +79,7 @@ impl Setter for Kakuro {
     const REACH: usize = 1;
 
     /// Blocks are added one by one until no run is long, but never so as to leave a run of one or to cut the grid apart.
-    fn sketch(puzzle: &mut Puzzle<KakuroClue>, dice: &mut Dice) {
+    fn sketch(puzzle: &mut Puzzle<KakuroClue>, pattern: Pattern, dice: &mut Dice) {
         let mut open = Grid::from_fn(puzzle.height(), puzzle.width(), |row, column| row.min(column) > 0);
         // Four rows of four with no block in them almost never have one solution.
         let shortest = if puzzle.height().max(puzzle.width()) > 5 { 4 } else { 3 };
@@ -89,14 +89,17 @@ impl Setter for Kakuro {
                     continue;
                 }
                 let mut trial = open.clone();
-                trial[cell] = false;
+                let orbit = pattern.orbit(cell);
+                orbit.iter().for_each(|&cell| trial[cell] = false);
                 while let Some(lone) = trial.runs(|&open| open).iter().find(|run| run.len() == 1) {
-                    trial[lone[0]] = false;
+                    pattern.orbit(lone[0]).into_iter().for_each(|cell| trial[cell] = false);
                 }
                 let groups = trial.groups(|a, b| trial[a] && trial[b]);
                 let left = Vec::from_iter(trial.positions().filter(|&cell| trial[cell]));
                 let were_open = open.cells().iter().filter(|&&open| open).count();
-                if left.len() + 3 >= were_open && left.iter().map(|&cell| groups[cell]).all_equal() {
+                if left.len() + 3 * orbit.len() >= were_open
+                    && left.iter().map(|&cell| groups[cell]).all_equal()
+                {
                     open = trial;
                 }
             }

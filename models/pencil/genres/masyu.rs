@@ -6,6 +6,7 @@ use ferz::Direction::{East, North, South, West};
 use ferz::picture::Mark;
 use ferz::{Cell, Constraint, Direction, Grid, Links, Model, all, any, cell_name};
 
+use super::super::remarks::ONE_LOOP;
 use super::super::{Answer, Dice, Entry, Genre, Notation, Packing, Puzzle, Setter};
 
 const AXES: [[Direction; 2]; 2] = [[North, South], [East, West]];
@@ -34,7 +35,7 @@ impl Genre for Masyu {
 
     fn rules(puzzle: &Puzzle<Pearl>, model: &mut Model) -> Answer {
         let line = model.links("loop", puzzle.height(), puzzle.width());
-        model.require(line.single_loop().named("the line is one loop"));
+        model.require(line.single_loop().named(ONE_LOOP));
         for (cell, pearl) in puzzle.clues() {
             let (name, white, black) = (cell_name(cell), white(&line, cell), black(&line, cell));
             model.require(match pearl {

@@ -17,6 +17,14 @@ impl Genre for Nurikabe {
     const NAME: &'static str = "nurikabe";
     const ABOUT: &'static str =
         "Shade a connected sea with no 2x2 pool, leaving one island of each number's size";
+    const REMARKS: &'static [(&'static str, &'static str)] = &[
+        ("the sea is connected", "otherwise the sea would be cut in two"),
+        ("islands share no side", "otherwise two islands would touch"),
+        (
+            "all land is part of a number's island",
+            "all land must belong to some number, and no other way is left",
+        ),
+    ];
 
     fn rules(puzzle: &Puzzle<Number>, model: &mut Model) -> Answer {
         let sea = model.bool_grid("sea", puzzle.height(), puzzle.width());

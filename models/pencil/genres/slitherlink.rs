@@ -2,6 +2,7 @@
 
 use ferz::{Grid, Model, cell_name, sum};
 
+use super::super::remarks::ONE_LOOP;
 use super::super::{Answer, Dice, Entry, Genre, Number, Packing, Puzzle, Setter};
 
 /// Slitherlink.
@@ -18,7 +19,7 @@ impl Genre for Slitherlink {
 
     fn rules(puzzle: &Puzzle<Self::Clue>, model: &mut Model) -> Answer {
         let line = model.fences("loop", puzzle.height(), puzzle.width());
-        model.require(line.single_loop().named("the line is one loop"));
+        model.require(line.single_loop().named(ONE_LOOP));
         for (cell, sides) in puzzle.clues().filter_map(|(cell, clue)| Some((cell, clue.get()?))) {
             let name = format!("the {sides} in {} counts its sides on the loop", cell_name(cell));
             model.require(sum(line.around(cell)).eq(sides).named(name));

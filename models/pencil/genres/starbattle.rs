@@ -6,7 +6,7 @@ use std::fmt;
 use ferz::picture::{Mark, Picture};
 use ferz::{Cell, Model, sum};
 
-use super::super::{Answer, Dice, Frame, Genre, Notation, Packing, Puzzle, Setter};
+use super::super::{Answer, Dice, Frame, Genre, Notation, Packing, Pattern, Puzzle, Setter};
 
 /// Star Battle.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,8 @@ impl Genre for StarBattle {
         "Put the same number of stars in every row, column and region, so that none touch";
     const FRAME: Frame = Frame::Counted("stars");
     const PACKING: Packing = Packing::Regions;
+    const REMARKS: &'static [(&'static str, &'static str)] =
+        &[("stars do not touch", "a star here would touch another")];
 
     fn rules(puzzle: &Puzzle<Region>, model: &mut Model) -> Answer {
         let stars = model.bool_grid("star", puzzle.height(), puzzle.width());
@@ -68,7 +70,7 @@ impl Setter for StarBattle {
     const REACH: usize = 1;
 
     /// Regions grow from a cell in each row and column. Uneven ones leave fewer solutions, but for many stars none may be small.
-    fn sketch(puzzle: &mut Puzzle<Region>, dice: &mut Dice) {
+    fn sketch(puzzle: &mut Puzzle<Region>, _: Pattern, dice: &mut Dice) {
         let mut fringe = Vec::from_iter(dice.shuffled(0..puzzle.width()).into_iter().enumerate().zip(1..));
         let mut sizes = vec![0; 1 + puzzle.width()];
         fringe.iter().for_each(|&(cell, region)| puzzle.cells[cell] = Region(region));

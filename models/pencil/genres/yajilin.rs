@@ -5,6 +5,7 @@ use std::fmt;
 use ferz::picture::Mark;
 use ferz::{Cell, Direction, Grid, Model, any, cell_name, sum};
 
+use super::super::remarks::ONE_LOOP;
 use super::super::{Answer, Dice, Entry, Genre, MAX_SIDE, Notation, Number, Packing, Puzzle, Setter};
 
 /// Yajilin.
@@ -17,11 +18,13 @@ impl Genre for Yajilin {
     const ABOUT: &'static str = "Shade cells, none side by side, and draw one loop through all others; an arrow counts the shaded ones";
     const ALIASES: &'static [&'static str] = &["yajirin"];
     const PACKING: Packing = Packing::Arrows;
+    const REMARKS: &'static [(&'static str, &'static str)] =
+        &[("shaded cells share no side", "it lies beside a shaded cell, and those never share a side")];
 
     fn rules(puzzle: &Puzzle<Arrow>, model: &mut Model) -> Answer {
         let shaded = model.bool_grid("shaded", puzzle.height(), puzzle.width());
         let line = model.links("loop", puzzle.height(), puzzle.width());
-        model.require(line.single_loop().named("the line is one loop"));
+        model.require(line.single_loop().named(ONE_LOOP));
         for (a, b) in shaded.adjacent_pairs() {
             model.require(any([!shaded[a], !shaded[b]]).named("shaded cells share no side"));
         }

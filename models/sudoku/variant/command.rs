@@ -9,6 +9,7 @@ use super::super::super::address;
 use super::super::Sudoku;
 use super::super::link::Link;
 use super::super::printing::{place, print_puzzle, problem};
+use super::super::progress::Progress;
 use super::Variant;
 
 /// Solve a Sudoku with cages, thermometers, arrows, dots, lines or other rules, and check that it has one solution
@@ -41,6 +42,8 @@ pub struct Arguments {
     /// Print K versions with givens added, so that each has one solution and no needless new given
     #[arg(long, value_name = "K", num_args = 0..=1, default_missing_value = "1", group = "setting")]
     generate: Option<usize>,
+    #[command(flatten)]
+    progress: Progress,
 }
 
 /// The argument itself, if it names no file and is a link or has the form of a puzzle.
@@ -51,8 +54,8 @@ fn literal(input: &Path) -> Option<&str> {
 }
 
 impl Arguments {
-    pub(in super::super) fn of_link(input: &Path) -> Self {
-        Self { input: input.into(), ..Self::default() }
+    pub(in super::super) fn of_link(input: &Path, progress: Progress) -> Self {
+        Self { input: input.into(), progress, ..Self::default() }
     }
 }
 
@@ -61,6 +64,7 @@ fn as_set(runner: &Runner, variant: &Variant, sudoku: &Sudoku) -> Printed {
     let clues = variant.clues.cells().iter().map(|&value| (value != 0).then_some(value.into()));
     match runner.format().unwrap_or(Format::Text) {
         Format::Text => variant.to_string().into(),
+        Format::Html => print_puzzle(sudoku, &Vec::from_iter(clues), Format::Svg),
         format => print_puzzle(sudoku, &Vec::from_iter(clues), format),
     }
 }
@@ -70,6 +74,7 @@ fn generate(runner: &Runner, variant: &Variant, count: usize) -> Result<(), Fail
     for (cell, value) in sudoku.clues(&variant.clues) {
         sudoku.model.require(cell.eq(value));
     }
+    runner.head_book("Variant Sudoku", variant.rules_in_words());
     runner.generate(&sudoku.model, &sudoku.cells, count, |added, _| {
         let mut whole = variant.clone();
         for (cell, value) in sudoku.grid.positions().zip(added) {
@@ -108,7 +113,7 @@ impl Command for Arguments {
             variant
                 .drawings()
                 .inspect(|drawings| runner.remark(format_args!("no rule stands behind {drawings}")));
-            if matches!(runner.format(), Some(Format::Line | Format::Json)) {
+            if matches!(runner.format(), Some(Format::Line | Format::Json | Format::Html)) {
                 return Err(Failure::input(
                     "--convert prints text or a picture, as a line or JSON would lose the rules",
                 ));
@@ -126,7 +131,8 @@ impl Command for Arguments {
             return generate(runner, &variant, count);
         }
         let sudoku = Arc::new(variant.sudoku());
-        let case = Case::new(1, &Arc::new(problem(&sudoku)), sudoku.clues(variant.clues()));
+        let case = Case::new(1, &Arc::new(problem(&sudoku)), sudoku.clues(variant.clues()))
+            .with_marks(self.progress.marks(runner, &sudoku)?);
         runner.solve_each(std::iter::once(case))
     }
 }

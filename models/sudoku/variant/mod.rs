@@ -25,6 +25,7 @@ mod iss;
 mod kinds;
 mod links;
 mod meanings;
+mod prose;
 mod questions;
 mod rule;
 mod text;

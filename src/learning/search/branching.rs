@@ -200,12 +200,6 @@ impl Branching {
         self.saved.clone_from(&self.target);
     }
 
-    /// Forgets where the search has been, but for the guide.
-    pub fn return_to_guide(&mut self) {
-        self.saved.clone_from(&self.guide);
-        self.target.clone_from(&self.guide);
-    }
-
     pub fn set_targets(&mut self, values: Vec<(usize, i64)>) {
         for (variable, value) in values {
             (self.target[variable], self.saved[variable]) = (value, value);

@@ -70,8 +70,6 @@ pub(crate) struct Learner {
     best: Option<i64>,
     /// The cost of another search's solution, which is being retraced so that it can be the guide.
     retracing: Option<i64>,
-    /// Whether each search starts out from the values of the guide.
-    stays_near: bool,
     /// Other searches' clauses, which wait for the next restart.
     received: Vec<Vec<Lit>>,
 }
@@ -107,7 +105,6 @@ impl Learner {
             is_solved: false,
             best: None,
             retracing: None,
-            stays_near: false,
             received: Vec::new(),
         })
     }
@@ -160,17 +157,12 @@ impl Search for Learner {
         assert!(self.role == Role::Assuming || self.occasion == Some(Occasion::Start), "it starts only once");
         self.cdcl.backtrack(0);
         self.is_solved = false;
-        if self.stays_near {
-            self.cdcl.branching.return_to_guide();
-        }
+        let mut lits = Vec::new();
+        path.iter().for_each(|&decision| self.cdcl.kernel.push_decision(decision, &mut lits));
         if self.role == Role::Assuming {
-            let mut lits = Vec::new();
-            for &decision in path {
-                self.cdcl.kernel.push_decision(decision, &mut lits);
-            }
             self.cdcl.assume(lits);
         } else {
-            path.iter().for_each(|&decision| self.require(decision));
+            lits.into_iter().for_each(|lit| self.cdcl.restrict(&[lit], 0));
         }
         self.cdcl.kernel.propagate(meter)
     }
@@ -218,20 +210,6 @@ impl Search for Learner {
 
     fn solution(&self) -> &[i64] {
         &self.values
-    }
-
-    fn stay_near_solution(&mut self) {
-        self.cdcl.branching.follow(&self.cdcl.kernel);
-        self.stays_near = true;
-    }
-
-    fn require(&mut self, decision: Decision) {
-        self.cdcl.backtrack(0);
-        let mut lits = Vec::new();
-        self.cdcl.kernel.push_decision(decision, &mut lits);
-        for lit in lits {
-            self.cdcl.restrict(&[lit], 0);
-        }
     }
 
     fn domain(&self, variable: usize) -> Domain {

@@ -11,7 +11,7 @@ Variables   model.int_var, bool_var, choice; int_vars and int_grid for many
 Rules       model.require(..) of comparisons, joined by &, | and ~
             ferz.all_different, table, cumulative and the rest; ferz.predicate
 Objectives  model.minimise, maximise
-Questions   model.solve, solutions, count, is_unique, explain, hints, generate
+Questions   model.solve, solutions, count, is_unique, explain, hints, grade, generate
             each takes given={x: 3}, time_limit=10 and the other ferz.Options
 Puzzles     ferz.models.sudoku(text), queens(8), pencil("masyu", text)
 Porting     ferz.constraint stands in for python-constraint
@@ -63,7 +63,7 @@ from ._globals import (
 from ._grid import Grid
 from ._model import Model, Options
 from ._picture import Picture
-from ._results import HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness
+from ._results import Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness
 from ._variables import BoolVar, Choice, IntVar, Variable
 
 __version__ = _engine.VERSION
@@ -74,6 +74,7 @@ __all__ = [
     "Choice",
     "Constraint",
     "Expr",
+    "Grade",
     "Grid",
     "HeatMap",
     "Hint",

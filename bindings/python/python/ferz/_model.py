@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _engine
-from ._results import HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness, drawn
+from ._results import Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness, drawn
 from ._statement import Statement
 from ._variables import Variable
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 T = TypeVar("T")
+Difficulty = Literal["easy", "medium", "hard", "fiendish"]
+ClueSymmetry = Literal["none", "half-turn", "quarter-turn", "mirror"]
 
 
 class Options(TypedDict, total=False):
@@ -96,9 +98,8 @@ class Asking:
             None if left is None else {name: variables[name]._decoded(ranges) for name, ranges in left}, report
         )
 
-    def lazily(self, kind: str, take: Callable[[_engine.Stream], T | None], wants_all: bool = False) -> Iterator[T]:
-        """Starts at once, so that a mistake is raised here, and searches only as far as it is asked to."""
-        stream = self.native.stream(kind, wants_all)
+    def lazily(self, stream: _engine.Stream, take: Callable[[_engine.Stream], T | None]) -> Iterator[T]:
+        """The stream has started, so any mistake has been raised, and it searches only as far as it is asked to."""
 
         def items() -> Iterator[T]:
             while (item := take(stream)) is not None:
@@ -108,7 +109,7 @@ class Asking:
         return items()
 
     def solutions(self, kind: str) -> Iterator[Solution]:
-        return map(self.solution, self.lazily(kind, _engine.Stream.next_solution))
+        return map(self.solution, self.lazily(self.native.stream(kind, False), _engine.Stream.next_solution))
 
 
 class Model(Statement):
@@ -219,24 +220,58 @@ class Model(Statement):
         asking = Asking(self, options)
         return asking.assignment(asking.native.forced())
 
-    def generate(self, cells: Iterable[Variable], **options: Unpack[Options]) -> dict[Any, Any] | None:
-        """A new puzzle for each `seed`: values for some of `cells` that force all the others, with none to spare."""
+    def generate(
+        self,
+        cells: Iterable[Variable],
+        difficulty: Difficulty | None = None,
+        clue_symmetry: ClueSymmetry = "none",
+        **options: Unpack[Options],
+    ) -> dict[Any, Any] | None:
+        """A new puzzle for each `seed`: values for some of `cells` that force all the others.
+
+        It has none to spare, but for the sake of its difficulty or its symmetry.
+        """
+        if difficulty:
+            self._hand_over_phrases()
         asking = Asking(self, options)
-        return asking.assignment(asking.native.generate(self._handles(cells), options.get("seed", 0)))
+        seed = options.get("seed", 0)
+        return asking.assignment(asking.native.generate(self._handles(cells), seed, difficulty, clue_symmetry))
 
     def propagate(self, **options: Unpack[Options]) -> dict[str, Sequence[Any]] | None:
         """Each variable's values after propagation alone, or `None` if that finds a contradiction."""
         asking = Asking(self, options)
         return asking.values(asking.native.propagated())
 
-    def hints(self, **options: Unpack[Options]) -> Iterator[Hint]:
-        """The easiest next deduction, again and again."""
+    def hints(self, marks: Mapping[Any, Any] | None = None, **options: Unpack[Options]) -> Iterator[Hint]:
+        """The easiest next step, again and again.
+
+        `marks` has what a player has filled in: a value, or a `set` of pencil marks. If that is wrong, the one step says where.
+        """
         self._hand_over_phrases()
-        return (Hint(*hint) for hint in Asking(self, options).lazily("hints", _engine.Stream.next_hint))
+        asking, variables = Asking(self, options), self._by_name()
+        marked = self._own(variables.get(key, key) if isinstance(key, str) else key for key in marks or {})
+        encoded = [
+            (variable._handle, [variable._encode(value) for value in (left if isinstance(left, set) else [left])])
+            for variable, left in zip(marked, (marks or {}).values())
+        ]
+
+        def decoded(pairs: list[tuple[str, int]]) -> list[tuple[Variable, Any]]:
+            return [(variables[name], variables[name]._decode(code)) for name, code in pairs]
+
+        steps = asking.lazily(asking.native.hints(encoded), _engine.Stream.next_hint)
+        return (Hint(*step[:6], decoded(step[6]), decoded(step[7])) for step in steps)
+
+    def grade(self, **options: Unpack[Options]) -> Grade | None:
+        """How hard the puzzle is for a person, or `None` unless it has one solution."""
+        self._hand_over_phrases()
+        asking = Asking(self, options)
+        grade, report = asking.native.grade()
+        return asking.finished(None if grade is None else Grade(*grade), report)
 
     def trace(self, all: bool = False, arcs: bool = False, **options: Unpack[Options]) -> Iterator[str]:
         """Each node of the search in words, up to the first solution or through `all`. `arcs` shows AC-3's queue."""
-        return Asking(self, options).lazily("arcs" if arcs else "steps", _engine.Stream.next_step, all)
+        asking = Asking(self, options)
+        return asking.lazily(asking.native.stream("arcs" if arcs else "steps", all), _engine.Stream.next_step)
 
     def compare(self, all: bool = False, **options: Unpack[Options]) -> list[dict[str, Any]]:
         """A row of counts for each strategy, as `pandas.DataFrame` takes them.

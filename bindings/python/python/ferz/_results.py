@@ -39,14 +39,26 @@ class Stopped(Exception):
 
 
 class Hint(NamedTuple):
-    """Deductions, and the fewest rules that force them."""
+    """One step. `places` and `removes` are pairs of a variable and a value, and `deductions` say the same in words."""
 
     deductions: list[str]
     rules: list[str]
     text: str
+    technique: str
+    reason: str
+    cost: int
+    places: list[tuple[Variable, Any]]
+    removes: list[tuple[Variable, Any]]
 
     def __str__(self) -> str:
         return self.text.rstrip()
+
+
+class Grade(NamedTuple):
+    """How hard a puzzle is: `easy`, `medium`, `hard` or `fiendish`, and a number that tells finer."""
+
+    difficulty: str
+    score: float
 
 
 def drawn(model: Statement) -> _engine.Picture:

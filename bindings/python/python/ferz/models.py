@@ -9,7 +9,7 @@ from typing import Any
 from . import _engine
 from ._grid import Cell, Grid
 from ._lists import VariableList
-from ._model import Model
+from ._model import ClueSymmetry, Difficulty, Model
 from ._picture import Picture
 
 
@@ -98,6 +98,12 @@ def pencil(genre: str, text: str) -> Puzzle:
     return Puzzle(genre, text)
 
 
-def generate_pencil(genre: str, size: Cell = (10, 10), seed: int = 0) -> str:
+def generate_pencil(
+    genre: str,
+    size: Cell = (10, 10),
+    seed: int = 0,
+    difficulty: Difficulty | None = None,
+    clue_symmetry: ClueSymmetry = "none",
+) -> str:
     """The text of a new pencil puzzle with one solution."""
-    return _engine.generate_pencil(genre, size, seed)
+    return _engine.generate_pencil(genre, size, seed, difficulty, clue_symmetry)
