@@ -18,6 +18,8 @@ const MAX_WASTED_TRANSITIONS: usize = 1 << 17;
 /// A diagram with more nodes times values is slower than the constraint's own propagators.
 const MAX_DIAGRAM: u16 = 1 << 14;
 const MAX_LAYERS: usize = 64;
+/// A rule on more terms in no order of its own, such as a graph's, is not worth the time to find its diagram too large.
+const MAX_UNORDERED_LAYERS: usize = 16;
 /// Weights up to this keep every total of ranks within 64 bits.
 const MAX_WEIGHT: i128 = 1 << 32;
 
@@ -30,6 +32,8 @@ struct Builder<'a> {
     formulas: BTreeMap<model::Scope, Vec<(usize, Constraint)>>,
     diagrams: Vec<(Vec<usize>, Layers)>,
     wasted_transitions: usize,
+    /// The positions of the constraints that are left to their own propagators.
+    rest: Vec<usize>,
 }
 
 impl Filters {
@@ -42,18 +46,17 @@ impl Filters {
             formulas: BTreeMap::new(),
             diagrams: Vec::new(),
             wasted_transitions: 0,
+            rest: Vec::new(),
         };
-        let mut rest = Vec::new();
         for &position in &graph.residual {
             builder.position = position;
             if !builder.add(&model.constraints[position], meter)? {
-                rest.push(position);
+                builder.rest.push(position);
             }
         }
-        rest.extend(builder.add_formulas(meter)?);
-        rest.sort_unstable();
-        rest.dedup();
-        let Builder { graph, linears, diagrams, .. } = builder;
+        let failed = builder.add_formulas(meter)?;
+        let Builder { graph, linears, diagrams, rest, .. } = builder;
+        let rest = rest.into_iter().chain(failed).sorted_unstable().dedup().collect();
         Ok(assemble(model, graph, linears, diagrams, rest))
     }
 }
@@ -144,6 +147,10 @@ impl Builder<'_> {
             Vec::from_iter(values.iter().cloned().enumerate().map(|(term, values)| Read { term, values }));
         let mut states = States::new(values);
         let mut is_whole = rule.states(terms, &mut states);
+        if terms.len() > MAX_UNORDERED_LAYERS && !states.in_any_order.is_empty() {
+            self.rest.push(self.position);
+            return Ok(true);
+        }
         for rule in &states.rules {
             self.graph.enter(rule, meter)?;
             is_whole &= self.add(rule, meter)?;
