@@ -21,6 +21,8 @@ pub struct Golomb {
     pub model: Model,
     /// Where each mark is, from 0 up.
     pub marks: Vec<IntVar>,
+    /// Each two marks, with the distance between them.
+    distances: Vec<((usize, usize), IntVar)>,
 }
 
 impl Golomb {
@@ -30,7 +32,9 @@ impl Golomb {
         // Three marks a, b > c rule out only a + b - c, so taking each lowest free place stays within this length.
         let longest = n.saturating_pow(3) / 2;
         let marks = model.int_vars("mark", n, 0..=longest);
-        let (Some(&first), Some(&last)) = (marks.first(), marks.last()) else { return Self { model, marks } };
+        let (Some(&first), Some(&last)) = (marks.first(), marks.last()) else {
+            return Self { model, marks, distances: Vec::new() };
+        };
         let pairs: Vec<_> = (0..n).flat_map(|from| (from + 1..n).map(move |to| (from, to))).collect();
         let distance = |&(from, to): &(usize, usize)| match from {
             0 => marks[to],
@@ -52,16 +56,23 @@ impl Golomb {
             model.require(first_gap.lt(last_gap).named("symmetry breaking: the first gap is below the last"));
         }
         model.branch(&marks, VariableOrder::Input, ValueOrder::Min);
-        Self { model, marks }
+        Self { model, marks, distances: pairs.into_iter().zip(distances).collect() }
     }
 
-    /// The ruler to scale, with each mark's place under it.
+    /// The marks in a row, and beneath each its distances to those before it, the nearest first. To scale, a ruler would be
+    /// too long to read.
     pub fn picture(&self) -> Picture {
-        let (mut picture, marks) = (Picture::board(0, 0, Ruling::None), self.marks.clone());
-        marks.windows(2).for_each(|gap| _ = picture.line((0, gap[0]), (0, gap[1]), Stroke::Path));
-        for mark in &marks {
-            picture.mark((0, mark), Mark::BlackCircle);
-            picture.number((1, mark), mark);
+        let (marks, n) = (self.marks.clone(), self.marks.len());
+        let mut picture = Picture::board(n.saturating_sub(1).max(1), n, Ruling::None);
+        picture.line((1, 0), (1, n), Stroke::Border);
+        for (place, mark) in marks.iter().enumerate() {
+            picture.mark((0, place), Mark::Tint(4));
+            picture.number((0, place), mark);
+        }
+        // The distances from the first mark are the marks themselves.
+        for &((from, to), distance) in self.distances.iter().filter(|((from, _), _)| *from > 0) {
+            picture.mark((to - from, to), Mark::Tint(-1));
+            picture.number((to - from, to), distance);
         }
         picture.caption(move |solution| {
             let places = Vec::from_iter(solution.values(&marks).iter().map(i64::to_string));
@@ -101,7 +112,7 @@ pub(super) mod command {
     impl Command for Arguments {
         fn run(self, runner: &Runner) -> Result<(), Failure> {
             let golomb = Golomb::new(self.marks);
-            let Golomb { model, marks } = golomb.clone();
+            let Golomb { model, marks, .. } = golomb.clone();
             let read = move |solution: &Solution| solution.values(&marks);
             let problem = Problem::with_answer(model, read, |marks| text(marks), |marks| spaced(marks));
             runner.solve(problem.picture(move || golomb.picture()))

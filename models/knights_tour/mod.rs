@@ -104,6 +104,10 @@ impl KnightsTour {
             picture.label(cell, move |solution| tour.steps(solution)[cell].to_string());
         }
         picture.count_from(0);
+        picture.name_values(&self.next, move |place| match place as usize {
+            place if place < n * n => format!("{},{}", place / n, place % n),
+            _ => "the end".into(),
+        });
         picture
     }
 

@@ -48,6 +48,14 @@ pub struct Entry {
 /// The steps of a fence, in the order of [`Links::around`].
 const FENCE_SIDES: [Direction; 4] = [Direction::North, Direction::South, Direction::West, Direction::East];
 
+/// The letters of [`Direction::ALL`].
+pub(super) const LETTERS: [char; 4] = ['n', 's', 'e', 'w'];
+
+/// The value of a flag's variable if the flag has this truth.
+pub(super) fn flag_is(flag: BoolVar, truth: bool) -> (IntVar, i64) {
+    (flag.as_int(), i64::from(truth != flag.is_negated()))
+}
+
 impl Layer {
     /// The flag for each side of a cell.
     pub(super) fn sides(&self, cell: Cell) -> Vec<(Direction, BoolVar)> {
@@ -151,9 +159,7 @@ impl Answer {
                 }
                 Layer::Numbers(..) => entry.number.map(|number| number.to_string()),
                 Layer::Path(_) if entry.sides.is_empty() => None,
-                Layer::Path(_) => {
-                    Some(entry.sides.iter().map(|&side| ['n', 's', 'e', 'w'][side as usize]).collect())
-                }
+                Layer::Path(_) => Some(entry.sides.iter().map(|&side| LETTERS[side as usize]).collect()),
                 Layer::Fence(_) => is_inside.then(|| "x".into()),
                 Layer::Tiles(_) => entry.tile.map(|tile| {
                     let next = labels.len() + 1;
@@ -172,7 +178,6 @@ impl Answer {
     /// The values that variables have if the cells of which `is_kept` is true have these entries.
     pub(super) fn values(&self, entries: &Grid<Entry>, is_kept: impl Fn(Cell) -> bool) -> Vec<(IntVar, i64)> {
         let kept = Vec::from_iter(entries.entries().filter(|entry| is_kept(entry.0)));
-        let flag_is = |flag: BoolVar, truth: bool| (flag.as_int(), i64::from(truth != flag.is_negated()));
         let mut values = Vec::new();
         for layer in &self.layers {
             for &(cell, entry) in &kept {

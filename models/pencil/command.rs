@@ -123,12 +123,8 @@ impl<G: Setter, const BUNDLED: bool> Arguments<G, BUNDLED> {
     fn print_new(&self, runner: &Runner, puzzles: usize) -> Result<(), Failure> {
         let (Size(height, width), wanted) = (self.common.size, runner.wanted());
         let blank = blank::<G>((height, width), self.count, wanted).map_err(Failure::input)?;
-        let count = match (G::FRAME, blank.count) {
-            (Frame::Counted(counted), Some(count)) => format!(" The number of {counted} is {count}."),
-            _ => String::new(),
-        };
         let (initial, rest) = G::NAME.split_at(G::NAME.chars().next().map_or(0, char::len_utf8));
-        runner.head_book(initial.to_uppercase() + rest, format_args!("{}.{count}", G::ABOUT));
+        runner.head_book(initial.to_uppercase() + rest, Pencil::rules_in_words::<G>(&blank));
         runner.print_puzzles(puzzles, move |seed, format, cancel| {
             match generate::<G>(&blank, seed, wanted, cancel) {
                 Ok(puzzle) => print_puzzle::<G>(&puzzle, format, cancel),

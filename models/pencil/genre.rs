@@ -55,6 +55,16 @@ impl Pencil {
         Self { model, answer }
     }
 
+    /// The rules of a puzzle, in sentences.
+    pub(in super::super) fn rules_in_words<G: Genre>(puzzle: &Puzzle<G::Clue>) -> String {
+        match (G::FRAME, puzzle.count) {
+            (Frame::Counted(counted), Some(count)) => {
+                format!("{}. The number of {counted} is {count}.", G::ABOUT)
+            }
+            _ => format!("{}.", G::ABOUT),
+        }
+    }
+
     /// The picture of a puzzle and its answer.
     pub fn picture<G: Genre>(puzzle: &Puzzle<G::Clue>, answer: &Answer) -> Picture {
         let mut picture = Picture::board(puzzle.height(), puzzle.width(), answer.ruling());

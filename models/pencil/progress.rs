@@ -4,10 +4,10 @@ use std::fmt;
 use std::io::Read;
 
 use ferz::picture::Mark;
-use ferz::{BoolVar, Cell, Direction, Domain, Grid, IntVar, ReadError, Variable, cell_name};
+use ferz::{BoolVar, Cell, Direction, Domain, Grid, IntVar, ReadError, cell_name};
 
 use super::super::reading::quoted;
-use super::answer::{Answer, Layer};
+use super::answer::{Answer, LETTERS, Layer};
 use super::reader::lines;
 use super::{Frame, Notation, Puzzle};
 
@@ -47,7 +47,8 @@ impl Notation for Word {
 type Marks = Vec<(IntVar, Domain)>;
 
 fn flag_is(flag: BoolVar, truth: bool) -> (IntVar, Domain) {
-    (flag.as_int(), Domain::from([i64::from(truth != flag.is_negated())]))
+    let (variable, value) = super::answer::flag_is(flag, truth);
+    (variable, Domain::from([value]))
 }
 
 /// The sides that a word such as `ne!s` draws, and after the `!` those that it crosses out.
@@ -57,7 +58,7 @@ fn sides(layer: &Layer, cell: Cell, word: &str) -> Option<Marks> {
     for (letter, is_drawn) in
         drawn.chars().map(|letter| (letter, true)).chain(crossed.chars().map(|letter| (letter, false)))
     {
-        let side = Direction::ALL.into_iter().find(|&side| ['n', 's', 'e', 'w'][side as usize] == letter)?;
+        let side = Direction::ALL.into_iter().find(|&side| LETTERS[side as usize] == letter)?;
         match layer.sides(cell).into_iter().find(|own| own.0 == side) {
             Some((_, flag)) => marks.push(flag_is(flag, is_drawn)),
             None if is_drawn => return None,

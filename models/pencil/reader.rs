@@ -204,7 +204,12 @@ impl<C: Notation> Puzzle<C> {
     }
 
     /// Sets a clue. Files and addresses give the rows of the margins first, and so does `row` count them.
-    fn set(&mut self, (row, column): Cell, word: &str, source: &str) -> Result<(), String> {
+    pub(in super::super) fn set(
+        &mut self,
+        (row, column): Cell,
+        word: &str,
+        source: &str,
+    ) -> Result<(), String> {
         let Some(clue) = clue(word) else {
             let place = self.place_name((row, column));
             return Err(format!("{place}{source}: expected {}, found {}", C::expected(), quoted(word)));

@@ -45,12 +45,24 @@ fn size(text: &str) -> Result<usize, String> {
 }
 
 /// The argument itself, if it names no file and is an address, or is made of cells rather than of a file name's letters.
-pub(super) fn literal(input: &Path) -> Option<&str> {
+fn literal(input: &Path) -> Option<&str> {
     let text = input.to_str().filter(|_| !input.exists())?;
     let letters = text.chars().filter(|&symbol| symbol.is_alphabetic() || symbol == '/').count();
     let reads = || Reader::new(text.as_bytes()).next().is_some_and(|puzzle| puzzle.is_ok());
     let is_puzzle = text.len() >= SMALLEST_PUZZLE && (letters * 8 < text.len() || reads());
     (is_puzzle || address::is_address(text)).then_some(text)
+}
+
+/// An argument's text, and what stands before a line number in a message about it: `label`, if the text is the argument.
+pub(super) fn open(
+    runner: &Runner,
+    path: &Path,
+    label: &str,
+) -> Result<(Box<dyn Read + Send>, String), Failure> {
+    Ok(match literal(path) {
+        Some(text) => (Box::new(Cursor::new(text.to_owned())), label.into()),
+        None => (runner.open(path)?, place(path)),
+    })
 }
 
 /// The model of a puzzle's size, and how it prints.
@@ -61,7 +73,7 @@ fn rules(puzzle: &Puzzle) -> (Arc<Sudoku>, Arc<Problem>) {
 
 fn generate(runner: &Runner, count: usize, size: usize) -> Result<(), Failure> {
     let sudoku = Sudoku::new(box_shape(size));
-    runner.head_book("Sudoku", format_args!("Fill the grid so that each row, each column and each box holds the numbers from 1 to {size} once."));
+    runner.head_book("Sudoku", sudoku.rules_in_words());
     runner.generate(&sudoku.model, &sudoku.cells, count, |clues, format| print_puzzle(&sudoku, clues, format))
 }
 
@@ -74,10 +86,7 @@ impl Command for Arguments {
         if !path.exists() && path.to_str().and_then(Link::of).is_some() {
             return variant::command::Arguments::of_link(path, self.progress).run(runner);
         }
-        let (input, place): (Box<dyn Read + Send>, _) = match literal(path) {
-            Some(text) => (Box::new(Cursor::new(text.to_owned())), String::new()),
-            None => (runner.open(path)?, place(path)),
-        };
+        let (input, place) = open(runner, path, "")?;
         let reader = Reader::new(input);
         let mut reader = if let Some(size) = self.size { reader.with_size(size) } else { reader };
         let first = reader.next();

@@ -94,6 +94,13 @@ impl Sudoku {
         }
     }
 
+    pub(super) fn rules_in_words(&self) -> String {
+        let size = self.grid.width();
+        format!(
+            "Fill the grid so that each row, each column and each box holds the numbers from 1 to {size} once."
+        )
+    }
+
     /// The grid with its boxes and its values, and a variant's rules.
     pub fn diagram(&self) -> Picture {
         if let Some(diagram) = &self.diagram {

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ferz::Domain;
 use ferz::cli::{Format, Printed, Problem};
 
 use super::Sudoku;
+use super::puzzle::pencil_marks;
 
 pub(super) fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     let size = sudoku.grid.width();
@@ -16,7 +16,10 @@ pub(super) fn problem(sudoku: &Arc<Sudoku>) -> Problem {
         .text(move |solution| for_text.picture(solution))
         .json(move |solution| Vec::from_iter(solution.value(&for_json.grid).rows()))
         .candidates_line(move |candidates| {
-            candidates.iter().flat_map(|cell| pencil_marks(&cell.1, size)).collect()
+            candidates
+                .iter()
+                .flat_map(|cell| pencil_marks(size, |value| cell.1.contains(value.into())))
+                .collect()
         });
     if size != 9 {
         return problem;
@@ -24,12 +27,6 @@ pub(super) fn problem(sudoku: &Arc<Sudoku>) -> Problem {
     problem.line(move |solution| {
         for_line.cells.iter().map(|cell| char::from(b'0' + solution.value(cell) as u8)).collect()
     })
-}
-
-/// A character for each value, with a dot for one that is out. Above 9 they are letters.
-fn pencil_marks(values: &Domain, size: usize) -> impl Iterator<Item = char> {
-    let symbol = |value: u32| char::from_digit(value, 36).filter(|_| values.contains(value.into()));
-    (1..=size as u32).map(move |value| symbol(value).unwrap_or('.').to_ascii_uppercase())
 }
 
 /// A puzzle as it is set, from each cell's clue.

@@ -1,12 +1,10 @@
 //! `--from`: the grid as a player has it.
 
-use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use ferz::cli::{Failure, Runner, clap};
 use ferz::{Domain, IntVar};
 
-use super::printing::place;
 use super::puzzle::SIZES;
 use super::variant::Variant;
 use super::{Puzzle, Reader, Sudoku, command};
@@ -27,10 +25,7 @@ pub(super) fn pencil_marks(sudoku: &Sudoku, grid: &Puzzle) -> Vec<(IntVar, Domai
 }
 
 fn read(runner: &Runner, path: &Path, size: usize) -> Result<Puzzle, Failure> {
-    let (input, place): (Box<dyn Read + Send>, _) = match command::literal(path) {
-        Some(text) => (Box::new(Cursor::new(text.to_owned())), "--from: ".into()),
-        None => (runner.open(path)?, place(path)),
-    };
+    let (input, place) = command::open(runner, path, "--from: ")?;
     let refuse = |reason: &dyn std::fmt::Display| Failure::input(format_args!("{place}{reason}"));
     // Only a variant has a side with no boxes.
     let grids = match SIZES.contains(&size) {

@@ -10,6 +10,12 @@ pub(super) fn box_shape(size: usize) -> (usize, usize) {
     (height, size / height)
 }
 
+/// A character for each value, with a dot for one that is out. Above 9 they are letters.
+pub(super) fn pencil_marks(size: usize, is_left: impl Fn(u8) -> bool) -> impl Iterator<Item = char> {
+    let symbol = move |value: u8| char::from_digit(value.into(), 36).filter(|_| is_left(value));
+    (1..=size as u8).map(move |value| symbol(value).unwrap_or('.').to_ascii_uppercase())
+}
+
 /// A Sudoku puzzle. Its clues are in range, but may [clash](Self::clashes).
 ///
 /// Two puzzles are equal when their cells and candidates are, wherever they were read.
@@ -32,8 +38,33 @@ impl Puzzle {
         Self { candidates, ..self }
     }
 
-    pub(super) fn set(&mut self, (row, column): (usize, usize), value: u8) {
-        self.cells[row * self.size + column] = value;
+    pub(in super::super) fn set(&mut self, (row, column): (usize, usize), value: u8) {
+        let position = row * self.size + column;
+        self.cells[position] = value;
+        self.candidates.retain(|listed| listed.0 != position);
+    }
+
+    /// A text that reads as this puzzle: a grid, in which a cell with candidates is a list of them.
+    pub(in super::super) fn to_text(&self) -> String {
+        let word = |position: usize| {
+            let listed = self.candidates.iter().find(|listed| listed.0 == position);
+            match (self.cells[position], listed) {
+                _ if !self.candidates.is_empty() => {
+                    let is_left = |value: u8| match listed {
+                        Some(listed) => listed.1.contains(&value),
+                        None => [0, value].contains(&self.cells[position]),
+                    };
+                    pencil_marks(self.size, is_left).collect()
+                }
+                (0, _) => ".".into(),
+                (value, _) => value.to_string(),
+            }
+        };
+        let between = if self.size > 9 || !self.candidates.is_empty() { " " } else { "" };
+        let row = |row: usize| {
+            Vec::from_iter((row * self.size..(row + 1) * self.size).map(word)).join(between) + "\n"
+        };
+        (0..self.size).map(row).collect()
     }
 
     /// The number of rows, of columns and of values.

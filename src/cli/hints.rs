@@ -1,5 +1,7 @@
 //! Prints the next step of a puzzle, all its steps, or its grade.
 
+use std::cell::LazyCell;
+
 use serde::Serialize;
 use serde_json::Value;
 
@@ -71,13 +73,14 @@ fn print_steps(
 ) -> Result<Vec<Hint>, Failure> {
     let (console, wanted) = (&session.console, &session.flags.deducing);
     let (mut steps, mut pictures) = (Vec::new(), Vec::new());
+    let picture = LazyCell::new(|| problem.drawn());
     while let Some(hint) = (wanted.wants_all_steps() || steps.is_empty()).then(|| hints.next()).flatten() {
         match format {
             _ if wanted.grade => {}
             Format::Json => {}
             Format::Svg | Format::Picture => {
                 session.check_sheet(pictures.len() + 1, format)?;
-                pictures.push(Printed::drawing(&problem.drawn().step(&hint, hints)?, format));
+                pictures.push(Printed::drawing(&picture.step(&hint, hints)?, format));
             }
             Format::Line => console.print(format_args!(
                 "{}\n",

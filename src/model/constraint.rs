@@ -65,6 +65,15 @@ impl Relation {
 /// The distinct variables of a constraint, by index, ascending.
 pub(crate) type Scope = SmallVec<[usize; 4]>;
 
+/// The scope of the views that `visit_views` visits.
+pub(super) fn scope_of(visit_views: impl FnOnce(&mut dyn FnMut(IntVar))) -> Scope {
+    let mut scope = Scope::new();
+    visit_views(&mut |view| scope.push(view.index()));
+    scope.sort_unstable();
+    scope.dedup();
+    scope
+}
+
 impl Constraint {
     /// Gives the constraint a name for messages.
     pub fn named(self, name: impl Into<String>) -> Self {
@@ -116,11 +125,7 @@ impl Constraint {
     }
 
     pub(crate) fn scope(&self) -> Scope {
-        let mut scope = Scope::new();
-        self.visit_views(&mut |view| scope.push(view.index()));
-        scope.sort_unstable();
-        scope.dedup();
-        scope
+        scope_of(|visit| self.visit_views(visit))
     }
 }
 

@@ -152,11 +152,7 @@ impl Expr {
 
     /// Its variables, in ascending order.
     pub(crate) fn scope(&self) -> Scope {
-        let mut scope = Scope::new();
-        self.visit_views(&mut |view| scope.push(view.index()));
-        scope.sort_unstable();
-        scope.dedup();
-        scope
+        super::constraint::scope_of(|visit| self.visit_views(visit))
     }
 
     pub(crate) fn visit_views(&self, visit: &mut dyn FnMut(IntVar)) {

@@ -39,9 +39,10 @@ pub use global::{Global, global};
 pub(crate) use goal::{Objective, Phase};
 pub use grid::Grid;
 pub use hint::{Fact, Hint, Link, Reasoning};
+use itertools::Itertools;
 pub(crate) use logic::{Connective, Logic};
 pub use logic::{all, any};
-pub(crate) use phrases::{Phrases, Rewording};
+pub(crate) use phrases::{Phrasebook, Phrases, Rewording};
 pub use solution::{Readable, Solution};
 pub(crate) use states::MakeMachine;
 pub use states::States;
@@ -233,6 +234,11 @@ impl Model {
     /// Every variable, in order of declaration, with its values.
     pub fn variables(&self) -> impl Iterator<Item = (IntVar, &Domain)> {
         self.variables.domains().enumerate().map(|(index, domain)| (self.variables.handle(index), domain))
+    }
+
+    /// The name of each rule, as [`broken_rules`](Self::broken_rules) would give it. Constraints that share one are one rule.
+    pub fn rule_names(&self) -> impl Iterator<Item = String> {
+        self.constraints.iter().map(|constraint| self.variables.describe(constraint)).unique()
     }
 
     /// The name of a variable, or of a view such as `row[2] + 2`.

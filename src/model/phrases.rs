@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Hint, Model, Solution, Variable};
@@ -19,6 +20,34 @@ pub(crate) struct Phrases {
 impl fmt::Debug for Phrases {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Phrases").field("variables", &self.variables).finish_non_exhaustive()
+    }
+}
+
+/// A model's phrases, by variable.
+pub(crate) struct Phrasebook {
+    model: Model,
+    /// For each variable that has phrases, their position in the model, and its own among their variables.
+    positions: FxHashMap<usize, (usize, usize)>,
+}
+
+impl Phrasebook {
+    pub fn new(model: &Model) -> Self {
+        let positions = model.phrases.iter().enumerate().flat_map(|(own, phrases)| {
+            phrases.variables.iter().enumerate().map(move |(position, view)| (view.index(), (own, position)))
+        });
+        Self { model: model.clone(), positions: positions.collect() }
+    }
+
+    /// That a variable has a value, in the model's own words, if it has any for that.
+    pub fn phrase(&self, variable: usize, value: i64) -> Option<String> {
+        let &(phrases, position) = self.positions.get(&variable)?;
+        let phrases = &self.model.phrases[phrases];
+        (phrases.words)(position, value + phrases.variables[position].offset)
+    }
+
+    /// The same, or else `name = value`.
+    pub fn words(&self, variable: usize, value: i64) -> String {
+        self.phrase(variable, value).unwrap_or_else(|| self.model.equation(variable, value))
     }
 }
 

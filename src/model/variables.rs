@@ -3,9 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::cell_name;
+use super::{Phrasebook, cell_name};
 use crate::domain::{Domain, IntVar, Tag};
 
 /// The most variables that a model may have.
@@ -63,6 +64,8 @@ pub(crate) struct Variables {
     count: usize,
     /// Whether a grid's variables are named as `name r1c1`, and not as `name[0,0]`.
     names_cells: bool,
+    /// Names that replace those of some arrays' members.
+    renamed: Arc<FxHashMap<usize, String>>,
     /// The first array that did not fit under the limit.
     pub refused: Option<String>,
 }
@@ -70,14 +73,22 @@ pub(crate) struct Variables {
 impl Default for Variables {
     fn default() -> Self {
         let eras = vec![(0, Tag::fresh())];
-        Self { blocks: Vec::new(), eras, count: 0, names_cells: false, refused: None }
+        Self {
+            blocks: Vec::new(),
+            eras,
+            count: 0,
+            names_cells: false,
+            renamed: Arc::default(),
+            refused: None,
+        }
     }
 }
 
 impl Clone for Variables {
     fn clone(&self) -> Self {
         let eras = self.eras.iter().copied().chain([(self.count as u32, Tag::fresh())]).collect();
-        Self { blocks: self.blocks.clone(), eras, refused: self.refused.clone(), ..*self }
+        let renamed = Arc::clone(&self.renamed);
+        Self { blocks: self.blocks.clone(), eras, renamed, refused: self.refused.clone(), ..*self }
     }
 }
 
@@ -139,7 +150,6 @@ impl Variables {
         &self.block(index).domain
     }
 
-    /// Each variable's domain, in order.
     /// The width of the grid that starts at this variable, if one does and it has `count` cells.
     pub fn columns(&self, first: usize, count: usize) -> Option<usize> {
         let block = self.block(first);
@@ -147,11 +157,15 @@ impl Variables {
         (block.first as usize == first && block.count as usize == count).then_some(columns as usize)
     }
 
+    /// Each variable's domain, in order.
     pub fn domains(&self) -> impl Iterator<Item = &Domain> {
         self.blocks.iter().flat_map(|block| std::iter::repeat_n(&block.domain, block.count as usize))
     }
 
     pub fn name(&self, index: usize) -> String {
+        if let Some(name) = self.renamed.get(&index) {
+            return name.clone();
+        }
         let block = self.block(index);
         let position = index as u32 - block.first;
         match block.shape {
@@ -176,9 +190,21 @@ impl Variables {
         narrowed
     }
 
-    /// The same variables, with rows and columns that count from 1 in their names.
-    pub fn named_by_cell(&self) -> Self {
-        Self { names_cells: true, ..self.clone() }
+    /// The same variables as a page names them. If `names_cells`, rows and columns count from 1. A flag that would have only
+    /// a number in a list takes its phrase for a name.
+    pub fn for_page(&self, names_cells: bool, phrases: &Phrasebook) -> Self {
+        let is_numbered =
+            |block: &&Block| matches!((block.shape, &block.labels), (Shape::List, Labels::Truth));
+        let flags =
+            self.blocks.iter().filter(is_numbered).flat_map(|block| block.first..block.first + block.count);
+        let name = |flag: u32| Some((flag as usize, format!("“{}”", phrases.phrase(flag as usize, 1)?)));
+        Self { names_cells, renamed: Arc::new(flags.filter_map(name).collect()), ..self.clone() }
+    }
+
+    /// Says how the values of a variable print, and of those that were declared with it.
+    pub fn label(&mut self, index: usize, labels: Labels) {
+        let block = self.blocks.partition_point(|block| block.first as usize <= index) - 1;
+        self.blocks[block].labels = labels;
     }
 
     /// Says how the values of the latest block print.

@@ -9,9 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::heat::HeatMap;
 use super::network::{Network, Node};
-use super::step::StepDrawing;
+use super::overlay::Overlay;
+use super::painter::Painter;
+use super::sites::Frame;
 use super::svg::Svg;
-use super::{Content, Element, Mark, Picture, Ruling, Spot, Stroke};
+use super::{Anchor, Content, Element, Mark, Picture, Ruling, Stroke};
 use crate::domain::IntVar;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Expr, Solution};
@@ -30,7 +32,7 @@ pub struct Drawing(pub(super) Scene);
 pub(super) enum Scene {
     Board(Board),
     Heat(HeatMap),
-    Step(StepDrawing),
+    Overlay(Overlay),
     /// With each node's value, where it has one.
     Network(Arc<Network>, Vec<Option<i64>>),
 }
@@ -77,7 +79,7 @@ impl Knowledge<'_> {
         Ok(value.and_then(|value| value.try_into().ok()))
     }
 
-    pub fn point(&self, (row, column): &Spot) -> Result<Option<Point>, Error> {
+    pub fn point(&self, (row, column): &Anchor) -> Result<Option<Point>, Error> {
         Ok(self.value(row)?.zip(self.value(column)?))
     }
 }
@@ -181,6 +183,17 @@ impl Board {
         Ok(())
     }
 
+    /// Whether a cell has a colour of its own, which hides one beneath it.
+    pub fn is_coloured(&self, cell: Point) -> bool {
+        let is_colour = |mark: &Mark| mark.is_dark() || matches!(mark, Mark::Tint(_) | Mark::Paint(..));
+        self.ruling == Ruling::Chequered || self.marks.get(&cell).into_iter().flatten().any(is_colour)
+    }
+
+    /// A painter whose cells have room for its texts, and for one of `letters`.
+    pub fn painter(&self, letters: usize) -> Painter<'_> {
+        Painter::new(self, (self.rows.start, self.columns.start), self.longest_text().max(letters))
+    }
+
     /// The longest text in the middle of a cell, in characters.
     pub fn longest_text(&self) -> usize {
         let texts = self.marks.values().flatten().filter_map(Mark::text);
@@ -193,7 +206,7 @@ fn put(marks: &mut Vec<Mark>, mark: Mark) {
     match marks.iter_mut().find(|old| old.text().is_some() && mark.text().is_some()) {
         Some(old) if old.text() == mark.text() => {}
         Some(old) => *old = mark,
-        None => marks.push(mark),
+        None => marks.extend((!marks.contains(&mark)).then_some(mark)),
     }
 }
 
@@ -228,8 +241,17 @@ impl Drawing {
         match &self.0 {
             Scene::Board(board) => board.to_svg(),
             Scene::Heat(map) => map.to_svg(),
-            Scene::Step(step) => step.to_svg(),
+            Scene::Overlay(overlay) => overlay.to_svg(),
             Scene::Network(network, values) => network.to_svg(values),
+        }
+    }
+
+    pub(super) fn frame(&self) -> Frame<'_> {
+        match &self.0 {
+            Scene::Board(board) => Frame::Board(board.painter(0)),
+            Scene::Heat(map) => Frame::Board(map.painter()),
+            Scene::Overlay(overlay) => overlay.frame(),
+            Scene::Network(network, values) => Frame::Network(network.outlines(values)),
         }
     }
 }
@@ -239,7 +261,7 @@ impl fmt::Display for Drawing {
         formatter.write_str(&match &self.0 {
             Scene::Board(board) => board.to_text(),
             Scene::Heat(map) => map.to_board().to_text(),
-            Scene::Step(step) => step.to_string(),
+            Scene::Overlay(overlay) => overlay.to_string(),
             Scene::Network(network, values) => network.to_text(values),
         })
     }

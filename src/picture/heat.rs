@@ -184,12 +184,15 @@ impl HeatMap {
         board
     }
 
-    pub fn to_svg(&self) -> Svg {
-        let Board { rows, columns, .. } = &self.certain;
+    pub fn painter(&self) -> Painter<'_> {
         let texts = self.cells.values().flatten().filter_map(|own| own.0.text());
         let longest = texts.map(|text| 3 * text.chars().count()).filter(|&letters| letters > 6).max();
-        let longest = longest.unwrap_or(0).max(self.certain.longest_text());
-        let painter = Painter::new(&self.certain, (rows.start, columns.start), longest).roomy();
+        self.certain.painter(longest.unwrap_or(0)).roomy()
+    }
+
+    pub fn to_svg(&self) -> Svg {
+        let Board { rows, columns, .. } = &self.certain;
+        let painter = self.painter();
         let hottest = self.cells.values().flatten().map(|own| *own.1).fold(f64::MIN_POSITIVE, f64::max);
         let [mut colours, mut strokes, mut words] = [const { String::new() }; 3];
         for (&cell, marks) in &self.cells {

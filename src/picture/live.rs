@@ -11,7 +11,7 @@ use super::painter::{Layers, Painter, Rectangle};
 use super::places::{self, Place};
 use super::springs::close_up;
 use super::svg::{INK, MARGIN, tint, write_text};
-use super::{Content, Element, Mark, Picture, Ruling};
+use super::{Content, Element, Mark, Picture, Ruling, edges};
 use crate::Error;
 use crate::model::{Expr, Solution, Variables};
 
@@ -233,10 +233,13 @@ fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangl
     let sizes = Vec::from_iter(network.nodes.iter().zip(&places).map(size));
     let middles = close_up(network.places(), &sizes);
     let mut view = View::default();
-    view.layers[0] = network.edges_between(&middles);
+    let area = |((width, height), (x, y)): ((f64, f64), (f64, f64))| {
+        [(x - width / 2.0).round(), (y - height / 2.0).round(), width, height]
+    };
+    let areas = Vec::from_iter(sizes.into_iter().zip(middles).map(area));
+    view.layers[0] = edges::between(&network.edges, &areas);
     let mut outlines = Vec::new();
-    for (node, place, (width, height), (x, y)) in izip!(&network.nodes, places, sizes, middles) {
-        let area @ [left, top, ..] = [(x - width / 2.0).round(), (y - height / 2.0).round(), width, height];
+    for (node, place, area @ [left, top, width, height]) in izip!(&network.nodes, places, areas) {
         view.area =
             [0.0, 0.0, view.area[2].max(left + width + MARGIN), view.area[3].max(top + height + MARGIN)];
         if node.term.is_none() {
@@ -248,7 +251,7 @@ fn network_view(network: &Network, variables: &Variables) -> (View, Vec<Rectangl
         view.layers[1] += &outline(area, &format!("fill='none' stroke='{INK}'"));
         let name = String::from_iter(node.name.chars().take(3 * NODE_LETTERS));
         let style = format!("fill='{INK}' font-weight='bold'");
-        write_text(&mut view.layers[2], (x, top + LINE / 2.0 + 2.0), 14.0, &style, &name);
+        write_text(&mut view.layers[2], (left + width / 2.0, top + LINE / 2.0 + 2.0), 14.0, &style, &name);
         let below_name = [left + 3.0, top + LINE + 1.0, width - 6.0, height - LINE - 4.0];
         view.places.extend(place.map(|place| Place { area: below_name, ..place }));
         outlines.push(area);

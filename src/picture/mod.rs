@@ -16,11 +16,16 @@
 //! ```
 
 mod drawing;
+mod edges;
 mod heat;
 mod live;
 mod network;
+mod overlay;
 mod painter;
 mod places;
+mod sheet;
+mod sites;
+mod spots;
 mod springs;
 mod step;
 mod svg;
@@ -32,11 +37,18 @@ use std::sync::Arc;
 pub use drawing::Drawing;
 pub(crate) use live::{LivePicture, Shape, View};
 use network::Network;
+// The playground's way in. These change with the page, and are no part of the API.
 pub(crate) use svg::Escaped;
 #[cfg(feature = "cli")]
 pub(crate) use svg::{Svg, sheet};
+#[doc(hidden)]
+pub use {
+    sheet::{Position, Sheet, Shown},
+    spots::{Entry, Spot},
+};
 
-use crate::model::{Cell, Constraint, Expr, Grid, Model, Solution};
+use crate::model::{Cell, Constraint, Expr, Grid, Labels, Model, Phrasebook, Solution, Variable, Variables};
+use crate::{Error, IntVar};
 
 /// How the cells of a board are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +150,7 @@ pub enum Stroke {
     Path,
 }
 
-type Spot = (Expr, Expr);
+type Anchor = (Expr, Expr);
 
 /// What only a whole solution tells.
 #[derive(Clone)]
@@ -156,13 +168,13 @@ enum Content {
     Number(Expr),
     Tint(Expr),
     Label(Words),
-    Line(Spot, Stroke),
+    Line(Anchor, Stroke),
 }
 
 /// One thing in a picture.
 #[derive(Clone, Debug)]
 pub struct Element {
-    spot: Spot,
+    spot: Anchor,
     content: Content,
     condition: Option<Constraint>,
 }
@@ -188,9 +200,10 @@ pub struct Picture {
     network: Option<Arc<Network>>,
     first_number: Option<usize>,
     caption: Option<Words>,
+    value_names: Vec<(Vec<IntVar>, Labels)>,
 }
 
-fn spot((row, column): (impl Into<Expr>, impl Into<Expr>)) -> Spot {
+fn spot((row, column): (impl Into<Expr>, impl Into<Expr>)) -> Anchor {
     (row.into(), column.into())
 }
 
@@ -205,6 +218,7 @@ impl Picture {
             network: None,
             first_number: None,
             caption: None,
+            value_names: Vec::new(),
         }
     }
 
@@ -222,7 +236,7 @@ impl Picture {
         Self { network: Some(Network::of(model).into()), ..Self::board(0, 0, Ruling::None) }
     }
 
-    fn add(&mut self, spot: Spot, content: Content) -> &mut Element {
+    fn add(&mut self, spot: Anchor, content: Content) -> &mut Element {
         self.elements.push(Element { spot, content, condition: None });
         self.elements.last_mut().expect("it has just been added")
     }
@@ -289,11 +303,36 @@ impl Picture {
         self.caption = Some(Words(Arc::new(words)));
     }
 
-    pub(crate) fn names_cells(&self) -> bool {
+    /// Gives the explorer words for the values of some variables, and of those that were declared with them, where the
+    /// numbers would tell nothing.
+    pub fn name_values(
+        &mut self,
+        variables: impl IntoIterator<Item = impl Variable>,
+        name: impl Fn(i64) -> String + Send + Sync + 'static,
+    ) {
+        let variables = variables.into_iter().map(|variable| variable.as_int()).collect();
+        self.value_names.push((variables, Labels::Enum(Arc::new(move |value| Some(name(value))))));
+    }
+
+    fn names_cells(&self) -> bool {
         self.first_number == Some(1)
     }
 
-    pub(crate) fn caption_of(&self, solution: &Solution) -> Option<String> {
+    /// A model's variables, as a page with this picture names them.
+    pub(crate) fn variables_for_page(picture: Option<&Self>, model: &Model) -> Result<Arc<Variables>, Error> {
+        let names_cells = picture.is_some_and(Self::names_cells);
+        let mut variables = model.variables.for_page(names_cells, &Phrasebook::new(model));
+        for (named, labels) in picture.iter().flat_map(|picture| &picture.value_names) {
+            for &variable in named {
+                variables.view_bounds(variable).map_err(|error| error.within("the picture"))?;
+                variables.label(variable.index(), labels.clone());
+            }
+        }
+        Ok(variables.into())
+    }
+
+    /// The [caption](Self::caption) of a solution, if it has one.
+    pub fn caption_of(&self, solution: &Solution) -> Option<String> {
         self.caption.as_ref().map(|words| words.0(solution))
     }
 

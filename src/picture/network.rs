@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::OnceLock;
 
+use super::edges;
 use super::heat::{glow, percent};
-use super::springs::lay_out;
-use super::svg::{INK, MARGIN, PALE, Svg, document, tint, write_text};
+use super::painter::Rectangle;
+use super::springs::{close_up, lay_out};
+use super::svg::{INK, Svg, document, tint, write_text};
 use crate::error::{Error, ErrorKind, Printable};
 use crate::model::{Expr, Model, Tally, Variables};
 
@@ -27,7 +29,7 @@ pub(super) struct Node {
 #[derive(Debug)]
 pub(super) struct Network {
     pub nodes: Vec<Node>,
-    edges: Vec<(usize, usize)>,
+    pub edges: Vec<(usize, usize)>,
     /// Those of a constraint graph, whose first nodes they are. Their values are written out, and not shown as colours.
     variables: Option<std::sync::Arc<Variables>>,
     /// Where each node lies, when an edge is about 1 long.
@@ -142,50 +144,54 @@ impl Network {
         self.places.get_or_init(|| lay_out(self.nodes.len(), &self.edges))
     }
 
-    pub fn edges_between(&self, places: &[(f64, f64)]) -> String {
-        let mut out = format!("<path fill='none' stroke='{PALE}' stroke-width='1.3' d='");
-        for (a, b) in self.edges.iter().map(|edge| (places[edge.0], places[edge.1])) {
-            _ = write!(out, "M{:.1} {:.1}L{:.1} {:.1}", a.0, a.1, b.0, b.1);
-        }
-        out + "'/>\n"
-    }
-
     /// Whether its nodes show their values as colours.
     pub fn is_coloured(&self) -> bool {
         self.variables.is_none()
     }
 
-    pub fn to_svg(&self, values: &[Option<i64>]) -> Svg {
-        let captions: Vec<String> =
-            (0..self.nodes.len()).map(|node| self.caption(node, values[node])).collect();
-        let width = |node: usize| match self.nodes[node].term {
-            Some(_) => HEIGHT.max(7.5 * captions[node].chars().count() as f64 + 12.0),
-            None => 0.0,
+    /// Where each node lies when it shows its value.
+    pub fn outlines(&self, values: &[Option<i64>]) -> Vec<Rectangle> {
+        let size = |node: usize| match self.nodes[node].term {
+            Some(_) => {
+                (HEIGHT.max(7.5 * self.caption(node, values[node]).chars().count() as f64 + 12.0), HEIGHT)
+            }
+            None => (10.0, 10.0),
         };
-        let widest = (0..self.nodes.len()).map(width).fold(HEIGHT, f64::max);
-        let across = |x: f64| MARGIN + widest / 2.0 + x * (widest + 14.0);
-        let down = |y: f64| MARGIN + HEIGHT / 2.0 + y * (HEIGHT + 14.0).max(0.7 * widest);
-        let places = Vec::from_iter(self.places().iter().map(|&(x, y)| (across(x), down(y))));
-        let mut out = self.edges_between(&places);
-        for (node, &(x, y)) in places.iter().enumerate() {
-            let (width, height, radius, fill) = match (&self.nodes[node].term, values[node]) {
-                (None, _) => (10.0, 10.0, 0.0, INK.into()),
-                (_, Some(value)) if self.variables.is_none() => {
-                    (width(node), HEIGHT, HEIGHT / 2.0, tint(value.saturating_sub(1)))
-                }
-                _ => (width(node), HEIGHT, HEIGHT / 2.0, self.nodes[node].share.map_or("white".into(), glow)),
+        let sizes = Vec::from_iter((0..self.nodes.len()).map(size));
+        let outline = |((x, y), &(width, height)): ((f64, f64), &(f64, f64))| {
+            [x - width / 2.0, y - height / 2.0, width, height]
+        };
+        close_up(self.places(), &sizes).into_iter().zip(&sizes).map(outline).collect()
+    }
+
+    pub fn to_svg(&self, values: &[Option<i64>]) -> Svg {
+        let outlines = self.outlines(values);
+        document(edges::extent(&outlines), &self.paint(values, &outlines))
+    }
+
+    pub fn paint(&self, values: &[Option<i64>], outlines: &[Rectangle]) -> String {
+        let mut out = edges::between(&self.edges, outlines);
+        for (node, &[left, top, width, height]) in outlines.iter().enumerate() {
+            let (radius, fill) = match (&self.nodes[node].term, values[node]) {
+                (None, _) => (0.0, INK.into()),
+                (_, Some(value)) if self.variables.is_none() => (HEIGHT / 2.0, tint(value.saturating_sub(1))),
+                _ => (HEIGHT / 2.0, self.nodes[node].share.map_or("white".into(), glow)),
             };
-            let (left, top) = (x - width / 2.0, y - height / 2.0);
             _ = writeln!(
                 out,
                 "<rect x='{left:.1}' y='{top:.1}' width='{width}' height='{height}' rx='{radius}' fill='{fill}' stroke='{INK}'/>"
             );
             if self.nodes[node].term.is_some() {
-                write_text(&mut out, (x, y), 13.0, &format!("fill='{INK}'"), &captions[node]);
+                let middle = (left + width / 2.0, top + height / 2.0);
+                write_text(
+                    &mut out,
+                    middle,
+                    13.0,
+                    &format!("fill='{INK}'"),
+                    &self.caption(node, values[node]),
+                );
             }
         }
-        let right = places.iter().map(|place| place.0).fold(0.0, f64::max);
-        let bottom = places.iter().map(|place| place.1).fold(0.0, f64::max);
-        document((right + widest / 2.0 + MARGIN, bottom + HEIGHT / 2.0 + MARGIN), &out)
+        out
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct Painter<'a> {
 
 impl Board {
     pub(super) fn to_svg(&self) -> Svg {
-        let painter = Painter::new(self, (self.rows.start, self.columns.start), self.longest_text());
+        let painter = self.painter(0);
         let (x, y) = painter.at((self.rows.end, self.columns.end), (0.0, 0.0));
         document((x + MARGIN, y + MARGIN), &painter.paint().concat())
     }

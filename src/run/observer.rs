@@ -60,7 +60,7 @@ pub(crate) trait Observer: Send + 'static {
     /// The node fails, perhaps because a variable has no value left.
     fn fail(&mut self, cause: Cause, emptied: Option<usize>) {}
 
-    /// The node took this many checks.
+    /// The node, and its latest revision, took this many more checks.
     fn checked(&mut self, checks: u64) {}
 
     /// AC-3 puts the arc that revises `variable` against `other` at the end of its queue.

@@ -14,7 +14,8 @@ use crate::run::{Advance, Decision, Meter, Outcome, Search, Stop};
 const TURN: u64 = 1 << 16;
 
 /// Constraints that the author gave one name, and so thinks of as one rule.
-pub(super) struct Rule {
+#[derive(Clone)]
+pub(crate) struct Rule {
     pub name: String,
     pub constraints: Vec<Constraint>,
 }
@@ -104,6 +105,10 @@ impl Solver {
     /// # Ok::<(), ferz::Error>(())
     /// ```
     pub fn explain(&self) -> Outcome<Option<Vec<String>>> {
+        self.conflicting_rules().map(|rules| Some(rules?.into_iter().map(|rule| rule.name).collect()))
+    }
+
+    pub(crate) fn conflicting_rules(&self) -> Outcome<Option<Vec<Rule>>> {
         let model = &self.compiled.model;
         let givens = self.givens.iter().map(|given| model.variables.handle(given.index()).eq(given.value));
         let mut rules = model.rules(model.constraints.iter().cloned().chain(givens));
@@ -137,9 +142,7 @@ impl Solver {
             }
             Ok(())
         });
-        outcome.map(|conflicts| {
-            conflicts.then(|| kept.into_iter().map(|rule| rules[rule].name.clone()).collect())
-        })
+        outcome.map(|conflicts| conflicts.then(|| kept.into_iter().map(|rule| rules[rule].clone()).collect()))
     }
 }
 

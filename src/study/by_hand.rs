@@ -31,10 +31,18 @@ impl PageProblem {
         let mut parent = None::<Rc<Visit>>;
         for node in nodes {
             let before = parent.as_ref().map_or(Tally::default(), |parent| parent.after());
-            let visit = Rc::new(Visit { node, values: None, parent: parent.take(), before });
+            let visit = Rc::new(Visit { node, values: None, parent: parent.take(), before, covered: 1.0 });
             writer.write(parent.insert(visit), &mut lines);
         }
         Ok(lines + &json!({ "stop": "by hand", "tally": parent.map(|last| last.after()) }).to_string())
+    }
+
+    /// Whether a strategy leaves nothing to choose.
+    pub(super) fn is_settled_at_once(&self, strategy: Strategy) -> bool {
+        self.follow(strategy, &[]).is_ok_and(|mut nodes| {
+            judge_end(self.solver.model(), &mut nodes);
+            nodes.last().is_some_and(|last| last.solved)
+        })
     }
 
     fn follow(&self, strategy: Strategy, choices: &[(usize, i64)]) -> Result<Vec<Node>, Error> {

@@ -24,6 +24,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 /// What a step is, and what is said of it. A revision has only a sentence and a target.
 #[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Head {
     sentence: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -35,6 +36,8 @@ struct Head {
     #[serde(skip_serializing_if = "is_default")]
     failure: Option<[i64; 2]>,
     #[serde(skip_serializing_if = "is_default")]
+    is_cut_off: bool,
+    #[serde(skip_serializing_if = "is_default")]
     nogood: Option<(String, Vec<usize>)>,
     #[serde(skip_serializing_if = "is_default")]
     target: Option<[i64; 2]>,
@@ -44,6 +47,9 @@ struct Head {
 #[derive(Default, Serialize)]
 struct Change {
     head: usize,
+    /// For a node, these include those of its revisions.
+    #[serde(skip_serializing_if = "is_default")]
+    checks: u64,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     removed: Vec<usize>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -64,8 +70,6 @@ struct Assignment<'a> {
 #[derive(Serialize)]
 struct Entry<'a> {
     depth: usize,
-    #[serde(skip_serializing_if = "is_default")]
-    checks: u64,
     #[serde(flatten)]
     change: Change,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -172,6 +176,7 @@ impl<'a> EntryWriter<'a> {
         }
         for (change, revision) in changes[1..].iter_mut().zip(&node.revisions) {
             change.queued.clone_from(&revision.queued);
+            change.checks = revision.checks;
         }
         if is_whole {
             changes[0].queued.clone_from(&node.queue);
@@ -182,8 +187,7 @@ impl<'a> EntryWriter<'a> {
         self.next_step = visit.before.steps + changes.len() as u64;
         Entry {
             depth: node.depth,
-            checks: node.checks,
-            change: changes.remove(0),
+            change: Change { checks: node.checks, ..changes.remove(0) },
             revisions: changes,
             solution,
             repair: visit.values.as_ref().map(|values| self.assignment(node, values)),
@@ -229,6 +233,7 @@ impl<'a> EntryWriter<'a> {
             title,
             decision,
             jumped: node.jumped,
+            is_cut_off: node.is_cut_off,
             failure: node.failure.map(|(cause, emptied)| [index(emptied), index(cause.other)]),
             nogood: wording.nogood(node).map(|conditions| (format!("{{{}}}", conditions.join(", ")), blamed)),
             target: None,

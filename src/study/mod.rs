@@ -18,6 +18,7 @@ mod domains;
 mod entries;
 mod explore;
 mod layout;
+mod opening;
 mod page;
 mod plot;
 mod problem;

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::recorder::Recorder;
 use super::wording::Wording;
 use super::{Goal, Layout, Strategy};
 use crate::model::Variables;
 use crate::picture::{LivePicture, Picture, View};
-use crate::{Error, ErrorKind, Model, Propagation, Solution, Solver};
+use crate::{Error, ErrorKind, Model, Solution, Solver};
 
 const MAX_DRAWN_VARIABLES: usize = 5000;
 /// A constraint graph of more variables and constraints than these cannot be read.
@@ -44,11 +45,7 @@ impl PageProblem {
             return Err(Error::new(ErrorKind::TooLarge, limit));
         }
         let picture = layout.0.clone();
-        let variables = if picture.as_ref().is_some_and(Picture::names_cells) {
-            own.named_by_cell().into()
-        } else {
-            Arc::clone(own)
-        };
+        let variables = Picture::variables_for_page(picture.as_ref(), solver.model())?;
         let clues = solver.decisions().iter().map(|clue| (clue.index(), clue.value)).collect();
         let live =
             match picture.as_ref().map(|picture| LivePicture::new(picture, &variables, clues)).transpose() {
@@ -59,12 +56,6 @@ impl PageProblem {
         Ok(Self { solver: solver.clone(), goal: goal.of(solver.model()), variables, wording, picture, live })
     }
 
-    /// The strategies of the playground that can pursue the goal.
-    pub fn strategies(&self) -> Vec<Strategy> {
-        let is_able = |strategy: &Strategy| strategy.check(&self.solver, self.goal).is_ok();
-        Strategy::all().into_iter().filter(is_able).collect()
-    }
-
     /// JSON of the type `Problem` in `page/data.js`.
     pub fn describe(&self, title: &str, strategies: &[Strategy]) -> String {
         let variables = &self.variables;
@@ -73,7 +64,7 @@ impl PageProblem {
             variables.is_labelled(index).then(|| Value::Object(domain.values().map(word).collect()))
         };
         let objective = self.wording.model.objective.as_ref();
-        let position = |propagation| strategies.iter().position(|&own| own == Strategy::new(propagation));
+        let start = Recorder::new(&self.solver, false, std::sync::mpsc::channel().0);
         json!({
             "title": title,
             "wanted": self.goal.limit().map(|limit| limit as f64),
@@ -84,8 +75,7 @@ impl PageProblem {
             "picture": self.live.as_ref().map(|live| &live.view),
             "graph": self.constraint_graph(),
             "strategies": Vec::from_iter(strategies.iter().map(|&strategy| describe_strategy(strategy))),
-            "watchedAtFirst": [position(Propagation::None), position(Propagation::Forward)],
-            "byHandAtFirst": [position(Propagation::Forward), position(Propagation::Arc)],
+            "givens": Vec::from_iter(start.domains().iter().map(crate::Domain::single)),
         })
         .to_string()
     }

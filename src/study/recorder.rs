@@ -48,6 +48,10 @@ pub(super) struct Node {
     pub failure: Option<(Cause, Option<usize>)>,
     /// Whether a person has chosen a value that had gone already.
     pub is_ruled_out: bool,
+    /// Whether a limit stopped the search while it may have been at work here.
+    pub is_cut_off: bool,
+    /// The share of its variable's values that the decision keeps.
+    pub share: f64,
     pub nogood: Option<Nogood>,
     pub solved: bool,
     /// Whether it is a solution that counts, and not another form of one that does.
@@ -61,6 +65,7 @@ pub(super) struct Revised {
     /// Where its removals begin among the node's.
     pub first_removal: usize,
     pub queued: Vec<Arc>,
+    pub checks: u64,
 }
 
 impl Node {
@@ -154,7 +159,7 @@ impl Recorder {
     fn begin_revision(&mut self, target: Option<(usize, Cause)>) {
         self.joined.clear();
         let first_removal = self.node.removals.len();
-        self.node.revisions.push(Revised { target, first_removal, queued: Vec::new() });
+        self.node.revisions.push(Revised { target, first_removal, queued: Vec::new(), checks: 0 });
     }
 
     /// Counts an event of AC-3, and tells whether it is to be kept.
@@ -192,7 +197,9 @@ impl Observer for Recorder {
         self.path.push(decision.or(self.node.decision_above));
         self.is_sent = false;
         if let Some(decision) = decision {
-            self.domains.narrow(decision.index(), &decision.allowed());
+            let removed = self.domains.narrow(decision.index(), &decision.allowed()).size() as f64;
+            let kept = self.domains.current[decision.index()].size().max(1) as f64;
+            self.node.share = kept / (kept + removed);
         }
     }
 
@@ -226,6 +233,9 @@ impl Observer for Recorder {
 
     fn checked(&mut self, checks: u64) {
         self.node.checks += checks;
+        if let Some(revision) = self.node.revisions.last_mut() {
+            revision.checks += checks;
+        }
     }
 
     fn enqueue(&mut self, variable: usize, other: usize) {

@@ -22,6 +22,8 @@ const LOOKAHEAD: usize = 80_000;
 pub struct Recording {
     problem: PageProblem,
     watch: Watch,
+    /// Whether the search walks one tree from left to right, so that its size can be estimated.
+    is_systematic: bool,
     /// The latest visits, and their weight.
     history: VecDeque<Rc<Visit>>,
     weight: usize,
@@ -48,8 +50,15 @@ impl Recording {
         } else {
             Watch::tree(&solver, problem.goal, strategy.shows_arcs)
         };
-        let mut recording =
-            Self { problem: problem.clone(), watch, history: VecDeque::new(), weight: 0, answer: None };
+        let is_systematic = !strategy.local && !strategy.learning;
+        let mut recording = Self {
+            problem: problem.clone(),
+            watch,
+            is_systematic,
+            history: VecDeque::new(),
+            weight: 0,
+            answer: None,
+        };
         if recording.next_visit().is_none() {
             // Min-conflicts has nothing to tell of a model that it gives up at once.
             recording.keep(Visit::default());
@@ -84,11 +93,13 @@ impl Recording {
             return None;
         }
         let mut parent = self.history.back();
+        let mut covered = node.share;
         while let Some(visit) = parent.filter(|visit| visit.node.depth >= node.depth) {
+            covered = visit.covered + node.share;
             parent = visit.parent.as_ref();
         }
         let before = self.history.back().map_or(Tally::default(), |visit| visit.after());
-        Some(self.keep(Visit { node, values, parent: parent.cloned(), before }))
+        Some(self.keep(Visit { node, values, parent: parent.cloned(), before, covered }))
     }
 
     fn keep(&mut self, visit: Visit) -> Rc<Visit> {
@@ -134,7 +145,17 @@ impl Recording {
             Some(Stop::TooLarge) => "too large",
             Some(_) => "limit",
         });
-        json!({ "stop": stop, "tally": self.latest().after() }).to_string()
+        json!({ "stop": stop, "tally": self.latest().after(), "estimate": self.estimate() }).to_string()
+    }
+
+    /// Whether the search, which must be over, has come to its own end.
+    pub(super) fn has_finished(&self) -> bool {
+        self.watch.outcome().stopped.is_none()
+    }
+
+    /// About how many nodes the whole tree has.
+    pub(super) fn estimate(&self) -> Option<f64> {
+        self.is_systematic.then(|| self.latest().estimate())
     }
 
     /// The latest solution and the latest nodes, with the nodes above them; and if `looks_ahead`, as many further nodes

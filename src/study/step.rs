@@ -115,6 +115,9 @@ pub enum Ending {
     Consistent,
     /// Local search has left the variable in conflict.
     Conflicted,
+    /// A limit stopped the search here, perhaps before it could tell whether a rule is broken.
+    #[serde(rename = "cut off")]
+    CutOff,
     /// Every variable has a value.
     Solution,
     /// A dead end.

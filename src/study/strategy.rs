@@ -170,8 +170,9 @@ impl Strategy {
         Ok(strategies)
     }
 
-    /// The standard strategies, and all the others that a page offers. Links name them by their places here.
-    pub(super) fn all() -> Vec<Self> {
+    /// The standard strategies, and all the others that a page offers. Links name them as they print.
+    #[doc(hidden)]
+    pub fn all() -> Vec<Self> {
         let smallest = Self::new(Propagation::Forward).with_variable(VariableOrder::Smallest);
         let mut strategies = Self::standard();
         strategies.insert(5, Self { shows_arcs: true, ..Self::new(Propagation::Arc) });

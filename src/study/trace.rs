@@ -73,6 +73,7 @@ impl Trace {
         for step in self {
             let style = match step.ending {
                 Ending::Consistent | Ending::Conflicted => "",
+                Ending::CutOff => ", color=gray, style=dotted",
                 Ending::Solution => ", color=darkgreen, peripheries=2",
                 Ending::Failure { .. } => ", color=firebrick, style=dashed",
             };

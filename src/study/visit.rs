@@ -24,6 +24,8 @@ pub(super) struct Visit {
     pub parent: Option<Rc<Visit>>,
     /// The counts before it.
     pub before: Tally,
+    /// The share of its parent's choices that it and its earlier siblings have.
+    pub covered: f64,
 }
 
 impl Visit {
@@ -37,6 +39,19 @@ impl Visit {
             checks: checks + node.checks,
             solutions: solutions + u64::from(node.is_answer),
         }
+    }
+
+    /// The nodes of the whole tree, if at each level above this one the branches to come are as large as those so far. That
+    /// is the recursive estimator of Kilby, Slaney, Thiébaux and Walsh (2006).
+    pub fn estimate(&self) -> f64 {
+        let mut below = 1.0;
+        for visit in std::iter::successors(Some(self), |visit| visit.parent.as_deref()) {
+            let Some(parent) = &visit.parent else { break };
+            let earlier = (visit.before.nodes - parent.after().nodes) as f64;
+            let covered = if visit.node.decision.is_some() { visit.covered.min(1.0) } else { 1.0 };
+            below = f64::min(1.0 + (earlier + below) / covered, f64::MAX);
+        }
+        below
     }
 
     /// About how much memory it takes, in removals.

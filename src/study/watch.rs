@@ -79,7 +79,12 @@ impl Watch {
             }
         }
         if self.search.is_none() {
-            self.ready.extend(self.nodes.try_iter());
+            // The limit on nodes strikes only between two nodes.
+            let may_cut = self.stopped.is_some_and(|stop| stop != Stop::NodeLimit);
+            self.ready.extend(self.nodes.try_iter().map(|node| {
+                let is_open = node.failure.is_none() && !node.solved && node.event.is_none();
+                Node { is_cut_off: may_cut && is_open, ..node }
+            }));
         }
         self.ready.is_empty()
     }

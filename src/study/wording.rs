@@ -167,6 +167,7 @@ impl Wording {
                 emptied: emptied.map(|variable| self.name(variable)),
             },
             None if node.solved => Ending::Solution,
+            None if node.is_cut_off => Ending::CutOff,
             None => Ending::Consistent,
         }
     }
@@ -177,6 +178,7 @@ impl Wording {
             Some(_) if node.is_ruled_out => Some("fails: that value has been ruled out already".into()),
             Some((_, Some(emptied))) => Some(format!("fails: {} has no value left", self.name(emptied))),
             Some((cause, None)) => Some(format!("fails ({})", self.reason(cause, node))),
+            None if node.is_cut_off => Some("cut off by a limit, perhaps before propagation was done".into()),
             None => node.solved.then(|| "solution".into()),
         }
     }

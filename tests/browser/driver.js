@@ -1,13 +1,15 @@
-// Runs `ferz`, Chromium and Firefox, all from the PATH, and reads a page as a person would.
+// Runs `ferz`, Chromium, Firefox and WebKit, all from the PATH, and reads a page as a person would.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { after, test } from "node:test";
+import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import puppeteer from "puppeteer-core";
+import puppeteer, { KnownDevices } from "puppeteer-core";
+import { launchWebKit } from "./webkit.js";
 
 /** @import { Page } from "puppeteer-core" */
 
@@ -19,11 +21,20 @@ function program(...names) {
   return found ?? assert.fail(`${names[0]} is not on the PATH`);
 }
 
-const browsers = {
-  // The sandbox does not start as root, which is how CI runs.
-  Chromium: await puppeteer.launch({ executablePath: program("chromium"), args: ["--no-sandbox"] }),
-  Firefox: await puppeteer.launch({ browser: "firefox", executablePath: program("firefox", "firefox-esr") }),
+const chromium = () =>
+  puppeteer.launch({ executablePath: program("chromium"), args: process.getuid?.() === 0 ? ["--no-sandbox"] : [] });
+/** Chromium's sandbox does not start as root, which is how CI runs. A phone is Chromium with a phone's screen and touch. */
+const LAUNCHERS = {
+  Chromium: chromium,
+  Phone: chromium,
+  Firefox: () => puppeteer.launch({ browser: "firefox", executablePath: program("firefox", "firefox-esr") }),
+  WebKit: () => launchWebKit(program("xvfb-run"), program("WebKitWebDriver")),
 };
+/** @typedef {keyof typeof LAUNCHERS} BrowserName */
+/** @type {Partial<Record<BrowserName, import("puppeteer-core").Browser>>} */
+const browsers = {};
+/** @type {BrowserName[]} */
+export const EVERYWHERE = ["Chromium", "Firefox", "WebKit"];
 
 /** Where `ferz` runs. */
 export const scratch = mkdtempSync(join(tmpdir(), "ferz-browser-"));
@@ -35,7 +46,10 @@ after(async () => {
 /** @param {string[]} args */
 export function ferz(...args) {
   const result = spawnSync("ferz", args, { cwd: scratch, encoding: "utf8" });
-  assert.equal(result.status, 0, `ferz ${args.join(" ")}: ${result.error ?? result.stderr}`);
+  assert.ok(
+    result.status === 0 || (result.status === 3 && args.includes("--node-limit")),
+    `ferz ${args.join(" ")}: ${result.error ?? result.stderr}`,
+  );
   return result;
 }
 
@@ -47,11 +61,17 @@ const pages = new Map();
  * @param {string[]} model
  */
 export function explored(...model) {
-  const file = pages.get(model.join()) ?? join(scratch, `${pages.size}.html`);
-  if (!pages.has(model.join())) ferz("explore", ...model, "--output", file);
-  pages.set(model.join(), file);
-  return pathToFileURL(file).href;
+  const path = pages.get(model.join()) ?? join(scratch, `${pages.size}.html`);
+  if (!pages.has(model.join())) ferz("explore", ...model, "--output", path);
+  pages.set(model.join(), path);
+  return pathToFileURL(path).href;
 }
+
+/** @type {(path: string) => string} A file of the repository. */
+export const file = (path) => resolve("../..", path);
+
+/** @type {(settings: Record<string, string>) => string} `bindings/web/build target/playground.html` must have been run. */
+export const playground = (settings) => `${pathToFileURL(file("target/playground.html"))}#${new URLSearchParams(settings)}`;
 
 export const [LEFT, RIGHT] = [".pane:first-child", ".pane:last-child"];
 
@@ -64,11 +84,15 @@ export class Visit {
   /** Waits until the page has nothing more to work out. */
   async rest() {
     await this.page.waitForFunction(
-      () =>
-        document.querySelector("#panes")?.getAttribute("aria-busy") === "false" ||
-        document.querySelector("#fault")?.textContent ||
-        document.querySelector("#words")?.textContent,
-      { polling: 20 },
+      () => {
+        const isDesk = /play|solve/.test(document.body?.dataset.mode ?? "");
+        const isIdle = document.querySelector(isDesk ? "#answer" : "#panes")?.getAttribute("aria-busy") === "false";
+        return (
+          !document.querySelector("body[aria-busy=true], #sheet[aria-busy=true]") &&
+          (isIdle || document.querySelector("#fault")?.textContent)
+        );
+      },
+      { polling: 10 },
     );
   }
 
@@ -93,6 +117,21 @@ export class Visit {
       await this.page.keyboard.press(key);
       await this.rest();
     }
+  }
+
+  /** @type {(text: string, isPasted?: boolean) => Promise<void>} Replaces all that is in the box, as typing or as a paste does. */
+  async write(text, isPasted = false) {
+    await this.page.$eval(
+      "textarea#text",
+      (box, text, isPasted) => {
+        box.select();
+        if (isPasted) box.dispatchEvent(new Event("paste"));
+        Object.assign(box, { value: text }).dispatchEvent(new Event("input"));
+      },
+      text,
+      isPasted,
+    );
+    await this.rest();
   }
 
   /** @type {(selector: string, label: string) => Promise<void>} Picks from a menu by what it says. */
@@ -144,6 +183,20 @@ export class Visit {
     return this.page.$$eval(selector, (elements) => elements.map((element) => element.getBoundingClientRect().toJSON()));
   }
 
+  /** @type {(selector: string, words: string) => Promise<void>} Clicks the one of several buttons that says so. */
+  async clickOn(selector, words) {
+    const place = (await this.texts(selector)).indexOf(words);
+    assert.ok(place >= 0, `${selector} has no ${words}`);
+    await this.page.$$eval(selector, (buttons, place) => buttons[place] instanceof HTMLElement && buttons[place].click(), place);
+    await this.rest();
+  }
+
+  /** @type {(name: string) => Promise<string | null>} A setting of the address, once that has caught up with the page. */
+  async setting(name) {
+    await pause(400);
+    return this.page.evaluate((name) => new URLSearchParams(location.hash.slice(1)).get(name), name);
+  }
+
   /** Fails on whatever axe finds, in either theme. */
   async checkAccessibility() {
     await this.page.evaluate(axe.source);
@@ -174,22 +227,25 @@ export function compared(...model) {
  * A test in each browser, which also fails on any error in the console and any request to the network.
  * @param {string} name
  * @param {(visit: Visit) => Promise<void>} steps
- * @param {(keyof typeof browsers)[]} where
+ * @param {BrowserName[]} where
  */
 export function browse(name, steps, where = ["Chromium", "Firefox"]) {
   for (const kind of where) {
     test(`${name} (${kind})`, async () => {
-      const page = await browsers[kind].newPage();
+      // Each test has storage of its own.
+      const context = await (browsers[kind] ??= await LAUNCHERS[kind]()).createBrowserContext();
+      const page = await context.newPage();
       /** @type {string[]} */
       const complaints = [];
       page.on("pageerror", (error) => complaints.push(String(error)));
       page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
       page.on("request", (request) => !/^(file|data|blob|about):/.test(request.url()) && complaints.push(request.url()));
       try {
-        await page.setViewport({ width: 1440, height: 900 });
+        if (kind === "Phone") await page.emulate(KnownDevices["Pixel 5"]);
+        else await page.setViewport({ width: 1440, height: 900 });
         await steps(new Visit(page));
       } finally {
-        await page.close();
+        await context.close();
         assert.deepEqual(complaints, []);
       }
     });

@@ -21,7 +21,7 @@ for (const model of [QUEENS, ["queens", "7"], GOLOMB, ["langford", "4", "--all",
         await visit.pick(`${LEFT} .strategy`, name);
         await visit.click("#end");
         assert.deepEqual(await visit.counts(LEFT), counts, name);
-        assert.deepEqual([await visit.text(`${LEFT} .status`), await visit.text(`${LEFT} .notice`)], ["Finished", ""]);
+        assert.deepEqual([await visit.text(`${LEFT} .status`), await visit.text(`${LEFT} .notice span`)], ["Finished", ""]);
       }
     },
     ["Chromium"],
@@ -192,19 +192,21 @@ browse("the page says what a trace says, with the bound that each nogood depends
   writeFileSync(join(scratch, "best.csp"), "A, B, C in 1..4\nall_different(A, B, C)\nmaximise A + B + C");
   const model = ["csp", join(scratch, "best.csp"), "--engine", "learning"];
   await visit.open(explored(...model));
-  /** @type {string[]} */
-  const shown = [];
+  /** @type {[string[], string[]]} */
+  const [shown, nogoods] = [[], []];
   for (let isOver = false; !isOver; await visit.press("ArrowRight")) {
     const sentence = (await visit.text(`${RIGHT} .sentence`)).replace(/\. This removes .*|\.$/, "");
     shown.push(...sentence.split(/[.:] /), ...(await visit.texts(`${RIGHT} .losses li`)));
+    nogoods.push(...(await visit.texts(`${RIGHT} .nogoods li`)));
     isOver = (await visit.text(`${RIGHT} .status`)) === "Finished";
   }
+  assert.deepEqual(shown.splice(-2), ["The search is over", "Here is its best solution again"]);
   const traced = ferz("trace", ...model)
     .stdout.trim()
     .split(/\n *|: /);
   const sorted = (/** @type {string[]} */ phrases) => phrases.map((phrase) => phrase.toLowerCase()).sort();
   assert.deepEqual(sorted(shown), sorted(traced));
-  assert.ok((await visit.texts(`${RIGHT} .nogoods li`)).includes("{A = 1, A + B + C > 8}"));
+  assert.ok(nogoods.includes("{A = 1, A + B + C > 8}"));
 });
 
 browse("a search ends in words", async (visit) => {
@@ -222,7 +224,8 @@ browse("a search ends in words", async (visit) => {
     assert.match(await visit.text(`${RIGHT} .conclusion span`), words);
   }
   assert.deepEqual([await visit.text("#aim"), await visit.text(`${RIGHT} .best b`)], ["Objective: minimise mark[3]", "6"]);
-  await visit.click(`${RIGHT} .conclusion button`);
+  assert.equal((await visit.texts(`${RIGHT} text[font-weight=normal]`)).sort().join(), "0,1,2,3,4,5,6");
+  await visit.press("p");
   assert.match(await visit.text(`${RIGHT} .sentence`), /Solution\. From now on, mark\[3\] < 6\.$/);
 });
 
@@ -232,11 +235,10 @@ browse(
     await visit.open(explored("queens", "10", "--all", "--time-limit", "60"));
     await visit.press("End");
     assert.match(
-      await visit.text(`${LEFT} .notice`),
+      await visit.text(`${LEFT} .notice span`),
       /^The recording stops after [\d,]+ of 348,150 nodes\. It then skips to the end\.$/,
     );
     assert.deepEqual(await visit.counts(LEFT), [348_150, 312_612, 1_297_558, 724]);
-    await visit.click(`${LEFT} .conclusion button`);
     assert.equal(await visit.taken(LEFT), "9 7 4 2 0 5 1 8 6 3");
   },
   ["Chromium"],
@@ -250,7 +252,7 @@ browse("the sentence and both boards are in view on small screens", async (visit
     [320, 640],
   ]) {
     await visit.page.setViewport({ width, height });
-    await visit.open(`${explored("sudoku", SUDOKU)}#step=45,3`);
+    await visit.open(`${explored(...QUEENS)}#step=45,3`);
     const [{ top: footer }] = await visit.boxes("footer");
     for (const { top, bottom, width } of await visit.boxes(".sentence, .board"))
       assert.ok(top >= 0 && bottom <= footer && width > 100, `${height}: ${top} to ${bottom}`);
@@ -268,3 +270,50 @@ browse("markup in a name stays text", async (visit) => {
   assert.ok((await visit.texts(`${LEFT} .board text`)).includes(name));
   assert.deepEqual(await visit.texts("img, h1 i, .said b"), []);
 });
+
+browse("a click keeps its selection as the pointer moves on, and the step can be typed", async (visit) => {
+  await visit.open(`${explored("sudoku", SUDOKU)}#step=1`);
+  const [first, second] = [2, 4].map((variable) => `${RIGHT} .marks .open[data-variable="${variable}"]`);
+  await visit.click(first);
+  await visit.page.hover(second);
+  assert.match(await visit.text(`${RIGHT} .why li`), /^cell r1c3 may be/);
+  await visit.click(first);
+  await visit.page.hover(second);
+  assert.match(await visit.text(`${RIGHT} .why li`), /^cell r1c5 may be/);
+  await visit.page.$eval("input#step", (box) => Object.assign(box, { value: "7" }).dispatchEvent(new Event("change")));
+  await visit.click("#forward");
+  assert.deepEqual([(await visit.counts(LEFT))[0], await visit.page.$eval("input#step", ({ value }) => value)], [8, "8"]);
+});
+
+browse("the checks grow arc by arc", async (visit) => {
+  await visit.open(explored(...AUSTRALIA, "--arcs"));
+  const root = JSON.parse(ferz("trace", ...AUSTRALIA, "--arcs", "--format", "json").stdout.split("\n")[0]);
+  for (let arc = 0; arc <= root.revisions.length; arc++) {
+    // Two colours find a partner at the first try, and the third at the second.
+    assert.equal((await visit.counts(RIGHT))[2], 4 * arc);
+    await visit.press("ArrowRight");
+  }
+  assert.equal(root.checks, 4 * root.revisions.length);
+});
+
+browse("min-conflicts counts the rules that are broken now, over a chart that says what it is", async (visit) => {
+  await visit.open(`${explored("queens", "8", "--engine", "local")}#step=8`);
+  assert.deepEqual(await visit.texts(`${RIGHT} .best :is(dt, b), ${RIGHT} h2`), [
+    "Broken now",
+    "2",
+    "Broken rules after each move",
+  ]);
+  await visit.press("End");
+  assert.deepEqual(await visit.texts(`${RIGHT} :is(.best b, .failures dt, .failures small)`), ["Clashed", "", "0"]);
+});
+
+browse(
+  "a node that a limit has cut off is not shown as consistent",
+  async (visit) => {
+    writeFileSync(join(scratch, "creep.csp"), "x, y in 1..2000\nx < y\ny < x");
+    await visit.open(explored("csp", join(scratch, "creep.csp"), "--propagation", "arc", "--time-limit", "0.05"));
+    await visit.press("End");
+    assert.match(await visit.text(`${RIGHT} .sentence`), /^Start\. Cut off by a limit/);
+  },
+  ["Chromium"],
+);

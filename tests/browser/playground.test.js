@@ -1,27 +1,10 @@
-// Drives the playground, which `bindings/web/build target/playground.html` must have written.
+// Drives the playground's searches, and its choices by hand.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { LEFT, RIGHT, browse, compared, ferz } from "./driver.js";
+import { EVERYWHERE, LEFT, RIGHT, browse, compared, file, playground, ferz } from "./driver.js";
 
 /** @import { Visit } from "./driver.js" */
-
-/** @type {(path: string) => string} */
-const file = (path) => resolve("../..", path);
-/** @type {(settings: Record<string, string>) => string} */
-const playground = (settings) => `${pathToFileURL(file("target/playground.html"))}#${new URLSearchParams(settings)}`;
-
-/** @type {(visit: Visit, text: string) => Promise<void>} */
-async function paste(visit, text) {
-  await visit.page.$eval(
-    "textarea#text",
-    (box, text) => Object.assign(box, { value: text }).dispatchEvent(new Event("input")),
-    text,
-  );
-  await visit.page.waitForFunction((text) => new URLSearchParams(location.hash.slice(1)).get("text") === text, {}, text);
-}
 
 for (const [settings, model] of /** @type {[Record<string, string>, string[]][]} */ ([
   [{ text: "9 2,4", all: "1" }, ["queens", "9", "--place", "2,4", "--all"]],
@@ -50,41 +33,16 @@ for (const [settings, model] of /** @type {[Record<string, string>, string[]][]}
   );
 }
 
-browse(
-  "every example is drawn, is searched to a solution and is just solved",
-  async (visit) => {
-    await visit.open(playground({ left: "clause-learning", right: "global-propagation-smallest-first" }));
-    const examples = await visit.texts("#example option");
-    assert.ok(examples.length >= 29);
-    for (const example of examples) {
-      await visit.pick("#example", example);
-      assert.equal(await visit.text("#fault"), "", example);
-      assert.notEqual(await visit.text("#view option:checked"), "Table of values", example);
-      if (example === "Pentominoes") continue;
-      await visit.click("#end");
-      for (const words of await visit.texts(".conclusion span")) assert.match(words, /^(Solved|Proved optimal)/, example);
-    }
-    await visit.click("[value=solve]");
-    for (const example of examples) {
-      await visit.pick("#example", example);
-      await visit.until(
-        "#answer p",
-        /^(Here is a solution\. There are others|This is the only solution|Proved optimal: \d+)\.\s+Stop$/,
-      );
-      assert.ok(await visit.page.waitForFunction(() => document.querySelector("img")?.naturalWidth), example);
-    }
-  },
-  ["Chromium"],
-);
-
 browse("a typed problem has its error marked in place, and its link restores it", async (visit) => {
   await visit.open(playground({ puzzle: "own" }));
-  await visit.page.click("#text", { offset: { x: 200, y: 200 } });
+  await visit.page.click("#text", { offset: { x: 200, y: 170 } });
   await visit.page.keyboard.type("A != Bee");
   await visit.until("#fault", /^line 5, column 6: "Bee" is neither/);
   assert.equal(await visit.text("#backdrop mark"), "Bee");
+  assert.deepEqual([await visit.text("#title"), await visit.text("#aim")], ["Type your own", "This cannot be shown"]);
+  assert.equal(await visit.text("#backdrop div:nth-child(5)"), "A != Bee");
   await visit.checkAccessibility();
-  await paste(visit, "x, y in {'<b>', é}\nx != y # 100% & more");
+  await visit.write("x, y in {'<b>', é}\nx != y # 100% & more");
   await visit.until(`${LEFT} .sentence`, /^Start/);
   await visit.click("#end");
   assert.equal(await visit.text(`${LEFT} .conclusion span`), "Solved. x = <b>, y = é.");
@@ -92,36 +50,6 @@ browse("a typed problem has its error marked in place, and its link restores it"
   await visit.open(await visit.page.evaluate(() => location.href));
   assert.deepEqual([await visit.text(`${LEFT} .conclusion span`), await visit.texts(".said b")], ["Solved. x = <b>, y = é.", []]);
   await visit.checkAccessibility();
-});
-
-browse("a Sudoku and a puzz.link address can be pasted, and queens clicked on", async (visit) => {
-  await visit.open(playground({ puzzle: "sudoku", mode: "solve" }));
-  await paste(visit, readFileSync(file("tests/fixtures/pencil/nurikabe.url"), "utf8"));
-  await visit.until("#title", /^Nurikabe$/);
-  await paste(visit, "2 2 . .\n. . . .\n. . . .\n. . . .");
-  await visit.until("#words", /^No solution\.$/);
-  await visit.pick("#example", "Queens");
-  await visit.click("#all", "#chessboard button:nth-child(2)");
-  await visit.until("#words", /^This is the only solution\.$/);
-  assert.equal(await visit.page.$eval("img", ({ src }) => decodeURIComponent(src).split("♛").length - 1), 6);
-  await visit.checkAccessibility();
-  // A count of this size runs on WebAssembly's vectors.
-  await visit.open(playground({ puzzle: "queens", mode: "solve", text: "13", all: "1" }));
-  await visit.until("#words", /^This is one of 73712 solutions\.$/);
-});
-
-browse("a count has the answer and the plan that it has on the command line", async (visit) => {
-  const kinds = { australia: "csp", fillomino: "fillomino", sudoku: "sudoku" };
-  for (const [puzzle, kind] of Object.entries(kinds)) {
-    const path = file(kind === "csp" ? `examples/csp/${puzzle}.csp` : `tests/fixtures/pencil/${puzzle}.txt`);
-    const input = kind === "sudoku" ? "1..4.4...1..4..1" : path;
-    const { stdout, stderr } = ferz(kind, input, "--count", "-v");
-    const plan = /\] plan: (.*\n( {4}.*\n)*)/.exec(stderr)?.[1].replaceAll("\n    ", "\n").trim();
-    const text = kind === "sudoku" ? input : readFileSync(path, "utf8");
-    await visit.open(playground({ puzzle, mode: "solve", text, all: "1" }));
-    await visit.until("#words", stdout === "1\n" ? /^This is the only/ : new RegExp(`one of ${stdout.trim()} solutions`));
-    assert.equal(await visit.page.$eval("#plan", ({ textContent }) => textContent), plan);
-  }
 });
 
 browse("choices by hand propagate as each strategy would", async (visit) => {
@@ -143,7 +71,7 @@ browse("choices by hand propagate as each strategy would", async (visit) => {
   assert.equal(await visit.text(`${LEFT} .sentence`), "Try Q = green. This removes 3 values from 3 variables.");
   assert.match(await visit.text(`${RIGHT} .sentence`), /^Try Q = green\. Fails/);
   await visit.checkAccessibility();
-  await visit.page.click("#undo");
+  await visit.page.click("#take-back");
   await visit.until(`${RIGHT} .sentence`, /^Try WA = red/);
   await visit.open(playground({ text: "4", mode: "hand", left: "backtracking", choices: "3_2,0_1,2_0" }));
   await visit.page.focus(`${LEFT} .board`);
@@ -156,23 +84,114 @@ browse("choices by hand propagate as each strategy would", async (visit) => {
   ]);
 });
 
-browse("a search that never ends leaves the page responsive, and Stop stops it", async (visit) => {
-  await visit.open(playground({ text: "30", all: "1" }));
-  await visit.page.click("#end");
-  await visit.until(`${LEFT} .nodes b`, /\d,\d{3},\d{3}/);
-  await visit.page.click("#theme");
-  await visit.click("#stop");
-  const [stopped] = await visit.counts(LEFT);
-  await pause(400);
-  assert.equal((await visit.counts(LEFT))[0], stopped);
-  await visit.press("ArrowRight", "ArrowLeft", "ArrowLeft");
-  assert.equal((await visit.counts(LEFT))[0], Number(stopped) - 1);
-  await visit.press("Home");
-  assert.deepEqual(await visit.counts(LEFT), [0, 0, 0, 0]);
-  await visit.click("[value=solve]");
-  await visit.page.click("#halt");
-  assert.equal(await visit.text("#status"), "Stopped.");
+/** @type {(visit: Visit, side: string, variable: number, value: number) => Promise<void>} */
+const choose = (visit, side, variable, value) =>
+  visit.click(`${side} .marks [data-variable="${variable}"][data-value="${value}"]`);
+
+browse("a choice after a step back replaces the later ones, and a forced value does not look chosen", async (visit) => {
+  await visit.open(playground({ puzzle: "australia", mode: "hand", choices: "0_1,6_1,3_1" }));
+  await visit.click("#back", "#back");
+  await choose(visit, LEFT, 1, 2);
+  assert.equal(await visit.setting("choices"), "0_1,1_2");
+  assert.deepEqual(await visit.texts(`${LEFT} .marks text.taken:not(.unseen, .forced)`), ["red", "green"]);
+  assert.deepEqual(await visit.texts(`${LEFT} .marks text.forced`), ["blue"]);
+  await visit.click("#undo");
+  assert.equal(await visit.setting("choices"), "0_1,6_1,3_1");
 });
+
+browse("by hand, any value can be chosen, and a solution is not called the best", async (visit) => {
+  await visit.open(playground({ puzzle: "own", mode: "hand", text: "x in 1..500\ny in 1..2\nmaximise x + y" }));
+  await choose(visit, LEFT, 1, 1);
+  await visit.page.focus(`${LEFT} .board`);
+  await visit.press("Escape", "ArrowDown");
+  await visit.page.type(`${LEFT} .reasons input`, "432");
+  await visit.press("Enter");
+  await visit.until(`${LEFT} .conclusion span`, /^This keeps every rule, and may not be the best\. x = 432, y = 1\.$/);
+  assert.deepEqual(await visit.texts(`${LEFT} .best :is(dt, b)`), ["Objective", "433"]);
+});
+
+browse("a clash joins the two variables that the sentence names", async (visit) => {
+  await visit.open(playground({ puzzle: "australia", mode: "hand", choices: "0_1,3_2" }));
+  const names = ["WA", "NT", "SA", "Q", "NSW", "V", "T"];
+  const ends = await visit.page.$eval(`${RIGHT} .clash`, (line) => line.getAttribute("data-ends") ?? "");
+  const [emptied, blamed] = ends.split(",").map((variable) => names[Number(variable)]);
+  assert.equal(await visit.text(`${RIGHT} .sentence`), `Try Q = green. Fails: ${emptied} has no value left.`);
+  assert.match((await visit.texts(`${RIGHT} .losses li`)).at(-1) ?? "", new RegExp(`^${emptied} loses .* with ${blamed}\\)$`));
+});
+
+browse(
+  "a hopeless search says so and offers a stronger one, and it can be stopped and resumed",
+  async (visit) => {
+    await visit.open(playground({ text: "30", all: "1", left: "backtracking", right: "forward-checking" }));
+    await visit.page.click("#end");
+    await visit.until(`${LEFT} .notice span`, /^Its whole tree may have 10\^\d\d nodes, which would take .* years\.$/);
+    await visit.page.click("#theme");
+    await visit.click("#stop");
+    const [stopped] = await visit.counts(LEFT);
+    await pause(400);
+    assert.deepEqual(
+      [(await visit.counts(LEFT))[0], await visit.texts(".status, #stop")],
+      [stopped, ["Stopped", "Stopped", "Resume"]],
+    );
+    await visit.page.click("#stop");
+    await visit.page.waitForFunction(
+      (stopped) => Number(document.querySelector(".nodes b")?.textContent?.replaceAll(",", "")) > Number(stopped),
+      {},
+      stopped,
+    );
+    await visit.click("#stop");
+    const [later] = await visit.counts(LEFT);
+    await visit.press("ArrowRight", "ArrowLeft", "ArrowLeft");
+    assert.equal((await visit.counts(LEFT))[0], Number(later) - 1);
+    await visit.open(playground({ puzzle: "golomb", text: "8", left: "backtracking" }));
+    await visit.page.click("#end");
+    await visit.until(`${LEFT} .notice span`, /^Its whole tree/);
+    await visit.click(`${LEFT} .notice button`);
+    assert.match(await visit.text(`${LEFT} .conclusion span`), /^Proved optimal: 34\./);
+  },
+  EVERYWHERE,
+);
+
+browse("an option or a mode never replaces a strategy in silence", async (visit) => {
+  await visit.open(playground({ text: "6", left: "min-conflicts", right: "clause-learning" }));
+  await visit.click("#all");
+  await visit.pick("#values", "The one that leaves the other variables most values");
+  assert.deepEqual(await visit.texts(".strategy option:checked"), ["Min-conflicts", "Clause learning"]);
+  for (const notice of await visit.texts(".notice span"))
+    assert.match(notice, /^This strategy cannot be shown: (min-conflicts|clause)/);
+  await visit.click("[value=hand]", "[value=watch]");
+  assert.deepEqual(await visit.texts(".strategy option:checked"), ["Min-conflicts", "Clause learning"]);
+  await visit.open(playground({ mode: "hand", left: "min-conflicts" }));
+  assert.equal(await visit.text(`${LEFT} .notice span`), "Min-conflicts cannot follow choices made by hand.");
+});
+
+browse("givens are marked, the zebra's clues are listed, and a conflict can be asked about", async (visit) => {
+  await visit.open(playground({ puzzle: "zebra" }));
+  assert.ok((await visit.texts("#rules li")).includes("the Norwegian is beside the blue house"));
+  assert.equal((await visit.texts(`${LEFT} .washes .given`)).length, 2);
+  await visit.open(playground({ text: "6" }));
+  await visit.click("#chessboard button:nth-child(1)", "#chessboard button:nth-child(15)", "#end");
+  assert.equal((await visit.texts(`${LEFT} .washes .given`)).length, 2);
+  await visit.click(`${LEFT} .conclusion button`);
+  assert.deepEqual(await visit.texts("#details li"), ["falling diagonals", "queen placed on 0,0", "queen placed on 2,2"]);
+});
+
+browse(
+  "a link of the release opens on the same problem and step",
+  async (visit) => {
+    /** @type {[string, string, number[][]][]} Each link's settings, and the heading and the counts that it had. */
+    const links = JSON.parse(readFileSync(file("tests/fixtures/playground-links.json"), "utf8"));
+    for (const [settings, title, counts] of links) {
+      await visit.open(playground({}) + settings);
+      assert.deepEqual(
+        [await visit.text("#title"), await visit.counts(LEFT), await visit.counts(RIGHT)],
+        [title, ...counts],
+        settings,
+      );
+    }
+  },
+  ["Chromium"],
+);
 
 browse(
   "a step far into a search is the same by a link as on the command line",
@@ -189,7 +208,9 @@ browse(
       "--format",
       "json",
     ).stdout;
-    await visit.open(playground({ text: "12", all: "1", step: "400000,400000" }));
+    await visit.open(
+      playground({ text: "12", all: "1", left: "backtracking", right: "forward-checking", step: "400000,400000" }),
+    );
     for (const [side, { nodes, failures, checks }] of JSON.parse(lines).entries()) {
       assert.deepEqual((await visit.counts([LEFT, RIGHT][side])).slice(0, 3), [nodes, failures, checks]);
     }

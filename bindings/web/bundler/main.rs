@@ -13,13 +13,17 @@ const MAX_BYTES: usize = 3_000_000;
 const PLAYGROUND: page::Parts = page::Parts {
     brand: "Ferz playground",
     policy: "script-src 'unsafe-inline' 'wasm-unsafe-eval'; worker-src blob:",
-    styles: include_str!("../page/setup.css"),
-    markup: include_str!("../page/setup.html"),
+    styles: concat!(include_str!("../page/setup.css"), include_str!("../page/desk.css")),
+    markup: concat!(include_str!("../page/setup.html"), include_str!("../page/desk.html")),
     scripts: &[
         include_str!("../page/engine.js"),
         include_str!("../page/editor.js"),
         include_str!("../page/queens.js"),
-        include_str!("../page/modes.js"),
+        include_str!("../page/memory.js"),
+        include_str!("../page/searching.js"),
+        include_str!("../page/sheet.js"),
+        include_str!("../page/questions.js"),
+        include_str!("../page/desk.js"),
         include_str!("../page/playground.js"),
     ],
 };

@@ -1,10 +1,22 @@
 // A board to click queens onto. Its text is the size, and then ROW,COLUMN for each queen.
 import { add, find } from "../../../src/study/page/dom.js";
 
-/** A larger board's squares are too small to hit. */
-const MOST_CLICKABLE = 16;
+/** A larger board has too many squares to be a button each. Its queens are placed where it is played. */
+const MOST_CLICKABLE = 50;
 
 const chessboard = find("#chessboard", HTMLElement);
+
+/**
+ * The text for another size, with the queens that are still on the board.
+ * @param {string} text
+ * @param {string} size
+ */
+export function resized(text, size) {
+  const placed = text.split(" ").slice(1);
+  return [size, ...placed.filter((square) => size === "" || square.split(",").every((line) => Number(line) < Number(size)))].join(
+    " ",
+  );
+}
 
 /**
  * @param {string} text
@@ -16,6 +28,7 @@ export function showChessboard(text, changed) {
   const [size, ...placed] = text.split(" ");
   const n = /^\d+$/.test(size) && Number(size) <= MOST_CLICKABLE ? Number(size) : 0;
   const focused = [...chessboard.children].findIndex((square) => square === document.activeElement);
+  const { scrollLeft, scrollTop } = chessboard;
   chessboard.replaceChildren();
   chessboard.hidden = n === 0;
   chessboard.style.setProperty("--size", String(n));
@@ -38,5 +51,6 @@ export function showChessboard(text, changed) {
     };
     return square;
   });
-  squares[focused]?.focus();
+  squares[focused]?.focus({ preventScroll: true });
+  chessboard.scrollTo(scrollLeft, scrollTop);
 }

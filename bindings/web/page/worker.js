@@ -2,18 +2,23 @@
 
 /**
  * @typedef {object} Session What `src/lib.rs` offers.
+ * @property {() => string} read
  * @property {() => string} describe
+ * @property {(isByHand: boolean) => string} opening
  * @property {(strategy: number, step: number) => void} rewind
  * @property {(step: number, untilSolution: boolean) => boolean} advance
  * @property {(looksAhead: boolean) => string} window
  * @property {(strategy: number, choices: string) => string} by_hand
- * @property {() => string} solve
+ * @property {(stroke: string) => string} play
+ * @property {(question: string) => void} ask
+ * @property {() => string} news
+ * @property {() => void} free
  */
 /**
  * @typedef {object} Glue
  * @property {(options: { module: ArrayBuffer }) => void} initSync
  * @property {() => string} menus
- * @property {new (kind: string, text: string, wantsAll: boolean, value: string) => Session} Session
+ * @property {new (input: string) => Session} Session
  */
 
 /** A search reports where it is after this many milliseconds. */
@@ -22,27 +27,44 @@ const SLICE = 100;
 /** @type {Glue} */
 // @ts-expect-error The glue above this file declares it.
 const glue = wasm_bindgen;
-/** @type {Session | undefined} */
-let session;
+/** @type {{ input: string, session: Session } | null} */
+let latest = null;
 
 onmessage = (/** @type {MessageEvent<import("./engine.js").Request>} */ { data }) => {
   if (data.call === "start") return glue.initSync({ module: data.wasm });
   try {
     postMessage({ text: answer(data) });
   } catch (error) {
-    postMessage({
-      refusal: typeof error === "string" ? JSON.parse(error) : { message: `the engine ran out of memory, or failed (${error})` },
-    });
+    postMessage(typeof error === "string" ? { refusal: JSON.parse(error) } : { failure: String(error) });
   }
 };
+
+/** @param {string} input */
+function sessionFor(input) {
+  if (latest?.input === input) return latest.session;
+  latest?.session.free();
+  latest = null;
+  latest = { input, session: new glue.Session(input) };
+  return latest.session;
+}
 
 /** @param {Exclude<import("./engine.js").Request, { call: "start" }>} request */
 function answer(request) {
   if (request.call === "menus") return glue.menus();
-  session ??= new glue.Session(request.input.kind, request.input.text, request.input.wantsAll, request.input.value);
-  if (request.call === "describe") return session.describe();
-  if (request.call === "solve") return session.solve();
-  if (request.call === "byHand") return session.by_hand(request.strategy, JSON.stringify(request.choices));
+  const session = sessionFor(JSON.stringify(request.input));
+  switch (request.call) {
+    case "read":
+    case "describe":
+    case "news":
+      return session[request.call]();
+    case "play":
+    case "ask":
+      return session[request.call](JSON.stringify(request.what));
+    case "opening":
+      return session.opening(request.isByHand);
+    case "byHand":
+      return session.by_hand(request.strategy, JSON.stringify(request.choices));
+  }
   const deadline = performance.now() + SLICE;
   session.rewind(request.strategy, request.step);
   while (!session.advance(request.step, request.untilSolution)) {

@@ -4,6 +4,8 @@ use ferz::ValueOrder;
 use ferz::models::catalogue::KINDS;
 use serde_json::{Value, json};
 
+use crate::reading::ANY;
+
 /// Each one's name in an address, its name for people and its text.
 const EXERCISES: [(&str, &str, &str); 4] = [
     ("australia", "Colouring Australia", include_str!("../../../examples/csp/australia.csp")),
@@ -24,8 +26,8 @@ pub fn describe() -> Value {
         Vec::from(EXERCISES.map(|(id, name, text)| example("Typed problems", id, name, "csp", text)));
     let mut classics = Vec::new();
     let address = include_str!("../../../examples/puzzles/address.txt");
-    let mut genres =
-        vec![example("Pencil puzzles", "address", "Paste a puzz.link address", "address", address)];
+    let any = vec![example("Your own", "address", "Paste any puzzle", ANY, address)];
+    let mut genres = Vec::new();
     for kind in KINDS {
         let listed = |group| example(group, kind.name, kind.title, kind.name, kind.example);
         match kind.name {
@@ -34,5 +36,5 @@ pub fn describe() -> Value {
             _ => classics.push(listed("Classic puzzles")),
         }
     }
-    [typed, classics, genres].concat().into()
+    [any, typed, classics, genres].concat().into()
 }

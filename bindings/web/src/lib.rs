@@ -1,16 +1,22 @@
 //! The engine of the playground. `page/worker.js` calls it, and everything that crosses over is JSON.
 
+mod desk;
 mod examples;
+mod marks;
+mod pen;
+mod questions;
+mod reading;
 mod refusal;
-mod solving;
 
-use ferz::models::catalogue::{self, Puzzle};
-use ferz::picture::Picture;
-use ferz::study::{Goal, Layout, PageProblem, Recording};
-use ferz::{Options, Solution, Solver, ValueOrder};
-use refusal::{placed, plain};
+use std::cell::OnceCell;
+
+use desk::Desk;
+use ferz::study::{Goal, Layout, PageProblem, Recording, Strategy};
+use ferz::{Options, ValueOrder};
+use questions::Inquiry;
+use reading::Reading;
+use refusal::{Refusal, parsed};
 use serde_json::json;
-use solving::Solving;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The bundled examples, and the orders of values.
@@ -19,53 +25,61 @@ pub fn menus() -> String {
     json!({ "examples": examples::describe(), "valueOrders": ValueOrder::CHOICES }).to_string()
 }
 
-/// One problem, and the search of it that is under way. An error is JSON, with a message and perhaps a line and a column.
+/// One problem, and the search or the question that is under way.
 #[wasm_bindgen]
 pub struct Session {
-    puzzle: Puzzle,
-    solver: Solver,
-    wants_all: bool,
-    problem: Result<PageProblem, String>,
+    reading: Reading,
+    problem: OnceCell<Result<PageProblem, Refusal>>,
+    desk: OnceCell<Result<Desk, Refusal>>,
     recording: Option<Recording>,
-    solving: Solving,
+    inquiry: Option<Inquiry>,
+}
+
+fn strategy(position: usize) -> Result<Strategy, Refusal> {
+    Strategy::all().get(position).copied().ok_or_else(|| "there is no such strategy".into())
 }
 
 #[wasm_bindgen]
 impl Session {
-    /// Reads `text` as a puzzle of a kind that the examples name. `value` is as for `--value`.
+    /// Reads an `Input` of `page/engine.js`.
     #[wasm_bindgen(constructor)]
-    pub fn new(kind: &str, text: &str, wants_all: bool, value: &str) -> Result<Session, String> {
-        let puzzle = catalogue::read(kind, text).map_err(placed)?;
-        let layout = puzzle.picture.clone().map_or_else(Layout::default, Layout::from);
-        let goal = if wants_all && !puzzle.model.has_objective() { Goal::all() } else { Goal::one() };
-        let value: ValueOrder = value.parse().map_err(plain)?;
-        let solver_with = |options| puzzle.model.solver_with(options)?.given(&puzzle.clues);
-        let problem = solver_with(Options::new().value(value))
-            .and_then(|solver| PageProblem::new(&solver, goal, &layout))
-            .map_err(plain);
-        let solver = solver_with(Options::new()).map_err(plain)?;
-        Ok(Self { puzzle, solver, wants_all, problem, recording: None, solving: Solving::Unstarted })
+    pub fn new(input: &str) -> Result<Session, Refusal> {
+        let reading = Reading::new(parsed(input)?)?;
+        Ok(Self { reading, problem: OnceCell::new(), desk: OnceCell::new(), recording: None, inquiry: None })
+    }
+
+    /// What kind of puzzle it is, and its rules.
+    pub fn read(&self) -> String {
+        self.reading.describe().to_string()
+    }
+
+    fn problem(&self) -> Result<&PageProblem, Refusal> {
+        let Reading { puzzle, input, .. } = &self.reading;
+        let build = || {
+            let layout = puzzle.picture.clone().map_or_else(Layout::default, Layout::from);
+            let goal =
+                if input.wants_all && !puzzle.model.has_objective() { Goal::all() } else { Goal::one() };
+            let options = Options::new().value(input.value.parse()?);
+            Ok(PageProblem::new(&puzzle.model.solver_with(options)?.given(&puzzle.clues)?, goal, &layout)?)
+        };
+        self.problem.get_or_init(build).as_ref().map_err(Refusal::clone)
     }
 
     /// What the page is told of the problem before any search.
-    pub fn describe(&self) -> Result<String, String> {
-        let problem = self.problem.as_ref().map_err(String::clone)?;
-        let Puzzle { title, remark, .. } = &self.puzzle;
-        let title = remark.as_ref().map_or(title.clone(), |remark| format!("{title} ({remark})"));
-        Ok(problem.describe(&title, &problem.strategies()))
+    pub fn describe(&self) -> Result<String, Refusal> {
+        Ok(self.problem()?.describe(&self.reading.puzzle.title, &Strategy::all()))
     }
 
-    fn strategy(&self, position: usize) -> Result<(&PageProblem, ferz::study::Strategy), String> {
-        let problem = self.problem.as_ref().map_err(String::clone)?;
-        Ok((problem, *problem.strategies().get(position).ok_or_else(|| plain("there is no such strategy"))?))
+    /// The strategies to begin with.
+    pub fn opening(&self, is_by_hand: bool) -> Result<String, Refusal> {
+        Ok(self.problem()?.opening(is_by_hand))
     }
 
     /// Readies a search that has not yet passed `step`, which means starting again if the last one has.
-    pub fn rewind(&mut self, strategy: usize, step: f64) -> Result<(), String> {
+    pub fn rewind(&mut self, position: usize, step: f64) -> Result<(), Refusal> {
         if self.recording.as_ref().is_none_or(|recording| recording.steps() as f64 > step) {
             self.recording = None;
-            let (problem, strategy) = self.strategy(strategy)?;
-            self.recording = Some(Recording::new(problem, strategy).map_err(plain)?);
+            self.recording = Some(Recording::new(self.problem()?, strategy(position)?)?);
         }
         Ok(())
     }
@@ -87,30 +101,30 @@ impl Session {
     }
 
     /// What a strategy makes of a list of choices, each a variable's position and a value.
-    pub fn by_hand(&self, strategy: usize, choices: &str) -> Result<String, String> {
-        let choices: Vec<(usize, i64)> = serde_json::from_str(choices).map_err(plain)?;
-        let (problem, strategy) = self.strategy(strategy)?;
-        problem.by_hand(strategy, &choices).map_err(plain)
+    pub fn by_hand(&self, position: usize, choices: &str) -> Result<String, Refusal> {
+        Ok(self.problem()?.by_hand(strategy(position)?, &parsed::<Vec<_>>(choices)?)?)
     }
 
-    /// The next thing that the solver finds out at its full speed.
-    pub fn solve(&mut self) -> String {
-        let Puzzle { title, model, .. } = &self.puzzle;
-        let plan = self.solver.plan(self.solving.question(model, self.wants_all)).unwrap_or_default();
-        let (solution, words) = self.solving.next(model, &self.solver, self.wants_all);
-        let (svg, caption) = solution.map(|solution| self.shown(&solution)).unwrap_or_default();
-        let is_done = matches!(self.solving, Solving::Done);
-        json!({ "title": title, "words": words, "svg": svg, "caption": caption, "plan": plan, "isDone": is_done })
-    .to_string()
+    fn desk(&self) -> Result<&Desk, Refusal> {
+        self.desk.get_or_init(|| Desk::new(&self.reading)).as_ref().map_err(Refusal::clone)
     }
 
-    /// A solution's drawing and its caption. Its values stand in for a caption unless its own picture shows them.
-    fn shown(&self, solution: &Solution) -> (Option<String>, Option<String>) {
-        let Puzzle { model, clues, picture, .. } = &self.puzzle;
-        let drawn = picture.clone().unwrap_or_else(|| Picture::constraint_graph(model));
-        let svg = drawn.solved(solution, clues).ok().map(|drawing| drawing.to_svg());
-        let caption = self.problem.as_ref().ok().and_then(|problem| problem.caption(solution));
-        let needs_values = svg.is_none() || picture.is_none();
-        (svg, caption.or_else(|| needs_values.then(|| solution.to_string())))
+    /// What comes of a `Stroke` of `page/desk.js`.
+    pub fn play(&self, stroke: &str) -> Result<String, Refusal> {
+        Ok(serde_json::to_string(&self.desk()?.play(&parsed(stroke)?)?)?)
+    }
+
+    /// Takes up a `Question` of `page/questions.js`.
+    pub fn ask(&mut self, question: &str) -> Result<(), Refusal> {
+        self.inquiry = Some(Inquiry::new(self.desk()?, parsed(question)?)?);
+        Ok(())
+    }
+
+    /// The next thing that the solver finds out about that.
+    pub fn news(&mut self) -> Result<String, Refusal> {
+        let mut inquiry = self.inquiry.take().ok_or("nothing has been asked")?;
+        let news = inquiry.next(self.desk()?)?;
+        self.inquiry = Some(inquiry);
+        Ok(serde_json::to_string(&news)?)
     }
 }

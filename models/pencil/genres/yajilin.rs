@@ -5,6 +5,7 @@ use std::fmt;
 use ferz::picture::Mark;
 use ferz::{Cell, Direction, Grid, Model, any, cell_name, sum};
 
+use super::super::answer::LETTERS;
 use super::super::remarks::ONE_LOOP;
 use super::super::{Answer, Dice, Entry, Genre, MAX_SIDE, Notation, Number, Packing, Puzzle, Setter};
 
@@ -81,7 +82,6 @@ pub enum Arrow {
 }
 
 /// These go with [`Direction::ALL`].
-const LETTERS: [char; 4] = ['n', 's', 'e', 'w'];
 const ARROWS: [char; 4] = ['↑', '↓', '→', '←'];
 
 impl Arrow {

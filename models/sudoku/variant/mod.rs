@@ -105,6 +105,10 @@ impl Variant {
         &self.clues
     }
 
+    pub(in super::super) fn clues_mut(&mut self) -> &mut Puzzle {
+        &mut self.clues
+    }
+
     fn size(&self) -> usize {
         self.clues.size()
     }

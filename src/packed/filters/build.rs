@@ -32,8 +32,6 @@ struct Builder<'a> {
     formulas: BTreeMap<model::Scope, Vec<(usize, Constraint)>>,
     diagrams: Vec<(Vec<usize>, Layers)>,
     wasted_transitions: usize,
-    /// The positions of the constraints that are left to their own propagators.
-    rest: Vec<usize>,
 }
 
 impl Filters {
@@ -46,16 +44,16 @@ impl Filters {
             formulas: BTreeMap::new(),
             diagrams: Vec::new(),
             wasted_transitions: 0,
-            rest: Vec::new(),
         };
+        let mut rest = Vec::new();
         for &position in &graph.residual {
             builder.position = position;
             if !builder.add(&model.constraints[position], meter)? {
-                builder.rest.push(position);
+                rest.push(position);
             }
         }
         let failed = builder.add_formulas(meter)?;
-        let Builder { graph, linears, diagrams, rest, .. } = builder;
+        let Builder { graph, linears, diagrams, .. } = builder;
         let rest = rest.into_iter().chain(failed).sorted_unstable().dedup().collect();
         Ok(assemble(model, graph, linears, diagrams, rest))
     }
@@ -84,6 +82,8 @@ impl Builder<'_> {
         }
         match &part.rule {
             Rule::Global(terms, rule) if self.add_global(terms, &**rule, meter)? => Ok(true),
+            // As a formula it would keep the values of all its terms.
+            Rule::Global(terms, _) if terms.len() > MAX_UNORDERED_LAYERS => Ok(false),
             _ => {
                 self.formulas.entry(part.scope()).or_default().push((self.position, part.clone()));
                 Ok(true)
@@ -148,8 +148,7 @@ impl Builder<'_> {
         let mut states = States::new(values);
         let mut is_whole = rule.states(terms, &mut states);
         if terms.len() > MAX_UNORDERED_LAYERS && !states.in_any_order.is_empty() {
-            self.rest.push(self.position);
-            return Ok(true);
+            return Ok(false);
         }
         for rule in &states.rules {
             self.graph.enter(rule, meter)?;

@@ -30,6 +30,13 @@ pub(crate) struct LinearSupports {
 
 impl LinearSupports {
     pub fn post(builder: &mut Builder, terms: &[(i128, IntVar)], total: i128) {
+        // For a count of flags, bounds are all that there is to know.
+        let is_flag = |&(weight, view): &(i128, IntVar)| {
+            weight.abs() == 1 && builder.store().max(view) - builder.store().min(view) <= 1
+        };
+        if terms.iter().all(is_flag) {
+            return;
+        }
         let summand = |&(weight, view): &(i128, IntVar)| {
             let (base, max) = builder.store().bounds(view);
             (max - base < MAX_SPAN && weight.abs().max(base.abs().into()) < MAX_NUMBER).then(|| Summand {

@@ -74,6 +74,7 @@ impl<O: Observer> Textbook<O> {
         for wide in network.wide_of[variable].iter().map(|&index| &network.wide[index]) {
             let mut open = wide.scope.iter().filter(|&&other| self.assigned[other] == UNASSIGNED);
             let (Some(&last), None) = (open.next(), open.next()) else { continue };
+            self.tell_checks();
             self.observer.revise(last, Cause::of(wide.part.origin));
             let keep = |search: &mut Self, pair| {
                 search.checks += 1;
@@ -100,7 +101,7 @@ impl<O: Observer> Textbook<O> {
             self.announce_arcs(variable);
         }
         let settled = self.revise_queued(&self.network.clone(), &self.arcs.clone(), meter);
-        self.observer.checked(self.checks);
+        self.tell_checks();
         settled
     }
 
@@ -136,6 +137,7 @@ impl<O: Observer> Textbook<O> {
             if self.assigned[arc.other] != UNASSIGNED {
                 continue;
             }
+            self.tell_checks();
             self.observer.revise(arc.other, Cause { origin: Origin::Unknown, other: Some(source) });
             let has_support = |search: &mut Self, pair| {
                 let support = search.lists[start..end].iter().position(|&own| network.allows(arc, own, pair));

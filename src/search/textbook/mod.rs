@@ -75,6 +75,8 @@ pub(crate) struct Textbook<O> {
     /// Whether the last assignment survived and no variable has been chosen below it.
     fresh: bool,
     checks: u64,
+    /// How many of those the observer has been told of.
+    told_checks: u64,
     values: Vec<i64>,
 }
 
@@ -112,12 +114,25 @@ impl<O: Observer> Textbook<O> {
             queue: Agenda::new(count),
             fresh: false,
             checks: 0,
+            told_checks: 0,
             values: vec![0; count],
         }
     }
 
     fn size(&self, variable: usize) -> usize {
         self.domains[variable].1 - self.domains[variable].0
+    }
+
+    #[inline(always)]
+    fn tell_checks(&mut self) {
+        if O::ACTIVE {
+            self.observer.checked(self.checks - std::mem::replace(&mut self.told_checks, self.checks));
+        }
+    }
+
+    fn hand_in_checks(&mut self, meter: &mut Meter) {
+        *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
+        self.told_checks = 0;
     }
 
     fn put_clues_first(&mut self) {
@@ -195,7 +210,7 @@ impl<O: Observer> Textbook<O> {
             self.domains[variable] = (place, place + 1);
             self.look_ahead(network, arcs, variable, meter)
         };
-        self.observer.checked(self.checks - checks);
+        self.tell_checks();
         meter.work((self.checks - checks) / 8)?;
         Ok(survives? && self.may_improve())
     }
@@ -279,7 +294,7 @@ impl<O: Observer> Search for Textbook<O> {
         if self.fresh {
             self.put_clues_first();
             let settled = self.settle_root(meter);
-            *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
+            self.hand_in_checks(meter);
             self.fresh = settled? && self.may_improve();
         }
         Ok(self.fresh)
@@ -287,7 +302,7 @@ impl<O: Observer> Search for Textbook<O> {
 
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         let advance = self.search(&Arc::clone(&self.network), &Arc::clone(&self.arcs), meter);
-        *meter.checks.get_or_insert(0) += std::mem::take(&mut self.checks);
+        self.hand_in_checks(meter);
         advance
     }
 

@@ -17,13 +17,12 @@ use board::Argument;
 pub use grade::{Difficulty, Grade};
 use itertools::Itertools;
 use ladder::Ladder;
-use rustc_hash::FxHashMap;
 use wording::Wording;
 
 use super::{Solver, equality};
 use crate::domain::{Domain, IntVar};
 use crate::error::Error;
-use crate::model::{Fact, Hint, Link, Model, Reasoning};
+use crate::model::{Fact, Hint, Link, Model, Phrasebook, Reasoning};
 use crate::run::{Atom, Decision, Meter, Outcome, Question, Stop};
 
 /// A variable whose marks leave out its true value.
@@ -40,7 +39,7 @@ pub struct Hints {
     meter: Meter,
     /// The values that a player has left some variables.
     marks: Vec<(usize, Domain)>,
-    phrased: FxHashMap<usize, (usize, usize)>,
+    phrases: Phrasebook,
     ladder: Option<Ladder>,
     mistakes: Vec<Mistake>,
     /// How many of the solver's givens are the puzzle's own.
@@ -65,15 +64,11 @@ impl Solver {
     /// # Ok::<(), ferz::Error>(())
     /// ```
     pub fn hints(&self) -> Hints {
-        let phrases = self.model().phrases.iter().enumerate();
-        let phrased = phrases.flat_map(|(own, phrases)| {
-            phrases.variables.iter().enumerate().map(move |(position, view)| (view.index(), (own, position)))
-        });
         Hints {
             solver: self.clone(),
             meter: self.meter(Question::Probe),
             marks: Vec::new(),
-            phrased: phrased.collect(),
+            phrases: Phrasebook::new(self.model()),
             ladder: None,
             mistakes: Vec::new(),
             clues: self.givens.len(),
@@ -229,7 +224,7 @@ impl Iterator for Hints {
         let step = self.advance();
         let ladder = self.ladder.as_ref()?;
         let wording =
-            Wording { model: self.solver.model(), layout: &ladder.board.layout, phrased: &self.phrased };
+            Wording { model: self.solver.model(), layout: &ladder.board.layout, phrases: &self.phrases };
         match step {
             Some(step) => Some(wording.hint(&step, |why, fact| ladder.is_worth_telling(why, fact))),
             None if self.mistakes.is_empty() => None,

@@ -1,7 +1,6 @@
 //! Puts a step in the puzzle's own words.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::board::{Argument, HallSet, Known, Refutation, Why};
 use super::grade::cost;
@@ -9,6 +8,7 @@ use super::layout::{Layout, Pair};
 use super::{Fact, Hint, Link, Reasoning};
 use crate::domain::Domain;
 use crate::model::Model;
+use crate::model::Phrasebook;
 
 /// A reason names no more further rules than this.
 const MAX_NAMED_RULES: usize = 3;
@@ -16,8 +16,7 @@ const MAX_NAMED_RULES: usize = 3;
 pub(super) struct Wording<'a> {
     pub model: &'a Model,
     pub layout: &'a Layout,
-    /// For each variable that has phrases, their position in the model, and its own among their variables.
-    pub phrased: &'a FxHashMap<usize, (usize, usize)>,
+    pub phrases: &'a Phrasebook,
 }
 
 /// "a", "a and b", or "a, b and c".
@@ -56,9 +55,7 @@ impl Wording<'_> {
         if self.model.phrases.is_empty() {
             return Some(self.model.equation(variable, value));
         }
-        let &(phrases, position) = self.phrased.get(&variable)?;
-        let phrases = &self.model.phrases[phrases];
-        (phrases.words)(position, value + phrases.variables[position].offset)
+        self.phrases.phrase(variable, value)
     }
 
     /// That a variable has not a value.

@@ -1,20 +1,31 @@
 // The address holds all that is on show, so that a reload or a shared link comes back to it.
+import { store, stored } from "./storage.js";
+
+/** @typedef {Record<string, string | null>} Changes Null drops a setting. */
 
 /** Browsers refuse to change the address much more often than this, in milliseconds. */
 const ADDRESS_INTERVAL = 350;
 
-let settings = new URLSearchParams(location.hash.slice(1));
+/** What the address was about to become, if the page was reloaded just then. */
+const unpublished = stored("sessionStorage", "unpublished", { from: "", to: "" });
+let settings = new URLSearchParams((unpublished.from === location.href ? unpublished.to : location.hash).slice(1));
 let [isCooling, isStale] = [false, false];
 
 /** @type {(name: string) => string | null} */
 export const setting = (name) => settings.get(name);
 
+const hash = () => `#${settings}`.replaceAll("%2C", ",");
+/** A page that a notebook shows inline has no address. */
+const isCurrent = () => location.protocol === "about:" || hash() === (location.hash || "#");
+
+export const link = () => new URL(hash(), location.href).href;
+
+addEventListener("pagehide", () => store("sessionStorage", "unpublished", { from: isStale ? location.href : "", to: hash() }));
+
 function publish() {
-  const hash = `#${settings}`.replaceAll("%2C", ",");
   isStale = isCooling;
-  // A page that a notebook shows inline has no address.
-  if (isCooling || location.protocol === "about:" || hash === (location.hash || "#")) return;
-  history.replaceState(null, "", hash);
+  if (isCooling || isCurrent()) return;
+  history.replaceState(null, "", hash());
   isCooling = true;
   setTimeout(() => {
     isCooling = false;
@@ -22,12 +33,17 @@ function publish() {
   }, ADDRESS_INTERVAL);
 }
 
-/** @param {Record<string, string | null>} changes Null drops a setting. */
-export function remember(changes) {
+/**
+ * @param {Changes} changes
+ * @param {boolean} isNewPlace Whether Back is to return to what was on show before.
+ */
+export function remember(changes, isNewPlace = false) {
+  if (isNewPlace && !isCurrent()) history.replaceState(null, "", hash());
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) settings.delete(name);
     else settings.set(name, value);
   }
+  if (isNewPlace && !isCurrent()) history.pushState(null, "", hash());
   publish();
 }
 

@@ -1,4 +1,5 @@
 // One view of the problem at a step: its picture, its constraint graph or its table.
+import { DIRECTIONS, areaAt, beside, middleOf, pointOf, rectangle, reveal } from "./areas.js";
 import { NONE } from "./data.js";
 import { draw, painted } from "./dom.js";
 import { Marks } from "./marks.js";
@@ -8,17 +9,13 @@ import { has, isSingle } from "./ranges.js";
 /** @import { Area, Place, Shape, View } from "./data.js" */
 /** @import { State } from "./state.js" */
 
-/** @type {Record<string, [number, number] | undefined>} */
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 /** Values with these names tint their nodes. */
 const COLOURS = /^(red|green|blue|yellow|orange|purple|pink|brown|cyan|magenta|violet|gr[ae]y|black|gold)$/i;
 /** In the drawing's units: the margin around a shape, and the width that a picture with no board grows from. */
 const [SHAPE_MARGIN, LEAST_WIDTH] = [6, 320];
 
-/** @type {(area: Area) => [number, number]} */
-const middleOf = ([left, top, width, height]) => [left + width / 2, top + height / 2];
-/** @type {(area: Area) => Record<string, number>} */
-const rectangle = ([x, y, width, height]) => ({ x, y, width, height });
+/** In CSS pixels: the smallest text that can be read, and the smallest cell. A cell is 40 units high. */
+const [LEAST_TEXT, LEAST_CELL] = [7, 16];
 
 /** @type {(a: Area, b: Area) => Area} */
 function around(a, b) {
@@ -37,9 +34,11 @@ export class Board {
   constructor(host, view, hasShapes, events) {
     host.replaceChildren();
     this.isTable = host.classList.toggle("scrolls", Boolean(view.labels));
+    this.host = host;
     this.view = view;
     this.hasShapes = hasShapes;
     host.classList.toggle("wide", !this.isTable && (view.places.length === 0 || view.area[2] > 1.25 * view.area[3]));
+    host.style.setProperty("--aspect", String(this.isTable ? 1 : Math.max(1, Math.min(2.5, view.area[2] / view.area[3]))));
     this.svg = draw(host, "svg", { "aria-hidden": "true", viewBox: view.area.join(" ") });
     /** Each layer of the view, with a group after it for the shapes. */
     this.layers = view.layers.map((markup) => this.svg.appendChild(painted(markup)) && draw(this.svg, "g"));
@@ -60,15 +59,29 @@ export class Board {
     this.shown = new Map();
     /** @type {Place | null} */
     this.selected = null;
+    /** Whether a click or a key has made the selection, which then stays as the pointer moves. */
+    this.isPinned = false;
     this.listen(host, events);
+  }
+
+  get isLegible() {
+    const scale = this.svg.getScreenCTM()?.a ?? 1;
+    const sizes = [...this.svg.querySelectorAll("text[font-size]")].map((text) => Number(text.getAttribute("font-size")));
+    return 40 * scale >= LEAST_CELL && sizes.every((size) => size * scale >= LEAST_TEXT);
   }
 
   /** @param {State} state */
   paint(state) {
-    if (this.hasShapes) this.showShapes(state);
-    for (const marks of this.marks) marks.paint(state, (variable) => (this.placesOf.get(variable)?.length ?? 0) > 1);
+    const origin = state.origins();
+    // A search's solution is shown whole, but a person should still see which values are their own.
+    const isWhole = state.isSettled && state.entry.solution && state.recording.ending.stop !== "by hand";
+    /** @type {(variable: number) => boolean} */
+    const isForced = (variable) => !isWhole && origin(variable) === "forced";
+    if (this.hasShapes) this.showShapes(state, isForced);
+    for (const marks of this.marks) marks.paint(state, (variable) => (this.placesOf.get(variable)?.length ?? 0) > 1, isForced);
     this.washes.replaceChildren();
     this.outlines.replaceChildren();
+    this.washGivens(state);
     this.tintByName(state);
     const { decision, failure, nogood, repair } = state.entry;
     const { target } = state.change;
@@ -80,15 +93,30 @@ export class Board {
     for (const variable of culprits) this.highlight(state, variable, "blamed");
     this.highlight(state, current, isSettled && failure ? "current failing" : "current");
     this.highlight(state, target?.[1] ?? repair?.partner ?? NONE, "partner");
-    this.link(state, current, target?.[1] ?? blamed, target ? "arc" : "clash");
+    if (target) this.link(state, current, target[1], "arc");
+    else this.link(state, emptied === NONE ? current : emptied, blamed, "clash");
     if (this.selected) draw(this.outlines, "rect", { ...rectangle(this.selected.area), class: "selected" });
+    if (!this.isPinned) reveal(this.host, this.outlines.querySelector(".current"));
   }
 
   /**
    * @private
    * @param {State} state
    */
-  showShapes({ path, recording, entry, domains }) {
+  washGivens({ recording: { problem } }) {
+    for (const { area, variable, candidates } of this.view.places) {
+      const isGiven =
+        variable === null ? candidates.some(([own, value]) => problem.givens[own] === value) : problem.givens[variable] !== null;
+      if (isGiven) draw(this.washes, "rect", { ...rectangle(area), class: "given" });
+    }
+  }
+
+  /**
+   * @private
+   * @param {State} state
+   * @param {(variable: number) => boolean} isForced
+   */
+  showShapes({ path, recording, domains }, isForced) {
     /** @type {Map<string | Shape, Shape>} A cell has room for one text, so the latest wins. */
     const latest = new Map();
     for (const { shapes } of path)
@@ -103,12 +131,8 @@ export class Board {
       const elements = shape.layers.flatMap((markup, layer) => (markup ? this.layers[layer].appendChild(painted(markup)) : []));
       this.shown.set(shape, elements);
     }
-    // A textbook strategy has still to assign a variable that is down to one value.
-    const assigned = new Set(path.map(({ node }) => recording.entries[node].decision?.[0]));
-    for (const [{ variable, slot }, elements] of this.shown) {
-      const isPending =
-        recording.strategy.countsChecks && !entry.solution && !slot && variable !== null && !assigned.has(variable);
-      for (const element of elements) element.classList.toggle("pending", isPending);
+    for (const [{ variable }, elements] of this.shown) {
+      for (const element of elements) element.classList.toggle("forced", variable !== null && isForced(variable));
     }
     const [left, top, width, height] = this.view.area;
     const least = /** @type {Area} */ ([left, top, this.view.layers.some(Boolean) ? width : LEAST_WIDTH, height]);
@@ -173,24 +197,12 @@ export class Board {
     );
     const transform = `translate(${x1} ${y1}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
     const head = look === "arc" ? "m-8 -6l8 6l-8 6" : "";
-    draw(this.outlines, "path", { d: `M${start} 0H${length - end}${head}`, transform, class: look });
-  }
-
-  /**
-   * The nearest place in a direction.
-   * @private
-   * @param {[number, number]} direction
-   */
-  beside([right, down]) {
-    if (!this.selected) return this.view.places[0];
-    const [x, y] = middleOf(this.selected.area);
-    let [nearest, least] = [this.selected, Infinity];
-    for (const place of this.view.places) {
-      const [across, along] = middleOf(place.area).map((at, axis) => at - [x, y][axis]);
-      const [ahead, aside] = [across * right + along * down, this.isTable ? 0 : Math.abs(across * down + along * right)];
-      if (ahead > 1 && ahead + 2 * aside < least) [nearest, least] = [place, ahead + 2 * aside];
-    }
-    return nearest;
+    draw(this.outlines, "path", {
+      d: `M${start} 0H${length - end}${head}`,
+      transform,
+      class: look,
+      "data-ends": [from, to].join(),
+    });
   }
 
   /**
@@ -199,26 +211,24 @@ export class Board {
    * @param {{ selected: () => void, choose?: (variable: number, value: number) => void }} events
    */
   listen(host, { selected, choose }) {
-    /** @type {(place: Place | undefined) => void} */
-    const select = (place) => {
+    const { places } = this.view;
+    const areas = places.map(({ area }) => area);
+    /** @type {(place: Place | undefined, isPinned: boolean) => void} */
+    const select = (place, isPinned) => {
+      this.isPinned = isPinned && Boolean(place);
       if ((place ?? null) === this.selected) return;
       this.selected = place ?? null;
       selected();
     };
     /** @type {(event: MouseEvent) => Place | undefined} */
-    const under = ({ clientX, clientY }) => {
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM()?.inverse());
-      const hits = this.view.places.filter(
-        ({ area: [left, top, width, height] }) => x >= left && x < left + width && y >= top && y < top + height,
-      );
-      return hits.sort((a, b) => a.area[2] - b.area[2])[0];
-    };
+    const under = (event) => places[areaAt(areas, pointOf(this.svg, event))];
     const chooseLone = () =>
       this.selected?.candidates.length === 1 && choose?.(this.selected.candidates[0][0], this.selected.candidates[0][1]);
-    // While choosing, the selection must stay as the pointer travels to its buttons.
-    host.onpointermove = (event) => event.pointerType === "mouse" && !choose && select(under(event));
+    host.onpointermove = (event) => event.pointerType === "mouse" && !choose && !this.isPinned && select(under(event), false);
     host.onclick = (event) => {
-      select(under(event));
+      const place = under(event);
+      // A second click lets the selection follow the pointer again.
+      select(place, Boolean(choose) || !this.isPinned || place !== this.selected);
       const { variable, value } = event.target instanceof SVGTextElement ? event.target.dataset : {};
       if (variable && value) choose?.(Number(variable), Number(value));
       else chooseLone();
@@ -227,9 +237,10 @@ export class Board {
       const direction = DIRECTIONS[event.key];
       if (event.altKey || (!direction && event.key !== "Enter" && event.key !== "Escape")) return;
       if (event.key !== "Escape") event.preventDefault();
+      const from = this.selected ? places.indexOf(this.selected) : NONE;
       if (event.key === "Enter") chooseLone();
-      else select(direction && this.beside(direction));
-      this.outlines.querySelector(".selected")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      else select(direction && places[beside(areas, from, direction, this.isTable ? 0 : 2)], true);
+      reveal(host, this.outlines.querySelector(".selected"));
     };
   }
 }

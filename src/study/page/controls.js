@@ -1,13 +1,12 @@
 // Connects the page's buttons and keys to its player.
-import { find } from "./dom.js";
+import { link } from "./address.js";
+import { find, write } from "./dom.js";
 import { Player } from "./player.js";
-import { clamp } from "./ranges.js";
+import { store, stored } from "./storage.js";
 import { ZOOM_STEP } from "./tree.js";
+import { enlarge } from "./zoom.js";
 
 /** @import { ViewName } from "./pane.js" */
-
-/** The first step fills the pane's width, and each further one magnifies by this much. */
-const [MOST_ENLARGED, MAGNIFICATION] = [4, 1.6];
 
 export const player = new Player();
 
@@ -19,27 +18,19 @@ const byHand = (move) => () => {
 /** @type {(factor: number) => () => void} */
 const zoomAll = (factor) => () => player.panes.forEach(({ tree }) => tree?.zoom(factor));
 
-let enlarged = 0;
-/** @type {(steps: number) => () => void} */
-const enlarge = (steps) => () => {
-  enlarged = clamp(enlarged + steps, 0, MOST_ENLARGED);
-  const panes = find("#panes", HTMLElement);
-  panes.classList.toggle("enlarged", enlarged > 0);
-  panes.style.setProperty("--magnified", String(MAGNIFICATION ** Math.max(0, enlarged - 1)));
-};
-
 /** @type {{ button?: string, keys: string[], act: () => void }[]} */
 const commands = [
   { button: "#play", keys: [" "], act: () => (player.frame ? player.pause() : player.play()) },
-  { button: "#stop", keys: ["Escape"], act: () => player.stop() },
+  { button: "#stop", keys: [], act: () => (player.isStopped ? player.resume() : player.stop()) },
+  { keys: ["Escape"], act: () => player.stop() },
   { button: "#back", keys: ["ArrowLeft"], act: byHand(() => player.step(-1)) },
   { button: "#forward", keys: ["ArrowRight"], act: byHand(() => player.step(1)) },
   { button: "#start", keys: ["Home"], act: byHand(() => player.seek(0)) },
   { button: "#end", keys: ["End"], act: byHand(() => player.seek(Infinity)) },
   { button: "#solution", keys: ["n", "N"], act: byHand(() => player.toSolution(1)) },
   { keys: ["p", "P"], act: byHand(() => player.toSolution(-1)) },
-  { button: "#larger", keys: ["]"], act: enlarge(1) },
-  { button: "#smaller", keys: ["["], act: enlarge(-1) },
+  { button: "#larger", keys: ["]"], act: () => enlarge(1) },
+  { button: "#smaller", keys: ["["], act: () => enlarge(-1) },
   { keys: ["+", "="], act: zoomAll(ZOOM_STEP) },
   { keys: ["-"], act: zoomAll(1 / ZOOM_STEP) },
 ];
@@ -56,6 +47,7 @@ addEventListener("keydown", (event) => {
     target instanceof Element &&
     target.matches(`select, textarea, input:not(#scrubber)${key === " " ? ", button, summary" : ""}`);
   const command = commands.find(({ keys }) => keys.includes(key));
+  if (player.panes.length === 0) return;
   if (!command || (takesKeys && key !== "Escape") || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
     return;
   event.preventDefault();
@@ -70,6 +62,7 @@ const release = (selector) => (event) => {
 addEventListener("click", release("button, canvas, .board"));
 addEventListener("change", release("select, [type=radio]"));
 player.scrubber.oninput = byHand(() => player.seek(player.scrubber.valueAsNumber));
+player.stepBox.onchange = byHand(() => player.seek(Math.floor(player.stepBox.valueAsNumber || 0)));
 player.views.onchange = () => {
   player.setView(/** @type {ViewName} */ (player.views.value));
   player.show();
@@ -83,6 +76,30 @@ function setTheme(dark) {
   document.documentElement.classList.toggle("dark", dark);
   for (const { tree } of player.panes) tree?.measure();
 }
-systemDark.onchange = () => setTheme(systemDark.matches);
-find("#theme", HTMLElement).onclick = () => setTheme(!document.documentElement.classList.contains("dark"));
-setTheme(systemDark.matches);
+const prefersDark = () => stored("localStorage", "dark", systemDark.matches);
+systemDark.onchange = () => setTheme(prefersDark());
+find("#theme", HTMLElement).onclick = () => {
+  const dark = !document.documentElement.classList.contains("dark");
+  store("localStorage", "dark", dark);
+  setTheme(dark);
+};
+setTheme(prefersDark());
+
+/** A passing message stays for this many milliseconds. */
+const TOLD_FOR = 4000;
+let telling = 0;
+/** @param {string} message */
+export function tell(message) {
+  write(find("#told", HTMLElement), message);
+  clearTimeout(telling);
+  telling = window.setTimeout(() => write(find("#told", HTMLElement), ""), TOLD_FOR);
+}
+
+find("#copy", HTMLElement).onclick = async () => {
+  try {
+    await navigator.clipboard.writeText(link());
+    tell("The link is copied.");
+  } catch {
+    tell("The browser will not copy the link. It is in the address bar.");
+  }
+};

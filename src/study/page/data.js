@@ -28,8 +28,12 @@
  * @property {View | null} picture
  * @property {View | null} graph
  * @property {Strategy[]} strategies
- * @property {number[]} watchedAtFirst The strategies that the playground opens with.
- * @property {number[]} byHandAtFirst
+ * @property {(number | null)[]} givens The value that each variable has from the start, if any.
+ */
+/**
+ * @typedef {object} Opening
+ * @property {number[]} pair A strategy for each side.
+ * @property {(number | null)[]} stronger For each strategy, the one to offer if it gets nowhere.
  */
 /**
  * @typedef {object} Head What a step is, and what is said of it.
@@ -37,6 +41,7 @@
  * @property {string} [title]
  * @property {[number, number, number]} [decision] A variable, an Atom and a value.
  * @property {boolean} [jumped]
+ * @property {boolean} [isCutOff] Whether a limit has stopped the search within it.
  * @property {[number, number]} [failure] The emptied variable, and the one that the decision clashes with.
  * @property {[string, number[]]} [nogood] Its words and its variables.
  * @property {[number, number]} [target] What a revision revises, and against which variable.
@@ -46,6 +51,7 @@
 /**
  * @typedef {object} Effects
  * @property {number} head
+ * @property {number} [checks] For a node, these include those of its revisions.
  * @property {number[]} [removed]
  * @property {Removed[]} [removals]
  * @property {number[]} [shapes]
@@ -62,7 +68,6 @@
 /**
  * @typedef {object} NodeFacts
  * @property {number} depth
- * @property {number} [checks]
  * @property {Change[]} [revisions]
  * @property {{ counts: boolean, caption: string | null, objective: string | null }} [solution]
  * @property {Repair} [repair]
@@ -76,6 +81,7 @@
  * @typedef {object} Ending
  * @property {"finished" | "gave up" | "too large" | "limit" | "by hand" | null} stop Null while the search goes on.
  * @property {Tally} tally
+ * @property {number | null} [estimate] The nodes of the whole tree.
  * @property {string} [refusal] In place of all else, why there is no search.
  */
 /**
@@ -88,12 +94,21 @@
  * @typedef {object} Source
  * @property {Problem} problem
  * @property {(strategy: number) => Run} open
- * @property {(variable: number, value: number) => void} [choose] If a person makes the choices.
+ * @property {Opening} opening
+ * @property {Choose} [choose] If a person makes the choices.
+ * @property {() => void} [explain] Shows why there is no solution, if the page can.
+ */
+/**
+ * @callback Choose
+ * @param {number} variable
+ * @param {number} value
+ * @param {number[] | null} shown The variables that have been chosen by the step on show, unless that is the last.
+ * @returns {void}
  */
 
 export const NONE = -1;
 export const Atom = { EQUAL: 0, UNEQUAL: 1, AT_MOST: 2, AT_LEAST: 3 };
-export const Outcome = { OPEN: 0, SOLVED: 1, FAILED: 2 };
+export const Outcome = { OPEN: 0, SOLVED: 1, FAILED: 2, CUT_OFF: 3 };
 
 /**
  * The bytes of one of the page's compressed blobs.

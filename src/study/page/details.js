@@ -1,12 +1,12 @@
 // The lists beside a board: the reasons at the selected place, AC-3's queue, and the nogoods.
 import { add } from "./dom.js";
-import { arcName, counted, equation, figure, spell } from "./names.js";
+import { arcName, counted, equation, figure, spell, valueName } from "./names.js";
 import { has, isSingle, listed, sizeOf } from "./ranges.js";
 
 /** @import { Place } from "./data.js" */
 /** @import { Loss, State } from "./state.js" */
 
-const [MOST_LINES, MOST_ARCS, MOST_NOGOODS, MOST_CHOICES] = [30, 40, 8, 60];
+const [MOST_LINES, MOST_ARCS, MOST_NOGOODS, MOST_CHOICES] = [30, 60, 8, 60];
 
 /**
  * @param {HTMLElement} host
@@ -36,7 +36,7 @@ const reason = ({ recording }, { words, node }) => `${words ?? "set aside"} at â
  */
 function aboutValue(state, variable, value) {
   const loss = state.lossOf(variable, value);
-  const open = isSingle(state.domains[variable]) ? "its only value" : "still possible";
+  const open = isSingle(state.domains[variable]) ? state.origins()(variable) : "still possible";
   const why = !loss ? open : state.entry.repair ? "not its value just now" : reason(state, loss);
   return `${equation(state.recording.problem, variable, value)}: ${why}`;
 }
@@ -53,7 +53,8 @@ function aboutVariable(state, variable) {
     domain.length === 0 ? "has no value left" : `${isSingle(domain) ? "=" : "may be"} ${spell(problem, variable, domain)}`;
   const losses = state.entry.repair ? [] : state.losses[variable];
   const reasons = losses.map((loss) => (loss.words ? "" : "other values are ") + reason(state, loss));
-  return [`${problem.variables[variable]} ${left}`, ...new Set(reasons.reverse())];
+  const origin = isSingle(domain) ? `: ${state.origins()(variable)}` : "";
+  return [`${problem.variables[variable]} ${left}${origin}`, ...new Set(reasons.reverse())];
 }
 
 /**
@@ -65,9 +66,39 @@ function aboutVariable(state, variable) {
 function choicesAt({ domains, recording: { problem } }, { variable, candidates }) {
   const own = variable ?? (candidates.length === 1 && sizeOf(problem.domains[candidates[0][0]]) === 2 ? candidates[0][0] : null);
   if (own === null) return candidates.filter(([each, value]) => has(domains[each], value)).map(([each, value]) => [each, value]);
-  const cut = domains[own].map(([low, high]) => /** @type {const} */ ([low, Math.min(high, low + MOST_CHOICES)]));
-  const lowest = listed(cut.slice(0, MOST_CHOICES)).slice(0, MOST_CHOICES);
-  return lowest.map((value) => [own, value]);
+  return sizeOf(domains[own]) > MOST_CHOICES ? [] : listed(domains[own]).map((value) => [own, value]);
+}
+
+/**
+ * A box to type any value in, for a variable that has too many for buttons.
+ * @param {HTMLElement} host
+ * @param {State} state
+ * @param {number} variable
+ * @param {(variable: number, value: number) => void} choose
+ */
+function offerAnyValue(host, { domains, recording: { problem } }, variable, choose) {
+  const [form, domain] = [add(host, "form"), domains[variable]];
+  if (problem.words[variable]) {
+    const menu = add(add(form, "label", `${problem.variables[variable]} = `), "select");
+    menu.append(...listed(domain).map((value) => new Option(valueName(problem, variable, value), String(value))));
+  } else {
+    const [min, max] = [domain[0][0], domain[domain.length - 1][1]].map(String);
+    Object.assign(add(add(form, "label", `${problem.variables[variable]} = `), "input"), {
+      type: "number",
+      required: true,
+      min,
+      max,
+    });
+  }
+  add(form, "button", "Choose");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const box = /** @type {HTMLInputElement} */ (form.elements[0]);
+    if (has(domain, Number(box.value))) return choose(variable, Number(box.value));
+    box.setCustomValidity(`It may be ${spell(problem, variable, domain)}`);
+    box.reportValidity();
+    box.oninput = () => box.setCustomValidity("");
+  };
 }
 
 /**
@@ -87,6 +118,8 @@ export function showReasons(host, state, place, choose) {
   for (const [variable, value] of choose ? choicesAt(state, place) : []) {
     add(choices, "button", equation(state.recording.problem, variable, value)).onclick = () => choose?.(variable, value);
   }
+  if (choose && place.variable !== null && sizeOf(state.domains[place.variable]) > MOST_CHOICES)
+    offerAnyValue(host, state, place.variable, choose);
   section(host, "why", "Selected", shortened(lines, MOST_LINES));
 }
 

@@ -87,6 +87,7 @@ export class Drawing {
    */
   walk(current) {
     const { pen, camera, palette } = this;
+    this.axes();
     const stride = Math.ceil(1 / camera.scaleX);
     const inView = [...camera.across.keys()].filter(
       (node) => node >= stride && node % stride === 0 && Math.abs(2 * camera.x(node) - camera.width) < 2 * camera.width,
@@ -99,6 +100,25 @@ export class Drawing {
     this.edges(past, 2, (node) => node - stride);
     if (this.spacing < SHAPES) this.solutions(current);
     else for (const node of inView) this.node(node, node <= current ? 1 : UNVISITED_ALPHA);
+  }
+
+  /**
+   * The highest and the lowest value of a chart, each with its level, and what runs across it.
+   * @private
+   */
+  axes() {
+    const { pen, camera, palette } = this;
+    const highest = camera.deepest[0];
+    [pen.font, pen.fillStyle, pen.textBaseline] = ["11px system-ui, sans-serif", palette.ink, "middle"];
+    for (const value of [0, highest]) {
+      const y = camera.top + (highest - value) * camera.scaleY;
+      [pen.textAlign, pen.globalAlpha] = ["left", 1];
+      pen.fillText(String(value), 0, y - 8);
+      pen.globalAlpha = UNVISITED_ALPHA / 2;
+      pen.fillRect(0, y, camera.width, 1);
+    }
+    [pen.textAlign, pen.globalAlpha] = ["center", 1];
+    pen.fillText("moves →", camera.width / 2, camera.height - 6);
   }
 
   /**
@@ -193,7 +213,7 @@ export class Drawing {
   }
 
   /**
-   * A diamond for a solution, a cross for a dead end, and otherwise a disc.
+   * A diamond for a solution, a cross for a dead end, a ring where a limit has cut the search off, and otherwise a disc.
    * @private
    * @param {number} node
    * @param {number} alpha
@@ -221,14 +241,15 @@ export class Drawing {
       } else pen.arc(x, y, radius, 0, 2 * Math.PI);
       pen.fillStyle = palette.card;
       pen.fill();
-      [pen.fillStyle, pen.globalAlpha] = [solved ? palette.good : palette.accent, alpha];
-      pen.fill();
+      [pen.fillStyle, pen.strokeStyle, pen.globalAlpha] = [solved ? palette.good : palette.accent, palette.accent, alpha];
+      if (outcome === Outcome.CUT_OFF) pen.stroke();
+      else pen.fill();
     }
     if (labelled) {
       const [label, beneath] = [nodeLabel(camera.recording, node), outcome === Outcome.FAILED];
       pen.font = `600 ${Math.max(10, radius)}px system-ui, sans-serif`;
       [pen.textAlign, pen.textBaseline] = ["center", "middle"];
-      pen.fillStyle = beneath ? palette.bad : alpha < 1 ? palette.ink : palette.card;
+      pen.fillStyle = beneath ? palette.bad : alpha < 1 || outcome === Outcome.CUT_OFF ? palette.ink : palette.card;
       pen.fillText(label, x, y + (beneath ? 12 : 0.5), radius * 1.8);
     }
     pen.globalAlpha = 1;

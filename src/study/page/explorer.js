@@ -10,8 +10,9 @@ const runs = document.querySelectorAll(".run");
 
 find("#stop", HTMLElement).hidden = true;
 follow(() =>
-  player.load(
-    { problem, open: (strategy) => ({ isLive: false, fetch: () => inflated(runs[strategy]).text(), halt: () => {} }) },
-    [...new Set([0, runs.length - 1])],
-  ),
+  player.load({
+    problem,
+    opening: { pair: [...new Set([0, runs.length - 1])], stronger: [] },
+    open: (strategy) => ({ isLive: false, fetch: () => inflated(runs[strategy]).text(), halt: () => {} }),
+  }),
 );

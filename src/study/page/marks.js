@@ -70,8 +70,9 @@ export class Marks {
   /**
    * @param {State} state
    * @param {(variable: number) => boolean} isShown Whether the picture shows the one value that a variable has.
+   * @param {(variable: number) => boolean} isForced
    */
-  paint(state, isShown) {
+  paint(state, isShown, isForced) {
     const { candidates, variable } = this.place;
     const { domains, node, stage } = state;
     /** @type {(candidate: Place["candidates"][0]) => boolean} */
@@ -87,9 +88,12 @@ export class Marks {
       if (isFilled || (this.isLone && (!loss || (!loss.words && isShown(own)))))
         look = look === "taken" ? "unseen taken" : "unseen";
       else if (look === "gone" && !this.isLone && !this.isRow) look = "unseen";
+      if (look === "taken" && isForced(own)) look += " forced";
       if (this.marks[index].getAttribute("class") !== look) this.marks[index].setAttribute("class", look);
     });
-    if (this.summary && variable !== null) this.summarise(this.summary, state, variable);
+    if (!this.summary || variable === null) return;
+    this.summarise(this.summary, state, variable);
+    this.summary.classList.toggle("forced", isSingle(domains[variable]) && isForced(variable));
   }
 
   /**

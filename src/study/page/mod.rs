@@ -11,10 +11,13 @@ use flate2::write::DeflateEncoder;
 const STYLES: [&str; 3] = [include_str!("page.css"), include_str!("pane.css"), include_str!("board.css")];
 
 /// Each script comes after those that it imports. They share one scope in the page.
-const SCRIPTS: [&str; 19] = [
+const SCRIPTS: [&str; 22] = [
     include_str!("data.js"),
     include_str!("dom.js"),
     include_str!("ranges.js"),
+    include_str!("storage.js"),
+    include_str!("zoom.js"),
+    include_str!("areas.js"),
     include_str!("recording.js"),
     include_str!("state.js"),
     include_str!("names.js"),

@@ -1,9 +1,11 @@
 // Moves the sides through their searches together, a step each at a time.
 import { remember, setting } from "./address.js";
 import { find, write } from "./dom.js";
+import { capitalised } from "./names.js";
 import { Pane } from "./pane.js";
 import { clamp } from "./ranges.js";
 import { aim, verdict } from "./verdict.js";
+import { fitBoards } from "./zoom.js";
 
 /** @import { Source, Strategy } from "./data.js" */
 /** @import { ViewName } from "./pane.js" */
@@ -24,29 +26,28 @@ export class Player {
     /** The pending animation frame while playing, and otherwise 0. */
     this.frame = 0;
     this.scrubber = find("#scrubber", HTMLInputElement);
+    this.stepBox = find("#step", HTMLInputElement);
     this.views = find("#view", HTMLSelectElement);
     /** @type {ViewName} */
     this.view = "table";
   }
 
   /**
-   * Shows a problem with the strategies, the view and the steps that the address names, or else with `defaults`.
+   * Shows a problem with the strategies, the view and the steps that the address names, or else as it opens.
    * @param {Source} source
-   * @param {number[]} defaults A strategy for each side.
    */
-  load(source, defaults) {
+  load(source) {
     this.unload();
-    const { problem, choose } = source;
+    const { problem, choose, opening } = source;
     write(find("#title", HTMLElement), problem.title);
     write(find("#aim", HTMLElement), choose ? "Your own choices" : aim(problem));
-    this.panes = defaults.map((strategy, side) => {
-      const named = problem.strategies.findIndex(
-        (own) => slug(own) === setting(SIDES[side].toLowerCase()) && (own.byHand || !choose),
-      );
-      return new Pane(SIDES[side], source, named < 0 ? strategy : named, {
-        changed: () => this.show(),
-        moved: () => this.pause(),
-      });
+    this.panes = opening.pair.map((strategy, side) => {
+      const named = problem.strategies.findIndex((own) => slug(own) === setting(SIDES[side].toLowerCase()));
+      const isUnfit = named >= 0 && Boolean(choose) && !problem.strategies[named].byHand;
+      const events = { changed: () => this.show(), moved: () => this.pause() };
+      const pane = new Pane(SIDES[side], source, named < 0 || isUnfit ? strategy : named, events);
+      if (isUnfit) pane.remark = `${capitalised(problem.strategies[named].name)} cannot follow choices made by hand.`;
+      return pane;
     });
     const views = /** @type {ViewName[]} */ (Object.keys(VIEWS)).filter((name) => name === "table" || problem[name]);
     this.views.replaceChildren(...views.map((name) => new Option(VIEWS[name], name)));
@@ -72,6 +73,16 @@ export class Player {
   setView(name) {
     this.view = name;
     for (const pane of this.panes) pane.setView(name);
+    fitBoards(() => this.panes.every(({ board }) => board?.isLegible));
+  }
+
+  /** Whether a person has chosen other strategies than those that the problem opens with. */
+  get hasOwnPair() {
+    return this.panes.some(({ strategy, source }, side) => strategy !== source.opening.pair[side]);
+  }
+
+  get isStopped() {
+    return this.panes.some(({ playhead }) => playhead.stopped);
   }
 
   get isWorking() {
@@ -137,6 +148,11 @@ export class Player {
   stop() {
     this.pause();
     for (const { playhead } of this.panes) playhead.stop();
+    this.show();
+  }
+
+  resume() {
+    return this.move(({ playhead }) => playhead.resume(), true);
   }
 
   show() {
@@ -146,6 +162,8 @@ export class Player {
     this.views.value = this.view;
     this.scrubber.max = String(Math.max(...playheads.map(({ reach }) => reach)));
     this.scrubber.value = String(Math.max(...playheads.map(({ step }) => step)));
+    if (document.activeElement !== this.stepBox) this.stepBox.value = this.scrubber.value;
+    write(find("#stop", HTMLElement), this.isStopped ? "Resume" : "Stop");
     write(find("#verdict", HTMLElement), verdict(playheads.flatMap(({ recording }) => recording ?? [])));
     this.announce();
     const strategies = playheads.map(({ strategy }, side) => [SIDES[side].toLowerCase(), slug(strategy)]);

@@ -6,6 +6,8 @@ import { Recording } from "./recording.js";
 
 /** An engine that has not answered this long after Stop, in milliseconds, is dropped. */
 const GRACE = 300;
+/** A shorter slice of searching tells nothing of its speed. */
+const LEAST_TIMED = 90;
 
 export class Playhead {
   /**
@@ -29,6 +31,10 @@ export class Playhead {
     /** @type {Promise<void> | null} */
     this.working = null;
     this.error = "";
+    /** @type {{ step: number, after: number } | null} The aim that Stop has set aside. */
+    this.stopped = null;
+    /** The nodes in each second of the latest slice of searching. */
+    this.rate = 0;
   }
 
   /** @param {number} step */
@@ -55,8 +61,13 @@ export class Playhead {
   stop() {
     const { working } = this;
     if (!working || !this.run.isLive) return;
-    this.aim = null;
+    [this.stopped, this.aim] = [this.aim ?? this.stopped, null];
     setTimeout(() => this.working === working && !this.aim && this.run.halt(), GRACE);
+  }
+
+  /** Goes on towards what it was stopped short of. */
+  async resume() {
+    if (this.stopped) await this.pursue(this.stopped);
   }
 
   close() {
@@ -87,7 +98,7 @@ export class Playhead {
    * @param {{ step: number, after: number }} aim
    */
   async pursue(aim) {
-    this.aim = this.error ? null : aim;
+    [this.aim, this.stopped] = [this.error ? null : aim, null];
     if (!this.working && !this.arrive()) this.working = this.work();
     await this.working;
   }
@@ -99,8 +110,11 @@ export class Playhead {
         const { step, after } = this.aim ?? { step: 0, after: Infinity };
         const isAfterSolution = after < Infinity;
         const from = isAfterSolution ? (this.recording?.lastStep ?? after) + 1 : Math.min(step, this.end);
+        const asked = performance.now();
         const text = await this.run.fetch(from, isAfterSolution);
         const recording = new Recording(this.problem, this.strategy, text, this.run.isLive);
+        const gained = recording.ending.tally.nodes - (this.recording?.ending.tally.nodes ?? Infinity);
+        if (gained > 0 && performance.now() - asked > LEAST_TIMED) this.rate = (1000 * gained) / (performance.now() - asked);
         [this.recording, this.step, this.reach] = [recording, recording.lastStep, Math.max(this.reach, recording.lastStep)];
         if (recording.ending.stop) this.end = recording.lastStep;
         if (!this.arrive()) this.changed();

@@ -30,8 +30,8 @@ export class Recording {
     }
     this.shapes = entries.flatMap(({ newShapes }) => newShapes ?? []);
     this.depth = Int32Array.from(entries, ({ depth }) => depth);
-    this.outcome = Uint8Array.from(entries, ({ failure, solution }) =>
-      failure ? Outcome.FAILED : solution ? Outcome.SOLVED : Outcome.OPEN,
+    this.outcome = Uint8Array.from(entries, ({ failure, solution, isCutOff }) =>
+      failure ? Outcome.FAILED : solution ? Outcome.SOLVED : isCutOff ? Outcome.CUT_OFF : Outcome.OPEN,
     );
     this.solved = [...entries.keys()].filter((node) => entries[node].solution?.counts);
     /** For min-conflicts, the broken rules after each move. */
@@ -60,7 +60,10 @@ export class Recording {
     };
     /** The last step of each node. */
     this.steps = running("steps", ({ revisions }) => 1 + (revisions?.length ?? 0)).map((steps) => steps - 1);
-    this.lastStep = this.steps[this.last];
+    const answer = this.ending.stop ? this.answerAt(this.last) : undefined;
+    /** If the search ends elsewhere, one more step shows its last solution again, to go with the verdict. */
+    this.encore = answer === this.last ? undefined : answer;
+    this.lastStep = this.steps[this.last] + Number(this.encore !== undefined);
     const lastGap = entries.findLastIndex(({ before }) => before);
     const unbroken = isLive ? Math.max(0, lastGap) : 0;
     /** From here to the last step, none is missing. */

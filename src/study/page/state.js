@@ -66,6 +66,30 @@ export class State {
     return done.flatMap(({ queued }) => queued ?? []).slice(done.filter(({ target }) => target && target[1] !== NONE).length);
   }
 
+  /** The variables that a decision on the path has given their values. */
+  get chosen() {
+    const { entries } = this.recording;
+    const decisions = this.path.map(({ node }) => entries[node].decision);
+    return new Set(decisions.flatMap((decision) => (decision?.[1] === Atom.EQUAL ? [decision[0]] : [])));
+  }
+
+  /**
+   * How variables that are down to one value have come by it.
+   * @returns {(variable: number) => "given" | "chosen" | "forced"}
+   */
+  origins() {
+    const { chosen } = this;
+    const { problem, strategy } = this.recording;
+    return (variable) =>
+      problem.givens[variable] !== null ? "given" : strategy.repairs || chosen.has(variable) ? "chosen" : "forced";
+  }
+
+  /** The checks of the whole search up to this step. */
+  get checks() {
+    const toCome = (this.entry.revisions ?? []).slice(this.stage);
+    return toCome.reduce((sum, { checks }) => sum - (checks ?? 0), this.recording.counts.checks[this.node]);
+  }
+
   /** @param {number} step */
   moveTo(step) {
     const { depth, parent } = this.recording;

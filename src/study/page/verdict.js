@@ -17,7 +17,8 @@ export function aim({ objective, wanted }) {
 export function conclusion({ ending: { stop, tally }, problem, entries, solved }) {
   const answer = entries[solved.at(-1) ?? -1]?.solution;
   const caption = answer?.caption ? ` ${answer.caption}` : "";
-  if (stop === null || stop === "by hand") return answer && stop ? `Solved.${caption}` : "";
+  if (stop === null || (stop === "by hand" && !answer)) return "";
+  if (stop === "by hand") return `${answer?.objective ? "This keeps every rule, and may not be the best" : "Solved"}.${caption}`;
   if (stop === "gave up") return "It gives up. That does not show that there is no solution.";
   if (stop !== "finished") {
     const found = answer?.objective
@@ -47,6 +48,34 @@ export function omission({ resumed, last, counts, ending: { stop, tally } }) {
   if (kept === tally.nodes) return stop === "limit" ? `A limit stops this search after ${counted(kept, "node")}.` : "";
   const rest = resumed < 0 ? "" : ` It then skips to ${stop === "finished" ? "the end" : "where a limit stops the search"}.`;
   return `The recording stops after ${figure(kept)} of ${stop === "finished" ? "" : "at least "}${counted(tally.nodes, "node")}.${rest}`;
+}
+
+/** A search that would take more seconds than this is not worth the wait. */
+const HOPELESS = 30;
+/** @type {[string, number][]} Each with its seconds. */
+const PERIODS = [
+  ["year", 31_557_600],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+  ["second", 1],
+];
+
+/** @type {(count: number) => string} With two digits that matter, or as a power of ten. */
+const roughly = (count) =>
+  count < 1e9 ? figure(Math.round(Number(count.toPrecision(2)))) : `10^${Math.round(Math.log10(count))}`;
+
+/**
+ * Warns of a search that is far from its end.
+ * @param {Recording} recording
+ * @param {number} rate Nodes in a second.
+ */
+export function forecast({ ending: { stop, estimate, tally }, problem }, rate) {
+  const seconds = ((estimate ?? 0) - tally.nodes) / rate;
+  if (stop || !estimate || rate === 0 || seconds < HOPELESS) return "";
+  const [period, length] = PERIODS.find(([, length]) => seconds >= 2 * length) ?? PERIODS[0];
+  const luck = problem.wanted === null ? "" : " A solution may come sooner.";
+  return `Its whole tree may have ${roughly(estimate)} nodes, which would take ${roughly(seconds / length)} ${period}s.${luck}`;
 }
 
 /**
