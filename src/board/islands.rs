@@ -50,10 +50,9 @@ impl Model {
             };
             let near = span(seed.0, land.height())
                 .flat_map(|row| span(seed.1, land.width()).map(move |column| (row, column)));
-            let near: Vec<Cell> =
-                near.filter(|cell| cell.0.abs_diff(seed.0) + cell.1.abs_diff(seed.1) < most).collect();
-            let flags = self.bool_vars(name, near.len());
-            let cells: BTreeMap<_, _> = near.into_iter().zip(flags).collect();
+            let near = near.filter(|cell| cell.0.abs_diff(seed.0) + cell.1.abs_diff(seed.1) < most);
+            let flag = |cell: Cell| (cell, self.bool_var(format!("{} on {name}", cell_name(cell))));
+            let cells: BTreeMap<_, _> = near.map(flag).collect();
             self.require(cells.get(&seed).map_or(false.into(), Constraint::from));
             Island { size, cells }
         };

@@ -40,6 +40,9 @@ pub struct Shown {
     areas: Vec<Rectangle>,
 }
 
+/// The names of some rules and clues that conflict, and the puzzle with the rules in yellow and the clues in red.
+pub type Clash = (Vec<String>, Shown);
+
 /// A puzzle's picture, and the places to write on it.
 pub struct Sheet {
     /// What can be selected. There are none if the picture is too large.
@@ -281,8 +284,8 @@ impl Sheet {
         }
     }
 
-    /// The names of some rules and clues that conflict, and the puzzle with the rules in yellow and the clues in red.
-    pub fn conflict(&self, solver: &Solver) -> Result<Outcome<Option<(Vec<String>, Shown)>>, Error> {
+    /// Some rules and clues that conflict, if there is no solution.
+    pub fn conflict(&self, solver: &Solver) -> Result<Outcome<Option<Clash>>, Error> {
         let Outcome { value, stopped, stats } = solver.conflicting_rules();
         let Some(rules) = value else { return Ok(Outcome { value: None, stopped, stats }) };
         let (mut overlay, finder) = (self.overlay(&Position::default())?, self.finder()?);
