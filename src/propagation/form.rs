@@ -89,6 +89,14 @@ pub(crate) enum Form {
     },
     /// Pairs of tasks, each a start and a duration, of which one ends before the other starts.
     Apart(Vec<[(IntVar, IntVar); 2]>),
+    /// The successors of a circuit or a subcircuit. Like the next, it keeps its propagators, and only adds to the
+    /// linear relaxation.
+    Tour(Vec<IntVar>),
+    Product {
+        left: IntVar,
+        right: IntVar,
+        result: IntVar,
+    },
 }
 
 /// No more literals than about this go into the clauses of one constraint, or of them all.

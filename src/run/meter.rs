@@ -185,8 +185,12 @@ impl Meter {
 
     /// Runs `work` in a turn that is over after `steps`, or with the turn around it.
     pub fn with_turn<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.turn_end;
-        self.turn_end = outer.min(self.steps.saturating_add(steps));
+        self.with_own_turn(steps.min(self.steps_left_in_turn()), work)
+    }
+
+    /// The same, whenever the turn around it is over.
+    pub fn with_own_turn<T>(&mut self, steps: u64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.turn_end, self.steps.saturating_add(steps));
         let result = work(self);
         self.turn_end = outer;
         result

@@ -210,8 +210,9 @@ impl Portfolio {
         if threads > 1 && self.round > 1 {
             let mut waiting: Vec<&mut Entrant> = self.entrants.iter_mut().collect();
             waiting.sort_by_key(|entrant| entrant.steps_left());
-            share_out(waiting.into_iter().rev(), threads, meter, |entrant, meter| {
-                entrant.run_ahead(&self.task, meter)
+            // A turn that was cut short here would be finished on one thread.
+            meter.with_own_turn(u64::MAX, |meter| {
+                share_out(waiting.into_iter().rev(), threads, meter, |entrant, meter| entrant.run_ahead(&self.task, meter));
             });
         }
     }

@@ -164,6 +164,9 @@ impl Poster<'_> {
                 self.reify_linear(LinearForm { terms, constant: 0 }, Relation::Equal, Reification::Is(true));
             }
         }
+        if !tabulated && operator == Operator::Times {
+            self.builder.state(0, || Form::Product { left, right, result });
+        }
         if !tabulated && (operator != Operator::Times || self.builder.strength() == Some(Strength::Domain)) {
             let holds = Arc::new(move |values: &[i64]| apply(values[0], values[1]) == Some(values[2]));
             self.add(Predicate::new(&[left, right, result], holds), Reification::Is(true));

@@ -7,12 +7,15 @@ mod extensional;
 mod functions;
 mod objective;
 mod ordering;
+mod redundant;
 mod sums;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 pub(super) use objective::Cost;
+pub(super) use redundant::Redundant;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kernel::{Kernel, Lit, Term};
@@ -34,6 +37,7 @@ pub(crate) struct Encoded {
     /// How many of the store's variables are the model's.
     pub(super) variables: usize,
     pub(super) cost: Option<Cost>,
+    pub(super) redundant: Arc<Redundant>,
 }
 
 #[derive(Default)]
@@ -47,6 +51,7 @@ struct Encoder {
     ordered_pairs: FxHashSet<[(IntVar, IntVar); 2]>,
     /// Each list whose values are counted, with those values and their counts.
     tallies: Vec<(Vec<IntVar>, BTreeMap<i64, IntVar>)>,
+    redundant: Redundant,
     tally_places: FxHashMap<Vec<IntVar>, usize>,
 }
 
@@ -80,7 +85,7 @@ impl Encoded {
             return Ok(None);
         }
         kernel.simplify();
-        Ok(Some(Self { kernel, variables: model.variables.len(), cost }))
+        Ok(Some(Self { kernel, variables: model.variables.len(), cost, redundant: encoder.redundant.into() }))
     }
 
     /// What is left of a model's variable at the root.
@@ -128,6 +133,8 @@ impl Encoder {
             Form::Inverse(ref variables) => self.inverse(variables),
             Form::Lex { ref pairs, strict } => self.lex(pairs, strict),
             Form::Apart(ref pairs) => self.apart(pairs),
+            Form::Tour(ref successors) => self.tour(successors),
+            Form::Product { left, right, result } => self.product(left.into(), right.into(), result.into()),
         }
     }
 

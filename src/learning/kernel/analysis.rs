@@ -87,11 +87,8 @@ impl Analysis {
     fn explain(&mut self, kernel: &mut Kernel, lit: Lit, place: u32) {
         let reason = kernel.trail.entries[place as usize].reason;
         kernel.ticks += match reason {
-            Reason::Inequality(id) | Reason::Overrun(id) => {
-                2 * kernel.inequalities.all[id as usize].summands.len() as u64
-            }
             Reason::Propagator(_) => 64,
-            _ => 0,
+            _ => 2 * kernel.summands(reason) as u64,
         };
         _ = kernel.explain(lit, reason, place, &mut self.because);
     }
@@ -159,15 +156,9 @@ impl Analysis {
     /// Whether `lit`, which the entry at `place` set, follows from needed entries before it.
     fn follows(&mut self, kernel: &mut Kernel, lit: Lit, place: u32, depth: u32) -> bool {
         let reason = kernel.trail.entries[place as usize].reason;
-        match reason {
-            _ if depth > MAX_DEPTH => return false,
-            Reason::Chosen | Reason::Propagator(_) => return false,
-            Reason::Inequality(id) | Reason::Overrun(id)
-                if kernel.inequalities.all[id as usize].summands.len() > MAX_SUMMANDS =>
-            {
-                return false;
-            }
-            _ => {}
+        let is_opaque = matches!(reason, Reason::Chosen | Reason::Propagator(_));
+        if depth > MAX_DEPTH || is_opaque || kernel.summands(reason) > MAX_SUMMANDS {
+            return false;
         }
         let start = self.because.len();
         self.explain(kernel, lit, place);

@@ -3,7 +3,7 @@
 //! Bounds consistent. The slack is kept up to date, so a long sum costs nothing until it is tight. A sum of two
 //! sides, as in a precedence, is an edge that is followed at once. Reasons are lifted: they use up the slack.
 
-use super::{Lit, Reason, Side, Trail};
+use super::{Lit, Reason, Row, Side, Term, Trail};
 use crate::propagation::{Agenda, Conflict};
 
 #[derive(Clone, Copy)]
@@ -172,21 +172,44 @@ impl Inequalities {
         if !trail.is_true(inequality.condition) {
             return Ok(());
         }
-        for &Summand { weight, side, .. } in inequality.summands.iter().take_while(|term| term.reach > slack)
-        {
+        inequality.bound_terms(slack, Reason::Inequality(id), trail, ticks)
+    }
+}
+
+impl Inequality {
+    /// One that has no condition, and no listeners. Its terms have no offsets.
+    pub fn lemma(row: &Row, trail: &Trail) -> Self {
+        let summand = |&(weight, Term { side, .. }): &(i64, Term)| {
+            Summand { weight, side, reach: times(weight, -trail.root_lower(side ^ 1) - trail.root_lower(side)) }
+        };
+        let mut summands: Box<[Summand]> = row.terms.iter().map(summand).collect();
+        summands.sort_unstable_by_key(|summand| (-summand.reach, summand.side));
+        Self { condition: Lit::TRUE, summands, bound: row.bound, is_edge: false }
+    }
+
+    /// Its sum and bound, without the condition.
+    pub fn row(&self) -> Row {
+        let term = |summand: &Summand| (summand.weight, Term { side: summand.side, offset: 0 });
+        Row { terms: self.summands.iter().map(term).collect(), bound: self.bound }
+    }
+
+    /// Keeps each term from using more than the slack.
+    #[inline]
+    pub fn bound_terms(&self, slack: i128, reason: Reason, trail: &mut Trail, ticks: &mut u64) -> Result<(), Conflict> {
+        for &Summand { weight, side, .. } in self.summands.iter().take_while(|term| term.reach > slack) {
             *ticks += 1;
             let lower = trail.lower(side);
             if times(weight, trail.upper(side) - lower) > slack {
                 let most = lower + divide(slack, weight) as i64;
-                trail.raise(Lit::new(side ^ 1, -most), Reason::Inequality(id))?;
+                trail.raise(Lit::new(side ^ 1, -most), reason)?;
             }
         }
         Ok(())
     }
 
     /// Adds bounds from before the entry at `end` that rule the sum out, together with the opposite of `bounded`.
-    pub fn explain(&self, id: u32, bounded: Option<Lit>, trail: &Trail, end: u32, because: &mut Vec<Lit>) {
-        let Inequality { condition, summands, bound, .. } = &self.all[id as usize];
+    pub fn explain(&self, bounded: Option<Lit>, trail: &Trail, end: u32, because: &mut Vec<Lit>) {
+        let Inequality { condition, summands, bound, .. } = self;
         let opposite = bounded.map(|lit| !lit);
         let (start, mut excess) = (because.len(), -bound - 1);
         for &Summand { weight, side, .. } in summands {

@@ -6,6 +6,7 @@ mod buckets;
 mod clauses;
 mod creep;
 mod hull;
+mod lemmas;
 mod linear;
 mod literal;
 mod posting;
@@ -18,7 +19,7 @@ use bridge::{Bridge, History};
 pub(super) use buckets::Buckets;
 use clauses::{Action, Clauses};
 use hull::Hull;
-use linear::{Edge, Inequalities, Listeners};
+use linear::{Edge, Inequalities, Inequality, Listeners};
 pub(super) use literal::{Lit, Side, Term};
 pub(super) use rows::Row;
 pub(super) use trail::{Entry, Reason, Trail};
@@ -51,6 +52,8 @@ pub(super) struct Kernel {
     clauses: Clauses,
     groups: Vec<Box<[Lit]>>,
     inequalities: Inequalities,
+    /// Each with the level at which it was applied.
+    lemmas: Vec<(Inequality, u32)>,
     hulls: Vec<Hull>,
     hull_agenda: Agenda,
     listeners: Vec<Option<Box<Listeners>>>,
@@ -116,6 +119,7 @@ impl Kernel {
         }
         self.trail.backtrack(level);
         self.head = end;
+        self.lemmas.truncate(self.lemmas.partition_point(|lemma| lemma.1 <= level));
         self.inequalities.agenda.clear();
         self.hull_agenda.clear();
         self.bridge.backtrack(level, end);
@@ -141,6 +145,7 @@ impl Kernel {
                     self.root_gains += self.trail.entries.len();
                     self.trail.forget_root();
                     self.bridge.forget_root();
+                    self.lemmas.clear();
                     self.head = 0;
                     return Ok(true);
                 }
@@ -238,8 +243,9 @@ impl Kernel {
             Reason::Clause(clause) => {
                 because.extend(self.clauses.literals(clause)[1..].iter().map(|&lit| !lit))
             }
-            Reason::Inequality(id) => self.inequalities.explain(id, Some(lit), trail, end, because),
-            Reason::Overrun(id) => self.inequalities.explain(id, None, trail, end, because),
+            Reason::Inequality(id) => self.inequalities.all[id as usize].explain(Some(lit), trail, end, because),
+            Reason::Overrun(id) => self.inequalities.all[id as usize].explain(None, trail, end, because),
+            Reason::Lemma(id) => self.lemmas[id as usize].0.explain((lit != Lit::FALSE).then_some(lit), trail, end, because),
             Reason::Hull(id) => self.hulls[id as usize].explain(lit, trail, end, because),
             Reason::Creep => because.extend_from_slice(&self.cycle),
             Reason::Propagator(index) => {
@@ -248,6 +254,16 @@ impl Kernel {
             }
         }
         Ok(())
+    }
+
+    /// How many terms the sum behind a reason has, if there is one.
+    #[inline]
+    fn summands(&self, reason: Reason) -> usize {
+        match reason {
+            Reason::Inequality(id) | Reason::Overrun(id) => self.inequalities.all[id as usize].summands.len(),
+            Reason::Lemma(id) => self.lemmas[id as usize].0.summands.len(),
+            _ => 0,
+        }
     }
 
     /// Adds true literals that cannot all hold, just after a conflict.

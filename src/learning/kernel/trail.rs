@@ -18,6 +18,8 @@ pub(crate) enum Reason {
     /// An inequality cannot hold, so its condition is false.
     Overrun(u32),
     Hull(u32),
+    /// A lemma bounded one of its terms, or cannot hold.
+    Lemma(u32),
     /// A propagator's deduction, by its place among the bridge's.
     Propagator(u32),
     /// A cycle of inequalities would raise a bound for ever.

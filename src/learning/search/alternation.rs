@@ -3,12 +3,14 @@
 //! Once there is a solution it guides the choice of values (Demirović, Chu and Stuckey, 2018). While solutions come
 //! easily, the cost is probed by ever longer strides, so that a wide range is not walked a value at a time.
 
+use std::sync::Arc;
+
 use super::branching::{Origin, Source};
 use super::cdcl::Cdcl;
-use super::relaxation::Relaxation;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
-use crate::learning::encode::Cost;
+use crate::learning::encode::{Cost, Encoded, Redundant};
+use crate::learning::relaxation::RootSum;
 use crate::learning::kernel::Lit;
 use crate::run::{Meter, Stop};
 
@@ -51,7 +53,8 @@ pub(super) struct Alternation {
     /// The spells of long runs since the last solution.
     fruitless: usize,
     cost: Option<Cost>,
-    relaxation: Option<Relaxation>,
+    redundant: Arc<Redundant>,
+    relaxation: Option<RootSum>,
     best: Option<i64>,
     /// By how much the next probe tries to beat the best.
     stride: i64,
@@ -60,10 +63,11 @@ pub(super) struct Alternation {
 }
 
 impl Alternation {
-    pub fn new(is_obedient: bool, cost: Option<Cost>) -> Self {
+    pub fn new(is_obedient: bool, encoded: &Encoded) -> Self {
         Self {
             is_obedient,
-            cost,
+            cost: encoded.cost.clone(),
+            redundant: Arc::clone(&encoded.redundant),
             free_glue: f64::INFINITY,
             steered_share: 1.0,
             stride: 1,
@@ -143,8 +147,8 @@ impl Alternation {
         let (kernel, cost) = (&mut cdcl.kernel, self.cost.as_ref());
         match &mut self.relaxation {
             _ if !kernel.propagate(meter)? => {}
-            Some(relaxation) => relaxation.attempt(kernel, cost, meter)?,
-            None => self.relaxation = Some(Relaxation::new(kernel, cost)),
+            Some(relaxation) => relaxation.attempt(kernel, cdcl.witness.as_deref(), meter)?,
+            None => self.relaxation = Some(RootSum::new(kernel, cost, &self.redundant)),
         }
         Ok(())
     }

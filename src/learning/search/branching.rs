@@ -200,7 +200,7 @@ impl Branching {
         self.saved.clone_from(&self.target);
     }
 
-    pub fn set_targets(&mut self, values: Vec<(usize, i64)>) {
+    pub fn set_targets(&mut self, values: impl IntoIterator<Item = (usize, i64)>) {
         for (variable, value) in values {
             (self.target[variable], self.saved[variable]) = (value, value);
         }
@@ -214,15 +214,19 @@ impl Branching {
         }
     }
 
-    /// An open literal, or `None` if everything is fixed.
-    pub fn decide(&mut self, kernel: &mut Kernel) -> Option<Lit> {
-        self.grow(&kernel.trail);
+    pub fn next_preferred(&mut self, trail: &Trail) -> Option<Lit> {
         while let Some(&lit) = self.preferred.get(self.cursor.preferred) {
-            if kernel.trail.is_open(lit) {
+            if trail.is_open(lit) {
                 return Some(lit);
             }
             self.cursor.preferred += 1;
         }
+        None
+    }
+
+    /// An open literal, or `None` if everything is fixed.
+    pub fn decide(&mut self, kernel: &mut Kernel) -> Option<Lit> {
+        self.grow(&kernel.trail);
         while self.is_frugal
             && let Some(&term) = self.penalties.get(self.cursor.penalty)
         {

@@ -6,6 +6,7 @@ use super::branching::Branching;
 use super::restarts::Restarts;
 use crate::learning::encode::Encoded;
 use crate::learning::kernel::{Analysis, Kernel, Lit, Reason};
+use crate::learning::relaxation::{Relaxation, Verdict};
 use crate::run::{Meter, Stop};
 
 /// The conflicts before the first reduction of the learned clauses, and the most between two.
@@ -34,6 +35,8 @@ pub(in crate::learning) struct Cdcl {
     pub(super) analysis: Analysis,
     pub(super) branching: Branching,
     pub(super) restarts: Restarts,
+    /// It is solved at each node, unless there are assumptions.
+    pub(super) relaxation: Option<Box<Relaxation>>,
     /// Short learned clauses that other searches have not been offered yet.
     pub(super) offered: Vec<Vec<Lit>>,
     /// A known solution, against which each learned clause is checked.
@@ -44,6 +47,8 @@ pub(in crate::learning) struct Cdcl {
     pub(super) record: Option<usize>,
     /// They all make up level 1.
     assumptions: Vec<Lit>,
+    /// Whether it stands where it paused. To go on from there costs nothing, so pauses do not change its course.
+    is_paused: bool,
     next_reduction: u64,
     reduction_interval: u64,
 }
@@ -55,6 +60,8 @@ impl Cdcl {
             analysis: Analysis::default(),
             branching: Branching::new(encoded, seed),
             restarts: Restarts::default(),
+            relaxation: None,
+            is_paused: false,
             offered: Vec::new(),
             witness: None,
             deadline: MAX_RUN,
@@ -66,6 +73,8 @@ impl Cdcl {
     }
 
     pub fn backtrack(&mut self, level: u32) {
+        self.is_paused = false;
+        self.relaxation.iter_mut().for_each(|relaxation| relaxation.interrupt());
         if level < self.kernel.trail.level() {
             self.kernel.ticks += (self.kernel.trail.entries.len() - self.kernel.trail.end_of(level)) as u64;
             self.branching.backtrack(level, &self.kernel.trail);
@@ -106,7 +115,7 @@ impl Cdcl {
 
     pub fn run(&mut self, meter: &mut Meter) -> Result<End, Stop> {
         loop {
-            let mut is_consistent = self.kernel.propagate(meter)?;
+            let mut is_consistent = std::mem::take(&mut self.is_paused) || self.kernel.propagate(meter)?;
             if is_consistent && self.kernel.trail.level() == 0 {
                 self.reduce_if_due();
                 self.kernel.simplify();
@@ -121,28 +130,55 @@ impl Cdcl {
                     is_consistent = false;
                 }
             }
-            if !is_consistent {
-                meter.failures += 1;
-                if !self.learn() {
-                    return Ok(End::Refuted);
+            let is_run_over = self.restarts.is_due() || self.kernel.conflicts >= self.deadline || self.is_reduction_due();
+            let verdict = match &mut self.relaxation {
+                _ if !is_consistent => Verdict::Conflict,
+                _ if meter.is_turn_over() => Verdict::Paused,
+                Some(relaxation) if self.assumptions.is_empty() && !is_run_over => {
+                    relaxation.tighten(&mut self.kernel, self.witness.as_deref(), meter)?
                 }
-            } else if meter.is_turn_over() {
-                return Ok(End::Paused);
-            } else if self.restarts.is_due()
-                || self.kernel.conflicts >= self.deadline
-                || self.is_reduction_due()
-            {
-                self.restarts.begin_run();
-                self.deadline = self.kernel.conflicts + MAX_RUN;
-                self.backtrack(if self.is_reduction_due() { 0 } else { self.base_level() });
-                return Ok(End::Restart);
-            } else if let Some(lit) = self.branching.decide(&mut self.kernel) {
-                meter.add_nodes(1)?;
-                self.decide(lit);
-            } else {
-                return Ok(End::Solution);
+                _ => Verdict::Nothing,
+            };
+            match verdict {
+                Verdict::Conflict => {
+                    meter.failures += 1;
+                    if !self.learn() {
+                        return Ok(End::Refuted);
+                    }
+                }
+                Verdict::Pruned => {}
+                Verdict::Paused => {
+                    self.is_paused = true;
+                    return Ok(End::Paused);
+                }
+                Verdict::Nothing if is_run_over => {
+                    self.restarts.begin_run();
+                    self.deadline = self.kernel.conflicts + MAX_RUN;
+                    self.backtrack(if self.is_reduction_due() { 0 } else { self.base_level() });
+                    return Ok(End::Restart);
+                }
+                Verdict::Nothing => {
+                    let Some(lit) = self.choose() else { return Ok(End::Solution) };
+                    meter.add_nodes(1)?;
+                    self.decide(lit);
+                }
             }
         }
+    }
+
+    /// An open literal, or `None` if everything is fixed. The relaxation has its say after the preferred literals.
+    fn choose(&mut self) -> Option<Lit> {
+        let Self { kernel, branching, .. } = self;
+        if let Some(lit) = branching.next_preferred(&kernel.trail) {
+            return Some(lit);
+        }
+        if let Some(relaxation) = self.relaxation.as_mut().filter(|_| self.assumptions.is_empty()) {
+            if let Some(lit) = relaxation.choose(kernel, &mut branching.random) {
+                return Some(lit);
+            }
+            branching.set_targets(relaxation.fresh_values());
+        }
+        branching.decide(kernel)
     }
 
     /// Runs until there is a verdict, and tells whether that is a solution. The meter must have no turn.
@@ -202,6 +238,7 @@ impl Cdcl {
         self.backtrack(self.analysis.jump_level);
         let (clause, shared) = (&self.analysis.clause, self.kernel.shared_variables);
         self.kernel.learn(clause, self.analysis.glue);
+        self.relaxation.iter_mut().for_each(|relaxation| relaxation.note_conflict(&self.kernel));
         if clause.len() <= MAX_SHARED_LENGTH
             && self.offered.len() < MAX_OFFERED
             && clause.iter().all(|lit| lit.variable() < shared)

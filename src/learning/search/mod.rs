@@ -8,8 +8,7 @@ mod cores;
 mod neighbourhoods;
 mod nogoods;
 mod plain;
-mod primal_dual;
-mod relaxation;
+mod relaxed;
 mod restarts;
 mod steering;
 mod strategy;
@@ -25,6 +24,7 @@ use cores::Cores;
 use neighbourhoods::Neighbourhoods;
 pub(super) use nogoods::ModelLiterals;
 pub(crate) use plain::PlainLearner;
+use relaxed::Relaxed;
 use steering::Steering;
 use strategy::{Occasion, Strategy};
 
@@ -43,6 +43,8 @@ pub(crate) enum Role {
     Steered,
     /// It finds one solution of one path after another, and keeps its clauses between them.
     Assuming,
+    /// It solves the linear relaxation at every node.
+    Relaxed,
     Cores,
     Neighbourhoods,
 }
@@ -50,7 +52,7 @@ pub(crate) enum Role {
 impl Role {
     /// Whether it can be relied on to finish, given time.
     pub fn is_complete(self) -> bool {
-        !matches!(self, Self::Cores | Self::Neighbourhoods)
+        !matches!(self, Self::Relaxed | Self::Cores | Self::Neighbourhoods)
     }
 }
 
@@ -82,7 +84,8 @@ impl Learner {
                 Box::new(Neighbourhoods::new(model, cost.term, &encoded.kernel))
             }
             (Role::Cores | Role::Neighbourhoods, _) => return Err(Stop::GaveUp),
-            (_, cost) => Box::new(Alternation::new(role == Role::Steered, cost.clone())),
+            (Role::Relaxed, _) => Box::new(Relaxed::new(encoded)),
+            _ => Box::new(Alternation::new(role == Role::Steered, encoded)),
         };
         let mut cdcl = Cdcl::new(encoded, seed);
         if role.is_complete() {

@@ -6,7 +6,7 @@ mod paths;
 
 use super::all_different;
 use crate::domain::IntVar;
-use crate::propagation::Builder;
+use crate::propagation::{Builder, Form};
 
 /// Adds all-different at the strength that the builder asks for, and the propagators against subtours.
 pub(crate) fn post(builder: &mut Builder, successors: &[IntVar]) {
@@ -18,6 +18,7 @@ pub(crate) fn post(builder: &mut Builder, successors: &[IntVar]) {
     builder
         .restrict(|store| successors.iter().zip(0..).try_for_each(|(&next, node)| store.remove(next, node)));
     all_different::post(builder, successors);
+    builder.state(0, || Form::Tour(successors.to_vec()));
     let paths = paths::Paths::new(builder, successors);
     builder.add(paths);
     // Its reasons would name most of the graph.

@@ -7,7 +7,7 @@ mod reachable;
 
 use super::all_different;
 use crate::domain::IntVar;
-use crate::propagation::Builder;
+use crate::propagation::{Builder, Form};
 
 /// With more nodes than this, reachability costs too much.
 const MAX_REACHABLE_NODES: usize = 500;
@@ -17,6 +17,7 @@ pub(crate) fn post(builder: &mut Builder, successors: &[IntVar]) {
     let last = successors.len() as i64 - 1;
     builder.restrict(|store| successors.iter().try_for_each(|&next| store.set_bounds(next, 0, last)));
     all_different::post(builder, successors);
+    builder.state(0, || Form::Tour(successors.to_vec()));
     // Two tours take four nodes.
     if successors.len() >= 4 {
         builder.add(paths::Paths::new(successors));

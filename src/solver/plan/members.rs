@@ -90,7 +90,8 @@ pub(super) fn with_learning(
     members.insert(usize::from(model.start.is_empty()), learning);
     if question == Question::Best && model.objective.is_some() {
         let helper = |role| Member::new(Method::Learning(role), helper_turn, Trend::Earned);
-        members.extend([Role::Neighbourhoods, Role::Cores].map(helper));
+        members.extend([Role::Relaxed, Role::Neighbourhoods, Role::Cores].map(helper));
+        if crate::learning::knob("ONLY", 0.0) > 0.0 { return vec![helper(Role::Relaxed)]; }
     }
     members
 }

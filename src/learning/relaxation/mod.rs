@@ -1,0 +1,302 @@
+//! The linear relaxation of what the kernel holds, which bounds the cost and prunes at the nodes of a search.
+//!
+//! Resolution cannot count: it takes exponentially long to see that eight nurses cannot work seventy shifts. The
+//! relaxation's duals say which multiples of the model's inequalities to add, and the sum is a lemma that propagates
+//! and explains like any other inequality (Devriendt, Gleixner and Nordström, 2021).
+
+mod choice;
+mod cuts;
+mod line;
+mod program;
+mod root_sum;
+mod simplex;
+
+pub(super) use choice::Guidance;
+use choice::PseudoCosts;
+use cuts::Tour;
+use line::Line;
+use program::{Objective, Program};
+pub(super) use root_sum::RootSum;
+use simplex::Status;
+
+use super::encode::{Cost, Redundant};
+use super::kernel::{Kernel, Lit, Row};
+use crate::run::{Meter, Stop};
+
+/// The program starts with no more coefficients than this, and as many wait until they are broken.
+const MAX_COEFFICIENTS: usize = 1 << 19;
+/// The simplex's units of work that take as long as one of the kernel's ticks.
+const WORK_PER_TICK: usize = 4;
+/// Below the root, a solve ends after this many pivots, and its bound is used as it stands.
+const MAX_NODE_PIVOTS: u32 = 2000;
+/// Below the root, broken rows are added in at most this many rounds.
+const MAX_NODE_ROUNDS: u32 = 3;
+/// A row is added if the solution is this far on its wrong side, and one round adds at most the next number.
+const MIN_VIOLATION: f64 = 1e-3;
+const MAX_ADDED: usize = 200;
+/// The rounds of cuts at the first root. They end sooner after this many in a row that gain next to nothing.
+const FIRST_ROUNDS: u32 = 40;
+const MAX_IDLE_ROUNDS: u32 = 3;
+
+fn is_fractional(value: f64) -> bool {
+    (value - value.round()).abs() > 1e-5
+}
+
+/// A known solution, against which each cut and lemma is checked.
+pub(super) type Witness<'a> = Option<&'a [i64]>;
+
+fn check(row: &Row, witness: Witness) {
+    assert!(witness.is_none_or(|values| row.holds_in(values)), "an inequality of the relaxation excludes a solution");
+}
+
+/// What the relaxation has made of a node.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Verdict {
+    Nothing,
+    /// It has set bounds, which are to be propagated.
+    Pruned,
+    Conflict,
+    /// The turn is over, and the next call goes on from here.
+    Paused,
+}
+
+#[derive(Clone)]
+pub(super) struct Relaxation {
+    pub guidance: Guidance,
+    /// The cost of its latest solution at the root.
+    pub root_cost: Option<f64>,
+    /// The conflicts that it has found.
+    pub conflicts: u64,
+    /// The rounds of cuts that it may still make at the root.
+    pub rounds: u32,
+    program: Program,
+    /// Rows that are seldom tight, and so join the program only when its solution breaks them.
+    waiting: Vec<Line>,
+    tours: Vec<Tour>,
+    pseudo_costs: PseudoCosts,
+    status: Status,
+    /// Whether the search has yet to hear of the latest solution.
+    is_fresh: bool,
+    /// The pivots and the rounds of added rows at this node, if it is being solved.
+    solving: Option<(u32, u32)>,
+    /// The cost's upper bound when the latest lemma was applied.
+    ceiling: i64,
+    /// The cost before the latest round of cuts, and the rounds in a row that have gained next to nothing.
+    before_round: f64,
+    idle_rounds: u32,
+    /// The rows and the columns just after the program was last rebuilt.
+    built: (usize, usize),
+}
+
+impl Relaxation {
+    /// Only at the root, which must be propagated.
+    pub fn new(kernel: &mut Kernel, cost: Option<&Cost>, redundant: &Redundant) -> Self {
+        let trail = &kernel.trail;
+        // The objective stands for the equation that defines the cost.
+        let total = cost.filter(|cost| cost.penalties.len() > 1).map(|cost| cost.term.variable());
+        let mut work = 0;
+        let mut lines = |rows: &mut dyn Iterator<Item = Row>| {
+            let end = work + MAX_COEFFICIENTS;
+            let rows = rows.take_while(|row| {
+                work += row.terms.len();
+                work <= end
+            });
+            let rows = rows.filter(|row| row.terms.iter().all(|term| Some(term.1.variable()) != total));
+            program::merged(rows.filter_map(|row| Line::new(&row, trail)))
+        };
+        let first = lines(&mut kernel.rows());
+        let waiting = lines(&mut redundant.rows.iter().cloned().chain(kernel.loose_rows()));
+        let program = Program::new(first, &waiting, cost.and_then(|cost| Objective::new(cost, trail)), trail);
+        kernel.ticks += 24 * work as u64;
+        Self {
+            guidance: Guidance::default(),
+            is_fresh: false,
+            root_cost: None,
+            conflicts: 0,
+            rounds: FIRST_ROUNDS,
+            tours: redundant.tours.iter().filter_map(|arcs| Tour::new(arcs, &program, kernel)).collect(),
+            built: (program.lines.len(), program.columns.len()),
+            program,
+            waiting,
+            pseudo_costs: PseudoCosts::default(),
+            status: Status::Unfinished,
+            solving: None,
+            ceiling: i64::MAX,
+            before_round: f64::MIN,
+            idle_rounds: 0,
+        }
+    }
+
+    pub fn size(&self) -> String { format!("rows {} cols {} wait {} k {} nnz {}", self.program.lines.len(), self.program.columns.len(), self.waiting.len(), self.program.simplex.basic_columns().len(), self.program.lines.iter().map(|l| l.terms.len()).sum::<usize>()) }
+    /// Whether its basis has grown too large to go on.
+    pub fn is_stuck(&self) -> bool {
+        self.status == Status::Stuck
+    }
+
+    fn report_work(&mut self, kernel: &mut Kernel, meter: &mut Meter) -> Result<(), Stop> {
+        kernel.ticks += (std::mem::take(&mut self.program.simplex.work) / WORK_PER_TICK) as u64;
+        kernel.report_work(meter)
+    }
+
+    /// Adds those of some rows that the solution breaks most, and tells whether there are any.
+    fn add_broken(&mut self, cuts: Vec<Row>, with_waiting: bool, most: usize, kernel: &Kernel, witness: Witness) -> bool {
+        cuts.iter().for_each(|cut| check(cut, witness));
+        let cuts = program::merged(cuts.iter().filter_map(|cut| Line::new(cut, &kernel.trail)));
+        let (simplex, mut work) = (&self.program.simplex, 0);
+        let lines = cuts.iter().chain(self.waiting.iter().take_while(|_| with_waiting));
+        let lines = lines.inspect(|line| work += 2 + line.terms.len()).map(|line| (line.violation(simplex), line));
+        let mut broken = Vec::from_iter(lines.filter(|own| own.0 > MIN_VIOLATION));
+        broken.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.program.simplex.work += work;
+        for (_, line) in broken.iter().take(most) {
+            self.program.add(Line { is_optional: true, ..Line::clone(line) });
+        }
+        !broken.is_empty()
+    }
+
+    /// Adds rows that the optimal solution breaks, and tells whether it has.
+    fn separate(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<bool, Stop> {
+        let subtours = self.tours.iter().flat_map(|tour| tour.cuts(&mut self.program)).collect();
+        if self.add_broken(subtours, true, MAX_ADDED.max(self.program.lines.len() / 4), kernel, witness) {
+            return Ok(true);
+        }
+        if kernel.trail.level() > 0 || self.rounds == 0 {
+            return Ok(false);
+        }
+        let cost = self.program.cost();
+        let gain = cost - std::mem::replace(&mut self.before_round, cost);
+        let room = self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 1.0 - cost);
+        self.idle_rounds = if gain < 2e-3 * room.min(cost.abs() + 1.0) { self.idle_rounds + 1 } else { 0 };
+        self.rounds = if self.idle_rounds > MAX_IDLE_ROUNDS { 0 } else { self.rounds - 1 };
+        if self.rounds == 0 {
+            self.tidy(kernel);
+            return Ok(true);
+        }
+        let mut cuts = cuts::of_model(&mut self.program, kernel, meter)?;
+        let mut is_added = self.add_broken(cuts, false, MAX_ADDED, kernel, witness);
+        if (!is_added || self.idle_rounds > 0) && crate::learning::knob("GOM", 1.0) > 0.0 {
+            cuts = cuts::of_tableau(&mut self.program, kernel);
+            is_added |= self.add_broken(cuts, false, crate::learning::knob("NGOM", 10.0) as usize, kernel, witness);
+        }
+        self.rounds = if is_added { self.rounds } else { 0 };
+        Ok(is_added)
+    }
+
+    /// Drops the added rows that have slack, and what the root has decided. Only at the root.
+    fn tidy(&mut self, kernel: &Kernel) {
+        self.program.rebuild(&kernel.trail, |line| !line.is_optional);
+        self.waiting = self.waiting.iter().filter_map(|line| line.simplified(&kernel.trail)).collect();
+        self.program.simplex.work += 64 * self.waiting.len();
+        self.built = (self.program.lines.len(), self.program.columns.len());
+    }
+
+    fn is_untidy(&self, kernel: &Kernel) -> bool {
+        let is_open = |column: &&u32| kernel.trail.lower(2 * **column) < kernel.trail.upper(2 * **column);
+        let open = self.program.columns.iter().filter(is_open).count();
+        self.program.lines.len() > 2 * self.built.0 + MAX_ADDED || 5 * open < 4 * self.built.1
+    }
+
+    /// Solves under the kernel's bounds, or until the cost is above its upper bound. `false` means that the turn is
+    /// over first.
+    fn solve(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<bool, Stop> {
+        let is_root = kernel.trail.level() == 0;
+        // The random costs may have lifted the objective a little.
+        let ceiling = self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 0.1);
+        let (mut pivots, mut rounds) = self.solving.take().unwrap_or_default();
+        loop {
+            (self.status, pivots) = (self.program.simplex.pivot(), pivots + 1);
+            self.report_work(kernel, meter)?;
+            match self.status {
+                _ if self.program.cost() > ceiling && !is_root => return Ok(true),
+                Status::Optimal if is_root && rounds % 8 == 0 && self.is_untidy(kernel) => self.tidy(kernel),
+                Status::Optimal if (is_root || rounds < MAX_NODE_ROUNDS) && self.program.cost() <= ceiling => {
+                    if !self.separate(kernel, witness, meter)? {
+                        return Ok(true);
+                    }
+                    rounds += 1;
+                }
+                Status::Unfinished if is_root || pivots < MAX_NODE_PIVOTS => {}
+                _ => return Ok(true),
+            }
+            if meter.is_turn_over() {
+                (self.status, self.solving) = (Status::Unfinished, Some((pivots, rounds)));
+                return Ok(false);
+            }
+        }
+    }
+
+    /// The inequality that says what the simplex has found so far, with its multiples of the rows.
+    fn lemma(&mut self, kernel: &Kernel, witness: Witness) -> Option<(Row, program::Multiples)> {
+        let (multiples, is_bound) = match self.status {
+            Status::Infeasible(variable) => (self.program.isolate(variable), false),
+            _ => (self.program.duals()?, true),
+        };
+        let lemma = self.program.sum(&multiples, if is_bound { multiples.unit } else { 0 }, &kernel.trail);
+        check(&lemma, witness);
+        Some((lemma, multiples))
+    }
+
+    /// Says that the search has moved while a solve was paused.
+    pub fn interrupt(&mut self) {
+        self.solving = None;
+    }
+
+    /// Solves a node, whose propagation must be at its fixpoint, and applies the lemma.
+    pub fn tighten(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<Verdict, Stop> {
+        let ceiling = self.program.objective.as_ref().map_or(0, |own| kernel.trail.max(own.term));
+        let is_news = self.solving.is_some()
+            || self.program.follow(&kernel.trail)
+            || self.status != Status::Optimal
+            || ceiling != self.ceiling
+            || (kernel.trail.level() == 0 && self.rounds > 0);
+        if !is_news {
+            return Ok(Verdict::Nothing);
+        }
+        if !self.solve(kernel, witness, meter)? {
+            return Ok(Verdict::Paused);
+        }
+        (self.ceiling, self.is_fresh) = (ceiling, true);
+        if kernel.trail.level() == 0 {
+            self.root_cost = Some(self.program.cost());
+        }
+        let applied = self.lemma(kernel, witness).map_or(Ok(false), |(lemma, _)| kernel.apply_lemma(&lemma));
+        if applied.is_ok() {
+            self.pseudo_costs.observe(self.program.cost());
+            if let Status::Infeasible(_) = self.status {
+                // The floats were wrong.
+                self.program.simplex.rebuild_basis();
+            }
+        }
+        self.report_work(kernel, meter)?;
+        self.conflicts += u64::from(applied.is_err());
+        kernel.is_refuted = applied.is_err() && kernel.trail.level() == 0;
+        Ok(applied.map_or(Verdict::Conflict, |is_pruned| if is_pruned { Verdict::Pruned } else { Verdict::Nothing }))
+    }
+
+    /// Comes after the search has learned from a conflict, and jumped back.
+    pub fn note_conflict(&mut self, kernel: &Kernel) {
+        let (cost, root) = (self.program.cost(), self.root_cost.unwrap_or(0.0));
+        // A node that fails counts as one that has come as far again, unless the cost's bound is nearer.
+        let reached = (cost + (cost - root).max(1.0)).min(self.ceiling as f64 + 1.0).max(cost);
+        self.pseudo_costs.turn_back(reached, &kernel.trail);
+    }
+
+    /// The literal to decide next, if a fractional variable gives one.
+    pub fn choose(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng) -> Option<Lit> {
+        kernel.ticks += self.program.simplex.basic_columns().len() as u64;
+        self.pseudo_costs.choose(self.guidance, &self.program, &kernel.trail, random)
+    }
+
+    /// Each column with the whole number nearest to its value, unless those have been given already.
+    pub fn fresh_values(&mut self) -> impl Iterator<Item = (usize, i64)> {
+        let wanted = if std::mem::take(&mut self.is_fresh) { self.program.columns.len() } else { 0 };
+        self.program.simplex.work += 2 * wanted;
+        self.rounded(|| 0.5).take(wanted)
+    }
+
+    /// Each column with its value, which `threshold` rounds: a half to the nearest, and a random number at random.
+    pub fn rounded(&self, mut threshold: impl FnMut() -> f64) -> impl Iterator<Item = (usize, i64)> {
+        let columns = self.program.columns.iter().map(|&column| column as usize);
+        columns.map(move |column| (column, (self.program.simplex.value(column) + threshold()).floor() as i64))
+    }
+}
