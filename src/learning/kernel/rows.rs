@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::clauses::Action;
 use super::linear::Inequality;
-use super::{Kernel, Lit, Term};
+use super::{Kernel, Lit, Term, Trail};
 
 /// A bound on a variable with at most this many values is written as the sum of the values that meet it.
 const MAX_SUMMED_VALUES: usize = 32;
@@ -17,6 +17,14 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    /// By how much its bound exceeds its least sum.
+    pub fn slack(&self, trail: &Trail) -> i128 {
+        let least = |&(weight, term): &(i64, Term)| {
+            i128::from(weight) * i128::from(if weight > 0 { trail.min(term) } else { trail.max(term) })
+        };
+        self.bound - self.terms.iter().map(least).sum::<i128>()
+    }
+
     /// Whether it holds when the variables have `values`.
     pub fn holds_in(&self, values: &[i64]) -> bool {
         let value = |term: Term| i128::from(term.signed(values[term.variable()]) + term.offset);

@@ -128,11 +128,6 @@ impl Relaxation {
     }
 
     pub fn size(&self) -> String { format!("rows {} cols {} wait {} k {} nnz {}", self.program.lines.len(), self.program.columns.len(), self.waiting.len(), self.program.simplex.basic_columns().len(), self.program.lines.iter().map(|l| l.terms.len()).sum::<usize>()) }
-    /// Whether its basis has grown too large to go on.
-    pub fn is_stuck(&self) -> bool {
-        self.status == Status::Stuck
-    }
-
     fn report_work(&mut self, kernel: &mut Kernel, meter: &mut Meter) -> Result<(), Stop> {
         kernel.ticks += (std::mem::take(&mut self.program.simplex.work) / WORK_PER_TICK) as u64;
         kernel.report_work(meter)
@@ -206,7 +201,10 @@ impl Relaxation {
         loop {
             (self.status, pivots) = (self.program.simplex.pivot(), pivots + 1);
             self.report_work(kernel, meter)?;
-            match self.status {
+            if is_root && (pivots % 2000 == 0 || self.status != Status::Unfinished) && crate::learning::knob("LOG", 0.0) > 1.0 { eprintln!("  piv {pivots} steps {} {:?} {} {}", kernel.steps >> 18, self.status, self.program.cost(), self.size()); }
+            let status = self.status;
+            match status {
+                Status::Infeasible(variable) if !self.is_refuted(kernel, witness) => self.program.simplex.tolerate(variable),
                 _ if self.program.cost() > ceiling && !is_root => return Ok(true),
                 Status::Optimal if is_root && rounds % 8 == 0 && self.is_untidy(kernel) => self.tidy(kernel),
                 Status::Optimal if (is_root || rounds < MAX_NODE_ROUNDS) && self.program.cost() <= ceiling => {
@@ -236,6 +234,11 @@ impl Relaxation {
         Some((lemma, multiples))
     }
 
+    /// Whether the integers bear out that there is no solution.
+    fn is_refuted(&mut self, kernel: &Kernel, witness: Witness) -> bool {
+        self.lemma(kernel, witness).is_some_and(|(lemma, _)| lemma.slack(&kernel.trail) < 0)
+    }
+
     /// Says that the search has moved while a solve was paused.
     pub fn interrupt(&mut self) {
         self.solving = None;
@@ -262,10 +265,6 @@ impl Relaxation {
         let applied = self.lemma(kernel, witness).map_or(Ok(false), |(lemma, _)| kernel.apply_lemma(&lemma));
         if applied.is_ok() {
             self.pseudo_costs.observe(self.program.cost());
-            if let Status::Infeasible(_) = self.status {
-                // The floats were wrong.
-                self.program.simplex.rebuild_basis();
-            }
         }
         self.report_work(kernel, meter)?;
         self.conflicts += u64::from(applied.is_err());

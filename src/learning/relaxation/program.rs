@@ -116,7 +116,7 @@ impl Program {
         }
         self.columns.retain(|&column| trail.is_open(Lit::new(2 * column, trail.root_lower(2 * column) + 1)));
         self.simplex.work += old.work;
-        self.simplex.set_basis(old.basic_columns(), tight);
+        self.simplex.set_basis(old.basic_columns(), &tight);
     }
 
     pub fn add(&mut self, line: Line) {

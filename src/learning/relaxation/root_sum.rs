@@ -4,7 +4,7 @@
 use super::{Relaxation, Witness};
 use super::simplex::Status;
 use crate::learning::encode::{Cost, Redundant};
-use crate::learning::kernel::{Kernel, Lit, Row, Term, Trail};
+use crate::learning::kernel::{Kernel, Lit, Row};
 use crate::run::{Meter, Stop};
 
 /// A row's slack is charged once the gap leaves it less than this part of its range.
@@ -25,14 +25,6 @@ pub(in crate::learning) struct RootSum {
     restraint: u64,
     /// The steps of the search that the attempts so far have been paid for with.
     paid: u64,
-}
-
-/// By how much a row's bound exceeds its least sum.
-fn slack(row: &Row, trail: &Trail) -> i128 {
-    let least = |&(weight, term): &(i64, Term)| {
-        i128::from(weight) * i128::from(if weight > 0 { trail.min(term) } else { trail.max(term) })
-    };
-    row.bound - row.terms.iter().map(least).sum::<i128>()
 }
 
 impl RootSum {
@@ -64,7 +56,7 @@ impl RootSum {
             let cost = relaxation.program.objective.as_ref().map(|objective| objective.term);
             let range = cost.map_or(0, |cost| kernel.trail.max(cost) - kernel.trail.min(cost));
             let is_bound = !matches!(relaxation.status, Status::Infeasible(_));
-            slack(sum, &kernel.trail) < if is_bound { i128::from(multiples.unit) * i128::from(range) } else { 0 }
+            sum.slack(&kernel.trail) < if is_bound { i128::from(multiples.unit) * i128::from(range) } else { 0 }
         };
         let Some((sum, multiples)) = lemma.filter(raises_cost) else {
             self.restraint += self.restraint / 2;
@@ -83,8 +75,8 @@ impl RootSum {
     /// Rows can then waste no more between them than the gap. Only at the root.
     pub fn charge_slacks(&mut self, kernel: &mut Kernel) {
         let Some((sum, rows)) = &mut self.uncharged else { return };
-        let gap = slack(sum, &kernel.trail);
-        let slacks = rows.iter().map(|(row, multiple)| (row, *multiple, slack(row, &kernel.trail)));
+        let gap = sum.slack(&kernel.trail);
+        let slacks = rows.iter().map(|(row, multiple)| (row, *multiple, row.slack(&kernel.trail)));
         let is_tight = |&(_, multiple, most): &(&Row, i64, i128)| {
             (1..=MAX_SLACK).contains(&most) && i128::from(multiple) * most > TIGHTNESS * gap
         };

@@ -40,9 +40,6 @@ impl Strategy for Relaxed {
             cdcl.relaxation = Some(Box::new(relaxation));
         }
         let Some(relaxation) = &mut cdcl.relaxation else { return Ok(()) };
-        if relaxation.is_stuck() {
-            return Err(Stop::GaveUp);
-        }
         let conflicts = cdcl.kernel.conflicts;
         if knob("LOG", 0.0) > 0.0 {
             let cost = self.encoded.cost.as_ref().unwrap().term;

@@ -2,32 +2,39 @@
 //!
 //! Each row's sum is a variable too, and every variable has two bounds. So any basis is dual feasible once each
 //! variable outside it rests on the bound that its reduced cost favours, and no first phase is needed. The ratio test
-//! flips bounds and has Harris's tolerance, and pricing is by Devex weights (Koberstein, 2005, describes them all).
+//! flips bounds and has Harris's tolerance, and pricing is by steepest edge (Koberstein, 2005, describes them all).
 
-mod inverse;
+mod basis;
+mod elimination;
+mod factors;
 mod sparse;
 mod tableau;
 
 use std::sync::Arc;
 
-use inverse::Inverse;
+use basis::Basis;
 use sparse::Sparse;
 
 const PRIMAL_TOLERANCE: f64 = 1e-7;
 const DUAL_TOLERANCE: f64 = 1e-10;
 const MIN_PIVOT: f64 = 1e-7;
-/// The basis is rebuilt if a pivot's row and its column disagree on it by this share.
+/// The values are worked out afresh if a pivot's row and its column disagree on it by this share, and else after the
+/// next number of pivots.
 const MAX_DISAGREEMENT: f64 = 1e-7;
-/// Else it is rebuilt after this many pivots, and as many more for each tight row as the next.
 const MAX_AGE: usize = 1000;
-const AGE_PER_ROW: usize = 8;
+const MIN_WEIGHT: f64 = 1e-4;
 /// One ratio test passes at most this many breakpoints, as each takes a look at all.
 const MAX_BREAKPOINTS: usize = 32;
-/// The inverse has the square of this many cells at most, which is about 50 MB.
-const MAX_TIGHT: usize = 2400;
 
 /// Columns, each with its coefficient.
 pub(super) type Coefficients = Arc<[(u32, f64)]>;
+
+#[derive(Clone, Default)]
+struct Matrix {
+    rows: Vec<Coefficients>,
+    /// For each column, the variables of the rows that have it, with its coefficient there.
+    uses: Vec<Vec<(u32, f64)>>,
+}
 
 /// A column, or the sum of a row.
 #[derive(Clone, Copy, Default)]
@@ -36,9 +43,9 @@ struct Variable {
     upper: f64,
     value: f64,
     reduced_cost: f64,
-    /// About the squared length of its row of the tableau.
-    weight: f32,
-    /// Its place in the inverse, if it is a basic column or a tight row.
+    /// The squared length of its row of the basis's inverse.
+    weight: f64,
+    /// Its place among the basic columns or the tight rows.
     slot: u32,
     is_basic: bool,
     /// Whether it is listed as perhaps outside its bounds.
@@ -80,8 +87,6 @@ pub(super) enum Status {
     Optimal,
     /// This basic variable cannot be brought within its bounds.
     Infeasible(usize),
-    /// It cannot go on, as the basis is too large.
-    Stuck,
 }
 
 #[derive(Clone, Default)]
@@ -91,25 +96,26 @@ pub(super) struct Simplex {
     /// Operations on sparse vectors, and whatever else takes as long, that have not been accounted for.
     pub work: usize,
     costs: Coefficients,
-    rows: Vec<Coefficients>,
-    /// For each column, the variables of the rows that have it, with its coefficient there.
-    uses: Vec<Vec<(u32, f64)>>,
+    matrix: Matrix,
     /// The columns, and then the rows.
     variables: Vec<Variable>,
-    inverse: Inverse,
-    /// The pivots since the basis was rebuilt.
+    /// The columns that are in the basis, and as many rows that are not.
+    basic: Vec<u32>,
+    tight: Vec<u32>,
+    basis: Basis,
+    /// The pivots since the values were worked out afresh.
     age: usize,
     suspects: Vec<u32>,
     /// Moves of variables outside the basis, which the basic ones have yet to follow.
     moves: Vec<(usize, f64)>,
+    /// The latest row of the tableau, and the multiples of the rows that make it up.
     pivot_row: Sparse,
-    pivot_column: Sparse,
-    /// The parts of those two that lie in the inverse.
-    of_tight: Vec<f64>,
-    of_basic: Vec<(usize, f64)>,
-    /// What some moves add to each tight row.
-    strain: Sparse,
+    multiples: Vec<(u32, f64)>,
+    /// By position in the basis: the latest column of the tableau, and each row of the inverse times those multiples.
+    changes: Sparse,
+    overlaps: Sparse,
     candidates: Vec<Candidate>,
+    is_exact: bool,
 }
 
 impl Simplex {
@@ -117,18 +123,27 @@ impl Simplex {
     pub fn new(bounds: impl Iterator<Item = (f64, f64)>, costs: Coefficients) -> Self {
         let column = |(lower, upper)| Variable { lower, upper, value: lower, weight: 1.0, ..Variable::default() };
         let variables = Vec::from_iter(bounds.map(column));
-        Self { costs, uses: vec![Vec::new(); variables.len()], variables, ..Self::default() }
+        let matrix = Matrix { rows: Vec::new(), uses: vec![Vec::new(); variables.len()] };
+        Self { is_exact: crate::learning::knob("DSE", 1.0) > 0.0, costs, matrix, variables, ..Self::default() }
     }
 
+    /// Takes as much of a basis as is one.
+    pub fn set_basis(&mut self, basic: &[u32], tight: &[usize]) {
+        self.basic = basic.to_vec();
+        self.tight = tight.iter().map(|row| (row + self.matrix.uses.len()) as u32).collect();
+        self.factorise();
+        self.refresh();
+    }
+
+    /// It must have been solved since the bounds last changed, or be given a basis afterwards.
     pub fn add_row(&mut self, row: Coefficients, lower: f64, upper: f64) {
-        self.pass_on_moves();
         let (index, mut value) = (self.variables.len() as u32, 0.0);
         for &(column, coefficient) in row.iter() {
-            self.uses[column as usize].push((index, coefficient));
+            self.matrix.uses[column as usize].push((index, coefficient));
             value += coefficient * self.value(column as usize);
         }
         self.work += 16 + 4 * row.len();
-        self.rows.push(row);
+        self.matrix.rows.push(row);
         self.suspects.push(index);
         let (is_basic, is_suspect) = (true, true);
         self.variables.push(Variable { lower, upper, value, weight: 1.0, is_basic, is_suspect, ..Variable::default() });
@@ -160,13 +175,13 @@ impl Simplex {
 
     /// Only these can have values between their bounds.
     pub fn basic_columns(&self) -> &[u32] {
-        &self.inverse.basic
+        &self.basic
     }
 
     /// Each tight row, with what the objective gains as its sum rises by one.
     pub fn duals(&self) -> impl Iterator<Item = (usize, f64)> {
-        let tight = self.inverse.tight.iter().map(|&tight| tight as usize);
-        tight.map(|tight| (tight - self.uses.len(), self.variables[tight].reduced_cost))
+        let tight = self.tight.iter().map(|&tight| tight as usize);
+        tight.map(|tight| (tight - self.matrix.uses.len(), self.variables[tight].reduced_cost))
     }
 
     /// The multiples of the rows whose sum has a basic variable and no other. If that variable is outside its bounds
@@ -174,13 +189,13 @@ impl Simplex {
     pub fn isolate(&mut self, basic: usize) -> Vec<(usize, f64)> {
         self.express(basic);
         let sign = if self.variables[basic].shortfall() < -PRIMAL_TOLERANCE { -1.0 } else { 1.0 };
-        let tight = self.inverse.tight.iter().zip(&self.of_tight).filter(|own| *own.1 != 0.0);
-        let multiples = tight.map(|(&tight, multiple)| (tight as usize - self.uses.len(), sign * multiple));
-        multiples.chain(basic.checked_sub(self.uses.len()).map(|row| (row, -sign))).collect()
+        self.multiples.iter().map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -sign * multiple)).collect()
     }
 
-    pub fn rebuild_basis(&mut self) {
-        self.set_basis(&self.inverse.basic.clone(), self.duals().map(|dual| dual.0).collect());
+    /// Widens a basic variable's bounds to its value, when only rounding has kept it outside them.
+    pub fn tolerate(&mut self, basic: usize) {
+        let variable = &mut self.variables[basic];
+        (variable.lower, variable.upper) = (variable.lower.min(variable.value), variable.upper.max(variable.value));
     }
 
     #[inline(always)]
@@ -202,26 +217,56 @@ impl Simplex {
         if !self.moves.is_empty() {
             let mut moves = std::mem::take(&mut self.moves);
             self.follow(&moves);
-            self.advance(1.0, 0.0);
+            self.advance(1.0);
             moves.clear();
             self.moves = moves;
         }
     }
 
-    /// Moves the basic variables along the pivot column, whose squares times `growth` their weights must reach.
-    fn advance(&mut self, step: f64, growth: f64) {
-        for (index, change) in self.pivot_column.iter() {
-            let variable = &mut self.variables[index];
-            if variable.is_basic {
-                variable.value += step * change;
-                variable.weight = variable.weight.max((change * change * growth) as f32);
-                if !variable.is_suspect && variable.shortfall().abs() > PRIMAL_TOLERANCE {
-                    variable.is_suspect = true;
-                    self.suspects.push(index as u32);
-                }
+    /// Moves the basic variables by a multiple of `changes`.
+    fn advance(&mut self, step: f64) {
+        for (position, change) in self.changes.iter() {
+            let index = self.basis.owners[position];
+            let variable = &mut self.variables[index as usize];
+            variable.value += step * change;
+            if !variable.is_suspect && variable.shortfall().abs() > PRIMAL_TOLERANCE {
+                variable.is_suspect = true;
+                self.suspects.push(index);
             }
         }
-        self.work += 2 * self.pivot_column.len();
+        self.work += 3 * self.changes.len();
+    }
+
+    /// Brings the weights up to date for a pivot (Forrest and Goldfarb, 1992), and gives that of the entering variable.
+    fn reweigh(&mut self, pivot: f64) -> f64 {
+        let length: f64 = self.multiples.iter().map(|own| own.1 * own.1).sum();
+        let is_exact = self.is_exact;
+        if is_exact {
+        self.work += self.basis.follow(&self.matrix, self.multiples.iter().copied(), &mut self.overlaps);
+        }
+        for (position, change) in self.changes.iter() {
+            let (variable, ratio) = (&mut self.variables[self.basis.owners[position] as usize], change / pivot);
+            if !is_exact { variable.weight = variable.weight.max(ratio * ratio * length); continue; }
+            variable.weight = (variable.weight + ratio * (ratio * length - 2.0 * self.overlaps.get(position))).max(MIN_WEIGHT);
+        }
+        self.work += 4 * self.changes.len();
+        (length / (pivot * pivot)).max(MIN_WEIGHT)
+    }
+
+    fn exchange(&mut self, leaving: usize, entering: usize) {
+        self.basis.exchange(leaving, entering, &self.changes);
+        for index in [leaving, entering] {
+            let (is_column, variable) = (index < self.matrix.uses.len(), &mut self.variables[index]);
+            let (list, slot) = (if is_column { &mut self.basic } else { &mut self.tight }, variable.slot);
+            variable.is_basic ^= true;
+            if variable.is_basic == is_column {
+                variable.slot = list.len() as u32;
+                list.push(index as u32);
+            } else {
+                list.swap_remove(slot as usize);
+                list.get(slot as usize).into_iter().for_each(|&moved| self.variables[moved as usize].slot = slot);
+            }
+        }
     }
 
     /// The basic variable that is furthest outside its bounds, for its weight.
@@ -232,7 +277,7 @@ impl Simplex {
             let variable = &mut self.variables[index as usize];
             let shortfall = variable.shortfall();
             variable.is_suspect = variable.is_basic && shortfall.abs() > PRIMAL_TOLERANCE;
-            let score = shortfall * shortfall / f64::from(variable.weight);
+            let score = shortfall * shortfall / variable.weight;
             if variable.is_suspect && (best.is_none() || score > best_score) {
                 (best, best_score) = (Some(index as usize), score);
             }
@@ -275,14 +320,11 @@ impl Simplex {
 
     /// Makes one pivot, unless it has finished.
     pub fn pivot(&mut self) -> Status {
-        if self.age > MAX_AGE + AGE_PER_ROW * self.inverse.tight.len() {
-            self.rebuild_basis();
+        if (self.age >= MAX_AGE || self.basis.is_stale(&self.matrix)) && (!self.factorise() || self.age >= MAX_AGE) {
+            self.refresh();
         }
         self.pass_on_moves();
         let Some(leaving) = self.leaving() else { return Status::Optimal };
-        if self.inverse.tight.len() >= MAX_TIGHT {
-            return Status::Stuck;
-        }
         let Variable { lower, upper, value, .. } = self.variables[leaving];
         let bound = if value < lower { lower } else { upper };
         self.express(leaving);
@@ -290,18 +332,21 @@ impl Simplex {
         self.pass_on_moves();
         self.follow(&[(entering, 1.0)]);
         let pivot = self.pivot_row.get(entering);
-        if self.age > 0 && (self.pivot_column.get(leaving) / pivot - 1.0).abs() > MAX_DISAGREEMENT {
-            self.rebuild_basis();
+        let check = self.changes.get(self.basis.positions[leaving] as usize);
+        if (check / pivot - 1.0).abs() > MAX_DISAGREEMENT && self.age > 0 {
+            self.age = MAX_AGE;
             return Status::Unfinished;
         }
-        let length = self.of_tight.iter().map(|cell| cell * cell).sum::<f64>() + f64::from(leaving >= self.uses.len());
-        let (step, growth) = ((bound - self.variables[leaving].value) / pivot, length / (pivot * pivot));
-        self.advance(step, growth);
+        if check.abs() < MIN_PIVOT / 2.0 {
+            return Status::Infeasible(leaving);
+        }
+        let (step, weight) = ((bound - self.variables[leaving].value) / pivot, self.reweigh(pivot));
+        self.advance(step);
         let variable = &mut self.variables[entering];
         // A reduced cost that is just on the wrong side counts as zero.
         let dual_step = if variable.reduced_cost * step > 0.0 { variable.reduced_cost / pivot } else { 0.0 };
         self.objective += variable.reduced_cost * step;
-        (variable.value, variable.weight) = (variable.value + step, growth.max(1e-4) as f32);
+        (variable.value, variable.weight) = (variable.value + step, weight);
         for (index, entry) in self.pivot_row.iter() {
             self.variables[index].reduced_cost -= dual_step * entry;
         }

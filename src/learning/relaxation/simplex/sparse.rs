@@ -1,5 +1,7 @@
 //! A vector that knows where it is not zero.
 
+/// A smaller value is what rounding has left of a zero.
+pub(super) const NEGLIGIBLE: f64 = 1e-12;
 /// Stands for a sum that has cancelled, so that its place is not listed twice.
 const CANCELLED: f64 = 1e-100;
 
