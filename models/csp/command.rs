@@ -9,13 +9,14 @@ use super::Csp;
 
 /// Solve a small problem that is typed as variables and formulas
 #[derive(clap::Args)]
-#[command(after_help = "Each line has a declaration, a rule or an objective, and # begins a comment:
+#[command(after_help = "Each line has a declaration, a rule, a preference or an objective, and # begins a comment:
   WA, NT, SA in {red, green, blue}
   A, B, C in 1..4
   WA != NT
   all_different(A, B, C)
   abs(A - B) > 1 or C = 2
   (A, B) in {(1, 3), (4, 2)}
+  prefer 5: A != B
   maximise A + 2 * B
 
 Rules have + - * / %, = != < <= > >=, in, and, or, not, ->, <->, abs, min and max.

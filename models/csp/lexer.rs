@@ -1,4 +1,4 @@
-//! Splits a problem's text into tokens, and those into items: a declaration, a rule or an objective each.
+//! Splits a problem's text into tokens, and those into items: a declaration, a rule, a preference or an objective each.
 
 use ferz::{MAX_VALUE, ReadError};
 use unicode_normalization::UnicodeNormalization;
@@ -63,6 +63,11 @@ const FOREIGN: [(&str, &str); 8] = [
 ];
 
 impl Kind {
+    /// Whether it is this keyword, in small letters or capitals.
+    pub fn is_word(&self, keyword: &str) -> bool {
+        matches!(self, Self::Word(word) if word.eq_ignore_ascii_case(keyword))
+    }
+
     pub fn described(&self) -> String {
         match self {
             Self::Number(number) => number.to_string(),
@@ -133,7 +138,11 @@ pub(super) fn items(lines: &[String]) -> Result<Vec<Item>, ReadError> {
                 break;
             }
             let place = Place(number, column);
-            let (kind, length) = token(trimmed).map_err(|reason| place.error(reason))?;
+            let (kind, length) = match &tokens[..] {
+                // A colon has no other place.
+                [first] | [first, _] | [first, _, _] if trimmed.starts_with(':') && first.kind.is_word("prefer") => (Kind::Sign(":"), 1),
+                _ => token(trimmed).map_err(|reason| place.error(reason))?,
+            };
             match kind {
                 Kind::Sign(";") => {
                     return Err(place.error("each declaration and each rule needs a line of its own"));

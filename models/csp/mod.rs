@@ -53,6 +53,7 @@ type Declaration<'a> = (&'a [(String, Place)], &'a [Member]);
 /// What an item adds to the model, once its variables are there.
 enum Addition {
     Rule(Constraint),
+    Preference(Constraint, i64),
     Maximise(Expr),
     Minimise(Expr),
 }
@@ -90,8 +91,9 @@ impl Csp {
             for addition in &additions[..count] {
                 match addition {
                     Addition::Rule(rule) => model.require(rule.clone()),
-                    Addition::Maximise(term) => model.maximise(term),
-                    Addition::Minimise(term) => model.minimise(term),
+                    Addition::Preference(rule, weight) => model.prefer(rule.clone(), *weight),
+                    Addition::Maximise(term) => model.then_maximise(term),
+                    Addition::Minimise(term) => model.then_minimise(term),
                 }
             }
             model.solver().map(|_| model)
@@ -155,6 +157,9 @@ fn additions(scope: &Scope, items: &[(&Item, &Statement)]) -> Result<Vec<Additio
         let named = |rule: Constraint| Addition::Rule(rule.named(&item.text));
         match statement {
             Statement::Rule(tree) => scope.condition(tree).map(named),
+            Statement::Preference(weight, tree) => {
+                scope.condition(tree).map(|rule| Addition::Preference(rule.named(&item.text), *weight))
+            }
             Statement::Domain(names, members) => {
                 let rule = |(name, place): &(String, Place)| {
                     scope.membership(&Tree { place: *place, form: Form::Name(name.clone()) }, members)

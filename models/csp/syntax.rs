@@ -10,6 +10,7 @@ const COMPARISONS: [&str; 6] = ["=", "!=", "<", "<=", ">", ">="];
 /// The operators that join two formulas, from the loosest to the tightest. `not` comes after the fourth.
 const LEVELS: [&[&str]; 7] =
     [&["<->"], &["->"], &["or"], &["and"], &COMPARISONS, &["+", "-"], &["*", "/", "%"]];
+const OPERATOR_WORDS: [&str; 4] = ["in", "not", "and", "or"];
 const COMPARISON: usize = 4;
 const SUM: usize = 5;
 
@@ -43,6 +44,8 @@ pub(super) enum Statement {
     /// Names and a set: a declaration, or rules if the names have been declared already.
     Domain(Vec<(String, Place)>, Vec<Member>),
     Rule(Tree),
+    /// A rule that may be broken, with what that costs.
+    Preference(i64, Tree),
     Objective {
         maximise: bool,
         term: Tree,
@@ -65,9 +68,13 @@ pub(super) fn parse(tokens: &[Token]) -> Parsed<Statement> {
         }
     }
     parser.tokens = tokens;
+    if let Some(weight) = parser.preference()? {
+        let rule = parser.formula(0)?;
+        return parser.finish(Statement::Preference(weight, rule));
+    }
     let is_objective = |words: [&str; 2]| {
         let is_operator = matches!(tokens[1].kind, Kind::Sign(sign) if sign != "(" && sign != "-");
-        matches!(&tokens[0].kind, Kind::Word(word) if !is_operator && words.iter().any(|own| own.eq_ignore_ascii_case(word)))
+        !is_operator && words.iter().any(|word| tokens[0].kind.is_word(word))
     };
     let maximise = is_objective(["maximise", "maximize"]);
     let statement = if maximise || is_objective(["minimise", "minimize"]) {
@@ -118,6 +125,27 @@ impl Parser<'_> {
             (_, Statement::Domain(..)) => Err(self.unexpected("the end of the line after the values")),
             _ => Err(self.unexpected("an operator or the end of the line")),
         }
+    }
+
+    /// Takes `prefer` and any weight, which it gives. A variable of that name has an operator after it.
+    fn preference(&mut self) -> Parsed<Option<i64>> {
+        let kinds = Vec::from_iter(self.tokens.iter().take(4).map(|token| &token.kind));
+        let (weight, length) = match kinds[..] {
+            _ if !self.peek().is_word("prefer") => return Ok(None),
+            [_, Kind::Sign(":"), ..] => (1, 2),
+            [_, &Kind::Number(weight), Kind::Sign(":"), ..] => (weight, 3),
+            _ if kinds.contains(&&Kind::Sign(":")) => {
+                return Err(self.tokens[1].place.error("a weight is a whole number from 0, as in \"prefer 5: A != B\""));
+            }
+            [_, Kind::Number(_), Kind::Word(_) | Kind::Quoted(_), ..] if !OPERATOR_WORDS.iter().any(|word| kinds[2].is_word(word)) => {
+                return Err(self.tokens[2].place.error("a colon follows the weight, as in \"prefer 5: A != B\""));
+            }
+            [_, next, ..] if OPERATOR_WORDS.iter().any(|word| next.is_word(word)) && (!next.is_word("not") || kinds[2].is_word("in")) => return Ok(None),
+            [_, Kind::Number(_) | Kind::Word(_) | Kind::Quoted(_) | Kind::Sign("(" | "not"), ..] => (1, 1),
+            _ => return Ok(None),
+        };
+        self.tokens = &self.tokens[length..];
+        Ok(Some(weight))
     }
 
     /// The names before the `in` of a declaration.

@@ -15,6 +15,8 @@ pub(super) enum Request {
     Best,
     /// Fair draws.
     Sample { draws: usize, seed: u64 },
+    /// At most this many, far from each other.
+    Diverse(usize),
 }
 
 impl Request {
@@ -22,7 +24,7 @@ impl Request {
         match self {
             Self::Solutions { in_order: true, .. } => Question::All,
             Self::Solutions { limit: 1, .. } => Question::One,
-            Self::Solutions { .. } => Question::Any,
+            Self::Solutions { .. } | Self::Diverse(_) => Question::Any,
             Self::Best => Question::Best,
             Self::Sample { .. } => Question::Sample,
         }
@@ -71,6 +73,7 @@ impl<'a> Driver<'a> {
             Request::Sample { draws, seed } => {
                 (Source::Drawn(solver.sample(draws, seed).map(Vec::into_iter)), draws)
             }
+            Request::Diverse(count) => (Source::Drawn(solver.diverse(count).map(Vec::into_iter)), count),
         };
         Self { solver, source, wanted, best: None, optimising: matches!(request, Request::Best) }
     }

@@ -91,10 +91,13 @@ pub(super) struct Flags {
     /// Print K independent draws, in each of which every solution is equally likely; --seed gives others
     #[arg(id = "shared-sample", long = "sample", value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, conflicts_with_all = ["all", "limit", "count", "deducing", "long-count"], help_heading = "What to find")]
     pub sample: Option<usize>,
+    /// Print up to K solutions that differ from each other as much as possible
+    #[arg(id = "shared-diverse", long = "diverse", value_name = "K", value_parser = number_in(0..=usize::MAX), allow_negative_numbers = true, conflicts_with_all = ["all", "limit", "count", "shared-sample", "up_to_symmetry", "deducing", "long-count"], help_heading = "What to find")]
+    pub diverse: Option<usize>,
     /// With --all or --count: one solution of each class of symmetric ones
     #[arg(long, help_heading = "What to find")]
     up_to_symmetry: bool,
-    /// If there is no solution, name a minimal set of rules that conflict
+    /// If there is no solution, name a minimal set of rules that conflict, and the fewest to drop
     #[arg(long, help_heading = "What to find")]
     pub explain: bool,
     #[command(flatten)]
@@ -352,7 +355,7 @@ impl Flags {
             _ if verb.is_some() && self.deducing.wants_hints() => {
                 Err(Failure::input("--hint, --steps and --grade go with no verb"))
             }
-            _ if verb.is_some() && self.sample.is_some() => Err(Failure::input("--sample goes with no verb")),
+            _ if verb.is_some() && self.is_selection() => Err(Failure::input("--sample and --diverse go with no verb")),
             Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.grade => {
                 Err(Failure::input(
                     "--format picture and --format svg draw solutions, puzzles and hints, not grades or studies",
@@ -384,17 +387,22 @@ impl Flags {
     pub fn request(&self) -> Request {
         let limit = self.limit.unwrap_or(if self.all { usize::MAX } else { 1 });
         let sample = self.sample.map(|draws| Request::Sample { draws, seed: self.seed });
-        sample.unwrap_or(Request::Solutions { limit, in_order: self.all })
+        sample.or(self.diverse.map(Request::Diverse)).unwrap_or(Request::Solutions { limit, in_order: self.all })
     }
 
     pub fn wants_several(&self) -> bool {
         self.all || self.limit.is_some() || self.is_about_all()
     }
 
+    /// Whether some solutions are to be picked from the whole set.
+    pub fn is_selection(&self) -> bool {
+        self.sample.is_some() || self.diverse.is_some()
+    }
+
     /// Whether the answer rests on the whole set of solutions, and comes only at the end.
     pub fn is_about_all(&self) -> bool {
         let Deducing { candidates, tally, .. } = self.deducing;
-        self.count || self.long_count.is_wanted() || self.sample.is_some() || candidates || tally
+        self.count || self.long_count.is_wanted() || self.is_selection() || candidates || tally
     }
 }
 

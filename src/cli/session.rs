@@ -9,7 +9,6 @@ use super::failure::Failure;
 use super::flags::{Flags, Format};
 use super::printed::Printed;
 use super::terminal::{progress_bar, say};
-use crate::error::Printable;
 use crate::{Engine, Options, Outcome, Solver};
 
 const MAX_SHEET: usize = 1000;
@@ -138,17 +137,7 @@ impl Session {
 
     /// The lines that say why there is no solution, if the flags ask for them.
     pub fn explanation(&self, solver: &Solver) -> Vec<String> {
-        let Some(Outcome { value: Some(rules), stopped, .. }) = self.flags.explain.then(|| solver.explain())
-        else {
-            return Vec::new();
-        };
-        let heading = match stopped {
-            None => "these rules conflict, and none of them can be left out:",
-            Some(_) => "these rules conflict; the search for fewer was stopped:",
-        };
-        [heading.to_owned()]
-            .into_iter()
-            .chain(rules.iter().map(|rule| format!("  {}", Printable(rule))))
-            .collect()
+        let diagnosis = self.flags.explain.then(|| solver.diagnose().value).flatten();
+        diagnosis.map_or_else(Vec::new, |diagnosis| diagnosis.to_string().lines().map(String::from).collect())
     }
 }

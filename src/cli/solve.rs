@@ -10,7 +10,7 @@ use super::problem::Problem;
 use super::scale::long_count;
 use super::session::Session;
 use super::terminal::say;
-use crate::{Model, Outcome, Question, Solution, Solver};
+use crate::{Model, Outcome, Printable, Question, Solution, Solver};
 
 /// Answers a problem that has no objective.
 pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Result<(), Failure> {
@@ -27,8 +27,23 @@ pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Res
         return print_count(session, &solver, "");
     }
     let mut driver = Driver::new(&solver, request);
-    session.print_list(driver.by_ref().map(|solution| problem.print(&solution, &[], format)), format)?;
+    print_solutions(session, problem, driver.by_ref(), format)?;
     session.conclude_list(&solver, &driver.verdict(), "the list is partial")
+}
+
+/// Prints solutions, and on standard error the preferences that each breaks.
+fn print_solutions(session: &Session, problem: &Problem, solutions: impl Iterator<Item = Solution>, format: Format) -> Result<(), Failure> {
+    let print = |(solution, number): (Solution, u64)| {
+        let broken = problem.model.broken_preferences(&solution);
+        if !broken.is_empty() {
+            session.console.flush()?;
+            let subject = if session.flags.wants_several() { format!("solution {number}") } else { "the solution".into() };
+            say(format_args!("{subject} breaks these preferences:"));
+            broken.iter().for_each(|(name, cost)| say(format_args!("  {} (costs {cost})", Printable(name))));
+        }
+        problem.print(&solution, &[], format)
+    };
+    session.print_list(solutions.zip(1..).map(print), format)
 }
 
 pub(super) fn print_count(session: &Session, solver: &Solver, prefix: impl Display) -> Result<(), Failure> {
@@ -51,7 +66,7 @@ pub(super) fn optimise(session: &Session, problem: Problem, format: Format) -> R
             format!("{open}{printed}{end}{close}")
         });
     })?;
-    session.print_list(best.iter().map(|best| problem.print(best, &[], format)), format)?;
+    print_solutions(session, &problem, best.into_iter(), format)?;
     session.conclude_list(
         &solver,
         &outcome,

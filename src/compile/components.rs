@@ -27,10 +27,19 @@ pub(crate) struct Component {
 }
 
 /// Union-find with path halving. Each entry is a variable's parent.
-struct Forest(Vec<u32>);
+pub(crate) struct Forest(Vec<u32>);
 
 impl Forest {
-    fn root(&mut self, mut variable: u32) -> u32 {
+    pub fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub fn unite(&mut self, first: u32, second: u32) {
+        let (first, second) = (self.root(first), self.root(second));
+        self.0[second as usize] = first;
+    }
+
+    pub fn root(&mut self, mut variable: u32) -> u32 {
         while self.0[variable as usize] != variable {
             let grandparent = self.0[self.0[variable as usize] as usize];
             self.0[variable as usize] = grandparent;
@@ -77,7 +86,7 @@ impl Components {
         for block in model.variables.blocks().iter().filter(|block| block.domain.size() != 1) {
             open.insert_range(block.first as usize..(block.first + block.count) as usize);
         }
-        let (mut forest, mut is_constrained) = (Forest((0..count as u32).collect()), false);
+        let (mut forest, mut is_constrained) = (Forest::new(count), false);
         visit_conjuncts(&model.constraints, None, &mut |constraint, _| {
             is_constrained |= forest.join(constraint, &open).is_some();
         });

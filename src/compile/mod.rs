@@ -18,7 +18,7 @@ mod post;
 mod shape;
 mod sums;
 
-pub(crate) use components::{Component, Components};
+pub(crate) use components::{Component, Components, Forest};
 pub(crate) use conflicts::ConflictGraph;
 pub(crate) use cover::Cover;
 pub(crate) use formula::machine_of;

@@ -4,7 +4,7 @@
 
 use super::differences::Differences;
 use crate::domain::{Domain, IntVar};
-use crate::model::{Model, Objective, Operation};
+use crate::model::{Model, Operation};
 use crate::run::{Decision, Restarts, ValueOrder, VariableOrder};
 use crate::{Automaton, regular};
 
@@ -52,7 +52,7 @@ impl<'a> Palette<'a> {
         for variable in &all {
             model.require(variable.le(largest));
         }
-        model.objective = Some(Objective { term: largest.into(), maximise: false });
+        model.minimise(largest);
 
         // A clique has the first values, and the others first appear in order.
         let (fixed, free) = greedy.split_at(least);

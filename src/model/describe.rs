@@ -24,6 +24,9 @@ impl Variables {
 
     /// What an objective asks for.
     pub(crate) fn describe_objective(&self, goal: &Objective) -> String {
+        if goal.is_penalty {
+            return "minimise the cost of the broken preferences".into();
+        }
         format!("{} {}", if goal.maximise { "maximise" } else { "minimise" }, self.term(&goal.term, 0))
     }
 

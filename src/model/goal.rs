@@ -14,6 +14,8 @@ use crate::run::{Decision, Restarts, ValueOrder, VariableOrder};
 pub(crate) struct Objective {
     pub term: Expr,
     pub maximise: bool,
+    /// Whether it is the cost of the broken preferences.
+    pub is_penalty: bool,
 }
 
 pub(crate) type Brancher = Arc<dyn Fn(&Store) -> Option<Decision> + Send + Sync>;
@@ -42,15 +44,16 @@ fn integers(variables: impl IntoIterator<Item = impl Variable>) -> Arc<[IntVar]>
 }
 
 impl Model {
-    /// Makes a smaller `term` better, for [`Solver::best`](crate::Solver::best). It replaces all earlier objectives.
+    /// Makes a smaller `term` better, for [`Solver::best`](crate::Solver::best). It replaces all earlier objectives,
+    /// but not the [preferences](Self::prefer).
     pub fn minimise(&mut self, term: impl Into<Expr>) {
-        (self.objective, self.tie_breakers) = (None, Vec::new());
+        self.clear_objectives();
         self.then_minimise(term);
     }
 
     /// Makes a larger `term` better.
     pub fn maximise(&mut self, term: impl Into<Expr>) {
-        (self.objective, self.tie_breakers) = (None, Vec::new());
+        self.clear_objectives();
         self.then_maximise(term);
     }
 
@@ -66,15 +69,20 @@ impl Model {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn then_minimise(&mut self, term: impl Into<Expr>) {
-        self.add_objective(Objective { term: term.into(), maximise: false });
+        self.add_objective(Objective { term: term.into(), maximise: false, is_penalty: false });
     }
 
     /// Adds an objective of lower priority, by which a larger `term` is better.
     pub fn then_maximise(&mut self, term: impl Into<Expr>) {
-        self.add_objective(Objective { term: term.into(), maximise: true });
+        self.add_objective(Objective { term: term.into(), maximise: true, is_penalty: false });
     }
 
-    fn add_objective(&mut self, objective: Objective) {
+    fn clear_objectives(&mut self) {
+        let mut objectives = self.objective.take().into_iter().chain(std::mem::take(&mut self.tie_breakers));
+        self.objective = objectives.find(|goal| goal.is_penalty);
+    }
+
+    pub(super) fn add_objective(&mut self, objective: Objective) {
         match self.objective {
             None => self.objective = Some(objective),
             Some(_) => self.tie_breakers.push(objective),

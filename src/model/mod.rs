@@ -15,6 +15,7 @@ mod grid;
 mod hint;
 mod logic;
 mod phrases;
+mod preferences;
 mod solution;
 mod states;
 mod substitute;
@@ -43,6 +44,7 @@ use itertools::Itertools;
 pub(crate) use logic::{Connective, Logic};
 pub use logic::{all, any};
 pub(crate) use phrases::{Phrasebook, Phrases, Rewording};
+use preferences::Preference;
 pub use solution::{Readable, Solution};
 pub(crate) use states::MakeMachine;
 pub use states::States;
@@ -81,6 +83,8 @@ pub struct Model {
     pub(crate) objective: Option<Objective>,
     /// The objectives that break its ties, in order.
     pub(crate) tie_breakers: Vec<Objective>,
+    /// The rules whose cost one of those adds up.
+    pub(crate) preferences: Arc<Vec<Preference>>,
     /// Values to try first.
     pub(crate) start: Arc<[(IntVar, i64)]>,
     pub(crate) phases: Vec<Phase>,

@@ -2,7 +2,7 @@
 
 use super::constraint::{Relation, Rule};
 use super::expr::{Flaw, Operation, Operator, Term};
-use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Variables, Views};
+use super::{Constraint, Expr, MAX_NESTING, MAX_VARIABLES, Model, Preference, Variables, Views};
 use crate::domain::interval::{Interval, magnitude, power_limit, product_bounds};
 use crate::domain::{IntVar, MAX_VALUE};
 use crate::error::{Error, ErrorKind};
@@ -27,6 +27,13 @@ impl Model {
             result.map_err(|error| {
                 error.within(format_args!("constraint `{}`", variables.describe(constraint)))
             })?;
+        }
+        for Preference { rule, weight } in self.preferences.iter() {
+            let place = |error: Error| error.within(format_args!("preference `{}`", variables.describe(rule)));
+            variables.bounds(&rule.clone().into()).map_err(place)?;
+            if !(0..=MAX_VALUE).contains(weight) {
+                return Err(place(Error::new(ErrorKind::Malformed, format!("a weight is from 0 to {MAX_VALUE}"))));
+            }
         }
         for objective in self.objective.iter().chain(&self.tie_breakers) {
             variables.bounds(&objective.term).map_err(|error| error.within("the objective"))?;

@@ -105,4 +105,12 @@ impl<T> Outcome<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
         Outcome { value: change(self.value), stopped: self.stopped, stats: self.stats }
     }
+
+    /// The same with the work of an earlier part of the question.
+    pub(crate) fn after(mut self, spent: &Stats) -> Self {
+        self.stats.nodes += spent.nodes;
+        self.stats.failures += spent.failures;
+        self.stats.time += spent.time;
+        self
+    }
 }

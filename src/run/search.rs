@@ -3,6 +3,9 @@
 use super::{Decision, Meter, Stop, named_enum};
 use crate::domain::Domain;
 
+/// The steps of a round, for a search that has no rounds of its own.
+const ROUND: u64 = 1 << 20;
+
 named_enum! {
     /// What is asked of a solver. Each has its own [plan](crate::Solver::plan).
     pub enum Question {
@@ -63,6 +66,12 @@ pub(crate) trait Search: Send {
     /// Goes on to the next solution.
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop>;
 
+    /// The same, but `None` after a stretch of work whose length does not depend on the meter's turn or the threads.
+    fn advance_in_round(&mut self, meter: &mut Meter) -> Result<Option<Advance>, Stop> {
+        let advance = meter.with_own_turn(ROUND, |meter| self.advance(meter))?;
+        Ok(Some(advance).filter(|&advance| advance != Advance::Paused))
+    }
+
     /// Makes `variable = value` the next node below a consistent one, in place of the search's own choice, and tells
     /// whether that survives. The variable must still have the value, and not have been chosen.
     fn assign_by_hand(&mut self, variable: usize, value: i64, meter: &mut Meter) -> Result<bool, Stop> {
@@ -93,6 +102,11 @@ pub(crate) trait Search: Send {
 
     /// A more hopeful guess at that share, for a search whose later branches gain from its earlier ones.
     fn progress(&self) -> f64 {
+        0.0
+    }
+
+    /// From zero to one, how well it suits the problem, if it is one that can tell.
+    fn merit(&self) -> f64 {
         0.0
     }
 

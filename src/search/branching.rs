@@ -73,6 +73,13 @@ impl Candidate for Open<'_> {
     }
 }
 
+impl Open<'_> {
+    /// Whether a constraint on it has had a conflict.
+    fn has_failed(&self) -> bool {
+        self.weights.get(self.variable.index()).is_some_and(|(degree, weight)| *weight >= degree + 1.0)
+    }
+}
+
 impl Branching {
     pub fn new(heuristics: Arc<Heuristics>, seed: u64) -> Self {
         let mut weights = Vec::new();
@@ -175,6 +182,11 @@ impl Branching {
             // A variable with no real bounds starts from the values that people expect.
             _ if open.is_large() && min < 0 && max >= 0 => {
                 return Ok(Decision::at_most(variable, -1).opposite());
+            }
+            // Once values have failed, whole ranges may.
+            _ if open.is_large() && open.has_failed() => {
+                let lower_half = Decision::at_most(variable, open.middle());
+                return Ok(if max < 0 { lower_half.opposite() } else { lower_half });
             }
             _ if open.is_large() && max < 0 => ValueOrder::Max,
             _ if !open.is_large() && self.wandering && !self.heuristics.optimising => ValueOrder::Random,

@@ -12,6 +12,8 @@ const MAX_GROWTH: u64 = 8;
 /// A rising turn grows by this part of itself in each round, up to the next multiple of its plain length.
 const RISE: u64 = 24;
 const MAX_RISE: u64 = 128;
+/// A late member's turn grows by this part of itself.
+const LATE_RISE: u64 = 64;
 /// A search that seems to have walked this share of its tree is worth letting finish.
 const PROMISING_PROGRESS: f64 = 1.0 / 32.0;
 /// At its latest pace it must also finish within this many rounds. A proof needs all the tree, and a solution less.
@@ -62,7 +64,7 @@ impl Entrant {
             found: 0,
             was_fruitful: false,
             steps_left: member.first_turn,
-            turn: member.turn,
+            turn: if let Trend::Late(_) = member.trend { member.first_turn } else { member.turn },
             progress: 0.0,
             is_briefed: false,
         }
@@ -102,14 +104,18 @@ impl Entrant {
             Trend::Rising => {
                 (self.turn + self.turn / if was_fruitful { 4 } else { RISE }).min(plain * MAX_RISE)
             }
-            Trend::Earned if self.is_promising(has_incumbent) || was_fruitful => {
+            Trend::Late(_) => (self.turn + self.turn / LATE_RISE).min(plain),
+            Trend::Earned | Trend::Merited if self.is_promising(has_incumbent) || was_fruitful => {
                 (2 * self.turn).min(plain * MAX_GROWTH)
             }
             // Until there is a solution, nothing tells which search is nearer to one.
-            Trend::Earned => {
+            Trend::Earned | Trend::Merited => {
                 (self.turn - self.turn / 6).max(plain / if has_incumbent { MAX_SHRINKING } else { 1 })
             }
         };
+        if let Some(search) = self.search.as_ref().filter(|_| trend == Trend::Merited) {
+            self.turn = self.turn.max((search.merit() * crate::learning::knob("MERIT", 12.0) * plain as f64) as u64);
+        }
         (self.steps_left, self.end, self.is_briefed) = (self.turn, None, false);
     }
 

@@ -2,6 +2,7 @@
 
 mod author;
 mod compiled;
+mod diverse;
 mod each;
 mod engines;
 mod entrant;
@@ -39,6 +40,7 @@ use options::RunOptions;
 pub use options::{Engine, Options, Propagation};
 pub(crate) use orbits::symmetric_pieces;
 pub(crate) use plan::{Leaf, Plan, TURN};
+pub use rules::Diagnosis;
 pub use solutions::Solutions;
 pub(crate) use split::{Piece, split};
 
@@ -224,6 +226,11 @@ impl Solver {
             run: Arc::new(run),
             givens: Arc::default(),
         })
+    }
+
+    /// The same with this solver's givens and seed, for a model over the same variables.
+    fn of_derived(&self, model: Model) -> Result<Self, Stop> {
+        Ok(Self { givens: Arc::clone(&self.givens), ..Self::derived(model)?.with_run(|run| run.seed = self.run.seed) })
     }
 
     /// A solver with the same givens and limits for another model.

@@ -14,7 +14,7 @@ use super::entrant::{Entrant, Task};
 use super::plan::{Leaf, Method};
 use crate::domain::Domain;
 use crate::run::share_out;
-use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, Stop};
+use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedClause, Stop};
 
 /// With this many solutions listed, a member that lists without remembering takes over if it found most of them. It
 /// does so in any case once they hold the second number of values.
@@ -26,7 +26,7 @@ pub(super) struct Portfolio {
     task: Task,
     /// The members that are still in the running.
     entrants: SmallVec<[Entrant; 1]>,
-    /// How many members of the plan have become entrants. The others do when the leader's first turn is over.
+    /// How many members of the plan have become entrants. The others do in their first rounds.
     entered: usize,
     /// The entrant whose results are taken next.
     turn: usize,
@@ -104,11 +104,13 @@ impl Portfolio {
             Method::Learning(role) => role.is_complete(),
             method => matches!(method, Method::General),
         };
-        if self.entered == self.leaf.members.len()
-            && !self.entrants.iter().any(is_complete)
-            && std::mem::take(&mut self.was_general_spared)
-        {
-            self.entrants.push(Entrant::new(self.entered, Method::General.into()));
+        // A late member is a twin, which would fail as the first did.
+        let is_waiting = self.leaf.members.get(self.entered).is_some_and(|member| member.first_round() == 1);
+        if !is_waiting && !self.entrants.iter().any(is_complete) {
+            self.entered = self.leaf.members.len();
+            if std::mem::take(&mut self.was_general_spared) {
+                self.entrants.push(Entrant::new(self.entered, Method::General.into()));
+            }
         }
         !self.entrants.is_empty() || self.entered < self.leaf.members.len()
     }
@@ -184,9 +186,15 @@ impl Portfolio {
     fn begin_round(&mut self, meter: &mut Meter) {
         self.task.incumbent = self.improved.take().or(self.task.incumbent.take());
         self.task.clauses.clear();
+        // Longer clauses pay only among searches that are alike.
+        let has_twins = self.entrants.iter().any(|entrant| entrant.member.first_round() > 1);
+        let is_wanted = |clause: &SharedClause| has_twins || clause.len() <= 2;
         for position in 0..self.entrants.len() {
             let Entrant { search: Some(search), place, .. } = &mut self.entrants[position] else { continue };
-            self.task.clauses.extend(search.offer().into_iter().map(|clause| (*place, clause)));
+            // What follows once a solution has been listed holds only for the search that has listed it.
+            if matches!(self.task.question, Question::Best | Question::One) {
+                self.task.clauses.extend(search.offer().into_iter().filter(is_wanted).map(|clause| (*place, clause)));
+            }
             if let Some(bound) =
                 search.bound().filter(|&bound| self.bound.is_none_or(|old| self.beats(old, bound)))
             {
@@ -200,11 +208,12 @@ impl Portfolio {
             entrant.begin_round(self.task.incumbent.is_some());
         }
         (self.turn, self.round) = (0, self.round + 1);
+        let (earlier, members) = (self.entrants.len(), &self.leaf.members);
+        let due = members.iter().take_while(|member| member.first_round() <= self.round).count();
+        self.enter(due.max(self.entered));
         if self.round == 1 {
             // The leader has just had a turn, so the others come first.
-            let leaders = self.entrants.len();
-            self.enter(self.leaf.members.len());
-            self.entrants.rotate_left(leaders);
+            self.entrants.rotate_left(earlier);
         }
         let threads = self.task.solver.threads().min(self.entrants.len());
         if threads > 1 && self.round > 1 {
@@ -243,8 +252,16 @@ impl Search for Portfolio {
 
     fn advance(&mut self, meter: &mut Meter) -> Result<Advance, Stop> {
         loop {
+            if let Some(advance) = self.advance_in_round(meter)? {
+                return Ok(advance);
+            }
+        }
+    }
+
+    fn advance_in_round(&mut self, meter: &mut Meter) -> Result<Option<Advance>, Stop> {
+        loop {
             if self.entrants.is_empty() && self.entered == self.leaf.members.len() {
-                return Ok(Advance::Exhausted);
+                return Ok(Some(Advance::Exhausted));
             }
             let Some(entrant) = self.entrants.get_mut(self.turn) else {
                 self.begin_round(meter);
@@ -253,17 +270,22 @@ impl Search for Portfolio {
             meter.engine = entrant.member.method.engine();
             if let Some(values) = entrant.gathered.pop_front() {
                 if self.improve(values) {
-                    return Ok(Advance::Solution);
+                    return Ok(Some(Advance::Solution));
                 }
                 continue;
             }
             match entrant.end.take().unwrap_or_else(|| entrant.advance(&self.task, meter)) {
-                Ok(Advance::Solution) if self.take_solution() => return Ok(Advance::Solution),
+                Ok(Advance::Solution) if self.take_solution() => return Ok(Some(Advance::Solution)),
                 Ok(Advance::Solution) => {}
                 Ok(Advance::Paused) if self.entrants[self.turn].steps_left() > 0 => {
-                    return Ok(Advance::Paused);
+                    return Ok(Some(Advance::Paused));
                 }
-                Ok(Advance::Paused) => self.turn += 1,
+                Ok(Advance::Paused) => {
+                    self.turn += 1;
+                    if self.turn == self.entrants.len() {
+                        return Ok(None);
+                    }
+                }
                 Ok(Advance::Exhausted) => self.dismiss_all(),
                 Err(stop @ (Stop::GaveUp | Stop::TooLarge)) => {
                     if self.is_settled || !self.drop_current() {

@@ -115,10 +115,7 @@ impl Solver {
             let (Some(solution), None) = (&best.value, best.stopped) else { return best };
             let mut drawn = self.as_good_as(solution).after(&best.stats).random(seed);
             drawn.value = drawn.value.or(best.value);
-            drawn.stats.nodes += best.stats.nodes;
-            drawn.stats.failures += best.stats.failures;
-            drawn.stats.time += best.stats.time;
-            return drawn;
+            return drawn.after(&best.stats);
         }
         let solver = self.drawing(1, seed);
         let mut meter = solver.meter(Question::Random);
@@ -159,7 +156,7 @@ impl Solver {
         }
     }
 
-    fn as_good_as(&self, best: &Solution) -> Self {
+    pub(super) fn as_good_as(&self, best: &Solution) -> Self {
         let compiled = Compiled::new(self.model().as_good_as(best), self.compiled.options);
         self.on(&Arc::new(compiled.expect("a further rule takes a model past no limit")))
     }
@@ -176,7 +173,7 @@ impl Solver {
         })
     }
 
-    fn solution(&self, values: Box<[i64]>) -> Solution {
+    pub(super) fn solution(&self, values: Box<[i64]>) -> Solution {
         debug_assert!(self.compiled.accepts(&self.givens, &values), "{values:?} is no solution");
         Solution::new(&self.model().variables, values)
     }

@@ -9,6 +9,7 @@ use pyo3::prelude::*;
 use crate::cancellation::Cancellation;
 use crate::error::{caught, refused};
 use crate::options::named;
+use crate::results::Solution;
 use crate::term::{Term, givens, variables};
 
 pub type Ranges = Vec<(i64, i64)>;
@@ -96,6 +97,11 @@ impl Model {
         self.edit().require(condition.condition());
     }
 
+    fn prefer(&mut self, condition: Term, weight: i64) {
+        self.calls_back |= condition.calls_back;
+        self.edit().prefer(condition.condition(), weight);
+    }
+
     /// It comes after any earlier objectives in priority.
     fn optimise(&mut self, term: Term, maximise: bool) {
         self.calls_back |= term.calls_back;
@@ -130,6 +136,11 @@ impl Model {
     fn broken_rules(&self, py: Python, answer: Vec<(Term, i64)>) -> PyResult<Vec<String>> {
         let answer = givens(&answer)?;
         Cancellation::default().run_here(py, || self.inner.broken_rules(answer))?.map_err(refused)
+    }
+
+    fn broken_preferences(&self, py: Python, solution: PyRef<Solution>) -> PyResult<Vec<(String, i64)>> {
+        let solution = &solution.0;
+        Cancellation::default().run_here(py, || caught(|| self.inner.broken_preferences(solution)))?
     }
 
     fn links(&mut self, name: &str, height: usize, width: usize, are_fences: bool) -> Links {

@@ -25,6 +25,7 @@ type Answer<T> = PyResult<(T, Report)>;
 type Puzzles = Vec<Vec<(Term, i64)>>;
 type Clues = Option<Vec<(String, i64)>>;
 type Left = Option<Vec<(String, Ranges)>>;
+type Diagnosed = (String, Vec<(String, Vec<String>)>, Vec<String>, Vec<String>, bool);
 type Tallied = Vec<(String, Vec<(i64, BigUint)>)>;
 
 #[pyclass(frozen, module = "ferz._engine")]
@@ -197,6 +198,11 @@ impl Question {
         self.ask(py, Sample, sample, |drawn| drawn.into_iter().map(Solution).collect())
     }
 
+    fn diverse(&self, py: Python, count: usize) -> Answer<Vec<Solution>> {
+        let diverse = move |solver: Solver| Ok(solver.diverse(count));
+        self.ask(py, Any, diverse, |found| found.into_iter().map(Solution).collect())
+    }
+
     fn count_each(
         &self,
         py: Python,
@@ -231,6 +237,11 @@ impl Question {
 
     fn explain(&self, py: Python) -> Answer<Option<Vec<String>>> {
         self.ask(py, Probe, |solver| Ok(solver.explain()), |rules| rules)
+    }
+
+    fn diagnose(&self, py: Python) -> Answer<Option<Diagnosed>> {
+        let parts = |own: ferz::Diagnosis| (own.to_string(), own.families(), own.conflict, own.to_drop, own.is_fewest);
+        self.ask(py, Probe, |solver| Ok(solver.diagnose()), |diagnosis| diagnosis.map(parts))
     }
 
     fn forced(&self, py: Python) -> Answer<Clues> {

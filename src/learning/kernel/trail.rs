@@ -1,9 +1,13 @@
 //! Every side's lower bound, and the history of how it came to be.
 
+use rustc_hash::FxHashMap;
+
 use super::{Lit, Side, Term};
 use crate::propagation::Conflict;
 
 pub(super) const NONE: u32 = u32::MAX;
+/// One in this many of a side's entries at one level is a milestone.
+const MILESTONE: u32 = 16;
 
 /// What made a bound rise. The literals behind it are worked out only if a conflict's analysis gets there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,12 +43,21 @@ pub(crate) struct Entry {
     pub reason: Reason,
 }
 
+impl Entry {
+    #[inline(always)]
+    fn is_milestone(&self) -> bool {
+        self.streak % MILESTONE == MILESTONE - 1
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Trail {
     lower: Vec<i64>,
     root: Vec<i64>,
     latest: Vec<u32>,
     pub entries: Vec<Entry>,
+    /// Each side's milestones. A bound that creeps has a long history, and these are the short cuts through it.
+    milestones: FxHashMap<Side, Vec<u32>>,
     /// Where each level above the root begins in `entries`.
     level_starts: Vec<u32>,
     /// The false literal that `set` last refused.
@@ -140,8 +153,28 @@ impl Trail {
         if level == 0 {
             self.root[index] = lit.bound;
         }
-        self.entries.push(Entry { side: lit.side, previous, old, new: lit.bound, level, streak, reason });
+        let entry = Entry { side: lit.side, previous, old, new: lit.bound, level, streak, reason };
+        if entry.is_milestone() {
+            self.add_milestone(lit.side);
+        }
+        self.entries.push(entry);
         Ok(())
+    }
+
+    #[cold]
+    fn add_milestone(&mut self, side: Side) {
+        self.milestones.entry(side).or_default().push(self.entries.len() as u32);
+    }
+
+    /// The entry at `place`, which is too late, or if that is a milestone the first milestone that is too late.
+    #[inline(always)]
+    fn skip(&self, place: u32, is_late: impl Fn(u32) -> bool) -> &Entry {
+        let entry = &self.entries[place as usize];
+        if !entry.is_milestone() {
+            return entry;
+        }
+        let milestones = &self.milestones[&entry.side];
+        &self.entries[milestones[milestones.partition_point(|&place| !is_late(place))] as usize]
     }
 
     /// The place of the entry that made a true literal true, unless the root did.
@@ -152,8 +185,9 @@ impl Trail {
             return None;
         }
         let mut place = self.latest[lit.side as usize];
-        while self.entries[place as usize].old >= lit.bound {
-            place = self.entries[place as usize].previous;
+        let is_late = |place: u32| self.entries[place as usize].old >= lit.bound;
+        while is_late(place) {
+            place = self.skip(place, is_late).previous;
         }
         Some(place)
     }
@@ -167,7 +201,7 @@ impl Trail {
     pub fn before(&self, side: Side, end: u32) -> (i64, u32) {
         let (mut place, mut lower) = (self.latest[side as usize], self.lower(side));
         while place != NONE && place >= end {
-            let entry = &self.entries[place as usize];
+            let entry = self.skip(place, |place| place >= end);
             (place, lower) = (entry.previous, entry.old);
         }
         (lower, place)
@@ -197,6 +231,9 @@ impl Trail {
         for entry in self.entries.drain(self.end_of(level)..).rev() {
             self.lower[entry.side as usize] = entry.old;
             self.latest[entry.side as usize] = entry.previous;
+            if entry.is_milestone() {
+                self.milestones.get_mut(&entry.side).and_then(Vec::pop);
+            }
         }
         self.level_starts.truncate(level as usize);
     }
@@ -205,6 +242,9 @@ impl Trail {
     pub(super) fn forget_root(&mut self) {
         for entry in self.entries.drain(..) {
             self.latest[entry.side as usize] = NONE;
+            if entry.is_milestone() {
+                self.milestones.remove(&entry.side);
+            }
         }
     }
 }

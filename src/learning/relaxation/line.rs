@@ -24,10 +24,6 @@ pub(super) struct Line {
     pub is_optional: bool,
 }
 
-fn gcd(first: i64, second: i64) -> i64 {
-    if second == 0 { first.abs() } else { gcd(second, first % second) }
-}
-
 impl Line {
     /// A row as it stands, apart from what is fixed at the root. There is none if its numbers are too large.
     pub fn plain(row: &Row, trail: &Trail) -> Option<Self> {
@@ -67,7 +63,7 @@ impl Line {
                 fixed += ends[0];
             } else {
                 (least, most) = (least + ends[0].min(ends[1]), most + ends[0].max(ends[1]));
-                factor = gcd(weight, factor);
+                factor = num_integer::gcd(weight, factor);
                 terms.push((variable, weight));
             }
         }

@@ -13,7 +13,7 @@ mod simplex;
 
 pub(super) use choice::Guidance;
 use choice::PseudoCosts;
-use cuts::Tour;
+use cuts::{Probes, Totals, Tour};
 use line::Line;
 use program::{Objective, Program};
 pub(super) use root_sum::RootSum;
@@ -25,8 +25,6 @@ use crate::run::{Meter, Stop};
 
 /// The program starts with no more coefficients than this, and as many wait until they are broken.
 const MAX_COEFFICIENTS: usize = 1 << 19;
-/// The simplex's units of work that take as long as one of the kernel's ticks.
-const WORK_PER_TICK: usize = 4;
 /// Below the root, a solve ends after this many pivots, and its bound is used as it stands.
 const MAX_NODE_PIVOTS: u32 = 2000;
 /// Below the root, broken rows are added in at most this many rounds.
@@ -37,6 +35,8 @@ const MAX_ADDED: usize = 200;
 /// The rounds of cuts at the first root. They end sooner after this many in a row that gain next to nothing.
 const FIRST_ROUNDS: u32 = 40;
 const MAX_IDLE_ROUNDS: u32 = 3;
+/// About this many conflicts count as the latest.
+const SHARE_MEMORY: f64 = 128.0;
 
 fn is_fractional(value: f64) -> bool {
     (value - value.round()).abs() > 1e-5
@@ -63,12 +63,15 @@ pub(super) enum Verdict {
 #[derive(Clone)]
 pub(super) struct Relaxation {
     pub guidance: Guidance,
-    /// The cost of its latest solution at the root.
-    pub root_cost: Option<f64>,
-    /// The conflicts that it has found.
-    pub conflicts: u64,
+    /// The best bound that it has had at the root.
+    pub root_cost: f64,
+    /// The share of the latest conflicts that it has found.
+    pub share: f64,
+    /// Whether it has found the conflict that is being learned from.
+    has_refuted: bool,
     /// The rounds of cuts that it may still make at the root.
-    pub rounds: u32,
+    rounds: u32,
+    probes: Probes,
     program: Program,
     /// Rows that are seldom tight, and so join the program only when its solution breaks them.
     waiting: Vec<Line>,
@@ -111,9 +114,11 @@ impl Relaxation {
         Self {
             guidance: Guidance::default(),
             is_fresh: false,
-            root_cost: None,
-            conflicts: 0,
-            rounds: FIRST_ROUNDS,
+            root_cost: f64::MIN,
+            share: 0.5,
+            has_refuted: false,
+            rounds: 0,
+            probes: Probes::default(),
             tours: redundant.tours.iter().filter_map(|arcs| Tour::new(arcs, &program, kernel)).collect(),
             built: (program.lines.len(), program.columns.len()),
             program,
@@ -128,9 +133,9 @@ impl Relaxation {
     }
 
     pub fn size(&self) -> String { format!("rows {} cols {} wait {} k {} nnz {}", self.program.lines.len(), self.program.columns.len(), self.waiting.len(), self.program.simplex.basic_columns().len(), self.program.lines.iter().map(|l| l.terms.len()).sum::<usize>()) }
-    fn report_work(&mut self, kernel: &mut Kernel, meter: &mut Meter) -> Result<(), Stop> {
-        kernel.ticks += (std::mem::take(&mut self.program.simplex.work) / WORK_PER_TICK) as u64;
-        kernel.report_work(meter)
+    /// Has it add cuts when it is next at the root. Only at the root, which is then to be propagated.
+    pub fn begin_cutting(&mut self, kernel: &mut Kernel) {
+        (self.rounds, self.probes.totals) = (crate::learning::knob("ROUNDS", FIRST_ROUNDS as f64) as u32, Totals::new(&self.program.lines, kernel));
     }
 
     /// Adds those of some rows that the solution breaks most, and tells whether there are any.
@@ -155,22 +160,30 @@ impl Relaxation {
         if self.add_broken(subtours, true, MAX_ADDED.max(self.program.lines.len() / 4), kernel, witness) {
             return Ok(true);
         }
+        if kernel.trail.level() > 0 && (kernel.trail.level() as f64) < crate::learning::knob("NODECUT", 0.0) {
+            let cuts = self.probes.cuts(&self.program, kernel);
+            return Ok(self.add_broken(cuts, false, 20, kernel, witness));
+        }
         if kernel.trail.level() > 0 || self.rounds == 0 {
             return Ok(false);
         }
         let cost = self.program.cost();
         let gain = cost - std::mem::replace(&mut self.before_round, cost);
         let room = self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 1.0 - cost);
-        self.idle_rounds = if gain < 2e-3 * room.min(cost.abs() + 1.0) { self.idle_rounds + 1 } else { 0 };
+        self.idle_rounds = if gain < crate::learning::knob("IDLE", 2e-3) * room.min(cost.abs() + 1.0) { self.idle_rounds + 1 } else { 0 };
         self.rounds = if self.idle_rounds > MAX_IDLE_ROUNDS { 0 } else { self.rounds - 1 };
         if self.rounds == 0 {
             self.tidy(kernel);
             return Ok(true);
         }
-        let mut cuts = cuts::of_model(&mut self.program, kernel, meter)?;
+        self.probes.extend(&self.program, kernel, meter)?;
+        let mut cuts = self.probes.cuts(&self.program, kernel);
+        cuts.extend(cuts::of_rows(&mut self.program, &kernel.trail));
         let mut is_added = self.add_broken(cuts, false, MAX_ADDED, kernel, witness);
         if (!is_added || self.idle_rounds > 0) && crate::learning::knob("GOM", 1.0) > 0.0 {
             cuts = cuts::of_tableau(&mut self.program, kernel);
+            let most = crate::learning::knob("GOM", 20.0) as usize;
+            cuts.retain(|cut| Line::new(cut, &kernel.trail).is_some_and(|line| line.terms.len() <= most));
             is_added |= self.add_broken(cuts, false, crate::learning::knob("NGOM", 10.0) as usize, kernel, witness);
         }
         self.rounds = if is_added { self.rounds } else { 0 };
@@ -200,9 +213,12 @@ impl Relaxation {
         let (mut pivots, mut rounds) = self.solving.take().unwrap_or_default();
         loop {
             (self.status, pivots) = (self.program.simplex.pivot(), pivots + 1);
-            self.report_work(kernel, meter)?;
+            self.program.report_work(kernel, meter)?;
             if is_root && (pivots % 2000 == 0 || self.status != Status::Unfinished) && crate::learning::knob("LOG", 0.0) > 1.0 { eprintln!("  piv {pivots} steps {} {:?} {} {}", kernel.steps >> 18, self.status, self.program.cost(), self.size()); }
             let status = self.status;
+            if is_root {
+                self.root_cost = self.root_cost.max(self.program.cost());
+            }
             match status {
                 Status::Infeasible(variable) if !self.is_refuted(kernel, witness) => self.program.simplex.tolerate(variable),
                 _ if self.program.cost() > ceiling && !is_root => return Ok(true),
@@ -227,7 +243,7 @@ impl Relaxation {
     fn lemma(&mut self, kernel: &Kernel, witness: Witness) -> Option<(Row, program::Multiples)> {
         let (multiples, is_bound) = match self.status {
             Status::Infeasible(variable) => (self.program.isolate(variable), false),
-            _ => (self.program.duals()?, true),
+            _ => (self.program.duals(kernel.trail.level() == 0)?, true),
         };
         let lemma = self.program.sum(&multiples, if is_bound { multiples.unit } else { 0 }, &kernel.trail);
         check(&lemma, witness);
@@ -259,31 +275,36 @@ impl Relaxation {
             return Ok(Verdict::Paused);
         }
         (self.ceiling, self.is_fresh) = (ceiling, true);
-        if kernel.trail.level() == 0 {
-            self.root_cost = Some(self.program.cost());
-        }
         let applied = self.lemma(kernel, witness).map_or(Ok(false), |(lemma, _)| kernel.apply_lemma(&lemma));
         if applied.is_ok() {
             self.pseudo_costs.observe(self.program.cost());
         }
-        self.report_work(kernel, meter)?;
-        self.conflicts += u64::from(applied.is_err());
+        self.program.report_work(kernel, meter)?;
+        self.has_refuted = applied.is_err();
         kernel.is_refuted = applied.is_err() && kernel.trail.level() == 0;
         Ok(applied.map_or(Verdict::Conflict, |is_pruned| if is_pruned { Verdict::Pruned } else { Verdict::Nothing }))
     }
 
     /// Comes after the search has learned from a conflict, and jumped back.
     pub fn note_conflict(&mut self, kernel: &Kernel) {
-        let (cost, root) = (self.program.cost(), self.root_cost.unwrap_or(0.0));
-        // A node that fails counts as one that has come as far again, unless the cost's bound is nearer.
-        let reached = (cost + (cost - root).max(1.0)).min(self.ceiling as f64 + 1.0).max(cost);
-        self.pseudo_costs.turn_back(reached, &kernel.trail);
+        self.share += (f64::from(std::mem::take(&mut self.has_refuted)) - self.share) / SHARE_MEMORY;
+        self.pseudo_costs.turn_back(self.cost_of_failure(), &kernel.trail);
+    }
+
+    /// A node that fails counts as one that has come as far again from the root, unless the cost's bound is nearer.
+    fn cost_of_failure(&self) -> f64 {
+        let cost = self.program.cost();
+        (cost + (cost - self.root_cost).max(1.0)).min(self.ceiling as f64 + 1.0).max(cost)
     }
 
     /// The literal to decide next, if a fractional variable gives one.
-    pub fn choose(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng) -> Option<Lit> {
+    pub fn choose(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng, meter: &mut Meter) -> Result<Option<Lit>, Stop> {
         kernel.ticks += self.program.simplex.basic_columns().len() as u64;
-        self.pseudo_costs.choose(self.guidance, &self.program, &kernel.trail, random)
+        if self.guidance == Guidance::PseudoCosts && self.status == Status::Optimal {
+            let failure = self.cost_of_failure();
+            self.pseudo_costs.look_ahead(&mut self.program, failure, kernel, meter)?;
+        }
+        Ok(self.pseudo_costs.choose(self.guidance, &self.program, &kernel.trail, random))
     }
 
     /// Each column with the whole number nearest to its value, unless those have been given already.

@@ -8,8 +8,11 @@ use rustc_hash::FxHashMap;
 use super::line::Line;
 use super::simplex::{Coefficients, Simplex};
 use crate::learning::encode::Cost;
-use crate::learning::kernel::{Lit, Row, Term, Trail};
+use crate::learning::kernel::{Kernel, Lit, Row, Term, Trail};
+use crate::run::{Meter, Stop};
 
+/// The simplex's units of work that take as long as one of the kernel's ticks.
+const WORK_PER_TICK: usize = 4;
 /// The weights of a sum of rows add up to about this, so that they fit, and so does the sum.
 const SUM_NORM: f64 = (1u64 << 56) as f64;
 /// A term of a sum that spans less than this share of its unit is rounding, and is left out.
@@ -136,6 +139,11 @@ impl Program {
         })
     }
 
+    pub fn report_work(&mut self, kernel: &mut Kernel, meter: &mut Meter) -> Result<(), Stop> {
+        kernel.ticks += (std::mem::take(&mut self.simplex.work) / WORK_PER_TICK) as u64;
+        kernel.report_work(meter)
+    }
+
     /// The simplex's value of a term.
     pub fn value(&self, term: Term) -> f64 {
         term.signed(self.simplex.value(term.variable())) + term.offset as f64
@@ -217,9 +225,12 @@ impl Program {
     }
 
     /// The multiples of the rows that, with the objective, give the best bound on the cost that the basis knows.
-    pub fn duals(&self) -> Option<Multiples> {
+    /// At the root it is worth the time to work them out for the true costs, without the random ones.
+    pub fn duals(&mut self, is_root: bool) -> Option<Multiples> {
         let Objective { sum, unit, .. } = self.objective.as_ref()?;
-        Some(self.whole(self.simplex.duals().map(|(row, dual)| (row, -dual * unit)), sum.norm + 1.0))
+        let costs = sum.terms.iter().map(|&(column, weight)| (column, weight as f64 / unit));
+        let duals = if is_root { self.simplex.duals_for(costs) } else { self.simplex.duals().collect() };
+        Some(self.whole(duals.into_iter().map(|(row, dual)| (row, -dual * unit)), sum.norm + 1.0))
     }
 
     pub fn is_column(&self, variable: usize) -> bool {

@@ -30,7 +30,7 @@ pub(in crate::learning) struct RootSum {
 impl RootSum {
     /// Only at the root, which must be propagated.
     pub fn new(kernel: &mut Kernel, cost: Option<&Cost>, redundant: &Redundant) -> Self {
-        let relaxation = Relaxation { rounds: 0, ..Relaxation::new(kernel, cost, redundant) };
+        let relaxation = Relaxation::new(kernel, cost, redundant);
         Self { relaxation, uncharged: None, has_helped: false, steps: FIRST_STEPS, restraint: FIRST_RESTRAINT, paid: 0 }
     }
 
@@ -44,7 +44,7 @@ impl RootSum {
         self.has_helped.then(|| self.relaxation.rounded(|| random.f64()).collect())
     }
 
-    /// Goes on solving, and adds the sum if it says more than the root does. Only at the root.
+    /// Goes on solving, and adds the sum if it says as much as the root does. Only at the root.
     pub fn attempt(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<(), Stop> {
         self.paid += self.restraint * self.steps;
         let relaxation = &mut self.relaxation;
@@ -52,18 +52,21 @@ impl RootSum {
         let is_solved = meter.with_own_turn(self.steps, |meter| relaxation.solve(kernel, witness, meter))?;
         self.steps = if is_solved { u64::MAX } else { 2 * self.steps };
         let lemma = relaxation.lemma(kernel, witness);
-        let raises_cost = |(sum, multiples): &(Row, super::program::Multiples)| {
+        let bounds_cost = |(sum, multiples): &(Row, super::program::Multiples)| {
             let cost = relaxation.program.objective.as_ref().map(|objective| objective.term);
             let range = cost.map_or(0, |cost| kernel.trail.max(cost) - kernel.trail.min(cost));
             let is_bound = !matches!(relaxation.status, Status::Infeasible(_));
-            sum.slack(&kernel.trail) < if is_bound { i128::from(multiples.unit) * i128::from(range) } else { 0 }
+            // Another search may have given the same bound, but not the sum that propagates it.
+            let most = if is_bound { i128::from(multiples.unit) * (i128::from(range) + 1) } else { 0 };
+            !multiples.rows.is_empty() && sum.slack(&kernel.trail) < most
         };
-        let Some((sum, multiples)) = lemma.filter(raises_cost) else {
+        let Some((sum, multiples)) = lemma.filter(bounds_cost) else {
             self.restraint += self.restraint / 2;
             return Ok(());
         };
         kernel.add_inequality(Lit::TRUE, &sum.terms, sum.bound);
-        let lines = multiples.rows.iter().map(|&(row, multiple)| (&relaxation.program.lines[row], multiple));
+        let largest = multiples.rows.iter().map(|own| own.1.abs()).max().unwrap_or(0);
+        let lines = multiples.rows.iter().filter(|own| own.1.abs() > largest >> 20).map(|&(row, multiple)| (&relaxation.program.lines[row], multiple));
         let lines = lines.filter(|(line, _)| line.terms.len() > 3 && line.lower < line.upper);
         let rows = lines.map(|(line, multiple)| (line.side(multiple), multiple.abs())).collect();
         (self.uncharged, self.has_helped) = (Some((sum, rows)), true);

@@ -37,6 +37,9 @@ enum Spell {
     Stable,
     /// The cost's terms are taken greedily, which on a large problem gives a good start.
     Frugal,
+    /// Once there is a solution, one search with no guide aims straight at the bound. A tight problem can be easier
+    /// than a loose one, as propagation then says more.
+    Bold,
 }
 
 #[derive(Default)]
@@ -45,6 +48,7 @@ pub(super) struct Alternation {
     is_obedient: bool,
     spell: Spell,
     spell_end: u64,
+    was_bold: bool,
     /// The conflicts and their total glue when the spell began, and the mean glue of the last spell of activity.
     spell_start: (u64, u64),
     free_glue: f64,
@@ -87,7 +91,7 @@ impl Alternation {
                 self.steered_share = (self.steered_share * factor).clamp(MIN_STEERED_SHARE, 1.0);
             }
             Spell::Eager => self.free_glue = glue,
-            Spell::Stable | Spell::Frugal => {}
+            Spell::Stable | Spell::Frugal | Spell::Bold => {}
         }
     }
 
@@ -96,6 +100,8 @@ impl Alternation {
         let has_terms = self.cost.as_ref().is_some_and(|cost| cost.penalties.len() > 1);
         self.spell = match self.spell {
             Spell::Stable if self.spell_end == 0 && has_terms => Spell::Frugal,
+            _ if self.best.is_some() && !std::mem::replace(&mut self.was_bold, true) && crate::learning::knob("BOLD", 3.0) > 0.0 => Spell::Bold,
+            Spell::Bold => Spell::Eager,
             Spell::Stable | Spell::Frugal if !cdcl.branching.steering.is_empty() => Spell::Steered,
             Spell::Stable | Spell::Frugal | Spell::Steered => Spell::Eager,
             Spell::Eager => Spell::Stable,
@@ -104,6 +110,7 @@ impl Alternation {
             Spell::Steered => self.steered_share,
             Spell::Eager | Spell::Frugal => 1.0,
             Spell::Stable => STABLE_SHARE,
+            Spell::Bold => crate::learning::knob("BOLD", 3.0),
         };
         let length = (FIRST_SPELL + 10 * cdcl.kernel.conflicts.isqrt()) as f64 * share;
         self.spell_end = cdcl.kernel.conflicts + length as u64;
@@ -113,6 +120,12 @@ impl Alternation {
         cdcl.restarts.pace = if is_eager { Pace::Eager } else { Pace::Luby(STABLE_RUN) };
         cdcl.branching.source = if self.best.is_some() { Source::Guide } else { Source::Saved };
         cdcl.record = None;
+        if let Some(cost) = self.cost.as_ref().filter(|_| self.spell == Spell::Bold) {
+            cdcl.backtrack(0);
+            cdcl.branching.retarget(Origin::Ideal, &cdcl.kernel.trail);
+            cdcl.branching.prefer(vec![cost.term.at_most(cdcl.kernel.trail.min(cost.term))]);
+            (cdcl.branching.source, self.preference_end) = (Source::Saved, self.spell_end);
+        }
         if self.spell == Spell::Stable {
             self.fruitless += 1;
             let period = if self.best.is_some() && self.fruitless > LONG_STALL { 10 } else { 2 };
@@ -177,8 +190,12 @@ impl Strategy for Alternation {
             if let Some(relaxation) = &mut self.relaxation {
                 relaxation.charge_slacks(&mut cdcl.kernel);
             }
-            (cdcl.record, cdcl.branching.source, self.fruitless) = (None, Source::Guide, 0);
-            self.probe(cdcl);
+            if self.spell == Spell::Bold && !is_own {
+                cdcl.branching.retarget(Origin::Ideal, &cdcl.kernel.trail);
+            } else {
+                (cdcl.record, cdcl.branching.source, self.fruitless) = (None, Source::Guide, 0);
+                self.probe(cdcl);
+            }
         } else if cdcl.kernel.conflicts >= self.preference_end {
             cdcl.backtrack(0);
             self.stride /= 4;

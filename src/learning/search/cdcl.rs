@@ -15,8 +15,9 @@ const MAX_REDUCTION_INTERVAL: u64 = 20_000;
 const REDUCTION_GROWTH: u64 = 100;
 /// No run goes on for more conflicts than this, so that a strategy gets its say.
 const MAX_RUN: u64 = 4000;
-/// Learned clauses of at most this length are offered to other searches.
-const MAX_SHARED_LENGTH: usize = 2;
+/// Learned clauses of at most this glue and length are offered to other searches.
+pub(super) const SHARED_GLUE: u32 = 3;
+const MAX_SHARED_LENGTH: usize = 8;
 const MAX_OFFERED: usize = 1000;
 
 /// Why the loop has handed control back.
@@ -158,7 +159,7 @@ impl Cdcl {
                     return Ok(End::Restart);
                 }
                 Verdict::Nothing => {
-                    let Some(lit) = self.choose() else { return Ok(End::Solution) };
+                    let Some(lit) = self.choose(meter)? else { return Ok(End::Solution) };
                     meter.add_nodes(1)?;
                     self.decide(lit);
                 }
@@ -167,18 +168,18 @@ impl Cdcl {
     }
 
     /// An open literal, or `None` if everything is fixed. The relaxation has its say after the preferred literals.
-    fn choose(&mut self) -> Option<Lit> {
+    fn choose(&mut self, meter: &mut Meter) -> Result<Option<Lit>, Stop> {
         let Self { kernel, branching, .. } = self;
         if let Some(lit) = branching.next_preferred(&kernel.trail) {
-            return Some(lit);
+            return Ok(Some(lit));
         }
         if let Some(relaxation) = self.relaxation.as_mut().filter(|_| self.assumptions.is_empty()) {
-            if let Some(lit) = relaxation.choose(kernel, &mut branching.random) {
-                return Some(lit);
+            if let Some(lit) = relaxation.choose(kernel, &mut branching.random, meter)? {
+                return Ok(Some(lit));
             }
             branching.set_targets(relaxation.fresh_values());
         }
-        branching.decide(kernel)
+        Ok(branching.decide(kernel))
     }
 
     /// Runs until there is a verdict, and tells whether that is a solution. The meter must have no turn.
@@ -239,7 +240,7 @@ impl Cdcl {
         let (clause, shared) = (&self.analysis.clause, self.kernel.shared_variables);
         self.kernel.learn(clause, self.analysis.glue);
         self.relaxation.iter_mut().for_each(|relaxation| relaxation.note_conflict(&self.kernel));
-        if clause.len() <= MAX_SHARED_LENGTH
+        if clause.len() <= MAX_SHARED_LENGTH && self.analysis.glue <= SHARED_GLUE
             && self.offered.len() < MAX_OFFERED
             && clause.iter().all(|lit| lit.variable() < shared)
         {

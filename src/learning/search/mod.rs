@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use alternation::Alternation;
 pub(super) use cdcl::Cdcl;
-use cdcl::End;
+use cdcl::{End, SHARED_GLUE};
 use cores::Cores;
 use neighbourhoods::Neighbourhoods;
 pub(super) use nogoods::ModelLiterals;
@@ -150,7 +150,7 @@ impl Learner {
 
     fn take_received(&mut self) {
         for clause in self.received.drain(..) {
-            self.cdcl.restrict(&clause, clause.len() as u32);
+            self.cdcl.restrict(&clause, (clause.len() as u32).min(SHARED_GLUE));
         }
     }
 }
@@ -225,14 +225,18 @@ impl Search for Learner {
         Some(self.signed(least.min(self.best.unwrap_or(i64::MAX))))
     }
 
+    fn merit(&self) -> f64 {
+        self.strategy.merit(&self.cdcl)
+    }
+
     fn offer(&mut self) -> Vec<SharedClause> {
-        let Some(cost) = &self.encoded.cost else { return Vec::new() };
-        let bound = Lit::new(cost.term.side, self.cdcl.kernel.trail.root_lower(cost.term.side));
+        let side = self.encoded.cost.as_ref().map(|cost| cost.term.side);
+        let bound = side.map(|side| vec![Lit::new(side, self.cdcl.kernel.trail.root_lower(side))]);
         let decision = |lit: &Lit| match lit.side & 1 {
             0 => Decision::new(lit.variable(), Atom::AtLeast, lit.bound),
             _ => Decision::new(lit.variable(), Atom::AtMost, -lit.bound),
         };
-        let clauses = self.cdcl.offered.drain(..).chain([vec![bound]]);
+        let clauses = self.cdcl.offered.drain(..).chain(bound);
         clauses.map(|clause| clause.iter().map(decision).collect()).collect()
     }
 

@@ -20,4 +20,9 @@ pub(super) enum Occasion {
 pub(super) trait Strategy: Send {
     /// Sets up the next run. [`Stop::GaveUp`] means that it has no more to give.
     fn steer(&mut self, occasion: Occasion, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop>;
+
+    /// From zero to one, how well it suits the problem, if it is one that can tell.
+    fn merit(&self, _: &Cdcl) -> f64 {
+        0.0
+    }
 }

@@ -9,6 +9,10 @@ use crate::solver::options::SearchOptions;
 
 /// The steps of an ordinary turn: about ten milliseconds.
 pub(crate) const TURN: u64 = 1 << 18;
+/// A run that reaches this round is a long one, and gets further searches that differ by their seeds, one at each
+/// interval. On one core they only take time from each other, and the members cannot depend on the cores.
+const FIRST_TWIN: u64 = 200;
+const TWIN_INTERVAL: u64 = 10;
 
 /// How a member's turns change from round to round.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +22,10 @@ pub(crate) enum Trend {
     Earned,
     /// They grow with every round.
     Rising,
+    /// They are as long as its search says that it deserves, or else earned.
+    Merited,
+    /// It joins in this round, with turns that grow to their plain length. It is there for further cores.
+    Late(u64),
 }
 
 /// A method with the steps of its turns. A long first turn spares easy problems the building of the later members.
@@ -32,6 +40,11 @@ pub(crate) struct Member {
 impl Member {
     fn new(method: Method, turn: u64, trend: Trend) -> Self {
         Self { method, first_turn: turn, turn, trend }
+    }
+
+    /// The round in which it has its first turn, unless it is the leader.
+    pub fn first_round(&self) -> u64 {
+        if let Trend::Late(round) = self.trend { round } else { 1 }
     }
 }
 
@@ -87,11 +100,21 @@ pub(super) fn with_learning(
         (general, Member::new(Method::Learning(role), 2 * TURN, Trend::Steady), TURN / 2)
     };
     members.push(general);
+    let mut twins: &[Role] = &[];
     members.insert(usize::from(model.start.is_empty()), learning);
     if question == Question::Best && model.objective.is_some() {
         let helper = |role| Member::new(Method::Learning(role), helper_turn, Trend::Earned);
-        members.extend([Role::Relaxed, Role::Neighbourhoods, Role::Cores].map(helper));
-        if crate::learning::knob("ONLY", 0.0) > 0.0 { return vec![helper(Role::Relaxed)]; }
+        let relaxed = Member { first_turn: 2 * helper_turn, trend: Trend::Merited, ..helper(Role::Relaxed) };
+        members.insert(1, relaxed);
+        members.extend([Role::Neighbourhoods, Role::Cores].map(helper));
+        if crate::learning::knob("ONLY", 0.0) > 0.0 { return vec![helper([Role::Relaxed, Role::Free, Role::Cores][crate::learning::knob("ONLY", 0.0) as usize - 1])]; }
+        twins = &[Role::Neighbourhoods, Role::Free, Role::Neighbourhoods, Role::Free, Role::Relaxed, Role::Neighbourhoods, Role::Free];
+    } else if question == Question::One && role == Role::Free {
+        twins = &[Role::Free; 6];
     }
+    let twin = |(&role, place): (&Role, u64)| {
+        Member { first_turn: TURN / 8, ..Member::new(Method::Learning(role), 2 * TURN, Trend::Late(FIRST_TWIN + place * TWIN_INTERVAL)) }
+    };
+    members.extend(twins.iter().zip(0..).map(twin));
     members
 }

@@ -63,7 +63,7 @@ from ._globals import (
 from ._grid import Grid
 from ._model import Model, Options
 from ._picture import Picture
-from ._results import Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness
+from ._results import Diagnosis, Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness
 from ._variables import BoolVar, Choice, IntVar, Variable
 
 __version__ = _engine.VERSION
@@ -73,6 +73,7 @@ __all__ = [
     "BoolVar",
     "Choice",
     "Constraint",
+    "Diagnosis",
     "Expr",
     "Grade",
     "Grid",

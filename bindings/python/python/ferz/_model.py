@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar
 
 from . import _engine
-from ._results import Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness, drawn
+from ._results import Diagnosis, Grade, HeatMap, Hint, Page, Solution, Stats, Stopped, Uniqueness, drawn
 from ._statement import Statement
 from ._variables import Variable
 
@@ -167,6 +167,20 @@ class Model(Statement):
         drawn, report = asking.native.sample(k, options.get("seed", 0))
         return asking.finished([asking.solution(native) for native in drawn], report)
 
+    def diverse(self, k: int, **options: Unpack[Options]) -> list[Solution]:
+        """Up to `k` solutions that differ from each other as much as possible: optimal ones, if there is an objective."""
+        if k < 0:
+            raise _engine.ModelError(f"there cannot be {k} solutions")
+        asking = Asking(self, options)
+        found, report = asking.native.diverse(k)
+        return asking.finished([asking.solution(native) for native in found], report)
+
+    def broken_preferences(self, solution: Solution) -> dict[str, int]:
+        """The name and the cost of each preference that a solution breaks. Those that share a name are added up."""
+        if not isinstance(solution, Solution):
+            raise TypeError(f"expected a solution of this model, found {solution!r:.60}")
+        return dict(self._native.broken_preferences(solution._native))
+
     def is_unique(self, **options: Unpack[Options]) -> bool:
         """Whether there is exactly one solution. `unique` gives the solutions that show it."""
         asking = Asking(self, options)
@@ -214,6 +228,12 @@ class Model(Statement):
         """The names of a minimal set of rules that conflict, or `None` if there is a solution."""
         asking = Asking(self, options)
         return asking.finished(*asking.native.explain())
+
+    def diagnose(self, **options: Unpack[Options]) -> Diagnosis | None:
+        """What `explain` finds by families of rules, and the fewest rules to drop; or `None` if there is a solution."""
+        asking = Asking(self, options)
+        found, report = asking.native.diagnose()
+        return asking.finished(None if found is None else Diagnosis(found[0], dict(found[1]), *found[2:]), report)
 
     def forced(self, **options: Unpack[Options]) -> dict[Any, Any] | None:
         """The variables that have one value in every solution, with that value; or `None` if there is no solution."""

@@ -61,6 +61,22 @@ class Grade(NamedTuple):
     score: float
 
 
+class Diagnosis(NamedTuple):
+    """Why a model has no solution, and what would give it one. It prints as a short report."""
+
+    text: str
+    families: dict[str, list[str]]
+    """The conflict's rules by the patterns of their names, which have `*` where the names differ."""
+    conflict: list[str]
+    to_drop: list[str]
+    """Rules without which there is a solution."""
+    is_fewest: bool
+    """Whether it is proved that no fewer would do."""
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def drawn(model: Statement) -> _engine.Picture:
     return model.picture._native if model.picture else _engine.Picture.constraint_graph(model._native)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from . import _engine
@@ -30,6 +30,12 @@ MAX_DESCRIBED = 1_000_000
 
 def _grid(cells: Sequence[V], height: int, width: int) -> Grid[V]:
     return Grid(cells[row * width : (row + 1) * width] for row in range(height))
+
+
+def _rules(groups: Iterable[Condition | Iterable[Condition]], name: str | None) -> Iterator[_engine.Term]:
+    for group in groups:
+        for rule in map(truth, group if isinstance(group, Iterable) and not isinstance(group, str) else [group]):
+            yield (rule if name is None else rule.named(name))._term
 
 
 class Statement:
@@ -161,9 +167,18 @@ class Statement:
 
     def require(self, *rules: Condition | Iterable[Condition], name: str | None = None) -> None:
         """Adds rules, or iterables of them, that every solution obeys. Explanations and hints quote their `name`."""
-        for group in rules:
-            for rule in map(truth, group if isinstance(group, Iterable) and not isinstance(group, str) else [group]):
-                self._native.require((rule if name is None else rule.named(name))._term)
+        for rule in _rules(rules, name):
+            self._native.require(rule)
+
+    def prefer(self, rule: Condition | Iterable[Condition], weight: int = 1, name: str | None = None) -> None:
+        """Adds a rule, or an iterable of them, of which each that a solution breaks costs `weight`.
+
+        The total cost is an objective. Among others it ranks where the first preference was stated.
+        """
+        if integer(weight) < 0:
+            raise ModelError(f"a preference cannot have the weight {weight}; prefer the opposite instead")
+        for each in _rules([rule], name):
+            self._native.prefer(each, integer(weight))
 
     def minimise(self, term: Operand) -> None:
         """Makes a smaller `term` better. A later objective only breaks the ties of earlier ones."""
@@ -199,7 +214,7 @@ class Statement:
         self._native.start_from(self._encoded(values))
 
     def broken_rules(self, answer: Mapping[Any, Any]) -> list[str]:
-        """The names of the rules and the clues that a value for every variable breaks."""
+        """The names of the rules, the preferences and the clues that a value for every variable breaks."""
         native = copy.copy(self._native)
         for clue in self._encoded(self.clues):
             native.require(_engine.apply("==", clue))

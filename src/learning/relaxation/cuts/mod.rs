@@ -2,23 +2,19 @@
 
 mod probing;
 mod rounding;
+mod totals;
 mod tours;
 
+pub(super) use probing::Probes;
+pub(super) use rounding::of_rows;
+pub(super) use totals::Totals;
 pub(super) use tours::Tour;
 
 use super::program::Program;
 use crate::learning::kernel::{Kernel, Row};
-use crate::run::{Meter, Stop};
 
 /// One round tries this many rows of the tableau.
 const MAX_TABLEAU_ROWS: usize = 50;
-
-/// The cuts that come from the model's own rows and rules. Only at the root, which must be propagated.
-pub(super) fn of_model(program: &mut Program, kernel: &mut Kernel, meter: &mut Meter) -> Result<Vec<Row>, Stop> {
-    let mut cuts = probing::cuts(program, kernel, meter)?;
-    cuts.extend(rounding::of_rows(program, &kernel.trail));
-    Ok(cuts)
-}
 
 /// Gomory's cuts for the most fractional columns. They are dense, so they are the last to be tried. Only at the root.
 pub(super) fn of_tableau(program: &mut Program, kernel: &Kernel) -> Vec<Row> {

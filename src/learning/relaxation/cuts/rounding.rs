@@ -94,7 +94,7 @@ pub(super) fn of_tableau(column: usize, program: &mut Program, trail: &Trail) ->
 }
 
 /// Cuts from each tight row, divided by the weights of its fractional variables.
-pub(super) fn of_rows(program: &mut Program, trail: &Trail) -> Vec<Row> {
+pub(in crate::learning::relaxation) fn of_rows(program: &mut Program, trail: &Trail) -> Vec<Row> {
     let mut cuts = Vec::new();
     for (row, dual) in Vec::from_iter(program.simplex.duals()) {
         let line = &program.lines[row];

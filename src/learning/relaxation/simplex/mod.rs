@@ -96,7 +96,7 @@ pub(super) struct Simplex {
     /// Operations on sparse vectors, and whatever else takes as long, that have not been accounted for.
     pub work: usize,
     costs: Coefficients,
-    matrix: Matrix,
+    matrix: Arc<Matrix>,
     /// The columns, and then the rows.
     variables: Vec<Variable>,
     /// The columns that are in the basis, and as many rows that are not.
@@ -115,7 +115,6 @@ pub(super) struct Simplex {
     changes: Sparse,
     overlaps: Sparse,
     candidates: Vec<Candidate>,
-    is_exact: bool,
 }
 
 impl Simplex {
@@ -124,7 +123,7 @@ impl Simplex {
         let column = |(lower, upper)| Variable { lower, upper, value: lower, weight: 1.0, ..Variable::default() };
         let variables = Vec::from_iter(bounds.map(column));
         let matrix = Matrix { rows: Vec::new(), uses: vec![Vec::new(); variables.len()] };
-        Self { is_exact: crate::learning::knob("DSE", 1.0) > 0.0, costs, matrix, variables, ..Self::default() }
+        Self { costs, matrix: matrix.into(), variables, ..Self::default() }
     }
 
     /// Takes as much of a basis as is one.
@@ -139,11 +138,11 @@ impl Simplex {
     pub fn add_row(&mut self, row: Coefficients, lower: f64, upper: f64) {
         let (index, mut value) = (self.variables.len() as u32, 0.0);
         for &(column, coefficient) in row.iter() {
-            self.matrix.uses[column as usize].push((index, coefficient));
+            Arc::make_mut(&mut self.matrix).uses[column as usize].push((index, coefficient));
             value += coefficient * self.value(column as usize);
         }
         self.work += 16 + 4 * row.len();
-        self.matrix.rows.push(row);
+        Arc::make_mut(&mut self.matrix).rows.push(row);
         self.suspects.push(index);
         let (is_basic, is_suspect) = (true, true);
         self.variables.push(Variable { lower, upper, value, weight: 1.0, is_basic, is_suspect, ..Variable::default() });
@@ -240,13 +239,9 @@ impl Simplex {
     /// Brings the weights up to date for a pivot (Forrest and Goldfarb, 1992), and gives that of the entering variable.
     fn reweigh(&mut self, pivot: f64) -> f64 {
         let length: f64 = self.multiples.iter().map(|own| own.1 * own.1).sum();
-        let is_exact = self.is_exact;
-        if is_exact {
         self.work += self.basis.follow(&self.matrix, self.multiples.iter().copied(), &mut self.overlaps);
-        }
         for (position, change) in self.changes.iter() {
             let (variable, ratio) = (&mut self.variables[self.basis.owners[position] as usize], change / pivot);
-            if !is_exact { variable.weight = variable.weight.max(ratio * ratio * length); continue; }
             variable.weight = (variable.weight + ratio * (ratio * length - 2.0 * self.overlaps.get(position))).max(MIN_WEIGHT);
         }
         self.work += 4 * self.changes.len();

@@ -26,6 +26,25 @@ impl Simplex {
         self.express_sum();
     }
 
+    /// The same for the basic columns among some costs.
+    fn express_costs(&mut self, costs: impl Iterator<Item = (u32, f64)>) {
+        self.changes.reset(self.variables.len());
+        for (column, cost) in costs.filter(|own| self.variables[own.0 as usize].is_basic) {
+            self.changes.add(self.basis.positions[column as usize], cost);
+        }
+        self.express_sum();
+    }
+
+    /// The duals that the basis has for slightly different costs, except those that would turn a row's side.
+    pub fn duals_for(&mut self, costs: impl Iterator<Item = (u32, f64)>) -> Vec<(usize, f64)> {
+        self.express_costs(costs);
+        let fits = |&&(row, multiple): &&(u32, f64)| {
+            let row = &self.variables[row as usize];
+            !row.is_basic && row.value == if multiple > 0.0 { row.upper } else { row.lower }
+        };
+        self.multiples.iter().filter(fits).map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -multiple)).collect()
+    }
+
     /// Writes how the basic variables follow some moves of others, into `changes`.
     pub(super) fn follow(&mut self, moves: &[(usize, f64)]) {
         let excesses = moves.iter().flat_map(|&(moved, amount)| {
@@ -54,11 +73,7 @@ impl Simplex {
         for &index in self.basic.iter().chain(&self.tight) {
             self.variables[index as usize].is_basic ^= true;
         }
-        self.changes.reset(self.variables.len());
-        for &(column, cost) in self.costs.iter().filter(|own| self.variables[own.0 as usize].is_basic) {
-            self.changes.add(column, cost);
-        }
-        self.express_sum();
+        self.express_costs(self.costs.clone().iter().copied());
         self.costs.iter().for_each(|&(column, cost)| self.pivot_row.add(column, cost));
         self.moves.clear();
         self.suspects.clear();
