@@ -106,6 +106,6 @@ pub mod extend {
 
 pub use run::{Cancel, Count, Outcome, Progress, Question, Restarts, Stats, Stop, ValueOrder, VariableOrder};
 pub use solver::{
-    ClueSymmetry, Diagnosis, Difficulty, Engine, Grade, Hints, Options, Propagation, Solutions, Solver, Uniqueness,
-    Wanted,
+    ClueSymmetry, Diagnosis, Difficulty, Engine, Grade, Hints, Options, Propagation, Solutions, Solver,
+    Uniqueness, Wanted,
 };

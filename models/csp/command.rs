@@ -9,7 +9,8 @@ use super::Csp;
 
 /// Solve a small problem that is typed as variables and formulas
 #[derive(clap::Args)]
-#[command(after_help = "Each line has a declaration, a rule, a preference or an objective, and # begins a comment:
+#[command(
+    after_help = "Each line has a declaration, a rule, a preference or an objective, and # begins a comment:
   WA, NT, SA in {red, green, blue}
   A, B, C in 1..4
   WA != NT
@@ -24,7 +25,8 @@ Rules have + - * / %, = != < <= > >=, in, and, or, not, ->, <->, abs, min and ma
 Examples:
   ferz csp map.csp                                       one solution
   ferz csp map.csp --propagate-only --propagation ac3    what arc consistency leaves
-  ferz trace csp map.csp --arcs                          AC-3, arc by arc")]
+  ferz trace csp map.csp --arcs                          AC-3, arc by arc"
+)]
 pub struct Arguments {
     /// A file with the problem, or - for standard input
     #[arg(value_name = "FILE|-")]

@@ -140,7 +140,11 @@ pub(super) fn items(lines: &[String]) -> Result<Vec<Item>, ReadError> {
             let place = Place(number, column);
             let (kind, length) = match &tokens[..] {
                 // A colon has no other place.
-                [first] | [first, _] | [first, _, _] if trimmed.starts_with(':') && first.kind.is_word("prefer") => (Kind::Sign(":"), 1),
+                [first] | [first, _] | [first, _, _]
+                    if trimmed.starts_with(':') && first.kind.is_word("prefer") =>
+                {
+                    (Kind::Sign(":"), 1)
+                }
                 _ => token(trimmed).map_err(|reason| place.error(reason))?,
             };
             match kind {

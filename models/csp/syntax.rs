@@ -135,12 +135,23 @@ impl Parser<'_> {
             [_, Kind::Sign(":"), ..] => (1, 2),
             [_, &Kind::Number(weight), Kind::Sign(":"), ..] => (weight, 3),
             _ if kinds.contains(&&Kind::Sign(":")) => {
-                return Err(self.tokens[1].place.error("a weight is a whole number from 0, as in \"prefer 5: A != B\""));
+                return Err(self.tokens[1]
+                    .place
+                    .error("a weight is a whole number from 0, as in \"prefer 5: A != B\""));
             }
-            [_, Kind::Number(_), Kind::Word(_) | Kind::Quoted(_), ..] if !OPERATOR_WORDS.iter().any(|word| kinds[2].is_word(word)) => {
-                return Err(self.tokens[2].place.error("a colon follows the weight, as in \"prefer 5: A != B\""));
+            [_, Kind::Number(_), Kind::Word(_) | Kind::Quoted(_), ..]
+                if !OPERATOR_WORDS.iter().any(|word| kinds[2].is_word(word)) =>
+            {
+                return Err(self.tokens[2]
+                    .place
+                    .error("a colon follows the weight, as in \"prefer 5: A != B\""));
             }
-            [_, next, ..] if OPERATOR_WORDS.iter().any(|word| next.is_word(word)) && (!next.is_word("not") || kinds[2].is_word("in")) => return Ok(None),
+            [_, next, ..]
+                if OPERATOR_WORDS.iter().any(|word| next.is_word(word))
+                    && (!next.is_word("not") || kinds[2].is_word("in")) =>
+            {
+                return Ok(None);
+            }
             [_, Kind::Number(_) | Kind::Word(_) | Kind::Quoted(_) | Kind::Sign("(" | "not"), ..] => (1, 1),
             _ => return Ok(None),
         };

@@ -355,7 +355,9 @@ impl Flags {
             _ if verb.is_some() && self.deducing.wants_hints() => {
                 Err(Failure::input("--hint, --steps and --grade go with no verb"))
             }
-            _ if verb.is_some() && self.is_selection() => Err(Failure::input("--sample and --diverse go with no verb")),
+            _ if verb.is_some() && self.is_selection() => {
+                Err(Failure::input("--sample and --diverse go with no verb"))
+            }
             Some(Style::Picture | Style::Svg) if verb.is_some() || self.deducing.grade => {
                 Err(Failure::input(
                     "--format picture and --format svg draw solutions, puzzles and hints, not grades or studies",
@@ -387,7 +389,9 @@ impl Flags {
     pub fn request(&self) -> Request {
         let limit = self.limit.unwrap_or(if self.all { usize::MAX } else { 1 });
         let sample = self.sample.map(|draws| Request::Sample { draws, seed: self.seed });
-        sample.or(self.diverse.map(Request::Diverse)).unwrap_or(Request::Solutions { limit, in_order: self.all })
+        sample
+            .or(self.diverse.map(Request::Diverse))
+            .unwrap_or(Request::Solutions { limit, in_order: self.all })
     }
 
     pub fn wants_several(&self) -> bool {

@@ -32,12 +32,21 @@ pub(super) fn solve(session: &Session, problem: &Problem, format: Format) -> Res
 }
 
 /// Prints solutions, and on standard error the preferences that each breaks.
-fn print_solutions(session: &Session, problem: &Problem, solutions: impl Iterator<Item = Solution>, format: Format) -> Result<(), Failure> {
+fn print_solutions(
+    session: &Session,
+    problem: &Problem,
+    solutions: impl Iterator<Item = Solution>,
+    format: Format,
+) -> Result<(), Failure> {
     let print = |(solution, number): (Solution, u64)| {
         let broken = problem.model.broken_preferences(&solution);
         if !broken.is_empty() {
             session.console.flush()?;
-            let subject = if session.flags.wants_several() { format!("solution {number}") } else { "the solution".into() };
+            let subject = if session.flags.wants_several() {
+                format!("solution {number}")
+            } else {
+                "the solution".into()
+            };
             say(format_args!("{subject} breaks these preferences:"));
             broken.iter().for_each(|(name, cost)| say(format_args!("  {} (costs {cost})", Printable(name))));
         }

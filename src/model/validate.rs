@@ -29,10 +29,14 @@ impl Model {
             })?;
         }
         for Preference { rule, weight } in self.preferences.iter() {
-            let place = |error: Error| error.within(format_args!("preference `{}`", variables.describe(rule)));
+            let place =
+                |error: Error| error.within(format_args!("preference `{}`", variables.describe(rule)));
             variables.bounds(&rule.clone().into()).map_err(place)?;
             if !(0..=MAX_VALUE).contains(weight) {
-                return Err(place(Error::new(ErrorKind::Malformed, format!("a weight is from 0 to {MAX_VALUE}"))));
+                return Err(place(Error::new(
+                    ErrorKind::Malformed,
+                    format!("a weight is from 0 to {MAX_VALUE}"),
+                )));
             }
         }
         for objective in self.objective.iter().chain(&self.tie_breakers) {

@@ -59,12 +59,19 @@ impl Pool {
 
     /// Adds the solutions of a search, until it has `wanted` and has then run out of `steps`. It tells whether the
     /// search has ended.
-    fn gather(&mut self, solver: &Solver, question: Question, (wanted, steps): (usize, u64), meter: &mut Meter) -> Result<bool, Stop> {
+    fn gather(
+        &mut self,
+        solver: &Solver,
+        question: Question,
+        (wanted, steps): (usize, u64),
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
         let mut search = solver.unfiltered(solver.compiled.leaf(question)?, meter)?;
         search.start(&solver.givens, meter)?;
         let end = meter.steps() + steps;
         while question == Question::Best || self.solutions.len() <= MAX_LISTED.max(wanted) {
-            let left = if self.solutions.len() < wanted { u64::MAX } else { end.saturating_sub(meter.steps()) };
+            let left =
+                if self.solutions.len() < wanted { u64::MAX } else { end.saturating_sub(meter.steps()) };
             match meter.with_own_turn(left, |meter| search.advance(meter))? {
                 Advance::Solution => self.add(search.solution()),
                 advance => return Ok(advance == Advance::Exhausted),
@@ -78,15 +85,29 @@ impl Pool {
     }
 
     /// Searches for the solution that is furthest from `others`, and gives the furthest in the pool.
-    fn furthest(&mut self, others: &[usize], solver: &Solver, steps: u64, meter: &mut Meter) -> Result<usize, Stop> {
+    fn furthest(
+        &mut self,
+        others: &[usize],
+        solver: &Solver,
+        steps: u64,
+        meter: &mut Meter,
+    ) -> Result<usize, Stop> {
         let (mut model, variables) = (self.model.clone(), &self.model.variables);
         let distance = |&other: &usize| {
-            sum(self.projected.iter().zip(self.projection(other)).map(|(&at, &value)| variables.handle(at).ne(value)))
+            sum(self
+                .projected
+                .iter()
+                .zip(self.projection(other))
+                .map(|(&at, &value)| variables.handle(at).ne(value)))
         };
         let distances: Vec<Expr> = others.iter().map(distance).collect();
         model.maximise(min(distances.clone()) * (others.len() * self.projected.len()) + sum(distances));
         let nearest = self.furthest_known(others, meter)?;
-        model.start = self.solutions[nearest].iter().enumerate().map(|(at, &value)| (variables.handle(at), value)).collect();
+        model.start = self.solutions[nearest]
+            .iter()
+            .enumerate()
+            .map(|(at, &value)| (variables.handle(at), value))
+            .collect();
         self.gather(&solver.of_derived(model)?, Question::Best, (0, steps), meter)?;
         self.furthest_known(others, meter)
     }
@@ -99,7 +120,8 @@ impl Pool {
 
     /// Fills the set from the pool, each time with the solution that is furthest from it.
     fn fill(&mut self, size: usize, meter: &mut Meter) -> Result<(), Stop> {
-        let mut gaps = Vec::from_iter((0..self.solutions.len()).map(|place| self.remoteness(place, &self.chosen).0));
+        let mut gaps =
+            Vec::from_iter((0..self.solutions.len()).map(|place| self.remoteness(place, &self.chosen).0));
         while self.chosen.len() < size.min(gaps.len()) {
             meter.work(self.price() * gaps.len() as u64)?;
             let next = (0..gaps.len()).rev().max_by_key(|&place| gaps[place]).expect("the pool is not empty");
@@ -118,12 +140,14 @@ impl Pool {
         // The members so far, and for each count of them the solutions that could come next.
         let (mut set, mut open) = (Vec::new(), vec![Vec::from_iter((0..self.solutions.len()).rev())]);
         while let Some(candidates) = open.last_mut().filter(|_| set.len() < chosen.len()) {
-            let Some(next) = candidates.pop().filter(|_| set.len() + 1 + candidates.len() >= chosen.len()) else {
+            let Some(next) = candidates.pop().filter(|_| set.len() + 1 + candidates.len() >= chosen.len())
+            else {
                 (_, _) = (open.pop(), set.pop());
                 continue;
             };
             meter.work(self.price() * candidates.len() as u64)?;
-            let apart = candidates.iter().copied().filter(|&other| self.distance(next, other) > gap).collect();
+            let apart =
+                candidates.iter().copied().filter(|&other| self.distance(next, other) > gap).collect();
             set.push(next);
             open.push(apart);
         }
@@ -136,7 +160,12 @@ impl Pool {
 
     fn choose(&mut self, size: usize, solver: &Solver, meter: &mut Meter) -> Result<(), Stop> {
         let before = meter.steps();
-        let is_whole = self.gather(&solver.of_derived(self.model.clone())?, Question::Any, (size, LISTING_STEPS), meter)?;
+        let is_whole = self.gather(
+            &solver.of_derived(self.model.clone())?,
+            Question::Any,
+            (size, LISTING_STEPS),
+            meter,
+        )?;
         if !is_whole && size > 1 {
             // A search needs at least about as long as a solution has taken.
             let steps = SEARCH_STEPS.max(4 * (meter.steps() - before) / self.solutions.len() as u64);
@@ -196,9 +225,13 @@ impl Solver {
         });
         let Pool { solutions, chosen, .. } = &mut outcome.value;
         // After a stop, any others make up the number.
-        let rest = Vec::from_iter((0..solutions.len()).filter(|place| chosen.len() < count && !chosen.contains(place)).take(count));
+        let rest = Vec::from_iter(
+            (0..solutions.len()).filter(|place| chosen.len() < count && !chosen.contains(place)).take(count),
+        );
         chosen.extend(rest.into_iter().take(count - chosen.len()));
         outcome.stats.solutions = (chosen.len() as u128).into();
-        outcome.map(|pool| pool.chosen.iter().map(|&place| self.solution(pool.solutions[place].clone())).collect())
+        outcome.map(|pool| {
+            pool.chosen.iter().map(|&place| self.solution(pool.solutions[place].clone())).collect()
+        })
     }
 }

@@ -230,7 +230,10 @@ impl Solver {
 
     /// The same with this solver's givens and seed, for a model over the same variables.
     fn of_derived(&self, model: Model) -> Result<Self, Stop> {
-        Ok(Self { givens: Arc::clone(&self.givens), ..Self::derived(model)?.with_run(|run| run.seed = self.run.seed) })
+        Ok(Self {
+            givens: Arc::clone(&self.givens),
+            ..Self::derived(model)?.with_run(|run| run.seed = self.run.seed)
+        })
     }
 
     /// A solver with the same givens and limits for another model.

@@ -193,7 +193,9 @@ impl Portfolio {
             let Entrant { search: Some(search), place, .. } = &mut self.entrants[position] else { continue };
             // What follows once a solution has been listed holds only for the search that has listed it.
             if matches!(self.task.question, Question::Best | Question::One) {
-                self.task.clauses.extend(search.offer().into_iter().filter(is_wanted).map(|clause| (*place, clause)));
+                self.task
+                    .clauses
+                    .extend(search.offer().into_iter().filter(is_wanted).map(|clause| (*place, clause)));
             }
             if let Some(bound) =
                 search.bound().filter(|&bound| self.bound.is_none_or(|old| self.beats(old, bound)))
@@ -221,7 +223,9 @@ impl Portfolio {
             waiting.sort_by_key(|entrant| entrant.steps_left());
             // A turn that was cut short here would be finished on one thread.
             meter.with_own_turn(u64::MAX, |meter| {
-                share_out(waiting.into_iter().rev(), threads, meter, |entrant, meter| entrant.run_ahead(&self.task, meter));
+                share_out(waiting.into_iter().rev(), threads, meter, |entrant, meter| {
+                    entrant.run_ahead(&self.task, meter)
+                });
             });
         }
     }

@@ -79,7 +79,9 @@ impl Search for Priorities {
         loop {
             let stage = &mut self.stages[self.turn];
             match stage.search.advance_in_round(meter)? {
-                Some(Advance::Solution) if self.best.as_ref().is_some_and(|best| !stage.has_beaten(best)) => continue,
+                Some(Advance::Solution) if self.best.as_ref().is_some_and(|best| !stage.has_beaten(best)) => {
+                    continue;
+                }
                 Some(Advance::Solution) => {
                     (self.best, stage.idle_rounds) = (Some(stage.search.solution().to_vec()), 0);
                     self.stages.truncate(self.turn + 1);
@@ -108,7 +110,9 @@ impl Search for Priorities {
 
     fn bound(&self) -> Option<i64> {
         match &self.stages[0] {
-            Stage { is_proved: true, solver, .. } => solver.model().objective.as_ref()?.value_in(self.best.as_ref()?),
+            Stage { is_proved: true, solver, .. } => {
+                solver.model().objective.as_ref()?.value_in(self.best.as_ref()?)
+            }
             first => first.search.bound(),
         }
     }

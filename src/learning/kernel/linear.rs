@@ -179,8 +179,10 @@ impl Inequalities {
 impl Inequality {
     /// One that has no condition, and no listeners. Its terms have no offsets.
     pub fn lemma(row: &Row, trail: &Trail) -> Self {
-        let summand = |&(weight, Term { side, .. }): &(i64, Term)| {
-            Summand { weight, side, reach: times(weight, -trail.root_lower(side ^ 1) - trail.root_lower(side)) }
+        let summand = |&(weight, Term { side, .. }): &(i64, Term)| Summand {
+            weight,
+            side,
+            reach: times(weight, -trail.root_lower(side ^ 1) - trail.root_lower(side)),
         };
         let mut summands: Box<[Summand]> = row.terms.iter().map(summand).collect();
         summands.sort_unstable_by_key(|summand| (-summand.reach, summand.side));
@@ -195,7 +197,13 @@ impl Inequality {
 
     /// Keeps each term from using more than the slack.
     #[inline]
-    pub fn bound_terms(&self, slack: i128, reason: Reason, trail: &mut Trail, ticks: &mut u64) -> Result<(), Conflict> {
+    pub fn bound_terms(
+        &self,
+        slack: i128,
+        reason: Reason,
+        trail: &mut Trail,
+        ticks: &mut u64,
+    ) -> Result<(), Conflict> {
         for &Summand { weight, side, .. } in self.summands.iter().take_while(|term| term.reach > slack) {
             *ticks += 1;
             let lower = trail.lower(side);

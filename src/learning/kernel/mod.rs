@@ -243,9 +243,13 @@ impl Kernel {
             Reason::Clause(clause) => {
                 because.extend(self.clauses.literals(clause)[1..].iter().map(|&lit| !lit))
             }
-            Reason::Inequality(id) => self.inequalities.all[id as usize].explain(Some(lit), trail, end, because),
+            Reason::Inequality(id) => {
+                self.inequalities.all[id as usize].explain(Some(lit), trail, end, because)
+            }
             Reason::Overrun(id) => self.inequalities.all[id as usize].explain(None, trail, end, because),
-            Reason::Lemma(id) => self.lemmas[id as usize].0.explain((lit != Lit::FALSE).then_some(lit), trail, end, because),
+            Reason::Lemma(id) => {
+                self.lemmas[id as usize].0.explain((lit != Lit::FALSE).then_some(lit), trail, end, because)
+            }
             Reason::Hull(id) => self.hulls[id as usize].explain(lit, trail, end, because),
             Reason::Creep => because.extend_from_slice(&self.cycle),
             Reason::Propagator(index) => {

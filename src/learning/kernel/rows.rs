@@ -75,7 +75,8 @@ impl Kernel {
                 self.ceiling(-term, options.map(|within| (-within.low, within.lit))),
             ]
         });
-        let clauses = self.clauses.of_model().map(|lits| self.row(lits.iter().map(|&lit| (-1, lit)), None, -1));
+        let clauses =
+            self.clauses.of_model().map(|lits| self.row(lits.iter().map(|&lit| (-1, lit)), None, -1));
         inequalities.chain(groups).chain(hulls).chain(values).chain(clauses).flatten()
     }
 
@@ -86,7 +87,9 @@ impl Kernel {
             let values = self.values.get(lit.variable());
             if let Some(flag) = self.indicator(lit) {
                 flags.push(flag);
-            } else if let Some(values) = values.filter(|own| own.is_listed && own.ranges.len() <= MAX_SUMMED_VALUES) {
+            } else if let Some(values) =
+                values.filter(|own| own.is_listed && own.ranges.len() <= MAX_SUMMED_VALUES)
+            {
                 let term = Term { side: lit.side, offset: 0 };
                 for within in values.ranges.iter().filter(|within| term.signed(within.low) >= lit.bound) {
                     flags.push(self.indicator(within.lit)?);
@@ -116,8 +119,12 @@ impl Kernel {
         let trail = &self.trail;
         // What a choice implies of the chosen value is weaker than the rows that sum up all the choices.
         let of_values = self.values.iter().enumerate().filter(|(_, values)| values.is_listed);
-        let of_values = of_values.flat_map(|(variable, values)| values.ranges.iter().map(move |own| (own.lit, variable)));
-        let of_hulls = self.hulls.iter().flat_map(|hull| hull.alternatives.iter().map(|own| (own.0, hull.result.variable())));
+        let of_values =
+            of_values.flat_map(|(variable, values)| values.ranges.iter().map(move |own| (own.lit, variable)));
+        let of_hulls = self
+            .hulls
+            .iter()
+            .flat_map(|hull| hull.alternatives.iter().map(|own| (own.0, hull.result.variable())));
         let choices: FxHashSet<_> = of_values.chain(of_hulls).collect();
         let flags = (0..2 * trail.variables() as u32).map(|side| Lit::new(side, trail.lower(side) + 1));
         let flags = flags.filter(|&lit| trail.is_open(lit) && self.indicator(lit).is_some());
@@ -133,6 +140,8 @@ impl Kernel {
         let is_tie = |lits: &&[Lit]| lits.windows(2).any(|pair| pair[0].variable() == pair[1].variable());
         let clauses = self.clauses.of_model().filter(is_mixed).filter(move |lits| !is_tie(lits));
         let open = self.inequalities.all.iter().filter(|inequality| trail.is_open(inequality.condition));
-        implications.chain(clauses.filter_map(|lits| self.mixed_clause(lits))).chain(open.filter_map(|own| self.conditional(own)))
+        implications
+            .chain(clauses.filter_map(|lits| self.mixed_clause(lits)))
+            .chain(open.filter_map(|own| self.conditional(own)))
     }
 }

@@ -1,13 +1,7 @@
 //! Chooses a fractional variable to branch on.
 
 use super::program::Program;
-use super::simplex::Status;
-use crate::learning::kernel::{Kernel, Lit, Term, Trail};
-use crate::run::{Meter, Stop};
-
-/// At one node, this many variables that have no pseudo-costs yet are tried, for the next number of pivots each way.
-const MAX_TRIED: usize = 8;
-const TRIAL_PIVOTS: usize = 25;
+use crate::learning::kernel::{Lit, Term, Trail};
 
 /// How the relaxation steers the search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,8 +29,6 @@ pub(super) struct PseudoCosts {
     overall: Gain,
     /// The latest decision, how far it pushes, and the cost before it.
     pending: Option<(Lit, f64, f64)>,
-    /// The steps that have gone into trials.
-    spent: u64,
 }
 
 impl PseudoCosts {
@@ -56,50 +48,24 @@ impl PseudoCosts {
         (distance * own.map_or(usual, |gain| gain.total / gain.count)).max(1e-3 * usual)
     }
 
-    /// Gives some fractional variables their first pseudo-costs, by trying both branches (Achterberg, Koch and Martin,
-    /// 2005). It takes at most half of the search's steps. A branch that fails counts as one that costs `failure`.
-    pub fn look_ahead(&mut self, program: &mut Program, failure: f64, kernel: &mut Kernel, meter: &mut Meter) -> Result<(), Stop> {
-        let is_new = |&(column, _): &(usize, f64)| self.gains.get(2 * column).is_none_or(|gain| gain.count < crate::learning::knob("REL", 1.0));
-        let mut untried = Vec::from_iter(program.fractional().filter(is_new));
-        if untried.is_empty() || self.spent as f64 > crate::learning::knob("SB", 0.5) * kernel.steps as f64 {
-            return Ok(());
-        }
-        untried.sort_by(|a, b| (b.1 - b.1.round()).abs().total_cmp(&(a.1 - a.1.round()).abs()));
-        let (mut saved, level, before, start) = (program.simplex.clone(), kernel.trail.level(), program.cost(), kernel.steps);
-        saved.work = 0;
-        for (column, value) in untried.into_iter().take(MAX_TRIED) {
-            let (up, fraction) = (Term::of_variable(column).at_least(value.ceil() as i64), value - value.floor());
-            for (lit, distance) in [(up, 1.0 - fraction), (!up, fraction)] {
-                if !kernel.trail.is_open(lit) {
-                    continue;
-                }
-                kernel.decide(lit);
-                let mut is_feasible = kernel.propagate(meter)?;
-                if is_feasible {
-                    program.follow(&kernel.trail);
-                    let end = (0..TRIAL_PIVOTS).map(|_| program.simplex.pivot()).find(|&end| end != Status::Unfinished);
-                    is_feasible = !matches!(end, Some(Status::Infeasible(_)));
-                }
-                self.pending = Some((lit, distance, before));
-                self.observe(if is_feasible { program.cost() } else { failure.max(program.cost()) });
-                kernel.backtrack(level);
-                program.simplex.work += 8 * program.columns.len();
-                program.report_work(kernel, meter)?;
-                program.simplex.clone_from(&saved);
-            }
-        }
-        self.spent += kernel.steps - start;
-        Ok(())
-    }
-
     /// An open literal that the simplex's solution breaks, as does its opposite.
-    pub fn choose(&mut self, guidance: Guidance, program: &Program, trail: &Trail, random: &mut fastrand::Rng) -> Option<Lit> {
+    pub fn choose(
+        &mut self,
+        guidance: Guidance,
+        program: &Program,
+        trail: &Trail,
+        random: &mut fastrand::Rng,
+    ) -> Option<Lit> {
         let branch = |(column, value): (usize, f64)| {
-            let (up, fraction) = (Term::of_variable(column).at_least(value.ceil() as i64), value - value.floor());
+            let (up, fraction) =
+                (Term::of_variable(column).at_least(value.ceil() as i64), value - value.floor());
             let (rise, fall) = (self.expected(up, 1.0 - fraction), self.expected(!up, fraction));
             let is_flag = trail.upper(up.side) - trail.lower(up.side) == 1;
             let (score, is_up) = match guidance {
-                Guidance::Dive => (fraction + f64::from(is_flag) + 0.1 * random.f64(), is_flag || fraction > 0.5),
+                Guidance::Dive => {
+                    (fraction + f64::from(is_flag) + 0.1 * random.f64(), is_flag || fraction > 0.5)
+                }
+                // A flag that is set says more than one that is not, so a small fraction is enough.
                 _ => (rise * fall, fraction > 0.3),
             };
             let (lit, distance) = if is_up { (up, 1.0 - fraction) } else { (!up, fraction) };

@@ -30,7 +30,8 @@ impl Line {
         let (mut terms, mut upper, mut norm) = (Vec::with_capacity(row.terms.len()), row.bound, 0.0);
         for &(weight, term) in &row.terms {
             let (min, max) = trail.root_bounds(term.variable());
-            let constant = i128::from(term.offset) + i128::from(if min == max { term.signed(min) } else { 0 });
+            let constant =
+                i128::from(term.offset) + i128::from(if min == max { term.signed(min) } else { 0 });
             upper = upper.checked_sub(constant.checked_mul(weight.into())?)?;
             if min < max {
                 norm += weight.unsigned_abs() as f64;
@@ -89,7 +90,9 @@ impl Line {
 
     /// One of its two sides, by the sign of a multiple.
     pub fn side(&self, multiple: i64) -> Row {
-        let term = |&(variable, weight): &(u32, i64)| (multiple.signum() * weight, Term::of_variable(variable as usize));
+        let term = |&(variable, weight): &(u32, i64)| {
+            (multiple.signum() * weight, Term::of_variable(variable as usize))
+        };
         let bound = i128::from(multiple.signum()) * self.bound(multiple);
         Row { terms: self.terms.iter().map(term).collect(), bound }
     }

@@ -29,14 +29,17 @@ const MAX_COEFFICIENTS: usize = 1 << 19;
 const MAX_NODE_PIVOTS: u32 = 2000;
 /// Below the root, broken rows are added in at most this many rounds.
 const MAX_NODE_ROUNDS: u32 = 3;
-/// A row is added if the solution is this far on its wrong side, and one round adds at most the next number.
+/// A row is added if the solution is this far on its wrong side, and one round adds at most the next number,
+/// or a quarter as many as there are.
 const MIN_VIOLATION: f64 = 1e-3;
-const MAX_ADDED: usize = 200;
-/// The rounds of cuts at the first root. They end sooner after this many in a row that gain next to nothing.
-const FIRST_ROUNDS: u32 = 40;
+const MIN_BATCH: usize = 200;
+/// The rounds of cuts at the root. They end sooner after the next number in a row that close less than the last share
+/// of the gap.
+const MAX_ROUNDS: u32 = 40;
 const MAX_IDLE_ROUNDS: u32 = 3;
-/// About this many conflicts count as the latest.
-const SHARE_MEMORY: f64 = 128.0;
+const MIN_GAIN: f64 = 2e-3;
+/// What is left of a conflict's weight after the next.
+const FADING: f64 = 0.99;
 
 fn is_fractional(value: f64) -> bool {
     (value - value.round()).abs() > 1e-5
@@ -46,7 +49,10 @@ fn is_fractional(value: f64) -> bool {
 pub(super) type Witness<'a> = Option<&'a [i64]>;
 
 fn check(row: &Row, witness: Witness) {
-    assert!(witness.is_none_or(|values| row.holds_in(values)), "an inequality of the relaxation excludes a solution");
+    assert!(
+        witness.is_none_or(|values| row.holds_in(values)),
+        "an inequality of the relaxation excludes a solution"
+    );
 }
 
 /// What the relaxation has made of a node.
@@ -65,10 +71,9 @@ pub(super) struct Relaxation {
     pub guidance: Guidance,
     /// The best bound that it has had at the root.
     pub root_cost: f64,
-    /// The share of the latest conflicts that it has found.
-    pub share: f64,
-    /// Whether it has found the conflict that is being learned from.
-    has_refuted: bool,
+    /// The search's conflicts, and those that it has found. The older ones count for less.
+    conflicts: f64,
+    own_conflicts: f64,
     /// The rounds of cuts that it may still make at the root.
     rounds: u32,
     probes: Probes,
@@ -115,8 +120,8 @@ impl Relaxation {
             guidance: Guidance::default(),
             is_fresh: false,
             root_cost: f64::MIN,
-            share: 0.5,
-            has_refuted: false,
+            conflicts: 0.0,
+            own_conflicts: 0.0,
             rounds: 0,
             probes: Probes::default(),
             tours: redundant.tours.iter().filter_map(|arcs| Tour::new(arcs, &program, kernel)).collect(),
@@ -132,23 +137,29 @@ impl Relaxation {
         }
     }
 
-    pub fn size(&self) -> String { format!("rows {} cols {} wait {} k {} nnz {}", self.program.lines.len(), self.program.columns.len(), self.waiting.len(), self.program.simplex.basic_columns().len(), self.program.lines.iter().map(|l| l.terms.len()).sum::<usize>()) }
-    /// Has it add cuts when it is next at the root. Only at the root, which is then to be propagated.
-    pub fn begin_cutting(&mut self, kernel: &mut Kernel) {
-        (self.rounds, self.probes.totals) = (crate::learning::knob("ROUNDS", FIRST_ROUNDS as f64) as u32, Totals::new(&self.program.lines, kernel));
+    /// One that adds cuts at the root. The kernel is then to be propagated.
+    pub fn with_cuts(mut self, kernel: &mut Kernel) -> Self {
+        (self.rounds, self.probes.totals) = (MAX_ROUNDS, Totals::new(&self.program.lines, kernel));
+        self
+    }
+
+    /// The share of the latest conflicts that it has found.
+    pub fn share(&self) -> f64 {
+        self.own_conflicts / self.conflicts.max(1.0)
     }
 
     /// Adds those of some rows that the solution breaks most, and tells whether there are any.
-    fn add_broken(&mut self, cuts: Vec<Row>, with_waiting: bool, most: usize, kernel: &Kernel, witness: Witness) -> bool {
+    fn add_broken(&mut self, cuts: Vec<Row>, with_waiting: bool, kernel: &Kernel, witness: Witness) -> bool {
         cuts.iter().for_each(|cut| check(cut, witness));
         let cuts = program::merged(cuts.iter().filter_map(|cut| Line::new(cut, &kernel.trail)));
         let (simplex, mut work) = (&self.program.simplex, 0);
         let lines = cuts.iter().chain(self.waiting.iter().take_while(|_| with_waiting));
-        let lines = lines.inspect(|line| work += 2 + line.terms.len()).map(|line| (line.violation(simplex), line));
+        let lines =
+            lines.inspect(|line| work += 2 + line.terms.len()).map(|line| (line.violation(simplex), line));
         let mut broken = Vec::from_iter(lines.filter(|own| own.0 > MIN_VIOLATION));
         broken.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.program.simplex.work += work;
-        for (_, line) in broken.iter().take(most) {
+        for (_, line) in broken.iter().take(MIN_BATCH.max(self.program.lines.len() / 4)) {
             self.program.add(Line { is_optional: true, ..Line::clone(line) });
         }
         !broken.is_empty()
@@ -157,20 +168,21 @@ impl Relaxation {
     /// Adds rows that the optimal solution breaks, and tells whether it has.
     fn separate(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<bool, Stop> {
         let subtours = self.tours.iter().flat_map(|tour| tour.cuts(&mut self.program)).collect();
-        if self.add_broken(subtours, true, MAX_ADDED.max(self.program.lines.len() / 4), kernel, witness) {
+        if self.add_broken(subtours, true, kernel, witness) {
             return Ok(true);
-        }
-        if kernel.trail.level() > 0 && (kernel.trail.level() as f64) < crate::learning::knob("NODECUT", 0.0) {
-            let cuts = self.probes.cuts(&self.program, kernel);
-            return Ok(self.add_broken(cuts, false, 20, kernel, witness));
         }
         if kernel.trail.level() > 0 || self.rounds == 0 {
             return Ok(false);
         }
         let cost = self.program.cost();
         let gain = cost - std::mem::replace(&mut self.before_round, cost);
-        let room = self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 1.0 - cost);
-        self.idle_rounds = if gain < crate::learning::knob("IDLE", 2e-3) * room.min(cost.abs() + 1.0) { self.idle_rounds + 1 } else { 0 };
+        let room = self
+            .program
+            .objective
+            .as_ref()
+            .map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 1.0 - cost);
+        self.idle_rounds =
+            if gain < MIN_GAIN * room.min(cost.abs() + 1.0) { self.idle_rounds + 1 } else { 0 };
         self.rounds = if self.idle_rounds > MAX_IDLE_ROUNDS { 0 } else { self.rounds - 1 };
         if self.rounds == 0 {
             self.tidy(kernel);
@@ -178,14 +190,8 @@ impl Relaxation {
         }
         self.probes.extend(&self.program, kernel, meter)?;
         let mut cuts = self.probes.cuts(&self.program, kernel);
-        cuts.extend(cuts::of_rows(&mut self.program, &kernel.trail));
-        let mut is_added = self.add_broken(cuts, false, MAX_ADDED, kernel, witness);
-        if (!is_added || self.idle_rounds > 0) && crate::learning::knob("GOM", 1.0) > 0.0 {
-            cuts = cuts::of_tableau(&mut self.program, kernel);
-            let most = crate::learning::knob("GOM", 20.0) as usize;
-            cuts.retain(|cut| Line::new(cut, &kernel.trail).is_some_and(|line| line.terms.len() <= most));
-            is_added |= self.add_broken(cuts, false, crate::learning::knob("NGOM", 10.0) as usize, kernel, witness);
-        }
+        cuts.extend(cuts::rounded_rows(&mut self.program, &kernel.trail));
+        let is_added = self.add_broken(cuts, false, kernel, witness);
         self.rounds = if is_added { self.rounds } else { 0 };
         Ok(is_added)
     }
@@ -201,7 +207,7 @@ impl Relaxation {
     fn is_untidy(&self, kernel: &Kernel) -> bool {
         let is_open = |column: &&u32| kernel.trail.lower(2 * **column) < kernel.trail.upper(2 * **column);
         let open = self.program.columns.iter().filter(is_open).count();
-        self.program.lines.len() > 2 * self.built.0 + MAX_ADDED || 5 * open < 4 * self.built.1
+        self.program.lines.len() > 2 * self.built.0 + MIN_BATCH || 5 * open < 4 * self.built.1
     }
 
     /// Solves under the kernel's bounds, or until the cost is above its upper bound. `false` means that the turn is
@@ -209,21 +215,25 @@ impl Relaxation {
     fn solve(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<bool, Stop> {
         let is_root = kernel.trail.level() == 0;
         // The random costs may have lifted the objective a little.
-        let ceiling = self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 0.1);
+        let ceiling =
+            self.program.objective.as_ref().map_or(f64::MAX, |own| kernel.trail.max(own.term) as f64 + 0.1);
         let (mut pivots, mut rounds) = self.solving.take().unwrap_or_default();
         loop {
             (self.status, pivots) = (self.program.simplex.pivot(), pivots + 1);
             self.program.report_work(kernel, meter)?;
-            if is_root && (pivots % 2000 == 0 || self.status != Status::Unfinished) && crate::learning::knob("LOG", 0.0) > 1.0 { eprintln!("  piv {pivots} steps {} {:?} {} {}", kernel.steps >> 18, self.status, self.program.cost(), self.size()); }
             let status = self.status;
             if is_root {
                 self.root_cost = self.root_cost.max(self.program.cost());
             }
             match status {
-                Status::Infeasible(variable) if !self.is_refuted(kernel, witness) => self.program.simplex.tolerate(variable),
+                Status::Infeasible(variable) if !self.is_refuted(kernel, witness) => {
+                    self.program.simplex.tolerate(variable)
+                }
                 _ if self.program.cost() > ceiling && !is_root => return Ok(true),
                 Status::Optimal if is_root && rounds % 8 == 0 && self.is_untidy(kernel) => self.tidy(kernel),
-                Status::Optimal if (is_root || rounds < MAX_NODE_ROUNDS) && self.program.cost() <= ceiling => {
+                Status::Optimal
+                    if (is_root || rounds < MAX_NODE_ROUNDS) && self.program.cost() <= ceiling =>
+                {
                     if !self.separate(kernel, witness, meter)? {
                         return Ok(true);
                     }
@@ -242,7 +252,7 @@ impl Relaxation {
     /// The inequality that says what the simplex has found so far, with its multiples of the rows.
     fn lemma(&mut self, kernel: &Kernel, witness: Witness) -> Option<(Row, program::Multiples)> {
         let (multiples, is_bound) = match self.status {
-            Status::Infeasible(variable) => (self.program.isolate(variable), false),
+            Status::Infeasible(variable) => (self.program.refutation(variable), false),
             _ => (self.program.duals(kernel.trail.level() == 0)?, true),
         };
         let lemma = self.program.sum(&multiples, if is_bound { multiples.unit } else { 0 }, &kernel.trail);
@@ -261,7 +271,12 @@ impl Relaxation {
     }
 
     /// Solves a node, whose propagation must be at its fixpoint, and applies the lemma.
-    pub fn tighten(&mut self, kernel: &mut Kernel, witness: Witness, meter: &mut Meter) -> Result<Verdict, Stop> {
+    pub fn tighten(
+        &mut self,
+        kernel: &mut Kernel,
+        witness: Witness,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
         let ceiling = self.program.objective.as_ref().map_or(0, |own| kernel.trail.max(own.term));
         let is_news = self.solving.is_some()
             || self.program.follow(&kernel.trail)
@@ -280,14 +295,17 @@ impl Relaxation {
             self.pseudo_costs.observe(self.program.cost());
         }
         self.program.report_work(kernel, meter)?;
-        self.has_refuted = applied.is_err();
+        self.own_conflicts += f64::from(applied.is_err());
         kernel.is_refuted = applied.is_err() && kernel.trail.level() == 0;
-        Ok(applied.map_or(Verdict::Conflict, |is_pruned| if is_pruned { Verdict::Pruned } else { Verdict::Nothing }))
+        Ok(applied.map_or(
+            Verdict::Conflict,
+            |is_pruned| if is_pruned { Verdict::Pruned } else { Verdict::Nothing },
+        ))
     }
 
     /// Comes after the search has learned from a conflict, and jumped back.
     pub fn note_conflict(&mut self, kernel: &Kernel) {
-        self.share += (f64::from(std::mem::take(&mut self.has_refuted)) - self.share) / SHARE_MEMORY;
+        (self.conflicts, self.own_conflicts) = (FADING * (self.conflicts + 1.0), FADING * self.own_conflicts);
         self.pseudo_costs.turn_back(self.cost_of_failure(), &kernel.trail);
     }
 
@@ -298,13 +316,9 @@ impl Relaxation {
     }
 
     /// The literal to decide next, if a fractional variable gives one.
-    pub fn choose(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng, meter: &mut Meter) -> Result<Option<Lit>, Stop> {
+    pub fn choose(&mut self, kernel: &mut Kernel, random: &mut fastrand::Rng) -> Option<Lit> {
         kernel.ticks += self.program.simplex.basic_columns().len() as u64;
-        if self.guidance == Guidance::PseudoCosts && self.status == Status::Optimal {
-            let failure = self.cost_of_failure();
-            self.pseudo_costs.look_ahead(&mut self.program, failure, kernel, meter)?;
-        }
-        Ok(self.pseudo_costs.choose(self.guidance, &self.program, &kernel.trail, random))
+        self.pseudo_costs.choose(self.guidance, &self.program, &kernel.trail, random)
     }
 
     /// Each column with the whole number nearest to its value, unless those have been given already.

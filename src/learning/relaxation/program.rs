@@ -163,7 +163,8 @@ impl Program {
     /// Rounds multiples of the simplex's rows, leaving room for a further row of size `extra`.
     fn whole(&self, multiples: impl Iterator<Item = (usize, f64)>, extra: f64) -> Multiples {
         let real = Vec::from_iter(multiples.map(|(row, multiple)| (row, multiple * self.lines[row].scale)));
-        let norm = real.iter().map(|&(row, multiple)| multiple.abs() * self.lines[row].norm).sum::<f64>() + extra;
+        let norm =
+            real.iter().map(|&(row, multiple)| multiple.abs() * self.lines[row].norm).sum::<f64>() + extra;
         if !(f64::MIN_POSITIVE..SUM_NORM).contains(&norm) {
             return Multiples { rows: Vec::new(), unit: 1 };
         }
@@ -173,14 +174,14 @@ impl Program {
         Multiples { rows: rows.filter(|own| own.1 != 0).collect(), unit: unit as i64 }
     }
 
-    /// The multiples of the rows whose sum has one basic variable.
-    pub fn isolate(&mut self, basic: usize) -> Multiples {
-        let multiples = self.simplex.isolate(basic);
+    /// The multiples of the rows that show why a basic variable cannot be within its bounds.
+    pub fn refutation(&mut self, basic: usize) -> Multiples {
+        let multiples = self.simplex.refutation(basic);
         self.whole(multiples.into_iter(), 0.0)
     }
 
     /// Each variable's weight in a sum of multiples of rows, and of the objective.
-    pub fn weights(&mut self, multiples: &Multiples, of_objective: i64) -> Vec<(u32, i64)> {
+    fn weights(&mut self, multiples: &Multiples, of_objective: i64) -> Vec<(u32, i64)> {
         let rows = multiples.rows.iter().map(|&(row, multiple)| (&self.lines[row], multiple));
         let objective = self.objective.iter().map(|objective| (&objective.sum, of_objective));
         for (line, multiple) in rows.chain(objective.filter(|own| own.1 != 0)) {
@@ -193,7 +194,8 @@ impl Program {
             }
             self.simplex.work += 8 + 2 * line.terms.len();
         }
-        let totals = self.touched.drain(..).map(|column| (column, std::mem::take(&mut self.totals[column as usize])));
+        let totals =
+            self.touched.drain(..).map(|column| (column, std::mem::take(&mut self.totals[column as usize])));
         totals.filter(|total| total.1 != 0).collect()
     }
 
@@ -202,7 +204,8 @@ impl Program {
         let limit = |&(row, multiple): &(usize, i64)| i128::from(multiple) * self.lines[row].bound(multiple);
         let mut sum = Row { terms: Vec::new(), bound: multiples.rows.iter().map(limit).sum() };
         let mut weights = self.weights(multiples, of_objective);
-        if let Some(Objective { term, sum: own, .. }) = self.objective.as_ref().filter(|_| of_objective != 0) {
+        if let Some(Objective { term, sum: own, .. }) = self.objective.as_ref().filter(|_| of_objective != 0)
+        {
             sum.bound += i128::from(of_objective) * (own.upper + i128::from(term.offset));
             let (variable, weight) = (term.variable() as u32, term.signed(-of_objective));
             match weights.iter_mut().find(|own| own.0 == variable) {

@@ -1,8 +1,8 @@
 //! Solves the relaxation at the root now and then, for a search that does without it at the nodes. The sum that bounds
 //! the cost, or that cannot hold at all, is added to the kernel for good.
 
-use super::{Relaxation, Witness};
 use super::simplex::Status;
+use super::{Relaxation, Witness};
 use crate::learning::encode::{Cost, Redundant};
 use crate::learning::kernel::{Kernel, Lit, Row};
 use crate::run::{Meter, Stop};
@@ -31,7 +31,14 @@ impl RootSum {
     /// Only at the root, which must be propagated.
     pub fn new(kernel: &mut Kernel, cost: Option<&Cost>, redundant: &Redundant) -> Self {
         let relaxation = Relaxation::new(kernel, cost, redundant);
-        Self { relaxation, uncharged: None, has_helped: false, steps: FIRST_STEPS, restraint: FIRST_RESTRAINT, paid: 0 }
+        Self {
+            relaxation,
+            uncharged: None,
+            has_helped: false,
+            steps: FIRST_STEPS,
+            restraint: FIRST_RESTRAINT,
+            paid: 0,
+        }
     }
 
     /// Whether a search that has taken `steps` can afford the next attempt.
@@ -66,7 +73,11 @@ impl RootSum {
         };
         kernel.add_inequality(Lit::TRUE, &sum.terms, sum.bound);
         let largest = multiples.rows.iter().map(|own| own.1.abs()).max().unwrap_or(0);
-        let lines = multiples.rows.iter().filter(|own| own.1.abs() > largest >> 20).map(|&(row, multiple)| (&relaxation.program.lines[row], multiple));
+        let lines = multiples
+            .rows
+            .iter()
+            .filter(|own| own.1.abs() > largest >> 20)
+            .map(|&(row, multiple)| (&relaxation.program.lines[row], multiple));
         let lines = lines.filter(|(line, _)| line.terms.len() > 3 && line.lower < line.upper);
         let rows = lines.map(|(line, multiple)| (line.side(multiple), multiple.abs())).collect();
         (self.uncharged, self.has_helped) = (Some((sum, rows)), true);

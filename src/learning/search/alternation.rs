@@ -10,14 +10,15 @@ use super::cdcl::Cdcl;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
 use crate::learning::encode::{Cost, Encoded, Redundant};
-use crate::learning::relaxation::RootSum;
 use crate::learning::kernel::Lit;
+use crate::learning::relaxation::RootSum;
 use crate::run::{Meter, Stop};
 
 /// The conflicts of the first spells. Later ones grow with the square root of all the conflicts so far.
 const FIRST_SPELL: u64 = 100;
 /// The lengths of the other spells, beside one of eager restarts.
 const STABLE_SHARE: f64 = 0.6;
+const BOLD_SHARE: f64 = 4.0;
 const MIN_STEERED_SHARE: f64 = 1.0 / 16.0;
 /// The conflicts of the shortest run in a spell of long ones.
 const STABLE_RUN: u64 = 100;
@@ -100,7 +101,7 @@ impl Alternation {
         let has_terms = self.cost.as_ref().is_some_and(|cost| cost.penalties.len() > 1);
         self.spell = match self.spell {
             Spell::Stable if self.spell_end == 0 && has_terms => Spell::Frugal,
-            _ if self.best.is_some() && !std::mem::replace(&mut self.was_bold, true) && crate::learning::knob("BOLD", 3.0) > 0.0 => Spell::Bold,
+            _ if self.best.is_some() && !std::mem::replace(&mut self.was_bold, true) => Spell::Bold,
             Spell::Bold => Spell::Eager,
             Spell::Stable | Spell::Frugal if !cdcl.branching.steering.is_empty() => Spell::Steered,
             Spell::Stable | Spell::Frugal | Spell::Steered => Spell::Eager,
@@ -110,7 +111,7 @@ impl Alternation {
             Spell::Steered => self.steered_share,
             Spell::Eager | Spell::Frugal => 1.0,
             Spell::Stable => STABLE_SHARE,
-            Spell::Bold => crate::learning::knob("BOLD", 3.0),
+            Spell::Bold => BOLD_SHARE,
         };
         let length = (FIRST_SPELL + 10 * cdcl.kernel.conflicts.isqrt()) as f64 * share;
         self.spell_end = cdcl.kernel.conflicts + length as u64;

@@ -131,7 +131,8 @@ impl Cdcl {
                     is_consistent = false;
                 }
             }
-            let is_run_over = self.restarts.is_due() || self.kernel.conflicts >= self.deadline || self.is_reduction_due();
+            let is_run_over =
+                self.restarts.is_due() || self.kernel.conflicts >= self.deadline || self.is_reduction_due();
             let verdict = match &mut self.relaxation {
                 _ if !is_consistent => Verdict::Conflict,
                 _ if meter.is_turn_over() => Verdict::Paused,
@@ -159,7 +160,7 @@ impl Cdcl {
                     return Ok(End::Restart);
                 }
                 Verdict::Nothing => {
-                    let Some(lit) = self.choose(meter)? else { return Ok(End::Solution) };
+                    let Some(lit) = self.choose() else { return Ok(End::Solution) };
                     meter.add_nodes(1)?;
                     self.decide(lit);
                 }
@@ -168,18 +169,18 @@ impl Cdcl {
     }
 
     /// An open literal, or `None` if everything is fixed. The relaxation has its say after the preferred literals.
-    fn choose(&mut self, meter: &mut Meter) -> Result<Option<Lit>, Stop> {
+    fn choose(&mut self) -> Option<Lit> {
         let Self { kernel, branching, .. } = self;
         if let Some(lit) = branching.next_preferred(&kernel.trail) {
-            return Ok(Some(lit));
+            return Some(lit);
         }
         if let Some(relaxation) = self.relaxation.as_mut().filter(|_| self.assumptions.is_empty()) {
-            if let Some(lit) = relaxation.choose(kernel, &mut branching.random, meter)? {
-                return Ok(Some(lit));
+            if let Some(lit) = relaxation.choose(kernel, &mut branching.random) {
+                return Some(lit);
             }
             branching.set_targets(relaxation.fresh_values());
         }
-        Ok(branching.decide(kernel))
+        branching.decide(kernel)
     }
 
     /// Runs until there is a verdict, and tells whether that is a solution. The meter must have no turn.
@@ -240,7 +241,8 @@ impl Cdcl {
         let (clause, shared) = (&self.analysis.clause, self.kernel.shared_variables);
         self.kernel.learn(clause, self.analysis.glue);
         self.relaxation.iter_mut().for_each(|relaxation| relaxation.note_conflict(&self.kernel));
-        if clause.len() <= MAX_SHARED_LENGTH && self.analysis.glue <= SHARED_GLUE
+        if clause.len() <= MAX_SHARED_LENGTH
+            && self.analysis.glue <= SHARED_GLUE
             && self.offered.len() < MAX_OFFERED
             && clause.iter().all(|lit| lit.variable() < shared)
         {

@@ -83,8 +83,8 @@ impl Learner {
             (Role::Neighbourhoods, Some(cost)) => {
                 Box::new(Neighbourhoods::new(model, cost.term, &encoded.kernel))
             }
-            (Role::Cores | Role::Neighbourhoods, _) => return Err(Stop::GaveUp),
-            (Role::Relaxed, _) => Box::new(Relaxed::new(encoded)),
+            (Role::Relaxed, Some(cost)) => Box::new(Relaxed::new(cost, &encoded.redundant, &encoded.kernel)),
+            (Role::Relaxed | Role::Cores | Role::Neighbourhoods, _) => return Err(Stop::GaveUp),
             _ => Box::new(Alternation::new(role == Role::Steered, encoded)),
         };
         let mut cdcl = Cdcl::new(encoded, seed);

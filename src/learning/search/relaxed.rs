@@ -1,7 +1,7 @@
 //! Branch and cut: the linear relaxation is solved at every node, and chooses the branches.
 //!
-//! Dives for solutions take turns with the choices that suit a proof. The search claims time by how much of the gap
-//! the relaxation closes and how many conflicts it finds, and gives up where it does neither.
+//! Dives for solutions take turns with the choices that suit a proof. The search claims time by how many of its
+//! conflicts the relaxation finds, and gives up where those are next to none.
 
 use std::sync::Arc;
 
@@ -9,31 +9,63 @@ use super::branching::Source;
 use super::cdcl::Cdcl;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
-use crate::learning::encode::Encoded;
-use crate::learning::knob;
+use crate::learning::encode::{Cost, Redundant};
+use crate::learning::kernel::{Kernel, Term};
 use crate::learning::relaxation::{Guidance, Relaxation};
 use crate::run::{Meter, Stop};
 
-/// The conflicts of the first spells. Later ones grow with all the conflicts so far.
+/// The spells in turn, each with whether it looks only near the bound, where the relaxation prunes most.
+const SPELLS: [(Guidance, bool); 4] = [
+    (Guidance::Dive, false),
+    (Guidance::PseudoCosts, false),
+    (Guidance::Values, false),
+    (Guidance::PseudoCosts, true),
+];
+/// The conflicts of the first spell. Later ones grow by this part of all the conflicts so far.
 const FIRST_SPELL: u64 = 20;
+const GROWTH: u64 = 4;
+/// The conflicts of the shortest run, when activity chooses. Otherwise a spell is one run.
+const SHORTEST_RUN: u64 = 100;
 /// After this many conflicts with a solution to beat, it gives up if its merit is below the next.
 const TRIAL: u64 = 300;
-const MIN_MERIT: f64 = 0.01;
+const MIN_MERIT: f64 = 0.02;
+/// Before its first conflicts, its merit grows with its steps, and would be about one after this many.
+const CREDIT_STEPS: f64 = 2e7;
 
 pub(super) struct Relaxed {
-    encoded: Arc<Encoded>,
-    spells: usize,
-    spell_end: u64,
+    cost: Cost,
+    redundant: Arc<Redundant>,
+    /// The cost's bound by propagation alone.
+    first_bound: i64,
     best: Option<i64>,
     /// The conflicts before there was a solution.
     blind: u64,
+    spells: usize,
+    spell_end: u64,
+}
+
+/// A term's least value at the root.
+fn least(term: Term, kernel: &Kernel) -> i64 {
+    kernel.trail.root_lower(term.side) + term.offset
 }
 
 impl Relaxed {
-    pub fn new(encoded: &Arc<Encoded>) -> Self {
-        Self { encoded: Arc::clone(encoded), spells: 0, spell_end: 0, best: None, blind: 0 }
+    pub fn new(cost: &Cost, redundant: &Arc<Redundant>, kernel: &Kernel) -> Self {
+        let (first_bound, redundant) = (least(cost.term, kernel), Arc::clone(redundant));
+        Self { cost: cost.clone(), redundant, first_bound, best: None, blind: 0, spells: 0, spell_end: 0 }
     }
 
+    fn next_spell(&mut self, cdcl: &mut Cdcl) {
+        let (guidance, is_near) = SPELLS[self.spells % SPELLS.len()];
+        self.spells += 1;
+        self.spell_end = cdcl.kernel.conflicts + FIRST_SPELL + cdcl.kernel.conflicts / GROWTH;
+        cdcl.relaxation.iter_mut().for_each(|relaxation| relaxation.guidance = guidance);
+        cdcl.restarts.pace =
+            Pace::Luby(if guidance == Guidance::Values { SHORTEST_RUN } else { self.spell_end });
+        let bound = least(self.cost.term, &cdcl.kernel);
+        let near = self.cost.term.at_most(bound + self.best.map_or(0, |best| best / 4 - bound / 4));
+        cdcl.branching.prefer(Vec::from_iter(is_near.then_some(near)));
+    }
 }
 
 impl Strategy for Relaxed {
@@ -46,33 +78,14 @@ impl Strategy for Relaxed {
             self.best = Some(cost);
         }
         if cdcl.relaxation.is_none() && cdcl.kernel.propagate(meter)? {
-            let relaxation = Relaxation::new(&mut cdcl.kernel, self.encoded.cost.as_ref(), &self.encoded.redundant);
-            cdcl.relaxation = Some(Box::new(relaxation));
+            let relaxation = Relaxation::new(&mut cdcl.kernel, Some(&self.cost), &self.redundant);
+            cdcl.relaxation = Some(Box::new(relaxation.with_cuts(&mut cdcl.kernel)));
         }
-        if conflicts > self.blind + TRIAL && self.merit(cdcl) < MIN_MERIT && knob("ONLY", 0.0) == 0.0 {
+        if conflicts > self.blind + TRIAL && self.merit(cdcl) < MIN_MERIT {
             return Err(Stop::GaveUp);
         }
-        let merit = self.merit(cdcl);
-        let Some(relaxation) = &mut cdcl.relaxation else { return Ok(()) };
-        if knob("LOG", 0.0) > 0.0 {
-            let cost = self.encoded.cost.as_ref().unwrap().term;
-            eprintln!("steps {} confl {conflicts} lp {:.2} merit {merit:.2} root {:?} lb {} best {:?} {:?} {}", cdcl.kernel.steps >> 18, relaxation.share, relaxation.root_cost, cdcl.kernel.trail.root_lower(cost.side)+cost.offset, self.best, relaxation.guidance, relaxation.size());
-        }
         if conflicts >= self.spell_end {
-            let plan = std::env::var("PLAN").unwrap_or("dpvl".into());
-            let kind = plan.as_bytes()[self.spells % plan.len()];
-            relaxation.guidance = match kind { b'd' | b'k' => Guidance::Dive, b'p' | b'l' => Guidance::PseudoCosts, _ => Guidance::Values };
-            // The first dive tells sooner than cuts would whether the relaxation is of use.
-            if self.spells == knob("CUTAT", 1.0) as usize {
-                relaxation.begin_cutting(&mut cdcl.kernel);
-            }
-            self.spells += 1;
-            self.spell_end = conflicts + FIRST_SPELL + (conflicts as f64 * knob("GROW", 0.25) * if relaxation.guidance == Guidance::Dive { knob("DIVE", 1.0) } else { 1.0 }) as u64;
-            let cost = self.encoded.cost.as_ref().unwrap().term;
-            let least = cdcl.kernel.trail.root_lower(cost.side) + cost.offset;
-            let gap = self.best.map_or(0, |best| best - least);
-            cdcl.branching.prefer(Vec::from_iter(matches!(kind, b'l' | b'k' | b'w').then(|| cost.at_most(least + gap / 4))));
-            cdcl.restarts.pace = Pace::Luby(if relaxation.guidance == Guidance::Values { 100 } else { 1 << 20 });
+            self.next_spell(cdcl);
         }
         cdcl.branching.source = Source::Target;
         cdcl.deadline = cdcl.deadline.min(self.spell_end);
@@ -80,13 +93,18 @@ impl Strategy for Relaxed {
     }
 
     fn merit(&self, cdcl: &Cdcl) -> f64 {
-        let Some((relaxation, cost)) = cdcl.relaxation.as_ref().zip(self.encoded.cost.as_ref()) else { return 0.0 };
-        let first = self.encoded.kernel.trail.min(cost.term) as f64;
-        let gain = (relaxation.root_cost - first).max(0.0);
-        let closed = self.best.map_or(f64::from(gain > 0.5), |best| (gain / (best as f64 - first).max(1.0)).min(1.0));
-        // A large program takes long to show its worth, so one that has raised the bound gets ever more credit.
-        let is_on_trial = gain > 0.5 && cdcl.kernel.conflicts < self.blind + FIRST_SPELL;
-        let credit = if is_on_trial { (cdcl.kernel.steps as f64 / knob("CREDIT", 100.0) / 262144.0).min(0.5) } else { 0.0 };
-        (relaxation.share * (0.1 + 0.9 * closed)).max(credit)
+        let Some(relaxation) = &cdcl.relaxation else { return 0.0 };
+        let gain = relaxation.root_cost - self.first_bound as f64;
+        if gain < 0.5 {
+            return relaxation.share() / 8.0;
+        }
+        // The share of the first gap that the relaxation closes.
+        let closed =
+            self.best.map_or(1.0, |best| (gain / (best as f64 - self.first_bound as f64).max(1.0)).min(1.0));
+        if cdcl.kernel.conflicts < self.blind + FIRST_SPELL {
+            // A large program takes long to show its worth.
+            return ((0.5 + closed) * cdcl.kernel.steps as f64 / CREDIT_STEPS).min(0.5);
+        }
+        relaxation.share() * (0.25 + 0.75 * closed)
     }
 }

@@ -107,13 +107,21 @@ pub(super) fn with_learning(
         let relaxed = Member { first_turn: 2 * helper_turn, trend: Trend::Merited, ..helper(Role::Relaxed) };
         members.insert(1, relaxed);
         members.extend([Role::Neighbourhoods, Role::Cores].map(helper));
-        if crate::learning::knob("ONLY", 0.0) > 0.0 { return vec![helper([Role::Relaxed, Role::Free, Role::Cores][crate::learning::knob("ONLY", 0.0) as usize - 1])]; }
-        twins = &[Role::Neighbourhoods, Role::Free, Role::Neighbourhoods, Role::Free, Role::Relaxed, Role::Neighbourhoods, Role::Free];
+        twins = &[
+            Role::Neighbourhoods,
+            Role::Free,
+            Role::Neighbourhoods,
+            Role::Free,
+            Role::Relaxed,
+            Role::Neighbourhoods,
+            Role::Free,
+        ];
     } else if question == Question::One && role == Role::Free {
         twins = &[Role::Free; 6];
     }
-    let twin = |(&role, place): (&Role, u64)| {
-        Member { first_turn: TURN / 8, ..Member::new(Method::Learning(role), 2 * TURN, Trend::Late(FIRST_TWIN + place * TWIN_INTERVAL)) }
+    let twin = |(&role, place): (&Role, u64)| Member {
+        first_turn: TURN / 8,
+        ..Member::new(Method::Learning(role), 2 * TURN, Trend::Late(FIRST_TWIN + place * TWIN_INTERVAL))
     };
     members.extend(twins.iter().zip(0..).map(twin));
     members

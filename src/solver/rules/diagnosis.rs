@@ -33,7 +33,11 @@ pub struct Diagnosis {
 /// The families among some names, each with its pattern.
 fn grouped(names: &[String]) -> Vec<(String, Vec<String>)> {
     let members = |family: Vec<usize>| Vec::from_iter(family.into_iter().map(|place| names[place].clone()));
-    families(names.iter().map(String::as_str)).into_iter().map(members).map(|own| (pattern(&own), own)).collect()
+    families(names.iter().map(String::as_str))
+        .into_iter()
+        .map(members)
+        .map(|own| (pattern(&own), own))
+        .collect()
 }
 
 fn write_rules(names: &[String], formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -41,7 +45,13 @@ fn write_rules(names: &[String], formatter: &mut fmt::Formatter<'_>) -> fmt::Res
     for (pattern, members) in if names.len() <= MAX_PRINTED { whole.collect() } else { grouped(names) } {
         write!(formatter, "\n  {}", Printable(&pattern))?;
         if let [first, .., last] = &members[..] {
-            write!(formatter, " ({} rules, from “{}” to “{}”)", members.len(), Printable(first), Printable(last))?;
+            write!(
+                formatter,
+                " ({} rules, from “{}” to “{}”)",
+                members.len(),
+                Printable(first),
+                Printable(last)
+            )?;
         }
     }
     Ok(())
@@ -65,8 +75,14 @@ impl fmt::Display for Diagnosis {
         match (self.to_drop.len(), self.is_fewest) {
             (0, _) => return Ok(()),
             (1, _) => write!(formatter, "\nthere is a solution without this rule:")?,
-            (count, true) => write!(formatter, "\nthere is a solution without these {count} rules, and no fewer would do:")?,
-            (count, false) => write!(formatter, "\nthere is a solution without these {count} rules, and perhaps without fewer:")?,
+            (count, true) => write!(
+                formatter,
+                "\nthere is a solution without these {count} rules, and no fewer would do:"
+            )?,
+            (count, false) => write!(
+                formatter,
+                "\nthere is a solution without these {count} rules, and perhaps without fewer:"
+            )?,
         }
         write_rules(&self.to_drop, formatter)
     }
@@ -120,7 +136,10 @@ impl Solver {
             loop {
                 match search.advance(meter)? {
                     Advance::Solution => {
-                        let dropped = rules.iter().zip(&switches).filter(|own| search.solution()[own.1.variable().index()] == 0);
+                        let dropped = rules
+                            .iter()
+                            .zip(&switches)
+                            .filter(|own| search.solution()[own.1.variable().index()] == 0);
                         diagnosis.to_drop = dropped.map(|own| own.0.name.clone()).collect();
                         diagnosis.is_fewest = diagnosis.to_drop.len() == 1;
                     }

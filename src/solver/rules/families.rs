@@ -23,7 +23,10 @@ pub(super) fn families<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Vec
     let mut forest = Forest::new(count);
     for (name, place) in names.zip(0u32..) {
         let mut pattern = pieces(name);
-        pattern.iter_mut().filter(|piece| piece.starts_with(char::is_numeric)).for_each(|piece| *piece = "0".into());
+        pattern
+            .iter_mut()
+            .filter(|piece| piece.starts_with(char::is_numeric))
+            .for_each(|piece| *piece = "0".into());
         let words = Vec::from_iter(pattern.iter().positions(|piece| piece.starts_with(char::is_alphabetic)));
         // The first word mostly says what kind of rule it is. It may be a person's name if enough follows.
         let may_differ = words.iter().skip(usize::from(words.len() < 4)).filter(|_| words.len() <= MAX_WORDS);
@@ -40,7 +43,11 @@ pub(super) fn families<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Vec
 /// What the names of one family have in common, with `*` wherever they differ.
 pub(super) fn pattern(names: &[String]) -> String {
     let blank = |first: Vec<String>, second: Vec<String>| {
-        first.into_iter().zip(second).map(|(piece, other)| if piece == other { piece } else { "*".into() }).collect()
+        first
+            .into_iter()
+            .zip(second)
+            .map(|(piece, other)| if piece == other { piece } else { "*".into() })
+            .collect()
     };
     names.iter().map(|name| pieces(name)).reduce(blank).unwrap_or_default().concat()
 }

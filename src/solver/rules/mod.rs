@@ -79,7 +79,8 @@ impl Model {
             !constraint.scope().iter().any(outside) && !constraint.holds(&|index| values[index])
         };
         let preferred = self.preferences.iter().map(|preference| &preference.rule);
-        let broken = self.rules(self.constraints.iter().chain(preferred).filter(|constraint| breaks(constraint)).cloned());
+        let broken = self
+            .rules(self.constraints.iter().chain(preferred).filter(|constraint| breaks(constraint)).cloned());
         Ok(strays.chain(broken.into_iter().map(|rule| rule.name)).collect())
     }
 
@@ -137,7 +138,10 @@ impl Solver {
         }
         let (model, rules) = (self.model(), self.all_rules());
         if let Some(block) = model.variables.blocks().iter().find(|block| block.domain.is_empty()) {
-            *conflict = Some(vec![Rule { name: format!("{} in {}", block.name, block.domain), constraints: Vec::new() }]);
+            *conflict = Some(vec![Rule {
+                name: format!("{} in {}", block.name, block.domain),
+                constraints: Vec::new(),
+            }]);
             return Ok(());
         }
         // The other rules may conflict too, but it could take for ever to tell.
@@ -174,7 +178,8 @@ impl Shrinking<'_> {
         if rules.iter().any(|&rule| self.needed[rule]) {
             return Ok(None);
         }
-        let rest = Vec::from_iter(self.kept.iter().copied().filter(|rule| rules.binary_search(rule).is_err()));
+        let rest =
+            Vec::from_iter(self.kept.iter().copied().filter(|rule| rules.binary_search(rule).is_err()));
         let Some(values) = self.parts.solve(&rest, meter)? else { return Ok(Some(rest)) };
         self.rotation.mark(values, rules, &self.kept, &mut self.needed, meter).map(|()| None)
     }
@@ -207,7 +212,9 @@ impl Shrinking<'_> {
                 end = start;
             }
             // If most rules are needed, values that break only one of them may show that for many.
-            if self.kept.len() == before && let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule]) {
+            if self.kept.len() == before
+                && let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule])
+            {
                 self.without(&[rule], meter)?;
             }
             run /= 2;

@@ -78,5 +78,6 @@ impl<'a> Parts<'a> {
 /// The verdict, if one more turn gives it.
 fn take_turn(search: &mut dyn Search, meter: &mut Meter) -> Result<Option<Verdict>, Stop> {
     let advance = meter.with_turn(TURN, |meter| search.advance(meter))?;
-    Ok((advance != Advance::Paused).then(|| (advance == Advance::Solution).then(|| search.solution().to_vec())))
+    Ok((advance != Advance::Paused)
+        .then(|| (advance == Advance::Solution).then(|| search.solution().to_vec())))
 }

@@ -34,7 +34,12 @@ impl<'a> Rotation<'a> {
     pub fn new(model: &'a Model, rules: &'a [Rule]) -> Self {
         let scope = |rule: &Rule| rule.constraints.iter().flat_map(|own| own.scope()).unique().collect();
         let scopes: Vec<Vec<usize>> = rules.iter().map(scope).collect();
-        let uses = || scopes.iter().zip(0..).flat_map(|(scope, rule)| scope.iter().map(move |&variable| (variable, rule)));
+        let uses = || {
+            scopes
+                .iter()
+                .zip(0..)
+                .flat_map(|(scope, rule)| scope.iter().map(move |&variable| (variable, rule)))
+        };
         Self { model, rules, rules_on: Lists::grouped(model.variables.len(), uses), scopes }
     }
 
@@ -67,9 +72,18 @@ impl<'a> Rotation<'a> {
     }
 
     /// Adds to the `needed` rules of the conflict `kept`, from values that may break only one of its `suspects`.
-    pub fn mark(&self, mut values: Vec<i64>, suspects: &[usize], kept: &[usize], needed: &mut FixedBitSet, meter: &mut Meter) -> Result<(), Stop> {
+    pub fn mark(
+        &self,
+        mut values: Vec<i64>,
+        suspects: &[usize],
+        kept: &[usize],
+        needed: &mut FixedBitSet,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let mut steps = 0;
-        let Ok(&first) = suspects.iter().filter(|&&rule| !self.holds(rule, &values, &mut steps)).exactly_one() else {
+        let Ok(&first) =
+            suspects.iter().filter(|&&rule| !self.holds(rule, &values, &mut steps)).exactly_one()
+        else {
             return Ok(());
         };
         let tries = |broken: usize| {
@@ -91,8 +105,10 @@ impl<'a> Rotation<'a> {
                     for value in self.repairs(broken, variable, &mut values, &mut steps) {
                         values[variable] = value;
                         let others = self.rules_on.of(variable).iter().map(|&rule| rule as usize);
-                        let others = others.filter(|rule| *rule != broken && kept.binary_search(rule).is_ok());
-                        let only = others.filter(|&rule| !self.holds(rule, &values, &mut steps)).exactly_one().ok();
+                        let others =
+                            others.filter(|rule| *rule != broken && kept.binary_search(rule).is_ok());
+                        let only =
+                            others.filter(|&rule| !self.holds(rule, &values, &mut steps)).exactly_one().ok();
                         if only.is_some_and(|rule| !needed.put(rule)) {
                             stack.push(Step::Set { variable, value, breaks: only });
                         }

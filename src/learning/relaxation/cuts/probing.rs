@@ -30,9 +30,15 @@ struct Flag {
 }
 
 /// The bounds that follow from a value, or `None` if a conflict does.
-fn consequences(term: Term, value: i64, kernel: &mut Kernel, meter: &mut Meter) -> Result<Option<Vec<(Side, i64)>>, Stop> {
+fn consequences(
+    term: Term,
+    value: i64,
+    kernel: &mut Kernel,
+    meter: &mut Meter,
+) -> Result<Option<Vec<(Side, i64)>>, Stop> {
     kernel.open_level();
-    let is_set = [term.at_least(value), term.at_most(value)].map(|lit| kernel.trail.set(lit, Reason::Chosen).is_ok());
+    let is_set =
+        [term.at_least(value), term.at_most(value)].map(|lit| kernel.trail.set(lit, Reason::Chosen).is_ok());
     let is_consistent = if is_set == [true; 2] { kernel.propagate(meter) } else { Ok(false) };
     let trail = &kernel.trail;
     let latest = trail.entries[trail.end_of(0)..].iter().filter(|entry| entry.new == trail.lower(entry.side));
@@ -117,8 +123,10 @@ impl Probes {
         let unsettled = |&column: &u32| {
             let term = Term::of_variable(column as usize);
             let values: Values = self.totals.values(term.variable(), trail).take(MAX_VALUES + 1).collect();
-            let distance = values.iter().map(|&value| (program.value(term) - value as f64).abs()).reduce(f64::min)?;
-            ((2..=MAX_VALUES).contains(&values.len()) && distance > MIN_VIOLATION).then_some((distance, term, values))
+            let distance =
+                values.iter().map(|&value| (program.value(term) - value as f64).abs()).reduce(f64::min)?;
+            ((2..=MAX_VALUES).contains(&values.len()) && distance > MIN_VIOLATION)
+                .then_some((distance, term, values))
         };
         let mut unsettled = Vec::from_iter(program.simplex.basic_columns().iter().filter_map(unsettled));
         unsettled.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -135,7 +143,9 @@ impl Probes {
             let mut probed = Probed { values: Vec::new(), implied: Vec::new() };
             for value in values {
                 let Some(bounds) = consequences(term, value, kernel, meter)? else { continue };
-                let others = bounds.into_iter().filter(|own| own.0 as usize / 2 != term.variable() && program.is_column(own.0 as usize / 2));
+                let others = bounds.into_iter().filter(|own| {
+                    own.0 as usize / 2 != term.variable() && program.is_column(own.0 as usize / 2)
+                });
                 probed.implied.extend(others.map(|(side, bound)| (side, probed.values.len() as u32, bound)));
                 probed.values.push(value);
             }
@@ -156,17 +166,29 @@ impl Probes {
             probed.envelopes(term, program, trail, &mut cuts);
             match (&probed.values[..], &values[..]) {
                 (&[low, high], _) if high == low + 1 && trail.root_bounds(term.variable()) == (low, high) => {
-                    for (place, term) in [Term { offset: high, ..-term }, Term { offset: -low, ..term }].into_iter().enumerate() {
+                    for (place, term) in [Term { offset: high, ..-term }, Term { offset: -low, ..term }]
+                        .into_iter()
+                        .enumerate()
+                    {
                         // A bound that the root has reached since says nothing.
-                        let is_raised = move |own: &&(Side, u32, i64)| own.1 as usize == place && own.2 > trail.root_lower(own.0);
+                        let is_raised = move |own: &&(Side, u32, i64)| {
+                            own.1 as usize == place && own.2 > trail.root_lower(own.0)
+                        };
                         let sides = probed.implied.iter().filter(is_raised).map(|own| own.0);
-                        flags.push((Flag { term, value: program.value(term), excluded: FixedBitSet::new() }, sides));
+                        flags.push((
+                            Flag { term, value: program.value(term), excluded: FixedBitSet::new() },
+                            sides,
+                        ));
                     }
                 }
                 (possible, all) if possible.len() < all.len() => {
                     // If no value is possible, any bound will do.
-                    let [first, last] = [possible.first(), possible.last()].map(|end| i128::from(*end.unwrap_or(&all[0])));
-                    cuts.extend([Row { terms: vec![(-1, term)], bound: -first }, Row { terms: vec![(1, term)], bound: last }]);
+                    let [first, last] =
+                        [possible.first(), possible.last()].map(|end| i128::from(*end.unwrap_or(&all[0])));
+                    cuts.extend([
+                        Row { terms: vec![(-1, term)], bound: -first },
+                        Row { terms: vec![(1, term)], bound: last },
+                    ]);
                 }
                 _ => {}
             }

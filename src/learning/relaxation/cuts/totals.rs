@@ -18,19 +18,23 @@ pub(in crate::learning::relaxation) struct Totals(FxHashMap<usize, Vec<i64>>);
 fn reachable(line: &Line, trail: &Trail) -> Option<(usize, Vec<i64>)> {
     let bounds = |column: u32| trail.root_bounds(column as usize);
     let width = |column: u32| bounds(column).1 - bounds(column).0;
-    let &(total, sign) = line.terms.iter().filter(|term| term.1.abs() == 1).max_by_key(|term| width(term.0))?;
+    let &(total, sign) =
+        line.terms.iter().filter(|term| term.1.abs() == 1).max_by_key(|term| width(term.0))?;
     let others = line.terms.iter().filter(|term| term.0 != total);
-    let span: i128 = others.clone().map(|&(column, weight)| i128::from(weight.abs()) * i128::from(width(column))).sum();
+    let span: i128 =
+        others.clone().map(|&(column, weight)| i128::from(weight.abs()) * i128::from(width(column))).sum();
     (width(total) > 1 && span <= MAX_SPAN && others.clone().all(|term| term.1.abs() > 1)).then_some(())?;
     let mut sums = vec![line.upper];
     for &(column, weight) in others {
-        let values = (bounds(column).0..=bounds(column).1).map(|value| i128::from(weight) * i128::from(value));
+        let values =
+            (bounds(column).0..=bounds(column).1).map(|value| i128::from(weight) * i128::from(value));
         sums = values.flat_map(|value| sums.iter().map(move |sum| sum - value)).collect();
         sums.sort_unstable();
         sums.dedup();
         (sums.len() <= MAX_SUMS).then_some(())?;
     }
-    let mut values = Vec::from_iter(sums.into_iter().filter_map(|sum| i64::try_from(sum * i128::from(sign)).ok()));
+    let mut values =
+        Vec::from_iter(sums.into_iter().filter_map(|sum| i64::try_from(sum * i128::from(sign)).ok()));
     values.sort_unstable();
     Some((total as usize, values))
 }
@@ -53,7 +57,9 @@ impl Totals {
     pub fn values(&self, variable: usize, trail: &Trail) -> impl Iterator<Item = i64> {
         let (min, max) = trail.root_bounds(variable);
         match self.0.get(&variable) {
-            Some(values) => Either::Left(values.iter().copied().filter(move |value| (min..=max).contains(value))),
+            Some(values) => {
+                Either::Left(values.iter().copied().filter(move |value| (min..=max).contains(value)))
+            }
             None => Either::Right(min..=max),
         }
     }

@@ -18,13 +18,19 @@ impl Tour {
             let is_known = !kernel.trail.is_open(lit) || program.is_column(lit.variable());
             Some((to, kernel.indicator(lit).filter(|_| is_known)?))
         };
-        let leaving = |arcs: &Vec<_>| arcs.iter().filter(|own: &&(_, _)| !kernel.trail.is_false(own.1)).map(arc).collect();
+        let leaving = |arcs: &Vec<_>| {
+            arcs.iter().filter(|own: &&(_, _)| !kernel.trail.is_false(own.1)).map(arc).collect()
+        };
         arcs.iter().map(leaving).collect::<Option<_>>().map(Self)
     }
 
     pub fn cuts(&self, program: &mut Program) -> Vec<Row> {
         let nodes = self.0.len();
-        let arcs = self.0.iter().enumerate().flat_map(|(from, own)| own.iter().map(move |&(to, term)| (from, to, term)));
+        let arcs = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(from, own)| own.iter().map(move |&(to, term)| (from, to, term)));
         let used = arcs.clone().map(|(from, to, term)| (from, to, program.value(term)));
         let mut used = Vec::from_iter(used.filter(|arc| arc.2 > 1e-6));
         used.sort_by(|a, b| b.2.total_cmp(&a.2));
@@ -41,7 +47,9 @@ impl Tour {
             let is_small = 2 * parts.iter().filter(|&&part| part == kept).count() <= nodes;
             let is_in = |node: usize| (parts[node] == kept) == is_small;
             let surest = |side: bool| {
-                (0..nodes).filter(|&node| is_in(node) == side).min_by(|&a, &b| f64::total_cmp(&skipped[a], &skipped[b]))
+                (0..nodes)
+                    .filter(|&node| is_in(node) == side)
+                    .min_by(|&a, &b| f64::total_cmp(&skipped[a], &skipped[b]))
             };
             let Some((inner, outer)) = surest(true).zip(surest(false)) else { continue };
             let leaving: f64 = used.iter().filter(|arc| is_in(arc.0) && !is_in(arc.1)).map(|arc| arc.2).sum();
@@ -52,7 +60,10 @@ impl Tour {
                     _ => (is_in(from) && is_in(to) && (from, to) != (inner, inner)).then_some((1, term)),
                 };
                 let size = (0..nodes).filter(|&node| is_in(node)).count();
-                cuts.push(Row { terms: arcs.clone().filter_map(weighted).collect(), bound: size as i128 - 1 });
+                cuts.push(Row {
+                    terms: arcs.clone().filter_map(weighted).collect(),
+                    bound: size as i128 - 1,
+                });
                 program.simplex.work += nodes * nodes;
             }
         }

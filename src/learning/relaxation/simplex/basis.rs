@@ -64,7 +64,9 @@ impl Basis {
             tight.iter().zip(0..).for_each(|(&row, place)| self.steps[row as usize] = place);
             let mut entries = Vec::new();
             for (&column, place) in basic.iter().zip(0..) {
-                let uses = matrix.uses[column as usize].iter().map(|&(row, value)| (self.steps[row as usize], place, value));
+                let uses = matrix.uses[column as usize]
+                    .iter()
+                    .map(|&(row, value)| (self.steps[row as usize], place, value));
                 entries.extend(uses.filter(|entry| entry.0 != NONE));
                 work += matrix.uses[column as usize].len();
             }
@@ -73,7 +75,8 @@ impl Basis {
             let elimination = Elimination::new(size, &entries);
             work += elimination.work + 8 * (elimination.lower.len() + elimination.upper.len()) + 512;
             let pivots = elimination.pivots.iter();
-            (*tight, *basic) = pivots.map(|&(row, column, _)| (tight[row as usize], basic[column as usize])).unzip();
+            (*tight, *basic) =
+                pivots.map(|&(row, column, _)| (tight[row as usize], basic[column as usize])).unzip();
             if tight.len() == size {
                 self.factors = Factors::new(&elimination);
                 break;
@@ -88,12 +91,19 @@ impl Basis {
 
     /// Whether it should be factorised again.
     pub fn is_stale(&self, matrix: &Matrix) -> bool {
-        self.credit == 0 || self.updates.len() >= MAX_UPDATES || self.steps.len() < matrix.uses.len() + matrix.rows.len()
+        self.credit == 0
+            || self.updates.len() >= MAX_UPDATES
+            || self.steps.len() < matrix.uses.len() + matrix.rows.len()
     }
 
     /// Writes how the basic variables change, by position, if the sums of some rows must exceed their terms by so much
     /// more. It gives the work that it took.
-    pub fn follow(&mut self, matrix: &Matrix, excesses: impl Iterator<Item = (u32, f64)>, changes: &mut Sparse) -> usize {
+    pub fn follow(
+        &mut self,
+        matrix: &Matrix,
+        excesses: impl Iterator<Item = (u32, f64)>,
+        changes: &mut Sparse,
+    ) -> usize {
         let Self { factors, steps, columns, .. } = self;
         let (mut work, mut start, mut updating) = (0, 0, self.updates.len());
         changes.reset(steps.len());
@@ -113,7 +123,8 @@ impl Basis {
             work += 4 + 2 * uses.len();
         });
         for &Update { position, pivot, end } in &self.updates {
-            let (entries, change) = (&self.entries[std::mem::replace(&mut start, end)..end], changes.get(position as usize));
+            let (entries, change) =
+                (&self.entries[std::mem::replace(&mut start, end)..end], changes.get(position as usize));
             if change.abs() > NEGLIGIBLE {
                 let step = -change / pivot;
                 entries.iter().for_each(|entry| changes.add(entry.position, step * entry.value));
@@ -164,11 +175,16 @@ impl Basis {
     /// Puts `entering` in the place of `leaving`. `changes` is how the basic variables follow a rise in it by one.
     pub fn exchange(&mut self, leaving: usize, entering: usize, changes: &Sparse) {
         let (position, update) = (self.positions[leaving], self.updates.len() as u32);
-        for (at, value) in changes.iter().filter(|own| own.0 != position as usize && own.1.abs() > NEGLIGIBLE) {
+        for (at, value) in changes.iter().filter(|own| own.0 != position as usize && own.1.abs() > NEGLIGIBLE)
+        {
             let previous = std::mem::replace(&mut self.latest[at], self.entries.len() as u32);
             self.entries.push(Entry { value, position: at as u32, update, previous });
         }
-        self.updates.push(Update { position, pivot: changes.get(position as usize), end: self.entries.len() });
+        self.updates.push(Update {
+            position,
+            pivot: changes.get(position as usize),
+            end: self.entries.len(),
+        });
         (self.owners[position as usize], self.positions[entering]) = (entering as u32, position);
     }
 }

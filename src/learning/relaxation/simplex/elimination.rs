@@ -29,14 +29,22 @@ pub(super) struct Elimination {
 impl Elimination {
     pub fn new(size: usize, entries: &[Entry]) -> Self {
         let mut done = Self { work: 16 * size + 12 * entries.len(), ..Self::default() };
-        let rows = Lists::grouped(size, || entries.iter().map(|&(row, column, value)| (row as usize, (column, value))));
-        let columns = Lists::grouped(size, || entries.iter().map(|&(row, column, value)| (column as usize, (row, value))));
+        let rows = Lists::grouped(size, || {
+            entries.iter().map(|&(row, column, value)| (row as usize, (column, value)))
+        });
+        let columns = Lists::grouped(size, || {
+            entries.iter().map(|&(row, column, value)| (column as usize, (row, value)))
+        });
         // The entries left in each row and in each column, or zero once it has had its pivot.
-        let mut counts = [&rows, &columns].map(|lines| Vec::from_iter((0..size).map(|line| lines.of(line).len())));
+        let mut counts =
+            [&rows, &columns].map(|lines| Vec::from_iter((0..size).map(|line| lines.of(line).len())));
         for is_column in [true, false] {
             let [of_rows, of_columns] = &mut counts;
-            let (lines, own, crossing, other) =
-                if is_column { (&columns, of_columns, &rows, of_rows) } else { (&rows, of_rows, &columns, of_columns) };
+            let (lines, own, crossing, other) = if is_column {
+                (&columns, of_columns, &rows, of_rows)
+            } else {
+                (&rows, of_rows, &columns, of_columns)
+            };
             let mut singletons = Vec::from_iter((0..size as u32).filter(|&line| own[line as usize] == 1));
             while let Some(line) = singletons.pop() {
                 let entry = lines.of(line as usize).iter().find(|entry| other[entry.0 as usize] > 0);
@@ -86,11 +94,15 @@ impl Elimination {
             }
             let least = crossed.iter().map(|entry| THRESHOLD * entry.1.abs()).fold(SINGULAR, f64::max);
             let sturdy = crossed.iter().filter(|entry| entry.1.abs() >= least);
-            let Some(&(pivot_row, pivot)) = sturdy.min_by_key(|entry| rows[entry.0 as usize].len()) else { continue };
+            let Some(&(pivot_row, pivot)) = sturdy.min_by_key(|entry| rows[entry.0 as usize].len()) else {
+                continue;
+            };
             self.pivots.push((pivot_row, column, pivot));
             let source = std::mem::take(&mut rows[pivot_row as usize]);
             source.iter().for_each(|&(other, value)| scattered[other as usize] = value);
-            for &(row, value) in crossed.iter().filter(|entry| entry.0 != pivot_row && entry.1.abs() > NEGLIGIBLE) {
+            for &(row, value) in
+                crossed.iter().filter(|entry| entry.0 != pivot_row && entry.1.abs() > NEGLIGIBLE)
+            {
                 let (multiple, own, stamp) = (value / pivot, &mut rows[row as usize], self.lower.len());
                 self.lower.push((row, column, multiple));
                 for (other, value) in own.iter_mut() {

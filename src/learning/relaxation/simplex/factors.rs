@@ -24,10 +24,14 @@ impl Factors {
             (of_row[row as usize], of_column[column as usize]) = (step, step);
         }
         let lists = |entries: &[Entry], is_by_column: bool| {
-            let steps = || entries.iter().map(|&(row, column, value)| match (of_row[row as usize], of_column[column as usize]) {
-                (row, column) if is_by_column => (column as usize, (row, value)),
-                (row, column) => (row as usize, (column, value)),
-            });
+            let steps = || {
+                entries.iter().map(|&(row, column, value)| {
+                    match (of_row[row as usize], of_column[column as usize]) {
+                        (row, column) if is_by_column => (column as usize, (row, value)),
+                        (row, column) => (row as usize, (column, value)),
+                    }
+                })
+            };
             Lists::grouped(size, steps)
         };
         let Elimination { lower, upper, pivots, .. } = elimination;

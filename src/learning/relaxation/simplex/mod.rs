@@ -96,7 +96,7 @@ pub(super) struct Simplex {
     /// Operations on sparse vectors, and whatever else takes as long, that have not been accounted for.
     pub work: usize,
     costs: Coefficients,
-    matrix: Arc<Matrix>,
+    matrix: Matrix,
     /// The columns, and then the rows.
     variables: Vec<Variable>,
     /// The columns that are in the basis, and as many rows that are not.
@@ -120,10 +120,11 @@ pub(super) struct Simplex {
 impl Simplex {
     /// Minimises `costs` over columns with these bounds. It needs a basis once its first rows have been added.
     pub fn new(bounds: impl Iterator<Item = (f64, f64)>, costs: Coefficients) -> Self {
-        let column = |(lower, upper)| Variable { lower, upper, value: lower, weight: 1.0, ..Variable::default() };
+        let column =
+            |(lower, upper)| Variable { lower, upper, value: lower, weight: 1.0, ..Variable::default() };
         let variables = Vec::from_iter(bounds.map(column));
         let matrix = Matrix { rows: Vec::new(), uses: vec![Vec::new(); variables.len()] };
-        Self { costs, matrix: matrix.into(), variables, ..Self::default() }
+        Self { costs, matrix, variables, ..Self::default() }
     }
 
     /// Takes as much of a basis as is one.
@@ -138,14 +139,22 @@ impl Simplex {
     pub fn add_row(&mut self, row: Coefficients, lower: f64, upper: f64) {
         let (index, mut value) = (self.variables.len() as u32, 0.0);
         for &(column, coefficient) in row.iter() {
-            Arc::make_mut(&mut self.matrix).uses[column as usize].push((index, coefficient));
+            self.matrix.uses[column as usize].push((index, coefficient));
             value += coefficient * self.value(column as usize);
         }
         self.work += 16 + 4 * row.len();
-        Arc::make_mut(&mut self.matrix).rows.push(row);
+        self.matrix.rows.push(row);
         self.suspects.push(index);
         let (is_basic, is_suspect) = (true, true);
-        self.variables.push(Variable { lower, upper, value, weight: 1.0, is_basic, is_suspect, ..Variable::default() });
+        self.variables.push(Variable {
+            lower,
+            upper,
+            value,
+            weight: 1.0,
+            is_basic,
+            is_suspect,
+            ..Variable::default()
+        });
     }
 
     /// Tells whether that makes a difference to the solution.
@@ -183,18 +192,22 @@ impl Simplex {
         tight.map(|tight| (tight - self.matrix.uses.len(), self.variables[tight].reduced_cost))
     }
 
-    /// The multiples of the rows whose sum has a basic variable and no other. If that variable is outside its bounds
-    /// and cannot be brought within, they are a proof, where a negative multiple means a row's lower bound.
-    pub fn isolate(&mut self, basic: usize) -> Vec<(usize, f64)> {
+    /// The multiples of the rows that show why a basic variable cannot be within its bounds. A negative one means a
+    /// row's lower bound.
+    pub fn refutation(&mut self, basic: usize) -> Vec<(usize, f64)> {
         self.express(basic);
         let sign = if self.variables[basic].shortfall() < -PRIMAL_TOLERANCE { -1.0 } else { 1.0 };
-        self.multiples.iter().map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -sign * multiple)).collect()
+        self.multiples
+            .iter()
+            .map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -sign * multiple))
+            .collect()
     }
 
     /// Widens a basic variable's bounds to its value, when only rounding has kept it outside them.
     pub fn tolerate(&mut self, basic: usize) {
         let variable = &mut self.variables[basic];
-        (variable.lower, variable.upper) = (variable.lower.min(variable.value), variable.upper.max(variable.value));
+        (variable.lower, variable.upper) =
+            (variable.lower.min(variable.value), variable.upper.max(variable.value));
     }
 
     #[inline(always)]
@@ -241,8 +254,11 @@ impl Simplex {
         let length: f64 = self.multiples.iter().map(|own| own.1 * own.1).sum();
         self.work += self.basis.follow(&self.matrix, self.multiples.iter().copied(), &mut self.overlaps);
         for (position, change) in self.changes.iter() {
-            let (variable, ratio) = (&mut self.variables[self.basis.owners[position] as usize], change / pivot);
-            variable.weight = (variable.weight + ratio * (ratio * length - 2.0 * self.overlaps.get(position))).max(MIN_WEIGHT);
+            let (variable, ratio) =
+                (&mut self.variables[self.basis.owners[position] as usize], change / pivot);
+            variable.weight = (variable.weight
+                + ratio * (ratio * length - 2.0 * self.overlaps.get(position)))
+            .max(MIN_WEIGHT);
         }
         self.work += 4 * self.changes.len();
         (length / (pivot * pivot)).max(MIN_WEIGHT)
@@ -259,7 +275,9 @@ impl Simplex {
                 list.push(index as u32);
             } else {
                 list.swap_remove(slot as usize);
-                list.get(slot as usize).into_iter().for_each(|&moved| self.variables[moved as usize].slot = slot);
+                list.get(slot as usize)
+                    .into_iter()
+                    .for_each(|&moved| self.variables[moved as usize].slot = slot);
             }
         }
     }
@@ -290,7 +308,13 @@ impl Simplex {
             let flip = far - variable.value;
             if !variable.is_basic && flip != 0.0 && pivot.abs() > MIN_PIVOT {
                 let price = (variable.reduced_cost * flip.signum()).max(0.0);
-                self.candidates.push(Candidate { variable: index, pivot: pivot.abs(), price, far, range: flip.abs() });
+                self.candidates.push(Candidate {
+                    variable: index,
+                    pivot: pivot.abs(),
+                    price,
+                    far,
+                    range: flip.abs(),
+                });
             }
         }
         self.work += 2 * self.pivot_row.len();
@@ -300,7 +324,9 @@ impl Simplex {
             let ratio = |own: &Candidate| (own.price + DUAL_TOLERANCE) / own.pivot;
             let limit = self.candidates.iter().map(ratio).reduce(f64::min)?;
             let (mut sturdiest, first) = (None::<Candidate>, flips.len());
-            for own in self.candidates.extract_if(.., |own| own.price <= limit * own.pivot || ratio(own) <= limit) {
+            for own in
+                self.candidates.extract_if(.., |own| own.price <= limit * own.pivot || ratio(own) <= limit)
+            {
                 left -= own.pivot * own.range;
                 sturdiest = sturdiest.filter(|other| other.pivot >= own.pivot).or(Some(own));
                 flips.push((own.variable, own.far));
@@ -315,7 +341,9 @@ impl Simplex {
 
     /// Makes one pivot, unless it has finished.
     pub fn pivot(&mut self) -> Status {
-        if (self.age >= MAX_AGE || self.basis.is_stale(&self.matrix)) && (!self.factorise() || self.age >= MAX_AGE) {
+        if (self.age >= MAX_AGE || self.basis.is_stale(&self.matrix))
+            && (!self.factorise() || self.age >= MAX_AGE)
+        {
             self.refresh();
         }
         self.pass_on_moves();

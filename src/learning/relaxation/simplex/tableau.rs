@@ -42,7 +42,11 @@ impl Simplex {
             let row = &self.variables[row as usize];
             !row.is_basic && row.value == if multiple > 0.0 { row.upper } else { row.lower }
         };
-        self.multiples.iter().filter(fits).map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -multiple)).collect()
+        self.multiples
+            .iter()
+            .filter(fits)
+            .map(|&(row, multiple)| (row as usize - self.matrix.uses.len(), -multiple))
+            .collect()
     }
 
     /// Writes how the basic variables follow some moves of others, into `changes`.
@@ -69,7 +73,10 @@ impl Simplex {
     /// just have been factorised.
     pub(super) fn refresh(&mut self) {
         let columns = self.matrix.uses.len();
-        self.variables.iter_mut().enumerate().for_each(|(index, variable)| variable.is_basic = index >= columns);
+        self.variables
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, variable)| variable.is_basic = index >= columns);
         for &index in self.basic.iter().chain(&self.tight) {
             self.variables[index as usize].is_basic ^= true;
         }
