@@ -151,3 +151,20 @@ fn explain_names_a_minimal_conflict() {
         (0, vec!["falling diagonals", "queen placed on 0,0", "queen placed on 3,3"])
     );
 }
+
+#[test]
+fn broken_preferences_are_reported_and_diverse_optima_are_picked() {
+    let tables = "A, B, C in 1..2\nprefer 5: A != B\nprefer 3: B != C\nprefer 2: A != C\n";
+    let best = ferz_with_input("csp - --format line", tables);
+    assert!(
+        best.err.ends_with("the solution breaks these preferences:\n  prefer 2: A != C (costs 2)\n"),
+        "{}",
+        best.err
+    );
+    assert_eq!(ferz_with_input("csp - --count", tables).out, "2\n");
+    let diverse = ferz_with_input("csp - --diverse 5 --format line", tables);
+    assert_eq!(std::collections::BTreeSet::from_iter(diverse.out.lines()), ["1 2 1", "2 1 2"].into());
+    assert!(diverse.err.contains("solution 2 breaks these preferences:"), "{}", diverse.err);
+    assert_eq!(ferz("queens 8 --diverse 2 --count").status, 2);
+    assert_eq!(ferz("queens 3 --diverse 2").err, "no solution\n");
+}

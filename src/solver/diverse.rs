@@ -176,8 +176,9 @@ impl Pool {
             }
             // The early ones were chosen without the later in mind.
             for _ in 0..self.chosen.len().div_ceil(2) {
-                let next = self.furthest(&self.chosen[1..].to_vec(), solver, steps, meter)?;
-                self.chosen.remove(0);
+                let others = self.chosen[1..].to_vec();
+                let next = self.furthest(&others, solver, steps, meter)?;
+                self.chosen = others;
                 self.chosen.push(next);
             }
         }

@@ -9,8 +9,8 @@ use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedCl
 /// An earned turn varies between its plain length divided, and multiplied, by these.
 const MAX_SHRINKING: u64 = 4;
 const MAX_GROWTH: u64 = 8;
-/// The multiple of its plain length that the greatest merit gives a turn.
-const FULL_MERIT: f64 = 12.0;
+/// The multiple of its plain length that the greatest merit gives a turn. Half the merit gives a quarter of that.
+const FULL_MERIT: f64 = 16.0;
 /// A rising turn grows by this part of itself in each round, up to the next multiple of its plain length.
 const RISE: u64 = 24;
 const MAX_RISE: u64 = 128;
@@ -116,7 +116,7 @@ impl Entrant {
             }
         };
         if let Some(search) = self.search.as_ref().filter(|_| trend == Trend::Merited) {
-            self.turn = self.turn.max((search.merit() * FULL_MERIT * plain as f64) as u64);
+            self.turn = self.turn.max((search.merit().powi(2) * FULL_MERIT * plain as f64) as u64);
         }
         (self.steps_left, self.end, self.is_briefed) = (self.turn, None, false);
     }

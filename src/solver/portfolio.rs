@@ -217,6 +217,11 @@ impl Portfolio {
             // The leader has just had a turn, so the others come first.
             self.entrants.rotate_left(earlier);
         }
+        log::debug!(
+            "round {}: turns of {:?} steps",
+            self.round,
+            Vec::from_iter(self.entrants.iter().map(Entrant::steps_left))
+        );
         let threads = self.task.solver.threads().min(self.entrants.len());
         if threads > 1 && self.round > 1 {
             let mut waiting: Vec<&mut Entrant> = self.entrants.iter_mut().collect();

@@ -52,3 +52,41 @@ fn pauses_change_nothing_in_the_course_of_any_search() {
         assert_eq!(cut, whole, "{options:?}, {question:?}");
     }
 }
+
+/// Each improvement in a hard selection, by a whole portfolio whose turns are short and whose twins come early.
+fn improvements_with_twins(threads: usize) -> Vec<Vec<i64>> {
+    let (mut random, mut model) = (fastrand::Rng::with_seed(3), Model::new());
+    let picks = model.bool_vars("pick", 45);
+    let mut weighted = || crate::weighted_sum(picks.iter().map(|pick| (random.i64(10..100), pick)));
+    (0..8).for_each(|_| model.require(weighted().le(900)));
+    model.maximise(weighted() + weighted());
+    let solver = model.solver_with(Options::new().threads(threads)).unwrap();
+    let mut leaf = Leaf::new(&solver.compiled, Question::Best).unwrap();
+    assert!(leaf.members.len() >= 8);
+    for member in &mut leaf.members {
+        (member.first_turn, member.turn) = (member.first_turn / 512, member.turn / 512);
+        if let plan::Trend::Late(round) = &mut member.trend {
+            *round /= 50;
+        }
+    }
+    let (mut meter, mut found) = (Meter::default(), Vec::new());
+    let mut search = solver.unfiltered(&Arc::new(leaf), &mut meter).unwrap();
+    search.start(&[], &mut meter).unwrap();
+    // Pauses come at other moments on several threads.
+    loop {
+        match meter.with_turn(777, |meter| search.advance(meter)).unwrap() {
+            Advance::Solution => found.push(search.solution().to_vec()),
+            Advance::Paused => {}
+            Advance::Exhausted => return found,
+        }
+    }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_improvements() {
+    let alone = improvements_with_twins(1);
+    assert!(alone.len() > 5);
+    for threads in [2, 12] {
+        assert_eq!(improvements_with_twins(threads), alone, "{threads} threads");
+    }
+}

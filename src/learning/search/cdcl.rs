@@ -116,8 +116,9 @@ impl Cdcl {
 
     pub fn run(&mut self, meter: &mut Meter) -> Result<End, Stop> {
         loop {
-            let mut is_consistent = std::mem::take(&mut self.is_paused) || self.kernel.propagate(meter)?;
-            if is_consistent && self.kernel.trail.level() == 0 {
+            let was_paused = std::mem::take(&mut self.is_paused);
+            let mut is_consistent = was_paused || self.kernel.propagate(meter)?;
+            if is_consistent && !was_paused && self.kernel.trail.level() == 0 {
                 self.reduce_if_due();
                 self.kernel.simplify();
                 if !self.assumptions.is_empty() {

@@ -28,9 +28,10 @@ const GROWTH: u64 = 4;
 const SHORTEST_RUN: u64 = 100;
 /// After this many conflicts with a solution to beat, it gives up if its merit is below the next.
 const TRIAL: u64 = 300;
-const MIN_MERIT: f64 = 0.02;
-/// Before its first conflicts, its merit grows with its steps, and would be about one after this many.
-const CREDIT_STEPS: f64 = 2e7;
+const MIN_MERIT: f64 = 0.15;
+/// Before its first conflicts its merit is at most this, which it reaches after the next number of steps at the latest.
+const TRIAL_MERIT: f64 = 0.7;
+const CREDIT_STEPS: f64 = 8e6;
 
 pub(super) struct Relaxed {
     cost: Cost,
@@ -95,16 +96,16 @@ impl Strategy for Relaxed {
     fn merit(&self, cdcl: &Cdcl) -> f64 {
         let Some(relaxation) = &cdcl.relaxation else { return 0.0 };
         let gain = relaxation.root_cost - self.first_bound as f64;
-        if gain < 0.5 {
-            return relaxation.share() / 8.0;
-        }
         // The share of the first gap that the relaxation closes.
         let closed =
-            self.best.map_or(1.0, |best| (gain / (best as f64 - self.first_bound as f64).max(1.0)).min(1.0));
-        if cdcl.kernel.conflicts < self.blind + FIRST_SPELL {
+            self.best.map_or(0.5, |best| (gain / (best as f64 - self.first_bound as f64).max(1.0)).min(1.0));
+        if gain < 0.5 {
+            relaxation.share() / 4.0
+        } else if cdcl.kernel.conflicts < self.blind + FIRST_SPELL {
             // A large program takes long to show its worth.
-            return ((0.5 + closed) * cdcl.kernel.steps as f64 / CREDIT_STEPS).min(0.5);
+            (cdcl.kernel.steps as f64 / CREDIT_STEPS).sqrt().max(closed).min(1.0) * TRIAL_MERIT
+        } else {
+            relaxation.share().sqrt() * (0.4 + 0.6 * closed)
         }
-        relaxation.share() * (0.25 + 0.75 * closed)
     }
 }

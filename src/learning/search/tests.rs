@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use super::relaxation::Relaxation;
 use super::*;
+use crate::learning::relaxation::RootSum;
 use crate::*;
 
 fn meter() -> Meter {
@@ -65,7 +65,7 @@ fn every_strategy_reaches_the_optimum_and_never_bounds_it_away() {
         };
         let expected = best.as_ref().and_then(|best| model.objective_value(best));
         feasible += u32::from(best.is_some());
-        for role in [Role::Free, Role::Cores, Role::Neighbourhoods] {
+        for role in [Role::Free, Role::Relaxed, Role::Cores, Role::Neighbourhoods] {
             let Ok(mut learner) = Learner::new(&encoded, &model, role, seed) else { continue };
             if let Some(best) = &best {
                 learner.check_against(&best.values);
@@ -105,10 +105,10 @@ fn the_relaxation_raises_bounds_and_loses_no_optimum() {
         let model = draw(seed);
         let Some(encoded) = Encoded::new(&model, true, &mut meter()).unwrap() else { continue };
         let (mut cdcl, cost) = (Cdcl::new(&encoded, 0), encoded.cost.as_ref().unwrap());
-        let mut relaxation = Relaxation::new(&mut cdcl.kernel, Some(cost));
+        let mut relaxation = RootSum::new(&mut cdcl.kernel, Some(cost), &encoded.redundant);
         for _ in 0..3 {
             if relaxation.is_due(u64::MAX) && cdcl.kernel.propagate(&mut meter()).unwrap() {
-                relaxation.attempt(&mut cdcl.kernel, Some(cost), &mut meter()).unwrap();
+                relaxation.attempt(&mut cdcl.kernel, None, &mut meter()).unwrap();
             }
         }
         cdcl.kernel.propagate(&mut meter()).unwrap();
@@ -119,6 +119,125 @@ fn the_relaxation_raises_bounds_and_loses_no_optimum() {
         }
     }
     assert!(raised > 50, "only {raised} bounds rose");
+}
+
+/// Inequalities with weights of either sign up to `scale`, and the constraints that cuts are made from.
+fn draw_linear(seed: u64, scale: i64) -> Model {
+    let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+    let mut all = Vec::from_iter((0..7).map(|place| {
+        let low = if random.bool() { 0 } else { random.i64(-3..=3) };
+        model.int_var(format!("x{place}"), low..=low + random.i64(1..=3))
+    }));
+    let mut parts: Vec<Expr> = all.iter().map(Expr::from).collect();
+    let point = Vec::from_iter(
+        model.variables().map(|(_, domain)| random.choice(Vec::from_iter(domain.values())).unwrap()),
+    );
+    for _ in 0..random.usize(3..=7) {
+        random.shuffle(&mut all);
+        let weights =
+            Vec::from_iter((0..random.usize(2..=7)).map(|_| random.i64(-scale..=scale) / random.i64(1..=4)));
+        let total = weighted_sum(weights.iter().copied().zip(&all));
+        let reached = total.evaluate(&|index| point[index]).unwrap() as i64;
+        match random.u8(..8) {
+            0 => model.require(total.eq(reached)),
+            1 => model.require(all[6].eq(point[all[6].index()]).implies(total.le(reached))),
+            2 => parts.push(all[0] * all[1]),
+            3 => parts.push(pow(6 * all[0] + 12 * all[1] - 5, 2)),
+            _ => model.require(total.le(reached + random.i64(0..=scale / 2))),
+        }
+    }
+    model.minimise(weighted_sum(parts.iter().map(|part| (random.i64(-scale..=scale), part))));
+    model
+}
+
+/// A tour of six nodes, or of some of them, with a price on each arc.
+fn draw_tour(seed: u64) -> Model {
+    let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+    let next = model.int_vars("next", 6, 0..6);
+    model.require(if random.bool() { circuit(&next) } else { subcircuit(&next) });
+    let mut price =
+        |from: usize, to: usize| random.i64(-9..=9) + if from / 2 == to / 2 && from != to { -20 } else { 0 };
+    model.minimise(sum(
+        (0..6).map(|from| element(Vec::from_iter((0..6).map(|to| price(from, to))), next[from]))
+    ));
+    model
+}
+
+/// The best of all assignments, by plain checking.
+fn brute_force(model: &Model) -> Option<Vec<i64>> {
+    let all = itertools::Itertools::multi_cartesian_product(
+        model.variables().map(|own| Vec::from_iter(own.1.values())),
+    );
+    all.filter(|values| model.accepts(values))
+        .min_by_key(|values| model.objective.as_ref().unwrap().value_in(values))
+}
+
+#[test]
+fn branch_and_cut_agrees_with_brute_force_and_derives_nothing_false() {
+    let mut raised = [0; 5];
+    for seed in seeds(400) {
+        let kind = seed as usize % 5;
+        let model = [9, 1000, 1 << 24, 1 << 44]
+            .get(kind)
+            .map_or_else(|| draw_tour(seed), |&scale| draw_linear(seed, scale));
+        let (best, goal) =
+            (brute_force(&model).expect("it is drawn around a solution"), model.objective.as_ref().unwrap());
+        let encoded = Arc::new(Encoded::new(&model, true, &mut meter()).unwrap().unwrap());
+        let mut learner = Learner::new(&encoded, &model, Role::Relaxed, seed).unwrap();
+        learner.check_against(&best);
+        let mut reached = None;
+        while let Some(values) = learner.next(&mut meter()).unwrap() {
+            assert!(model.accepts(values), "seed {seed}");
+            reached = goal.value_in(values);
+            assert!(learner.bound() <= goal.value_in(&best), "seed {seed}");
+        }
+        assert_eq!(reached, goal.value_in(&best), "seed {seed}");
+        let first = encoded.kernel.trail.min(encoded.cost.as_ref().unwrap().term);
+        raised[kind] +=
+            u32::from(learner.cdcl.relaxation.is_some_and(|own| own.root_cost > first as f64 + 1.0));
+    }
+    // The largest weights are past what the relaxation takes on.
+    assert!([0, 1, 2, 4].iter().all(|&kind| raised[kind] > 30), "the bounds that rose: {raised:?}");
+}
+
+#[test]
+fn the_relaxation_of_an_assignment_is_exact() {
+    for seed in seeds(10) {
+        let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+        let jobs = model.int_vars("job", 25, 0..25);
+        model.require(all_different(&jobs));
+        model.minimise(sum(jobs
+            .iter()
+            .map(|job| element(Vec::from_iter((0..25).map(|_| random.i64(0..1000))), job))));
+        let encoded = Arc::new(Encoded::new(&model, true, &mut meter()).unwrap().unwrap());
+        let mut learner = Learner::new(&encoded, &model, Role::Relaxed, seed).unwrap();
+        let first = learner.next(&mut meter()).unwrap().unwrap().to_vec();
+        assert_eq!(learner.bound(), model.objective.as_ref().unwrap().value_in(&first), "seed {seed}");
+        assert_eq!(learner.cdcl.kernel.conflicts, 0, "seed {seed}");
+    }
+}
+
+#[test]
+fn branch_and_cut_gives_up_where_the_relaxation_says_nothing() {
+    let (mut random, mut model) = (Rng::with_seed(1), Model::new());
+    let starts = model.int_grid("start", 10, 10, 0..2000);
+    let (end, mut machines) = (model.int_var("end", 0..2000), vec![Vec::new(); 10]);
+    for job in 0..10 {
+        let mut order = Vec::from_iter(0..10);
+        random.shuffle(&mut order);
+        for (step, machine) in order.into_iter().enumerate() {
+            let (start, length) = (starts[(job, step)], random.i64(20..100));
+            model.require((start + length).le(if step < 9 { starts[(job, step + 1)] } else { end }));
+            machines[machine].push((start, length));
+        }
+    }
+    machines.into_iter().for_each(|tasks| model.require(disjunctive(tasks)));
+    model.minimise(end);
+    let encoded = Arc::new(Encoded::new(&model, true, &mut meter()).unwrap().unwrap());
+    let mut learner = Learner::new(&encoded, &model, Role::Relaxed, 0).unwrap();
+    let end =
+        std::iter::repeat_with(|| learner.advance(&mut meter())).find(|end| *end != Ok(Advance::Solution));
+    assert_eq!(end, Some(Err(Stop::GaveUp)));
 }
 
 #[test]

@@ -208,7 +208,8 @@ impl Shrinking<'_> {
             let (before, mut end) = (self.kept.len(), self.kept.len());
             while end > 0 {
                 let start = end.saturating_sub(run);
-                self.try_to_drop(&self.kept[start..end].to_vec(), meter)?;
+                let rules = self.kept[start..end].to_vec();
+                self.try_to_drop(&rules, meter)?;
                 end = start;
             }
             // If most rules are needed, values that break only one of them may show that for many.

@@ -341,10 +341,12 @@ impl Simplex {
 
     /// Makes one pivot, unless it has finished.
     pub fn pivot(&mut self) -> Status {
-        if (self.age >= MAX_AGE || self.basis.is_stale(&self.matrix))
-            && (!self.factorise() || self.age >= MAX_AGE)
-        {
-            self.refresh();
+        let is_old = self.age >= MAX_AGE;
+        if is_old || self.basis.is_stale(&self.matrix) {
+            let is_whole = self.factorise();
+            if is_old || !is_whole {
+                self.refresh();
+            }
         }
         self.pass_on_moves();
         let Some(leaving) = self.leaving() else { return Status::Optimal };
