@@ -145,11 +145,10 @@ fn every_sudoku_size_is_solved_and_unique() {
 #[test]
 fn explain_names_a_minimal_conflict() {
     let run = ferz("queens 8 --place 0,0 --block 4,4 --place 3,3 --explain");
-    let rules: Vec<_> = run.err.lines().filter_map(|line| line.strip_prefix("  ")).collect();
-    assert_eq!(
-        (run.status, rules),
-        (0, vec!["falling diagonals", "queen placed on 0,0", "queen placed on 3,3"])
-    );
+    let rules: Vec<_> = run.err.lines().skip(2).map(str::trim).collect();
+    let advice = ["there is a solution without this rule:", "queen placed on 3,3"];
+    assert_eq!((run.status, &rules[3..]), (0, &advice[..]));
+    assert_eq!(rules[..3], ["falling diagonals", "queen placed on 0,0", "queen placed on 3,3"]);
 }
 
 #[test]

@@ -236,7 +236,9 @@ fn traces_and_explanations_quote_the_text() {
             .out
             .contains("B loses {red} (A  !=B, with A)")
     );
-    assert!(ferz_with_input("csp - --explain", text).err.ends_with("  A  !=B\n  A == red\n  B = red\n"));
+    assert!(
+        ferz_with_input("csp - --explain", text).err.contains(":\n  A  !=B\n  A == red\n  B = red\nthere")
+    );
 }
 
 #[test]

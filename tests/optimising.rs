@@ -200,7 +200,7 @@ fn a_long_chain_is_explained_without_a_search_for_each_link() {
         let links = model.int_vars("x", 3001, 0..if is_closed { 10_000 } else { 3000 });
         links.windows(2).for_each(|pair| model.require(pair[0].lt(pair[1])));
         model.require(if is_closed { links[3000].lt(links[0]) } else { links[0].ne(7) });
-        let outcome = model.solver_with(Options::new().node_limit(200_000)).unwrap().explain();
+        let outcome = model.solver_with(Options::new().threads(1).node_limit(50_000)).unwrap().explain();
         assert_eq!(outcome.finished().unwrap().unwrap().len(), 3000 + usize::from(is_closed));
     }
 }
@@ -226,10 +226,9 @@ fn an_understaffed_roster_is_reported_by_its_families_of_rules() {
     );
     assert_eq!(lines[2], "  cover day * (28 rules, from “cover day 0” to “cover day 27”)");
     assert_eq!((lines[3], lines.len()), ("there is a solution without this rule:", 5));
-    let stopped = model
-        .solver_with(Options::new().node_limit(model.solver().unwrap().explain().stats.nodes - 1))
-        .unwrap()
-        .diagnose();
+    let alone = Options::new().threads(1);
+    let nodes = model.solver_with(alone.clone()).unwrap().explain().stats.nodes;
+    let stopped = model.solver_with(alone.node_limit(nodes - 1)).unwrap().diagnose();
     assert!(
         stopped.stopped.is_some()
             && stopped.value.is_some_and(|own| !own.is_minimal && own.conflict.len() >= 36)

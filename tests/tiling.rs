@@ -188,7 +188,7 @@ fn bad_boards_and_pieces_are_refused() {
 fn a_wrong_area_is_explained_at_once() {
     let run = ferz("tiling 8x8 --explain");
     assert!(
-        run.err.ends_with("left out:\n  redundant: the pieces have 60 cells, and the board 64\n"),
+        run.err.contains("left out:\n  redundant: the pieces have 60 cells, and the board 64\nthere"),
         "{}",
         run.err
     );

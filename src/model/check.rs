@@ -134,6 +134,17 @@ impl Constraint {
         terms.len() - values.len()
     }
 
+    /// Zero if the constraint holds. Otherwise one, or for a comparison how far its sides are from meeting it.
+    pub(crate) fn distance(&self, value_of: Values) -> u64 {
+        let gap = || {
+            let Rule::Compare(relation, left, right) = &self.rule else { return None };
+            let ((least, most), difference) =
+                (relation.range()?, left.evaluate(value_of)?.checked_sub(right.evaluate(value_of)?)?);
+            Some(difference.abs_diff(difference.clamp(least, most)).try_into().unwrap_or(u64::MAX))
+        };
+        gap().unwrap_or_else(|| u64::from(!self.holds(value_of)))
+    }
+
     pub(crate) fn holds(&self, value_of: Values) -> bool {
         let value = |term: &Expr| i64::try_from(term.evaluate(value_of)?).ok();
         let values = |terms: &[Expr]| terms.iter().map(value).collect::<Option<SmallVec<[i64; 16]>>>();

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::families::{families, pattern};
-use super::with_switches;
+use super::parts::Parts;
+use super::{Rule, with_switches};
 use crate::error::Printable;
 use crate::model::sum;
 use crate::run::{Advance, Meter, Outcome, Question, Stop};
@@ -15,6 +16,8 @@ const MAX_PRINTED: usize = 12;
 /// The search for the fewest rules to drop gets this many steps, or the next multiple of what the conflict took.
 const MIN_STEPS: u64 = 100 * TURN;
 const PATIENCE: u64 = 2;
+/// Before it, this many rules are each dropped alone.
+const MAX_TRIED: usize = 4;
 
 /// Why a model has no solution, and what would give it one. It prints as a short report.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -119,8 +122,39 @@ impl Solver {
         })
     }
 
+    /// One rule of the conflict is often enough, and plain searches show that soonest. It tries the last of each family.
+    fn one_to_drop(
+        &self,
+        rules: &[Rule],
+        conflict: &[String],
+        meter: &mut Meter,
+    ) -> Result<Option<String>, Stop> {
+        let mut parts = Parts::new(self.model(), rules);
+        for (_, mut family) in grouped(conflict).into_iter().rev().take(MAX_TRIED) {
+            let Some(dropped) = rules.iter().rposition(|rule| Some(&rule.name) == family.last()) else {
+                continue;
+            };
+            if parts
+                .solve(&Vec::from_iter((0..rules.len()).filter(|&rule| rule != dropped)), meter)?
+                .is_some()
+            {
+                return Ok(family.pop());
+            }
+        }
+        Ok(None)
+    }
+
     fn find_rules_to_drop(&self, diagnosis: &mut Diagnosis, meter: &mut Meter) -> Result<(), Stop> {
         let rules = self.all_rules();
+        let steps = MIN_STEPS.max(PATIENCE * meter.steps());
+        match meter.with_budget(steps, |meter| self.one_to_drop(&rules, &diagnosis.conflict, meter)) {
+            Ok(Some(rule)) => {
+                (diagnosis.to_drop, diagnosis.is_fewest) = (vec![rule], true);
+                return Ok(());
+            }
+            Ok(None) | Err(Stop::GaveUp) => {}
+            Err(stop) => return Err(stop),
+        }
         let (mut model, switches) = with_switches(self.model(), &rules);
         let in_conflict = rules.iter().zip(&switches).filter(|own| diagnosis.conflict.contains(&own.0.name));
         model.require(crate::any(in_conflict.map(|(_, &switch)| !switch)));
@@ -132,7 +166,7 @@ impl Solver {
         let solver = Self::derived(model)?;
         let mut search = solver.unfiltered(solver.compiled.leaf(Question::Best)?, meter)?;
         search.start(&[], meter)?;
-        meter.with_own_turn(MIN_STEPS.max(PATIENCE * meter.steps()), |meter| {
+        meter.with_own_turn(steps, |meter| {
             loop {
                 match search.advance(meter)? {
                     Advance::Solution => {

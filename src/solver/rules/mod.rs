@@ -3,14 +3,14 @@
 mod diagnosis;
 mod families;
 mod parts;
-mod rotation;
+mod walk;
 
 use std::collections::HashMap;
 
 pub use diagnosis::Diagnosis;
 use fixedbitset::FixedBitSet;
 use parts::Parts;
-use rotation::Rotation;
+use walk::Network;
 
 use super::{Solver, equality};
 use crate::domain::BoolVar;
@@ -152,7 +152,7 @@ impl Solver {
         }
         let mut shrinking = Shrinking {
             parts: Parts::new(model, &rules),
-            rotation: Rotation::new(model, &rules),
+            network: Network::new(model, &rules),
             kept: (0..rules.len()).collect(),
             needed: FixedBitSet::with_capacity(rules.len()),
         };
@@ -165,7 +165,7 @@ impl Solver {
 /// A conflict on its way to being minimal.
 struct Shrinking<'a> {
     parts: Parts<'a>,
-    rotation: Rotation<'a>,
+    network: Network<'a>,
     /// In ascending order.
     kept: Vec<usize>,
     /// The rules without any one of which the others have a solution.
@@ -180,8 +180,13 @@ impl Shrinking<'_> {
         }
         let rest =
             Vec::from_iter(self.kept.iter().copied().filter(|rule| rules.binary_search(rule).is_err()));
+        let before = meter.steps();
         let Some(values) = self.parts.solve(&rest, meter)? else { return Ok(Some(rest)) };
-        self.rotation.mark(values, rules, &self.kept, &mut self.needed, meter).map(|()| None)
+        if let [only] = *rules {
+            // A walk is worth as many steps as the search that it would spare.
+            self.network.mark((only, values), &self.kept, &mut self.needed, meter.steps() - before, meter)?;
+        }
+        Ok(None)
     }
 
     fn try_to_drop(&mut self, rules: &[usize], meter: &mut Meter) -> Result<(), Stop> {
