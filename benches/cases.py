@@ -227,17 +227,21 @@ def hard_puzzles(programs: Path, data: Path) -> Iterator[Row]:
         yield name, partial(cpu_times, [f"{ferz} {command} {quote(str(file))} --threads 1" for file in files])
 
 
-def contest(programs: Path, data: Path, flags: str) -> Result:
+def contest(programs: Path, data: Path, folder: Path, flags: str) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
         run(f"{quote(str(programs / 'ferz'))} register-minizinc --dir {scratch}")
         settings = shlex.join([f"PATH={programs}{os.pathsep}{os.environ['PATH']}", f"MZN_SOLVER_PATH={scratch}"])
-        tool = shlex.join([str(Path(PYTHON).absolute()), str(data / "tools/contest"), str(data / "minizinc/contest")])
+        tool = shlex.join([str(Path(PYTHON).absolute()), str(data / "tools/contest"), str(folder)])
         return Result(run(f"env {settings} {tool} {flags}", timeout=None).out.splitlines()[-1])
 
 
 def contests(programs: Path, data: Path) -> Iterator[Row]:
-    yield "Contest against CP-SAT, one thread each", partial(contest, programs, data, "")
-    yield "Contest against CP-SAT, 2 threads against 8", partial(contest, programs, data, "--threads 2 --rival-threads 8")
+    public = partial(contest, programs, data, data / "minizinc/contest")
+    yield "Contest against CP-SAT, one thread each", partial(public, "")
+    yield "Contest against CP-SAT, 2 threads against 8", partial(public, "--threads 2 --rival-threads 8")
+    for kind in ("tuned", "held-out"):
+        own = partial(contest, programs, data, Path(__file__).resolve().parent / "optimising", f"--only {kind}")
+        yield f"Everyday optimisation against CP-SAT, the {kind} half", own
 
 
 def rows(programs: Path, data: Path) -> list[Row]:

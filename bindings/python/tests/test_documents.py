@@ -15,7 +15,7 @@ ROOT = Path(os.environ.get("FERZ_CHECKOUT") or Path(__file__).parents[3])
 
 
 def test_the_examples_print_what_they_show():
-    for page in ("docs/python.md", "README.md", "bindings/python/README-python.md"):
+    for page in ("docs/python.md", "docs/optimising.md", "README.md", "bindings/python/README-python.md"):
         blocks = [block.split("```")[0] for block in (ROOT / page).read_text().split("```pycon\n")[1:]]
         failed, tried = doctest.DocTestRunner().run(
             doctest.DocTestParser().get_doctest("\n".join(blocks), {}, page, page, 0)

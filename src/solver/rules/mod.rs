@@ -21,6 +21,8 @@ use crate::run::{Meter, Outcome, Stop};
 /// From this many rules on, whole families are left out first. A conflict then has few kinds of rule, and comes sooner.
 const MANY_RULES: usize = 200;
 const MAX_FAMILIES: usize = 32;
+/// When no run of some length can be left out, this many single rules are tried before shorter runs.
+const MAX_SINGLES: usize = 3;
 
 /// Constraints that the author gave one name, and so thinks of as one rule.
 #[derive(Clone)]
@@ -173,25 +175,25 @@ struct Shrinking<'a> {
 }
 
 impl Shrinking<'_> {
-    /// The rest of the conflict without some ascending rules, if that still conflicts.
-    fn without(&mut self, rules: &[usize], meter: &mut Meter) -> Result<Option<Vec<usize>>, Stop> {
+    /// Leaves out some ascending rules, if the rest still conflict.
+    fn try_to_drop(&mut self, rules: &[usize], meter: &mut Meter) -> Result<(), Stop> {
         if rules.iter().any(|&rule| self.needed[rule]) {
-            return Ok(None);
+            return Ok(());
         }
         let rest =
             Vec::from_iter(self.kept.iter().copied().filter(|rule| rules.binary_search(rule).is_err()));
         let before = meter.steps();
-        let Some(values) = self.parts.solve(&rest, meter)? else { return Ok(Some(rest)) };
-        if let [only] = *rules {
+        match (self.parts.solve(&rest, meter)?, rules) {
+            (None, _) => self.kept = rest,
             // A walk is worth as many steps as the search that it would spare.
-            self.network.mark((only, values), &self.kept, &mut self.needed, meter.steps() - before, meter)?;
-        }
-        Ok(None)
-    }
-
-    fn try_to_drop(&mut self, rules: &[usize], meter: &mut Meter) -> Result<(), Stop> {
-        if let Some(rest) = self.without(rules, meter)? {
-            self.kept = rest;
+            (Some(values), &[only]) => self.network.mark(
+                (only, values),
+                &self.kept,
+                &mut self.needed,
+                meter.steps() - before,
+                meter,
+            )?,
+            (Some(_), _) => {}
         }
         Ok(())
     }
@@ -218,10 +220,12 @@ impl Shrinking<'_> {
                 end = start;
             }
             // If most rules are needed, values that break only one of them may show that for many.
-            if self.kept.len() == before
-                && let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule])
-            {
-                self.without(&[rule], meter)?;
+            for _ in 0..if self.kept.len() == before { MAX_SINGLES } else { 0 } {
+                let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule]) else { return Ok(()) };
+                self.try_to_drop(&[rule], meter)?;
+                if self.needed[rule] {
+                    break;
+                }
             }
             run /= 2;
         }
