@@ -234,3 +234,15 @@ fn an_understaffed_roster_is_reported_by_its_families_of_rules() {
             && stopped.value.is_some_and(|own| !own.is_minimal && own.conflict.len() >= 36)
     );
 }
+
+#[test]
+fn too_few_people_for_a_choice_of_three_shifts_is_seen_by_counting() {
+    let mut model = Model::new();
+    let shifts = model.int_grid("shift", 5, 14, 0..3);
+    shifts.rows().for_each(|own| model.require(sum(own.iter().map(|day| day.ne(0))).le(8)));
+    for (day, (kind, needed)) in shifts.columns().cartesian_product([(1, 2), (2, 1)]) {
+        model.require(sum(day.into_iter().map(|shift| shift.eq(kind))).eq(needed));
+    }
+    let solver = model.solver_with(Options::new().engine(Engine::Learning).node_limit(20_000)).unwrap();
+    assert_eq!(solver.first().finished(), Ok(None));
+}

@@ -168,6 +168,8 @@ impl Inquiry {
     fn show(&mut self, desk: &Desk, solution: &Solution, news: &mut News) -> Result<(), Refusal> {
         self.details =
             desk.caption(solution).iter().flat_map(|words| words.lines()).map(String::from).collect();
+        let broken = desk.solver.model().broken_preferences(solution).into_iter();
+        self.details.extend(broken.map(|(name, cost)| format!("It breaks “{name}”, which costs {cost}.")));
         news.pictures
             .extend(desk.sheet.as_ref().ok().map(|sheet| sheet.solution(solution, None)).transpose()?);
         Ok(())

@@ -51,6 +51,8 @@ pub(super) struct Kernel {
     is_bounded: Vec<bool>,
     clauses: Clauses,
     groups: Vec<Box<[Lit]>>,
+    /// Groups of three, which are binary clauses here. As rows, those would let each be a half.
+    triples: Vec<[Lit; 3]>,
     inequalities: Inequalities,
     /// Each with the level at which it was applied.
     lemmas: Vec<(Inequality, u32)>,

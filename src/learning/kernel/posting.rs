@@ -80,6 +80,7 @@ impl Kernel {
             return lits.into_iter().for_each(|lit| self.add_clause(&[!taken, !lit]));
         }
         if lits.len() < MIN_GROUP {
+            self.triples.extend(<[Lit; 3]>::try_from(&lits[..]));
             return pairs(&lits).for_each(|(first, second)| self.add_clause(&[!first, !second]));
         }
         for &lit in &lits {

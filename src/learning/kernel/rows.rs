@@ -60,7 +60,9 @@ impl Kernel {
         let trail = &self.trail;
         let required = self.inequalities.all.iter().filter(|inequality| trail.is_true(inequality.condition));
         let inequalities = required.map(|inequality| Some(inequality.row()));
-        let groups = self.groups.iter().map(|group| self.row(group.iter().map(|&lit| (1, lit)), None, 1));
+        let groups =
+            self.groups.iter().map(|group| &group[..]).chain(self.triples.iter().map(|group| &group[..]));
+        let groups = groups.map(|group| self.row(group.iter().map(|&lit| (1, lit)), None, 1));
         let hulls = self.hulls.iter().map(move |hull| {
             let options = hull.alternatives.iter().map(|&(chosen, term)| (trail.max(term), chosen));
             self.ceiling(hull.result, options)
