@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 pub(super) use objective::Cost;
-pub(super) use redundant::Redundant;
+pub(super) use redundant::{Redundant, Task};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::kernel::{Kernel, Lit, Term};

@@ -1,6 +1,6 @@
 //! Dictionary order, and the order of tasks that cannot overlap.
 
-use super::Encoder;
+use super::{Encoder, Task};
 use crate::domain::IntVar;
 use crate::learning::kernel::Lit;
 
@@ -30,6 +30,12 @@ impl Encoder {
             if self.ordered_pairs.contains(&[second, first]) || !self.ordered_pairs.insert([first, second]) {
                 continue;
             }
+            let task = |(start, duration): (IntVar, IntVar)| Task {
+                start: start.into(),
+                duration: self.kernel.trail.min(duration.into()),
+            };
+            let tasks = [first, second].map(task);
+            self.redundant.apart.extend(tasks.iter().all(|task| task.duration > 0).then_some(tasks));
             let in_order = self.kernel.new_flag();
             for (condition, (start, duration), (next, _)) in
                 [(in_order, first, second), (!in_order, second, first)]

@@ -1,4 +1,4 @@
-//! What the linear relaxation is told of constraints that keep their propagators.
+//! What the search may use beside the kernel, on a problem that proves hard. It follows from the constraints.
 
 use super::Encoder;
 use crate::domain::IntVar;
@@ -9,11 +9,21 @@ const MAX_CHORDS: i64 = 256;
 /// Larger factors would give rows that floats cannot tell from others.
 const MAX_FACTOR: i64 = 1 << 24;
 
+/// A task that surely takes some time.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Task {
+    pub start: Term,
+    /// Its least.
+    pub duration: i64,
+}
+
 #[derive(Default)]
 pub(crate) struct Redundant {
     pub(in crate::learning) rows: Vec<Row>,
     /// For each node of each tour, the nodes that can follow it, each with its literal.
     pub(in crate::learning) tours: Vec<Vec<Vec<(usize, Lit)>>>,
+    /// Pairs of tasks that cannot overlap.
+    pub(in crate::learning) apart: Vec<[Task; 2]>,
 }
 
 impl Encoder {

@@ -35,7 +35,7 @@ struct Slack {
 pub(crate) struct Edge {
     pub condition: Lit,
     pub other: Side,
-    bound: i64,
+    pub bound: i64,
     id: u32,
 }
 

@@ -56,7 +56,7 @@ impl From<BoolVar> for Lit {
 }
 
 /// `side + offset`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Term {
     pub side: Side,
     pub offset: i64,

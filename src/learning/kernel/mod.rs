@@ -14,6 +14,8 @@ mod rows;
 mod trail;
 mod values;
 
+use std::collections::VecDeque;
+
 pub(super) use analysis::Analysis;
 use bridge::{Bridge, History};
 pub(super) use buckets::Buckets;
@@ -22,6 +24,7 @@ use hull::Hull;
 use linear::{Edge, Inequalities, Inequality, Listeners};
 pub(super) use literal::{Lit, Side, Term};
 pub(super) use rows::Row;
+use rustc_hash::FxHashMap;
 pub(super) use trail::{Entry, Reason, Trail};
 pub(super) use values::Values;
 
@@ -36,6 +39,8 @@ const CREEP_STREAK: u32 = 8;
 /// Beyond these, what is left of creeping bounds, or of holes in wide domains, would fill the memory.
 const MAX_ENTRIES: usize = 1 << 22;
 const MAX_LATE_VARIABLES: usize = 1 << 20;
+/// A search for lags looks at about this many edges.
+const MAX_LAG_LOOKS: usize = 1 << 14;
 
 #[derive(Clone, Default)]
 pub(super) struct Kernel {
@@ -62,8 +67,8 @@ pub(super) struct Kernel {
     bridge: Bridge,
     /// The entries before this one have been passed on.
     head: usize,
-    /// What the latest creeping cycle relied on.
-    cycle: Vec<Lit>,
+    /// The literals behind the latest conflict that has no constraint of its own, such as a creeping cycle.
+    culprits: Vec<Lit>,
     /// Work that the meter has not been told of.
     pub ticks: u64,
     /// Work that it has.
@@ -221,8 +226,8 @@ impl Kernel {
         }
         if streak >= CREEP_STREAK && streak.is_power_of_two() {
             let place = self.head as u32 - 1;
-            if creep::refute(&self.inequalities, &self.trail, place, &mut self.cycle, &mut self.ticks) {
-                return self.trail.raise(Lit::FALSE, Reason::Creep);
+            if creep::refute(&self.inequalities, &self.trail, place, &mut self.culprits, &mut self.ticks) {
+                return self.trail.raise(Lit::FALSE, Reason::Culprits);
             }
         }
         Ok(())
@@ -253,7 +258,7 @@ impl Kernel {
                 self.lemmas[id as usize].0.explain((lit != Lit::FALSE).then_some(lit), trail, end, because)
             }
             Reason::Hull(id) => self.hulls[id as usize].explain(lit, trail, end, because),
-            Reason::Creep => because.extend_from_slice(&self.cycle),
+            Reason::Culprits => because.extend_from_slice(&self.culprits),
             Reason::Propagator(index) => {
                 let past = History { trail, values: &self.values, end };
                 return self.bridge.explain(index, lit, past, because);
@@ -290,6 +295,29 @@ impl Kernel {
     /// The sums of two sides that have this one, each under its condition.
     pub fn edges(&self, side: Side) -> &[Edge] {
         self.listeners[side as usize].as_ref().map_or(&[], |listeners| &listeners.edges)
+    }
+
+    /// By how much other sides exceed this one at least, along some chain of edges that hold at the root.
+    pub fn lags(&mut self, side: Side) -> FxHashMap<Side, i128> {
+        let (mut lags, mut queue) = (FxHashMap::from_iter([(side, 0)]), VecDeque::from([side]));
+        let mut looks = 0;
+        while let Some(from) = queue.pop_front().filter(|_| looks < MAX_LAG_LOOKS) {
+            looks += self.edges(from).len();
+            for edge in self.edges(from).iter().filter(|edge| self.trail.holds_at_root(edge.condition)) {
+                let (to, lag) = (edge.other ^ 1, lags[&from] - i128::from(edge.bound));
+                if lags.get(&to).is_none_or(|&known| known < lag) {
+                    lags.insert(to, lag);
+                    queue.push_back(to);
+                }
+            }
+        }
+        self.ticks += looks as u64;
+        lags
+    }
+
+    /// Makes a conflict of some true literals that no solution has together.
+    pub fn refute(&mut self, culprits: Vec<Lit>) {
+        (self.culprits, self.trail.refused) = (culprits, (Lit::FALSE, Reason::Culprits));
     }
 
     /// Drops what the root has decided, if that is worth the time. The root must be the only level, and propagated.

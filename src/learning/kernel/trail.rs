@@ -26,8 +26,8 @@ pub(crate) enum Reason {
     Lemma(u32),
     /// A propagator's deduction, by its place among the bridge's.
     Propagator(u32),
-    /// A cycle of inequalities would raise a bound for ever.
-    Creep,
+    /// A conflict whose literals the kernel has listed.
+    Culprits,
 }
 
 #[derive(Clone, Copy, Debug)]

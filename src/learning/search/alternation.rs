@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::branching::{Origin, Source};
 use super::cdcl::Cdcl;
+use super::overloads::Overloads;
 use super::restarts::Pace;
 use super::strategy::{Occasion, Strategy};
 use crate::learning::encode::{Cost, Encoded, Redundant};
@@ -150,7 +151,7 @@ impl Alternation {
         cdcl.branching.set_targets(rounded.unwrap_or_default());
     }
 
-    /// Works on the linear relaxation, when the search has earned that.
+    /// Works on the linear relaxation, when the search has earned that. The first time it also looks for overloads.
     fn relax(&mut self, cdcl: &mut Cdcl, meter: &mut Meter) -> Result<(), Stop> {
         let steps = cdcl.kernel.steps;
         if !self.relaxation.as_ref().map_or(cdcl.kernel.conflicts >= RELAXATION_DELAY, |lp| lp.is_due(steps))
@@ -162,7 +163,10 @@ impl Alternation {
         match &mut self.relaxation {
             _ if !kernel.propagate(meter)? => {}
             Some(relaxation) => relaxation.attempt(kernel, cdcl.witness.as_deref(), meter)?,
-            None => self.relaxation = Some(RootSum::new(kernel, cost, &self.redundant)),
+            None => {
+                self.relaxation = Some(RootSum::new(kernel, cost, &self.redundant));
+                cdcl.overloads = Overloads::new(&self.redundant.apart, kernel);
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::branching::Branching;
+use super::overloads::Overloads;
 use super::restarts::Restarts;
 use crate::learning::encode::Encoded;
 use crate::learning::kernel::{Analysis, Kernel, Lit, Reason};
@@ -38,6 +39,7 @@ pub(in crate::learning) struct Cdcl {
     pub(super) restarts: Restarts,
     /// It is solved at each node, unless there are assumptions.
     pub(super) relaxation: Option<Box<Relaxation>>,
+    pub(super) overloads: Overloads,
     /// Short learned clauses that other searches have not been offered yet.
     pub(super) offered: Vec<Vec<Lit>>,
     /// A known solution, against which each learned clause is checked.
@@ -62,6 +64,7 @@ impl Cdcl {
             branching: Branching::new(encoded, seed),
             restarts: Restarts::default(),
             relaxation: None,
+            overloads: Overloads::default(),
             is_paused: false,
             offered: Vec::new(),
             witness: None,
@@ -117,7 +120,8 @@ impl Cdcl {
     pub fn run(&mut self, meter: &mut Meter) -> Result<End, Stop> {
         loop {
             let was_paused = std::mem::take(&mut self.is_paused);
-            let mut is_consistent = was_paused || self.kernel.propagate(meter)?;
+            let mut is_consistent =
+                was_paused || (self.kernel.propagate(meter)? && self.overloads.fit(&mut self.kernel));
             if is_consistent && !was_paused && self.kernel.trail.level() == 0 {
                 self.reduce_if_due();
                 self.kernel.simplify();

@@ -7,6 +7,7 @@ mod cdcl;
 mod cores;
 mod neighbourhoods;
 mod nogoods;
+mod overloads;
 mod plain;
 mod relaxed;
 mod restarts;

@@ -32,6 +32,8 @@ const MIN_MERIT: f64 = 0.15;
 /// Before its first conflicts its merit is at most this, which it reaches after the next number of steps at the latest.
 const TRIAL_MERIT: f64 = 0.7;
 const CREDIT_STEPS: f64 = 8e6;
+/// From this many steps on, that merit fades.
+const PATIENCE_STEPS: f64 = 1e8;
 
 pub(super) struct Relaxed {
     cost: Cost,
@@ -102,8 +104,10 @@ impl Strategy for Relaxed {
         if gain < 0.5 {
             relaxation.share() / 4.0
         } else if cdcl.kernel.conflicts < self.blind + FIRST_SPELL {
-            // A large program takes long to show its worth.
-            (cdcl.kernel.steps as f64 / CREDIT_STEPS).sqrt().max(closed).min(1.0) * TRIAL_MERIT
+            // A large program takes long to show its worth, but must not hold the others up for ever.
+            let steps = cdcl.kernel.steps as f64;
+            (steps / CREDIT_STEPS).sqrt().max(closed).min((PATIENCE_STEPS / steps).sqrt()).min(1.0)
+                * TRIAL_MERIT
         } else {
             relaxation.share().sqrt() * (0.4 + 0.6 * closed)
         }

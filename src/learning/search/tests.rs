@@ -241,6 +241,48 @@ fn branch_and_cut_gives_up_where_the_relaxation_says_nothing() {
 }
 
 #[test]
+fn overloads_of_tasks_that_no_one_constraint_keeps_apart_lose_no_schedule() {
+    let (mut with, mut without) = (0, 0);
+    for seed in seeds(150) {
+        let (mut random, mut model) = (Rng::with_seed(seed), Model::new());
+        let starts = Vec::from_iter(
+            (0..7).map(|task| model.int_var(format!("start {task}"), -3..30) + random.i64(-2..=2)),
+        );
+        let (lengths, end) = (Vec::from_iter((0..7).map(|_| random.i64(0..=4))), model.int_var("end", 0..40));
+        for _ in 0..3 {
+            model.require(cumulative(
+                starts.iter().zip(&lengths).map(|(start, &length)| (start, length, random.i64(0..=4))),
+                4,
+            ));
+        }
+        for (task, (&start, &length)) in starts.iter().zip(&lengths).enumerate() {
+            model.require((start + length).le(end));
+            // Some of these let the two overlap.
+            model.require(all(random
+                .choice(&starts[task + 1..])
+                .filter(|_| random.bool())
+                .map(|next| (start + length - random.i64(0..=1)).le(next))));
+        }
+        model.minimise(end);
+        let (best, encoded) =
+            (optimum(&model).unwrap(), Arc::new(Encoded::new(&model, true, &mut meter()).unwrap().unwrap()));
+        for (is_checked, conflicts) in [(true, &mut with), (false, &mut without)] {
+            let mut learner = Learner::new(&encoded, &model, Role::Free, seed).unwrap();
+            learner.check_against(&best.values);
+            if is_checked {
+                learner.cdcl.overloads =
+                    overloads::Overloads::new(&encoded.redundant.apart, &mut learner.cdcl.kernel);
+            }
+            let values =
+                std::iter::from_fn(|| learner.next(&mut meter()).unwrap().map(|values| values[end.index()]));
+            assert_eq!(values.last(), Some(best.value(end)), "seed {seed}");
+            *conflicts += learner.cdcl.kernel.conflicts;
+        }
+    }
+    assert!(2 * with < without, "{with} conflicts against {without}");
+}
+
+#[test]
 fn deleting_clauses_loses_no_solution() {
     // Random clauses at the hardest ratio, each made to hold in one hidden assignment and in its opposite.
     let (mut random, mut model) = (Rng::with_seed(1), Model::new());

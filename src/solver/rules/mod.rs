@@ -21,7 +21,7 @@ use crate::run::{Meter, Outcome, Stop};
 /// From this many rules on, whole families are left out first. A conflict then has few kinds of rule, and comes sooner.
 const MANY_RULES: usize = 200;
 const MAX_FAMILIES: usize = 32;
-/// When no run of some length can be left out, this many single rules are tried before shorter runs.
+/// When none of their runs of some length can be left out, this many single rules are tried before shorter runs.
 const MAX_SINGLES: usize = 3;
 
 /// Constraints that the author gave one name, and so thinks of as one rule.
@@ -220,7 +220,8 @@ impl Shrinking<'_> {
                 end = start;
             }
             // If most rules are needed, values that break only one of them may show that for many.
-            for _ in 0..if self.kept.len() == before { MAX_SINGLES } else { 0 } {
+            let is_stuck = self.kept.len() == before && self.needed.len() >= MANY_RULES;
+ for _ in 0..if is_stuck { MAX_SINGLES } else { 0 } {
                 let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule]) else { return Ok(()) };
                 self.try_to_drop(&[rule], meter)?;
                 if self.needed[rule] {

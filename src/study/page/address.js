@@ -10,6 +10,8 @@ const ADDRESS_INTERVAL = 350;
 const unpublished = stored("sessionStorage", "unpublished", { from: "", to: "" });
 let settings = new URLSearchParams((unpublished.from === location.href ? unpublished.to : location.hash).slice(1));
 let [isCooling, isStale] = [false, false];
+/** The address as the page last knew it. If it is another, a person has just changed it, and that must stand. */
+let known = location.hash;
 
 /** @type {(name: string) => string | null} */
 export const setting = (name) => settings.get(name);
@@ -22,10 +24,17 @@ export const link = () => new URL(hash(), location.href).href;
 
 addEventListener("pagehide", () => store("sessionStorage", "unpublished", { from: isStale ? location.href : "", to: hash() }));
 
+/** @param {"replaceState" | "pushState"} how */
+function writeAddress(how) {
+  if (location.hash !== known) return;
+  history[how](null, "", hash());
+  known = location.hash;
+}
+
 function publish() {
   isStale = isCooling;
   if (isCooling || isCurrent()) return;
-  history.replaceState(null, "", hash());
+  writeAddress("replaceState");
   isCooling = true;
   setTimeout(() => {
     isCooling = false;
@@ -38,19 +47,19 @@ function publish() {
  * @param {boolean} isNewPlace Whether Back is to return to what was on show before.
  */
 export function remember(changes, isNewPlace = false) {
-  if (isNewPlace && !isCurrent()) history.replaceState(null, "", hash());
+  if (isNewPlace && !isCurrent()) writeAddress("replaceState");
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) settings.delete(name);
     else settings.set(name, value);
   }
-  if (isNewPlace && !isCurrent()) history.pushState(null, "", hash());
+  if (isNewPlace && !isCurrent()) writeAddress("pushState");
   publish();
 }
 
 /** @param {() => void} restore Called now, and whenever a person changes the address. */
 export function follow(restore) {
   addEventListener("hashchange", () => {
-    [settings, isStale] = [new URLSearchParams(location.hash.slice(1)), false];
+    [settings, isStale, known] = [new URLSearchParams(location.hash.slice(1)), false, location.hash];
     restore();
   });
   restore();
