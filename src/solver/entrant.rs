@@ -10,7 +10,7 @@ use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedCl
 const MAX_SHRINKING: u64 = 4;
 const MAX_GROWTH: u64 = 8;
 /// The multiple of its plain length that the greatest merit gives a turn. Half the merit gives a quarter of that.
-const FULL_MERIT: f64 = 16.0;
+const FULL_MERIT: f64 = 20.0;
 /// A rising turn grows by this part of itself in each round, up to the next multiple of its plain length.
 const RISE: u64 = 24;
 const MAX_RISE: u64 = 128;

@@ -209,6 +209,16 @@ browse("a count has the answer and the plan that it has on the command line", as
   }
 });
 
+browse(
+  "the best solution comes with the preferences that it breaks",
+  async (visit) => {
+    await visit.open(playground({ puzzle: "own", text: "A in 1..2\nprefer 5: A = 1\nprefer 2: A = 2", mode: "solve" }));
+    assert.match(await visit.text("#words"), /^Proved optimal: 2\./);
+    assert.equal((await visit.texts("#details li")).at(-1), "It breaks “prefer 2: A = 2”, which costs 2.");
+  },
+  ["Chromium"],
+);
+
 browse("a question can be stopped and resumed, and keeps what it has found", async (visit) => {
   await visit.page.goto(playground({ text: "30", mode: "solve", all: "1" }));
   await visit.until("#words", /^There are at least 1,000 solutions/);

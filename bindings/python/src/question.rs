@@ -240,7 +240,9 @@ impl Question {
     }
 
     fn diagnose(&self, py: Python) -> Answer<Option<Diagnosed>> {
-        let parts = |own: ferz::Diagnosis| (own.to_string(), own.families(), own.conflict, own.to_drop, own.is_fewest);
+        let parts = |own: ferz::Diagnosis| {
+            (own.to_string(), own.families(), own.conflict, own.to_drop, own.is_fewest)
+        };
         self.ask(py, Probe, |solver| Ok(solver.diagnose()), |diagnosis| diagnosis.map(parts))
     }
 

@@ -23,6 +23,11 @@ impl Relaxation {
         self
     }
 
+    /// Has it make further rounds of cuts when it is next at the root.
+    pub fn cut_again(&mut self) {
+        (self.rounds, self.idle_rounds) = (MAX_ROUNDS, 0);
+    }
+
     /// Adds those of some rows that the solution breaks most, and tells whether there are any.
     fn add_broken(&mut self, cuts: Vec<Row>, with_waiting: bool, kernel: &Kernel, witness: Witness) -> bool {
         cuts.iter().for_each(|cut| check(cut, witness));

@@ -35,6 +35,9 @@ use crate::domain::Domain;
 use crate::model::Model;
 use crate::run::{Advance, Atom, Decision, Incumbent, Meter, Search, SharedClause, Stop};
 
+/// The conflicts after which a run ends, once another search has a better solution.
+const GRACE: u64 = 8;
+
 /// What a learning search is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -73,6 +76,8 @@ pub(crate) struct Learner {
     best: Option<i64>,
     /// The cost of another search's solution, which is being retraced so that it can be the guide.
     retracing: Option<i64>,
+    /// The same for a search that needs no guide. It waits for the end of a run, since a long dive would be lost.
+    rival: Option<i64>,
     /// Other searches' clauses, which wait for the next restart.
     received: Vec<Vec<Lit>>,
 }
@@ -109,6 +114,7 @@ impl Learner {
             is_solved: false,
             best: None,
             retracing: None,
+            rival: None,
             received: Vec::new(),
         })
     }
@@ -177,6 +183,12 @@ impl Search for Learner {
             self.move_on();
         }
         loop {
+            let can_restart = self.occasion.is_some() || self.cdcl.kernel.trail.level() == 0;
+            if let Some(cost) =
+                self.rival.take_if(|_| can_restart).filter(|&cost| self.best.is_none_or(|own| cost < own))
+            {
+                self.beat(cost, false);
+            }
             if let Some(occasion) = self.occasion.take_if(|_| self.retracing.is_none()) {
                 self.strategy.steer(occasion, &mut self.cdcl, meter)?;
                 self.take_received();
@@ -247,7 +259,11 @@ impl Search for Learner {
         }
         if let Some(Incumbent { objective, values }) = best {
             let cost = self.signed(*objective);
-            if self.retracing.or(self.best).is_none_or(|own| cost < own) {
+            let is_better = self.retracing.or(self.best).is_none_or(|own| cost < own);
+            if is_better && self.role == Role::Relaxed {
+                self.cdcl.deadline = self.cdcl.deadline.min(self.cdcl.kernel.conflicts + GRACE);
+                self.rival = Some(cost);
+            } else if is_better {
                 self.cdcl.assume(self.cdcl.kernel.equalities(values));
                 self.retracing = Some(cost);
             }

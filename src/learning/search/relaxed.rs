@@ -61,6 +61,12 @@ impl Relaxed {
     fn next_spell(&mut self, cdcl: &mut Cdcl) {
         let (guidance, is_near) = SPELLS[self.spells % SPELLS.len()];
         self.spells += 1;
+        // The root has other solutions by now, which other cuts may cut off.
+        if let Some(relaxation) =
+            cdcl.relaxation.as_mut().filter(|_| self.spells > 2 && self.spells.is_power_of_two())
+        {
+            relaxation.cut_again();
+        }
         self.spell_end = cdcl.kernel.conflicts + FIRST_SPELL + cdcl.kernel.conflicts / GROWTH;
         cdcl.relaxation.iter_mut().for_each(|relaxation| relaxation.guidance = guidance);
         cdcl.restarts.pace =

@@ -221,7 +221,7 @@ impl Shrinking<'_> {
             }
             // If most rules are needed, values that break only one of them may show that for many.
             let is_stuck = self.kept.len() == before && self.needed.len() >= MANY_RULES;
- for _ in 0..if is_stuck { MAX_SINGLES } else { 0 } {
+            for _ in 0..if is_stuck { MAX_SINGLES } else { 0 } {
                 let Some(&rule) = self.kept.iter().rfind(|&&rule| !self.needed[rule]) else { return Ok(()) };
                 self.try_to_drop(&[rule], meter)?;
                 if self.needed[rule] {
