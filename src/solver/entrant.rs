@@ -16,6 +16,8 @@ const RISE: u64 = 24;
 const MAX_RISE: u64 = 128;
 /// A late member's turn grows by this part of itself.
 const LATE_RISE: u64 = 64;
+/// Each learning search has its own copy of the clauses, so a larger model gets no late members.
+const MAX_TWIN_SIZE: u64 = 1 << 21;
 /// A search that seems to have walked this share of its tree is worth letting finish.
 const PROMISING_PROGRESS: f64 = 1.0 / 32.0;
 /// At its latest pace it must also finish within this many rounds. A proof needs all the tree, and a solution less.
@@ -78,6 +80,12 @@ impl Entrant {
         if self.search.is_some() {
             return Ok(true);
         }
+        if self.member.first_round() > 1 {
+            let encoded = task.solver.compiled.encoded(task.question == Question::Best, meter)?;
+            if encoded.is_some_and(|encoded| encoded.size() > MAX_TWIN_SIZE) {
+                return Err(Stop::GaveUp);
+            }
+        }
         // The learning searches differ from each other by their seeds.
         let seed = task.solver.run.seed.wrapping_add(if let Method::Learning(_) = self.member.method {
             self.place as u64
@@ -98,7 +106,7 @@ impl Entrant {
         }
     }
 
-    pub fn begin_round(&mut self, has_incumbent: bool) {
+    pub fn begin_round(&mut self, has_incumbent: bool, longest: u64) {
         let (plain, was_fruitful) = (self.member.turn, std::mem::take(&mut self.was_fruitful));
         let trend = self.member.trend;
         self.turn = match trend {
@@ -118,7 +126,7 @@ impl Entrant {
         if let Some(search) = self.search.as_ref().filter(|_| trend == Trend::Merited) {
             self.turn = self.turn.max((search.merit().powi(2) * FULL_MERIT * plain as f64) as u64);
         }
-        (self.steps_left, self.end, self.is_briefed) = (self.turn, None, false);
+        (self.steps_left, self.end, self.is_briefed) = (self.turn.min(longest), None, false);
     }
 
     fn is_promising(&mut self, has_incumbent: bool) -> bool {

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::Solver;
 use super::entrant::{Entrant, Task};
-use super::plan::{Leaf, Method};
+use super::plan::{Leaf, Method, TURN};
 use crate::domain::Domain;
 use crate::run::share_out;
 use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedClause, Stop};
@@ -20,6 +20,10 @@ use crate::run::{Advance, Decision, Incumbent, Meter, Question, Search, SharedCl
 /// does so in any case once they hold the second number of values.
 const MANY_SOLUTIONS: usize = 256;
 const MAX_REMEMBERED_VALUES: usize = 1 << 22;
+/// A round lasts as long as its longest turn, however many cores there are. So from this round on no turn is longer
+/// than the next, if twins have joined.
+const EVEN_ROUND: u64 = 400;
+const EVEN_TURN: u64 = 4 * TURN;
 
 pub(super) struct Portfolio {
     leaf: Arc<Leaf>,
@@ -206,8 +210,9 @@ impl Portfolio {
                     self.bound.replace(bound).is_some_and(|old| old.abs_diff(bound) > gap / 32);
             }
         }
+        let longest = if has_twins && self.round >= EVEN_ROUND { EVEN_TURN } else { u64::MAX };
         for entrant in &mut self.entrants {
-            entrant.begin_round(self.task.incumbent.is_some());
+            entrant.begin_round(self.task.incumbent.is_some(), longest);
         }
         (self.turn, self.round) = (0, self.round + 1);
         let (earlier, members) = (self.entrants.len(), &self.leaf.members);

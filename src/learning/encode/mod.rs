@@ -88,6 +88,11 @@ impl Encoded {
         Ok(Some(Self { kernel, variables: model.variables.len(), cost, redundant: encoder.redundant.into() }))
     }
 
+    /// About how many literals and variables a copy of it has.
+    pub fn size(&self) -> u64 {
+        self.kernel.size()
+    }
+
     /// What is left of a model's variable at the root.
     pub fn domain(&self, variable: usize) -> Domain {
         self.kernel.domain(variable + 1)

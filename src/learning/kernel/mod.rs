@@ -340,6 +340,11 @@ impl Kernel {
             (0, self.steps + 16 * self.clauses.size() / TICKS_PER_STEP);
     }
 
+    pub fn size(&self) -> u64 {
+        let summands = self.inequalities.all.iter().map(|inequality| 4 + inequality.summands.len());
+        self.clauses.size() / 8 + (4 * self.trail.variables() + summands.sum::<usize>()) as u64
+    }
+
     pub fn needs_reduction(&self) -> bool {
         self.clauses.is_full()
     }

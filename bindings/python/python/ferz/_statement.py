@@ -32,7 +32,7 @@ def _grid(cells: Sequence[V], height: int, width: int) -> Grid[V]:
     return Grid(cells[row * width : (row + 1) * width] for row in range(height))
 
 
-def _rules(groups: Iterable[Condition | Iterable[Condition]], name: str | None) -> Iterator[_engine.Term]:
+def _rules(groups: Iterable[Condition | Iterable[Condition]], name: str | None) -> Iterator[_engine._Operand]:
     for group in groups:
         for rule in map(truth, group if isinstance(group, Iterable) and not isinstance(group, str) else [group]):
             yield (rule if name is None else rule.named(name))._term
