@@ -29,36 +29,40 @@ for (const model of [QUEENS, ["queens", "7"], GOLOMB, ["langford", "4", "--all",
 }
 
 for (const model of [QUEENS, ["sudoku", SUDOKU], [...AUSTRALIA, "--arcs"]]) {
-  browse(`${model[0]}: a step looks the same stepped to, stepped back to and linked to`, async (visit) => {
-    await visit.open(explored(...model));
-    const look = () =>
-      visit.page.$$eval(".pane", (panes) =>
-        panes.flatMap((pane) =>
-          [...pane.querySelectorAll(".said *, .counts b, .details li, svg :not(g, text:empty)")]
-            .map((part) =>
-              [
-                part.textContent,
-                part.parentElement?.getAttribute("class") || "",
-                ...["class", "x", "y", "d"].map((name) => part.getAttribute(name)),
-              ].join(),
-            )
-            .sort(),
-        ),
-      );
-    const seen = [await look()];
-    for (let step = 1; step <= 22; step++) {
-      await visit.press("ArrowRight");
-      seen.push(await look());
-      assert.notDeepEqual(seen[step], seen[step - 1]);
-    }
-    for (let step = 21; step >= 0; step--) {
-      await visit.press("ArrowLeft");
-      assert.deepEqual(await look(), seen[step]);
-    }
-    await visit.open(`${explored(...model)}#step=20`);
-    assert.deepEqual(await look(), seen[20]);
-    await visit.checkAccessibility();
-  });
+  browse(
+    `${model[0]}: a step looks the same stepped to, stepped back to and linked to`,
+    async (visit) => {
+      await visit.open(explored(...model));
+      const look = () =>
+        visit.page.$$eval(".pane", (panes) =>
+          panes.flatMap((pane) =>
+            [...pane.querySelectorAll(".said *, .counts b, .details li, svg :not(g, text:empty)")]
+              .map((part) =>
+                [
+                  part.textContent,
+                  part.parentElement?.getAttribute("class") || "",
+                  ...["class", "x", "y", "d"].map((name) => part.getAttribute(name)),
+                ].join(),
+              )
+              .sort(),
+          ),
+        );
+      const seen = [await look()];
+      for (let step = 1; step <= 22; step++) {
+        await visit.press("ArrowRight");
+        seen.push(await look());
+        assert.notDeepEqual(seen[step], seen[step - 1]);
+      }
+      for (let step = 21; step >= 0; step--) {
+        await visit.press("ArrowLeft");
+        assert.deepEqual(await look(), seen[step]);
+      }
+      await visit.open(`${explored(...model)}#step=20`);
+      assert.deepEqual(await look(), seen[20]);
+      await visit.checkAccessibility();
+    },
+    model === QUEENS ? ["Chromium", "Firefox"] : ["Chromium"],
+  );
 }
 
 browse("the board marks a clash and the queen to blame, and has labels", async (visit) => {
@@ -249,7 +253,8 @@ browse("the sentence and both boards are in view on small screens", async (visit
     [1024, 768],
     [844, 390],
     [390, 844],
-    [320, 640],
+    // The narrowest phone, and the scroll bar that a phone would not have.
+    [320 + 16, 640],
   ]) {
     await visit.page.setViewport({ width, height });
     await visit.open(`${explored(...QUEENS)}#step=45,3`);

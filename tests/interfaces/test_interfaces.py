@@ -85,7 +85,7 @@ def from_command_line(kind, text):
     plans["unique" if kind != "csp" else "best" if "maximise" in text else "one"] = plan
     if kind == "csp":
         answers["solve"] = next(iter(solutions(out)), None)
-        answers["explain"] = textwrap.dedent(err.partition("left out:\n")[2]).splitlines() or None
+        answers["explain"] = textwrap.dedent(err.partition("left out:\n")[2].partition("there is a")[0]).splitlines() or None
         answers["propagate"] = json.loads(run("--propagate-only", "--format", "json")[0])
     # With an objective, its other questions are about the optimal solutions.
     if "maximise" not in text:

@@ -1,4 +1,5 @@
 // Walks every bundled puzzle of the playground, and checks what the page says against the command line's record.
+// Files run in the order of their names, and this is the longest, so it comes first.
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { LEFT, RIGHT, browse, ferz, file, playground } from "./driver.js";
