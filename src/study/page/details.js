@@ -1,5 +1,5 @@
 // The lists beside a board: the reasons at the selected place, AC-3's queue, and the nogoods.
-import { add } from "./dom.js";
+import { add, brief } from "./dom.js";
 import { arcName, counted, equation, figure, spell, valueName } from "./names.js";
 import { has, isSingle, listed, sizeOf } from "./ranges.js";
 
@@ -143,7 +143,7 @@ export function showWorkings(host, state) {
   const nogoods = [];
   for (let at = node; at >= 0 && nogoods.length < MOST_NOGOODS; at--) {
     const { nogood } = entries[at];
-    if (nogood) nogoods.push(nogood[0]);
+    if (nogood) nogoods.push(brief(nogood[0]));
   }
   if (nogoods.length > 0) section(host, "nogoods", "Latest nogoods", nogoods);
   const removals = change.removals?.map(([, , words]) => words);

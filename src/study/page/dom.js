@@ -57,3 +57,10 @@ export function painted(markup) {
 export function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** A nogood can have hundreds of parts, which would take long to lay out and push the board out of view. */
+const MOST_CHARACTERS = 400;
+
+/** @type {(text: string) => string} A long text, cut after a word. */
+export const brief = (text) =>
+  text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS).replace(/\s+\S*$/, "")} …` : text;

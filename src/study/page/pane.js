@@ -2,7 +2,7 @@
 import { Board } from "./board.js";
 import { Outcome } from "./data.js";
 import { showReasons, showWorkings } from "./details.js";
-import { find, write } from "./dom.js";
+import { brief, find, write } from "./dom.js";
 import { capitalised, figure } from "./names.js";
 import { Playhead } from "./playhead.js";
 import { State } from "./state.js";
@@ -110,7 +110,7 @@ export class Pane {
       this.showCounts(state);
       if (encore !== undefined) state.moveTo(recording.steps[encore]);
       const again = `The search is over. Here is its ${recording.problem.objective ? "best" : "last"} solution again.`;
-      write(this.part(".sentence"), encore === undefined ? state.change.sentence : again);
+      write(this.part(".sentence"), encore === undefined ? brief(state.change.sentence) : again);
       if (encore === undefined) showWorkings(this.part(".workings"), state);
       else this.part(".workings").replaceChildren();
       this.showBoard();
