@@ -259,6 +259,9 @@ pub(super) struct LongCount {
     /// Count, saving progress to FILE and resuming from it
     #[arg(long, value_name = "FILE", help_heading = "Long counts")]
     pub checkpoint: Option<PathBuf>,
+    /// Cut the count as the shards with this version were cut, to finish their set
+    #[arg(long, value_name = "N", requires = "shard", help_heading = "Long counts")]
+    pub format_version: Option<u64>,
     /// Predict the nodes and the time of a count, by sampling
     #[arg(long, conflicts_with_all = ["shard", "checkpoint"], help_heading = "Long counts")]
     pub estimate: bool,

@@ -12,7 +12,7 @@ use crate::run::Question;
 use crate::scale::{Job, estimate};
 
 pub(super) fn long_count(session: &Session, solver: &Solver) -> Result<(), Failure> {
-    let LongCount { shard, checkpoint, estimate } = &session.flags.long_count;
+    let LongCount { shard, checkpoint, format_version, estimate } = &session.flags.long_count;
     solver.check(Question::Count)?;
     session.console.set_reading(false);
     if *estimate {
@@ -22,6 +22,9 @@ pub(super) fn long_count(session: &Session, solver: &Solver) -> Result<(), Failu
     let (mut job, mut partial) = (Job::new().shard(index, of), "the count is partial");
     if let Some(path) = checkpoint {
         (job, partial) = (job.checkpoint(path), "the count is partial: the same command resumes it");
+    }
+    if let Some(version) = format_version {
+        job = job.format_version(*version);
     }
     let outcome = job.run(solver)?;
     let answer = if shard.is_some() { outcome.value.to_string() } else { outcome.value.count().to_string() };

@@ -1,5 +1,6 @@
 //! The conflict graph: the unary and binary part of a small model, as a table.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet;
@@ -108,6 +109,15 @@ impl ConflictGraph {
     pub fn forbid(&mut self, a: usize, b: usize) {
         self.conflicts[a].insert(b);
         self.conflicts[b].insert(a);
+    }
+
+    /// The variables, from the one whose values have the most conflicts. Deciding those first prunes most.
+    pub fn busiest_first(&self) -> Vec<usize> {
+        let mut variables = Vec::from_iter(0..self.pairs.variable_count());
+        variables.sort_by_cached_key(|&variable| {
+            Reverse(self.pairs.of(variable).map(|pair| self.conflicts[pair].count_ones(..)).sum::<usize>())
+        });
+        variables
     }
 
     /// Removes from `live` what conflicts with a variable's last value, to a fixpoint. `false` is a wipe-out.

@@ -27,6 +27,8 @@ pub(super) struct Batch {
     current: usize,
     /// Frontiers from this one on are empty for good, so the one before it need not wait for a full batch.
     drained: usize,
+    /// Whether the open variables all differ, and have no value to spare.
+    is_permutation: bool,
 }
 
 /// The order of search: next is the variable that is expected to have the fewest values left, leaning towards one
@@ -34,8 +36,7 @@ pub(super) struct Batch {
 fn order(mut sizes: [f32; LANES], shares: &[[f32; LANES]]) -> SmallVec<[usize; LANES]> {
     let mut order: SmallVec<[usize; LANES]> = (0..shares.len()).collect();
     for (size, row) in sizes.iter_mut().zip(shares) {
-        // Square roots are exact on every processor, so that all count the same nodes.
-        *size *= row[..shares.len()].iter().product::<f32>().sqrt().sqrt();
+        *size *= row[..shares.len()].iter().product::<f32>();
     }
     for depth in 0..order.len() {
         let smaller =
@@ -50,7 +51,7 @@ fn order(mut sizes: [f32; LANES], shares: &[[f32; LANES]]) -> SmallVec<[usize; L
 impl Batch {
     pub fn new() -> Self {
         let table = || Box::new([[Supports::default(); LANES]; LANES]);
-        Self { rows: table(), supports: table(), frontiers: Vec::new(), current: 0, drained: 0 }
+        Self { rows: table(), supports: table(), frontiers: Vec::new(), current: 0, drained: 0, is_permutation: false }
     }
 
     /// The open variables of a state, if they and their values are few enough.
@@ -83,22 +84,27 @@ impl Batch {
         for (own, &variable) in lanes.iter_mut().zip(variables) {
             *own = (variable, lane::<BITS>(state, variable));
         }
+        // If they fit, a value has the same bit in every domain.
+        let all = lanes.iter().fold(0, |all, own| all | own.1);
+        let is_aligned = all.count_ones() as usize <= LANES;
         let pack = |blocks: &[Block]| {
             let mut packed = [0u16; LANES];
             for (packed, &(variable, live)) in packed.iter_mut().zip(&lanes[..count]) {
-                let bits = lane::<BITS>(blocks, variable);
-                *packed = if BITS <= LANES { bits & live } else { vector.gather_bits(bits, live) } as u16;
+                let (bits, places) = (lane::<BITS>(blocks, variable) & live, if is_aligned { all } else { live });
+                *packed = if BITS <= LANES { bits } else { vector.gather_bits(bits, places) } as u16;
             }
             packed
         };
         let domains = pack(state);
         let sizes = domains.map(|domain| domain.count_ones().max(1) as f32);
         let mut shares = [[1.0; LANES]; LANES];
+        self.is_permutation = all.count_ones() as usize == count;
         for (own, &(variable, live)) in lanes[..count].iter().enumerate() {
             let (first, mut allowed) = (tables.graph.pairs.of(variable).start, [0u16; LANES]);
             for (rank, value) in ones(live).zip(ones(domains[own].into())) {
                 let row = pack(tables.row(first + rank));
                 allowed = std::array::from_fn(|other| allowed[other] + row[other].count_ones() as u16);
+                self.is_permutation &= row.iter().map(|domain| domain >> value & 1).sum::<u16>() == 1;
                 self.rows[own][usize::from(slot(1 << value))] = row;
             }
             shares[own] =
@@ -165,7 +171,10 @@ impl Batch {
             } else if frontier.len < BATCH && !is_top {
                 self.current += 1;
             } else if let Some(below) = lower.last_mut() {
-                let (nodes, kept) = frontier.step(vector, &self.supports[current], below);
+                let (nodes, kept) = match self.is_permutation {
+                    true => frontier.step::<V, true>(vector, &self.supports[current], below),
+                    false => frontier.step::<V, false>(vector, &self.supports[current], below),
+                };
                 frontier.tried += nodes as u64;
                 meter.add_nodes(nodes as u64)?;
                 meter.failures += (nodes - kept) as u64;

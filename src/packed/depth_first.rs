@@ -7,7 +7,7 @@ use super::batch::Batch;
 use super::simd::{Block, Vector};
 use super::tables::{lane, word};
 use crate::domain::{Domain, ones};
-use crate::run::{Advance, Decision, Meter, Search, Stop, VariableOrder};
+use crate::run::{Advance, Atom, Decision, Meter, Search, Stop, VariableOrder};
 
 /// A choice point.
 #[derive(Clone, Copy)]
@@ -107,7 +107,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
 
     /// The lane to branch on, unless all are closed.
     #[inline(always)]
-    fn choose(&self) -> Option<usize> {
+    fn choose(&self, is_counting: bool) -> Option<usize> {
         let (lanes, open) = self.state().split_at(self.tables.lane_blocks);
         let candidates =
             if self.order == VariableOrder::Auto { self.tables.lanes } else { self.values.len() };
@@ -124,14 +124,12 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 return Some(first);
             }
         }
-        let mut best = (u32::MAX, None);
-        for index in open_lanes.take_while(|&index| index < candidates) {
-            let size = lane::<BITS>(lanes, index).count_ones();
-            if size < best.0 {
-                best = (size, Some(index));
-            }
+        let size = |&index: &usize| lane::<BITS>(lanes, index).count_ones();
+        if !is_counting {
+            return open_lanes.take_while(|&index| index < candidates).min_by_key(size);
         }
-        best.1
+        let preferred = self.tables.busiest_first[..candidates].iter().copied();
+        preferred.filter(|index| word(open, index / 64) >> (index % 64) & 1 != 0).min_by_key(size)
     }
 
     /// Goes on to the next solution. With a `total`, subtrees that fit the batch counter are added to it instead.
@@ -144,7 +142,7 @@ impl<V: Vector, const BITS: usize> DepthFirst<V, BITS> {
                 continue;
             }
             if std::mem::take(&mut self.fresh) {
-                let Some(chosen) = self.choose() else { return Ok(Advance::Solution) };
+                let Some(chosen) = self.choose(total.is_some()) else { return Ok(Advance::Solution) };
                 let state = &self.states[self.stack.len() * stride..][..stride];
                 if total.is_some()
                     && let Some(variables) = Batch::fitting::<BITS>(&self.tables, state)
@@ -233,6 +231,15 @@ impl<V: Vector, const BITS: usize> Search for DepthFirst<V, BITS> {
             let branches = f64::from(lane::<BITS>(state, frame.lane).count_ones());
             (branches - f64::from(frame.untried.count_ones()) - 1.0 + below).max(0.0) / branches
         })
+    }
+
+    fn branches(&self) -> Option<Vec<Decision>> {
+        let chosen = self.choose(true).filter(|_| self.order != VariableOrder::Input)?;
+        let branch = |rank: usize| {
+            let (pair, variable) = self.tables.meaning[chosen * BITS + rank];
+            Decision::new(variable.into(), Atom::Equal, self.tables.graph.pairs.value(pair.into()))
+        };
+        Some(ones(lane::<BITS>(self.state(), chosen)).map(branch).collect())
     }
 
     fn domain(&self, variable: usize) -> Domain {

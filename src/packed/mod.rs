@@ -8,6 +8,7 @@
 mod batch;
 mod cover;
 mod depth_first;
+mod domains;
 mod filters;
 mod frontier;
 mod lockstep;

@@ -29,6 +29,8 @@ pub(crate) struct Tables {
     pub(super) meaning: Vec<(u16, u16)>,
     /// The bits that stand for each pair.
     pub(super) bits_of: Vec<SmallVec<[u32; 4]>>,
+    /// The lanes in the order in which a count prefers those of one size.
+    pub(super) busiest_first: Vec<usize>,
 }
 
 #[inline(always)]
@@ -110,6 +112,7 @@ impl Tables {
             root,
             meaning,
             bits_of,
+            busiest_first: graph.busiest_first().into_iter().chain(pairs.variable_count()..lanes.len()).collect(),
         }
     }
 

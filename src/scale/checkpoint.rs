@@ -18,24 +18,41 @@ pub(super) struct Checkpoint {
     pub count: Count,
 }
 
-impl Checkpoint {
-    /// Takes over the progress in `path`, if there is such a file. Anything wrong with it leaves it untouched.
-    pub fn resume(&mut self, path: &Path) -> Result<(), Error> {
-        let result = match File::open(path) {
-            Ok(file) => self.read(file),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+/// A checkpoint's file, which has yet to be checked against the count. Anything wrong with it leaves it untouched.
+pub(super) struct Saved<'a> {
+    path: &'a Path,
+    record: Record,
+    pub identity: Identity,
+}
+
+fn cannot_resume(path: &Path, cause: &str) -> Error {
+    Error::new(ErrorKind::Malformed, format!("cannot resume from {}: {cause}", path.display()))
+}
+
+impl<'a> Saved<'a> {
+    /// `None` if there is no such file.
+    pub fn open(path: &'a Path) -> Result<Option<Self>, Error> {
+        let read = |file: File| match <[Record; 1]>::try_from(Record::read_all(file, FORMAT)?) {
+            Ok([record]) => Ok(Some(Self { path, identity: record.identity()?, record })),
+            Err(_) => Err("it is damaged: it holds several checkpoints".into()),
+        };
+        let saved: Result<_, String> = match File::open(path) {
+            Ok(file) => read(file),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(error.to_string()),
         };
-        result.map_err(|cause| {
-            Error::new(ErrorKind::Malformed, format!("cannot resume from {}: {cause}", path.display()))
-        })
+        saved.map_err(|cause| cannot_resume(path, &cause))
+    }
+}
+
+impl Checkpoint {
+    /// Takes over the progress that was `saved`.
+    pub fn resume(&mut self, saved: &Saved) -> Result<(), Error> {
+        self.read(saved).map_err(|cause| cannot_resume(saved.path, &cause))
     }
 
-    fn read(&mut self, file: File) -> Result<(), String> {
-        let [record] = &Record::read_all(file, FORMAT)?[..] else {
-            return Err("it is damaged: it holds several checkpoints".into());
-        };
-        let Identity { problem, shard, of } = record.identity()?;
+    fn read(&mut self, Saved { record, identity, .. }: &Saved) -> Result<(), String> {
+        let Identity { problem, shard, of, .. } = identity.clone();
         if problem != self.identity.problem {
             return Err("it is from another model, or from other options".into());
         }

@@ -5,14 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::ShardResult;
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, Saved};
 use super::fingerprint::fingerprint;
 use super::lock::Lock;
 use super::pieces::split;
-use super::stored::Identity;
+use super::stored::{Identity, split_of};
 use crate::error::{Error, ErrorKind};
 use crate::run::{Count, Outcome, Question};
-use crate::solver::{Enumeration, Solver};
+use crate::solver::{Enumeration, Solver, Split};
 
 /// The most shards that a count can be cut into.
 pub const MAX_SHARDS: usize = 10_000;
@@ -25,11 +25,12 @@ pub struct Job {
     shard: usize,
     of: usize,
     checkpoint: Option<PathBuf>,
+    version: Option<u64>,
 }
 
 impl Default for Job {
     fn default() -> Self {
-        Self { shard: 0, of: 1, checkpoint: None }
+        Self { shard: 0, of: 1, checkpoint: None, version: None }
     }
 }
 
@@ -49,6 +50,11 @@ impl Job {
         Self { checkpoint: Some(path.into()), ..self }
     }
 
+    /// Cuts the count as this version of the stored formats does, 1 or 2, so that the shard goes with others that have it.
+    pub fn format_version(self, version: u64) -> Self {
+        Self { version: Some(version), ..self }
+    }
+
     /// Counts. It is an error if the checkpoint is damaged, another job's or in use, or if it cannot be saved.
     pub fn run(&self, solver: &Solver) -> Result<Outcome<ShardResult>, Error> {
         if self.shard >= self.of || self.of > MAX_SHARDS {
@@ -58,27 +64,30 @@ impl Job {
             );
             return Err(Error::new(ErrorKind::Malformed, message));
         }
+        let unknown = |version| Error::new(ErrorKind::Malformed, format!("there is no format version {version}, only 1 and 2"));
+        let wanted = self.version.map(|version| split_of(version).ok_or_else(|| unknown(version))).transpose()?;
         solver.check(Question::Count)?;
         let lock = self.checkpoint.as_deref().map(Lock::new).transpose()?;
         let path = lock.as_ref().map(|lock| &*lock.target);
+        let saved = path.map(Saved::open).transpose()?.flatten();
+        let wanted = wanted.or(saved.as_ref().map(|saved| saved.identity.split));
         let mut meter = solver.meter(Question::Count);
-        let identity = |problem| Identity { problem, shard: self.shard, of: self.of };
-        let pieces = match split(solver, &mut meter) {
-            Ok(pieces) => pieces,
+        let identity = |problem, split| Identity { problem, shard: self.shard, of: self.of, split };
+        let (pieces, split) = match split(solver, wanted, &mut meter) {
+            Ok(cut) => cut,
             Err(stop) => {
-                let identity = identity(String::new());
+                let identity = identity(String::new(), Split::First);
                 let value = ShardResult { identity, complete: false, count: Count::default() };
                 return Ok(Outcome { value, stopped: Some(stop), stats: meter.stats(0) });
             }
         };
-        let identity = identity(fingerprint(solver, &pieces));
+        let identity = identity(fingerprint(solver, &pieces), split);
         let own: Vec<_> = pieces.into_iter().skip(self.shard).step_by(self.of).collect();
         let mut progress =
             Checkpoint { identity: identity.clone(), done: vec![false; own.len()], count: Count::default() };
-        if let Some(path) = path {
-            progress.resume(path)?;
-            progress.save(path)?;
-        }
+        saved.map_or(Ok(()), |saved| progress.resume(&saved))?;
+        let save = |progress: &Checkpoint| path.map_or(Ok(()), |path| progress.save(path));
+        save(&progress)?;
         let mut remaining: Vec<_> =
             own.into_iter().enumerate().filter(|(number, _)| !progress.done[*number]).collect();
         // Mixed up, the pieces done so far are a fair sample of the rest, which the progress bar assumes.
@@ -87,7 +96,6 @@ impl Job {
         log::info!("{} of {} pieces remain", remaining.len(), progress.done.len());
 
         let earlier = progress.count.clone();
-        let save = |progress: &Checkpoint| path.map_or(Ok(()), |path| progress.save(path));
         let state = Mutex::new((progress, Instant::now(), Ok(())));
         let on_finished = |position: usize, count: &Count| {
             let (progress, saved, result) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);

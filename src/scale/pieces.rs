@@ -1,7 +1,7 @@
-//! Version 1 of the split that shards and checkpoints refer to.
+//! The split that shards and checkpoints refer to.
 //!
 //! Stored results must outlive tuning, so this split uses no engine: only declared domains, each constraint's
-//! `check`, and the proved symmetries. Whatever changes its outcome needs a new format version, with this one kept.
+//! `check`, and the proved symmetries. Whatever changes its outcome needs a new format version, with these kept.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,7 @@ use crate::compile::ConflictGraph;
 use crate::domain::Domain;
 use crate::model::Model;
 use crate::run::{Atom, Decision, Meter, Stop};
-use crate::solver::{Piece, Solver, symmetric_pieces};
+use crate::solver::{Piece, Solver, Split, symmetric_pieces};
 
 /// Enough that a piece of a week's count takes seconds, and that shards come out even.
 const TARGET: usize = 1 << 15;
@@ -40,15 +40,26 @@ struct Splitter<'a> {
     work: usize,
 }
 
-/// The pieces of a count, roughly from the largest to the smallest.
-pub(super) fn split(solver: &Solver, meter: &mut Meter) -> Result<Vec<Piece>, Stop> {
+/// The pieces of a count, roughly from the largest to the smallest, and the version that made them.
+///
+/// Unless one is `wanted` that is the first, wherever it uses the symmetries in full. Such shards go with those of any release.
+pub(super) fn split(solver: &Solver, wanted: Option<Split>, meter: &mut Meter) -> Result<(Vec<Piece>, Split), Stop> {
     let (model, givens) = (solver.model(), solver.decisions());
-    let mut start = None;
+    let (mut start, mut version) = (None, wanted.unwrap_or(Split::First));
+    let mut order = Vec::from_iter(0..model.variables.len());
     if let Some(pairs) = solver.may_use_symmetry().then(|| ConflictGraph::pairs_of(model).ok()).flatten() {
-        start = symmetric_pieces(model, &ConflictGraph::new(model, pairs, meter)?, givens, meter)?;
+        let graph = ConflictGraph::new(model, pairs, meter)?;
+        start = symmetric_pieces(model, &graph, givens, version, meter)?;
+        if wanted.is_none() && start.as_ref().is_some_and(|first| first.is_cut_short) {
+            version = Split::Second;
+            start = symmetric_pieces(model, &graph, givens, version, meter)?;
+        }
+        if version == Split::Second {
+            order = graph.busiest_first();
+        }
     }
-    let order =
-        model.projected().ones().filter(|&variable| model.variables.domain(variable).size() > 1).collect();
+    let projected = model.projected();
+    order.retain(|&variable| projected[variable] && model.variables.domain(variable).size() > 1);
     let fixed = model.variables.domains().map(only_value).collect();
     let mut splitter = Splitter { model, order, incident: FxHashMap::default(), fixed, work: 0 };
 
@@ -56,7 +67,7 @@ pub(super) fn split(solver: &Solver, meter: &mut Meter) -> Result<Vec<Piece>, St
     let mut numbers = 0u64..;
     let mut keyed = |piece: Piece| ((piece.assigned(), numbers.next()), piece);
     let mut waiting: BTreeMap<_, _> =
-        start.unwrap_or_else(|| vec![Piece::whole(givens)]).into_iter().map(&mut keyed).collect();
+        start.map_or_else(|| vec![Piece::whole(givens)], |start| start.pieces).into_iter().map(&mut keyed).collect();
     let mut pieces = Vec::new();
     while waiting.len() + pieces.len() < TARGET
         && splitter.work < MAX_WORK
@@ -75,7 +86,7 @@ pub(super) fn split(solver: &Solver, meter: &mut Meter) -> Result<Vec<Piece>, St
     // piece, then gets its share of the large ones, with no pattern of the tree in step with K.
     let mut numbered: Vec<_> = (0..).map(|number| (number / 256, scramble(number))).zip(pieces).collect();
     numbered.sort_by_key(|entry| entry.0);
-    Ok(numbered.into_iter().map(|entry| entry.1).collect())
+    Ok((numbered.into_iter().map(|entry| entry.1).collect(), version))
 }
 
 fn only_value(domain: &Domain) -> Option<i64> {

@@ -58,12 +58,12 @@ impl fmt::Display for ShardResult {
 pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error> {
     let refuse = |message: String| Err(Error::new(ErrorKind::Malformed, message));
     let mut jobs: Vec<_> =
-        results.iter().map(|(_, result)| (&result.identity.problem, result.identity.of)).collect();
+        results.iter().map(|(_, result)| (&result.identity.problem, result.identity.of, result.identity.split as u64)).collect();
     jobs.sort();
     let first_of_most = jobs
         .chunk_by(|a, b| a == b)
         .max_by_key(|same| (same.len(), *same[0].0 == results[0].1.identity.problem));
-    let Some(&[(problem, of), ..]) = first_of_most else {
+    let Some(&[(problem, of, version), ..]) = first_of_most else {
         return refuse("there is no shard to merge".into());
     };
 
@@ -71,7 +71,11 @@ pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error>
     for (name, ShardResult { identity, complete, count }) in results {
         let (name, shard) = (name.as_ref(), identity.shard);
         // A shard that was stopped before it knew its problem has no fingerprint.
-        if identity.problem != *problem && !identity.problem.is_empty() {
+        let is_foreign = identity.problem != *problem && !identity.problem.is_empty();
+        if is_foreign && identity.split as u64 != version {
+            let remedy = format!("count it again with --format-version {version}");
+            faults.push(format!("{name} (shard {shard}) has another format version than the rest: {remedy}"));
+        } else if is_foreign {
             faults.push(format!("{name} (shard {shard}) is from another problem, or from other options"));
         } else if identity.of != of {
             faults.push(format!("{name} (shard {shard}) is one of {} shards, and not of {of}", identity.of));
@@ -99,7 +103,7 @@ pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error>
 #[test]
 fn totals_pass_128_bits() {
     let result = |shard| ShardResult {
-        identity: Identity { problem: "p".into(), shard, of: 2 },
+        identity: Identity { problem: "p".into(), shard, of: 2, split: crate::solver::Split::First },
         complete: true,
         count: Count::from(u128::MAX) * 5,
     };

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::run::Count;
+use crate::solver::Split;
 use crate::text::Lines;
 
-const VERSION: u64 = 1;
 const MAX_BYTES: usize = 16 << 20;
 
 /// The SHA-1 of the other fields, as `key=value` lines in order of their keys, with the values in JSON.
@@ -31,7 +31,7 @@ pub(super) fn seal(format: &str, identity: &Identity, fields: impl Serialize) ->
         fields: T,
         checksum: String,
     }
-    let mut sealed = Sealed { format, version: VERSION, identity, fields, checksum: String::new() };
+    let mut sealed = Sealed { format, version: identity.split as u64, identity, fields, checksum: String::new() };
     if let Ok(Value::Object(fields)) = serde_json::to_value(&sealed) {
         sealed.checksum = checksum(&fields);
     }
@@ -57,7 +57,7 @@ impl Record {
                 return Err(format!("it is no {format} file"));
             }
             match fields.get("version").and_then(Value::as_u64) {
-                Some(version) if version > VERSION => {
+                Some(version) if version > Split::Second as u64 => {
                     Err(format!("it has version {version}, which needs a later Ferz"))
                 }
                 _ if fields.get("checksum") != Some(&checksum(&fields).into()) => {
@@ -85,7 +85,8 @@ impl Record {
     pub fn identity(&self) -> Result<Identity, String> {
         let of = self.field("of", |of| of.as_u64().filter(|&of| of <= super::MAX_SHARDS as u64))? as usize;
         let shard = self.field("shard", |shard| shard.as_u64().filter(|&shard| shard < of as u64))? as usize;
-        Ok(Identity { problem: self.field("problem", Value::as_str)?.into(), shard, of })
+        let split = self.field("version", |version| version.as_u64().and_then(split_of))?;
+        Ok(Identity { problem: self.field("problem", Value::as_str)?.into(), shard, of, split })
     }
 }
 
@@ -94,4 +95,11 @@ pub(super) struct Identity {
     pub problem: String,
     pub shard: usize,
     pub of: usize,
+    /// It is stored as the format's version.
+    #[serde(skip)]
+    pub split: Split,
+}
+
+pub(super) fn split_of(version: u64) -> Option<Split> {
+    [Split::First, Split::Second].into_iter().find(|&split| split as u64 == version)
 }

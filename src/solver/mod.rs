@@ -38,7 +38,7 @@ pub use hints::{Difficulty, Grade, Hints};
 pub(crate) use in_order::InOrder;
 use options::RunOptions;
 pub use options::{Engine, Options, Propagation};
-pub(crate) use orbits::symmetric_pieces;
+pub(crate) use orbits::{Split, symmetric_pieces};
 pub(crate) use plan::{Leaf, Plan, TURN};
 pub use rules::Diagnosis;
 pub use solutions::Solutions;

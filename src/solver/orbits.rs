@@ -6,7 +6,7 @@
 //!
 //! Stored shards and checkpoints refer to these pieces, so changing them takes a new format version.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fixedbitset::FixedBitSet;
 
@@ -20,6 +20,22 @@ const MAX_SUBSETS: usize = 4096;
 /// Once this many pieces are made, the symmetries that remain go unused.
 const MAX_PIECES: usize = 8192;
 
+/// How the orbits are chosen, by the version of the stored formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Split {
+    /// In the order of the variables, and depth first. So [`MAX_PIECES`] may be reached before the largest parts are.
+    First = 1,
+    /// From the variable with the most conflicts, which a search decides early. Small parts are left whole.
+    Second = 2,
+}
+
+/// Weighted pieces whose counts add up to the model's.
+pub(crate) struct Symmetric {
+    pub pieces: Vec<Piece>,
+    /// Whether [`MAX_PIECES`] was reached.
+    pub is_cut_short: bool,
+}
+
 /// A subproblem: the pairs still possible, and permutations that are proved to be its symmetries.
 struct Part<'a> {
     live: FixedBitSet,
@@ -27,13 +43,14 @@ struct Part<'a> {
     weight: u64,
 }
 
-/// Weighted pieces whose counts add up to the model's under `givens`, or `None` if no symmetry is proved.
+/// The pieces under `givens`, or `None` if no symmetry is proved.
 pub(crate) fn symmetric_pieces(
     model: &Model,
     graph: &ConflictGraph,
     givens: &[Decision],
+    split: Split,
     meter: &mut Meter,
-) -> Result<Option<Vec<Piece>>, Stop> {
+) -> Result<Option<Symmetric>, Stop> {
     let pairs = &graph.pairs;
     let mut live = graph.allowed.clone();
     for given in givens {
@@ -51,16 +68,32 @@ pub(crate) fn symmetric_pieces(
         return Ok(None);
     }
 
-    let mut parts = vec![Part { live, symmetries, weight: 1 }];
-    let mut pieces = Vec::new();
-    while let Some(part) = parts.pop() {
+    let variables = match split {
+        Split::First => (0..pairs.variable_count()).collect(),
+        Split::Second => graph.busiest_first(),
+    };
+    // Each variable that a part has fixed makes it many times smaller. The largest go first, and among those the newest.
+    let depth = |part: &Part| match split {
+        Split::First => 0,
+        Split::Second => variables.iter().filter(|&&variable| part.live.count_ones(pairs.of(variable)) == 1).count(),
+    };
+    let mut ages = (0..u64::MAX).rev();
+    let mut keyed = |part| ((depth(&part), ages.next()), part);
+    let mut parts = BTreeMap::from([keyed(Part { live, symmetries, weight: 1 })]);
+    let (mut pieces, mut is_cut_short, mut deepest) = (Vec::new(), false, usize::MAX);
+    while let Some(((depth, _), part)) = parts.pop_first() {
         meter.work(pairs.len() as u64)?;
-        match (pieces.len() + parts.len() < MAX_PIECES).then(|| divide(graph, &part)).flatten() {
-            Some(finer) => parts.extend(finer),
-            None => pieces.push(Piece { path: path_to(graph, &part.live), weight: part.weight }),
+        let has_room = pieces.len() + parts.len() < MAX_PIECES;
+        is_cut_short |= !has_room;
+        match (has_room && depth <= deepest).then(|| divide(graph, &variables, &part)).flatten() {
+            Some(finer) => parts.extend(finer.into_iter().map(&mut keyed)),
+            None => {
+                deepest = deepest.min(depth + 1);
+                pieces.push(Piece { path: path_to(graph, &part.live), weight: part.weight });
+            }
         }
     }
-    Ok(Some(pieces))
+    Ok(Some(Symmetric { pieces, is_cut_short }))
 }
 
 /// Everything that `symmetries` can map a sorted set of pairs to.
@@ -83,9 +116,9 @@ fn image_of(set: &[usize], symmetry: &Permutation) -> Vec<usize> {
     image
 }
 
-/// A pair that some symmetry moves: of the first variable that has one, the nearest to the middle of its values.
-fn moved_pair(graph: &ConflictGraph, part: &Part) -> Option<usize> {
-    (0..graph.pairs.variable_count()).find_map(|variable| {
+/// A pair that some symmetry moves: of the first of `variables` that has one, the nearest to the middle of its values.
+fn moved_pair(graph: &ConflictGraph, variables: &[usize], part: &Part) -> Option<usize> {
+    variables.iter().find_map(|&variable| {
         let range = graph.pairs.of(variable);
         let live = range.clone().filter(|&pair| part.live[pair]);
         let open = live.clone().nth(1).is_some();
@@ -96,9 +129,9 @@ fn moved_pair(graph: &ConflictGraph, part: &Part) -> Option<usize> {
 }
 
 /// One part for each class of subsets of an orbit, or `None` if there is no orbit to use.
-fn divide<'a>(graph: &ConflictGraph, part: &Part<'a>) -> Option<Vec<Part<'a>>> {
+fn divide<'a>(graph: &ConflictGraph, variables: &[usize], part: &Part<'a>) -> Option<Vec<Part<'a>>> {
     let members: Vec<usize> =
-        orbit(vec![moved_pair(graph, part)?], &part.symmetries).into_iter().flatten().collect();
+        orbit(vec![moved_pair(graph, variables, part)?], &part.symmetries).into_iter().flatten().collect();
     let mut subsets = vec![Vec::new()];
     for &pair in &members {
         let fitting = subsets

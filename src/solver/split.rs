@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::plan::{Leaf, Method};
-use super::{Solver, symmetric_pieces};
+use super::{Solver, Split, symmetric_pieces};
 use crate::run::{Atom, Decision, Meter, Search, Stop};
 
 /// A variable with more values than this is halved rather than enumerated.
@@ -55,7 +55,8 @@ impl Solver {
             _ if !self.may_use_symmetry() => None,
             Method::Cover { .. } => self.cover_pieces(),
             _ => match self.compiled.graph(meter)? {
-                Some(graph) => symmetric_pieces(self.model(), graph, &self.givens, meter)?,
+                Some(graph) => symmetric_pieces(self.model(), graph, &self.givens, Split::Second, meter)?
+.map(|symmetric| symmetric.pieces),
                 None => None,
             },
         };

@@ -4,13 +4,11 @@
 //! round of naked and hidden singles together, with no branch on a domain. A state that fails gives its place to the
 //! next on a stack, and one that has settled is split in two.
 
-mod domains;
 #[cfg(test)]
 mod tests;
 
-use domains::Domains;
-
 use super::Simd;
+use super::domains::Domains;
 use super::simd::{Vector, Vectorised};
 use crate::domain::{Domain, IntVar, low_bits, ones};
 use crate::model::Model;

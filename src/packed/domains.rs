@@ -2,7 +2,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Not};
 
-use crate::packed::simd::{Join, Vector};
+use super::simd::{Join, Vector};
 
 #[derive(Clone, Copy)]
 pub(super) struct Domains<V: Vector>(pub V, pub V::Column);
