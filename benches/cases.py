@@ -21,6 +21,14 @@ ALONE = "--count --threads 1 --symmetry off"
 Row = tuple[str, Callable[[], Result]]
 
 
+def nodes_saved(ferz: str) -> Result:
+    def nodes(n: int, symmetry: str) -> int:
+        done = run(f"{ferz} queens {n} {'--estimate' if n > 18 else '--count --stats'} --symmetry {symmetry}")
+        return int(re.findall(r"nodes: (\d+)", done.out + done.err)[0])
+
+    return Result(", ".join(times(nodes(n, "off") / nodes(n, "auto")) for n in range(17, 23)) + "; estimated from 19 on")
+
+
 def queens(ferz: str) -> Iterator[Row]:
     def count(n: int, rival: str, flags: str = ALONE, wall: bool = False) -> Callable[[], Result]:
         return partial(race, f"{ferz} queens {n} {flags}", rival, wall=wall)
@@ -34,7 +42,10 @@ def queens(ferz: str) -> Iterator[Row]:
     for level, name in (("avx2", "AVX2"), ("128", "128-bit vectors"), ("portable", "no vector code")):
         yield f"Count 15 queens with {name}, against the C bitboard", count(15, f"{bitboard} 15", f"{ALONE} --simd {level}")
     symmetric = "--count --threads 1"
-    yield "Count 16 queens with symmetry, against a C bitboard with all eight", count(16, f"{RIVALS}/queens_symmetric 16", symmetric)
+    for flags, name in (("", ""), (" --simd avx2", " and AVX2")):
+        title = f"Count 17 queens with symmetry{name}, against a C bitboard with all eight"
+        yield title, count(17, f"{RIVALS}/queens_symmetric 17", symmetric + flags)
+    yield "Nodes that symmetry saves, 17 to 22 queens", partial(nodes_saved, ferz)
     yield (
         "Count 16 queens up to symmetry, against the count with symmetry",
         partial(race, f"{ferz} queens 16 {symmetric} --up-to-symmetry", f"{ferz} queens 16 {symmetric}", answer=None),
@@ -55,7 +66,7 @@ def queens(ferz: str) -> Iterator[Row]:
         yield f"Place {n:,} queens, against min-conflicts in C", find(str(n), f"queens_min_conflicts {n}")
 
 
-def from_python(ferz: str) -> Iterator[Row]:
+def from_python() -> Iterator[Row]:
     def stand_in(script: str, whole: bool) -> Callable[[], Result]:
         command = f"{PYTHON} -B benches/baselines/{script}"
         return partial(race, f"{command} ferz.constraint", f"{command} constraint", reported=not whole)
@@ -63,16 +74,23 @@ def from_python(ferz: str) -> Iterator[Row]:
     for name, script in (("11 queens", "queens_python_constraint.py 11"), ("a parameter space", "parameter_space.py")):
         yield f"List {name} from Python, against python-constraint", stand_in(script, whole=False)
         yield f"List {name} from Python, with the start and the import", stand_in(script, whole=True)
-    ours = f"{PYTHON} -B benches/baselines/queens_ferz.py 15"
-    yield "Count 15 queens from Python, against the command line", partial(race, ours, f"{ferz} queens 15 {ALONE} --stats", reported=True)
-    yield "Count 15 queens from Python, with the start and the import", partial(race, ours, f"{ferz} queens 15 {ALONE}")
+    for name, script, work in (
+        ("State 200,000 small constraints", "stating.py", "constraints"),
+        ("State two sums of 20,000 terms", "stating.py", "sum"),
+        ("Solve Hidatos of 8x8 and 10x10", "hidato.py", ""),
+    ):
+        command = f"{PYTHON} -B benches/baselines/{script}"
+        yield f"{name} from Python, against CP-SAT", partial(race, f"{command} ferz {work}", f"{command} cp-sat {work}", reported=True)
 
 
-def puzzles(ferz: str, data: Path) -> Iterator[Row]:
+def puzzles(programs: Path, data: Path) -> Iterator[Row]:
+    ferz, timed = (quote(str(programs / name)) for name in ("ferz", "examples/timed"))
     for name in ("17-clue", "hardest-11plus"):
         file = data / f"puzzles/sudoku/{name}.txt"
         ours = f"{ferz} sudoku {quote(str(file))} --format line --threads 1"
         yield f"Sudoku {name}, against Gecode", partial(race, ours, f"{RIVALS}/sudoku_gecode domain", source=file)
+        alone = partial(race, f"{timed} each sudoku", f"{RIVALS}/sudoku_gecode domain", source=file, answer=None)
+        yield f"Sudoku {name}, one at a time from Rust, against Gecode", alone
     for name, ours, twin in (
         ("Golomb ruler of 10", "golomb 10 --format line --threads 1", "golomb_gecode 10"),
         ("Count Langford 11", f"langford 11 {ALONE}", "langford_gecode 11"),
@@ -248,8 +266,8 @@ def rows(programs: Path, data: Path) -> list[Row]:
     ferz, fzn_ferz = (quote(str(programs / name)) for name in ("ferz", "fzn-ferz"))
     return [
         *queens(ferz),
-        *from_python(ferz),
-        *puzzles(ferz, data),
+        *from_python(),
+        *puzzles(programs, data),
         *tilings(ferz),
         *sets(data),
         *variants(programs, data),

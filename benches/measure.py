@@ -93,7 +93,7 @@ def race(
 
     With `reported`, a side's time is the `seconds` that it prints, which leave out starting up.
     """
-    sides = in_turns(lambda: run(ours), lambda: run(rival, source), rounds=rounds)
+    sides = in_turns(lambda: run(ours, source), lambda: run(rival, source), rounds=rounds)
     if answer and len({answer(one.out) for side in sides for one in side}) > 1:
         raise Fault("the answers differ")
 

@@ -11,7 +11,6 @@ from cases import PYTHON
 from measure import Fault, Result, run, times
 
 PAGE, CHART = Path("docs/performance.md"), Path("docs/performance.svg")
-START, END = "<!-- figures: start -->", "<!-- figures: end -->"
 HEADER = "| Work | Times as fast | Measured |\n|---|--:|---|"
 WIDTH, PLOT_LEFT, PLOT_RIGHT, TOP, LINE = 960, 480, 890, 56, 22
 WIN, LOSS = "#1f6fb2", "#c8500a"
@@ -73,9 +72,12 @@ def chart(ratios: dict[str, float]) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
+def rewrite(part: str, text: str) -> None:
+    page, start, end = PAGE.read_text(), f"<!-- {part}: start -->", f"<!-- {part}: end -->"
+    PAGE.write_text(f"{page[: page.index(start)]}{start}\n{text}\n{page[page.index(end) :]}")
+
+
 def publish(results: dict[str, Result], machine: str) -> None:
-    page = PAGE.read_text()
     table = "\n".join([HEADER, *(table_row(name, result) for name, result in results.items())])
-    figures = f"![The ratios of the table, on a log scale]({CHART.name})\n\n{table}\n\n{machine}"
-    PAGE.write_text(f"{page[: page.index(START)]}{START}\n{figures}\n{page[page.index(END) :]}")
+    rewrite("figures", f"![The ratios of the table, on a log scale]({CHART.name})\n\n{table}\n\n{machine}")
     CHART.write_text(chart({name: result.ratio for name, result in results.items() if result.ratio}))

@@ -37,7 +37,10 @@ fn shards_add_up_and_are_the_same_with_any_engine_and_threads() {
         let results: Vec<_> = (0..of)
             .map(|index| ("shard", shard(&model, options.clone().threads(1), index, of).value))
             .collect();
-        assert_eq!(merge(&results), Ok(model.solver_with(options).unwrap().count().value), "seed {seed}");
+        let solver = model.solver_with(options).unwrap();
+        assert_eq!(merge(&results), Ok(solver.count().value), "seed {seed}");
+        let second = Job::new().format_version(2).run(&solver).unwrap();
+        assert_eq!(merge(&results), Ok(second.value.count()), "seed {seed}");
         assert!(
             variants.into_iter().all(|options| shard(&model, options, 0, of).value == results[0].1),
             "seed {seed}"
@@ -59,7 +62,7 @@ fn merge_names_what_is_wrong_and_counts_nothing_twice() {
         (part("9 --shard 2/3 --symmetry off"), "(shard 2) is from another problem"),
         (part("9 --shard 2/4"), "one of 4 shards"),
         (third.replace("\"count\":\"", "\"count\":\"1"), "checksum"),
-        (third.replace("\"version\":1", "\"version\":2"), "later Ferz"),
+        (third.replace("\"version\":1", "\"version\":3"), "later Ferz"),
     ] {
         let run = merged(&[&first, &second, &last]);
         assert!(run.status == 2 && run.out.is_empty() && run.err.contains(cause), "{cause}: {}", run.err);
@@ -223,4 +226,22 @@ fn estimates_are_within_a_factor_of_two() {
     model.int_vars("digit", 30, 0..10);
     let guess = estimate(&model.solver_with(Options::new().node_limit(20_000_000)).unwrap()).value;
     assert!((0.5e30..2e30).contains(&guess.solutions), "{guess:?}");
+}
+
+/// Nor these. The first version's division by symmetry is cut short from 18 queens on, so that has a second.
+#[test]
+fn a_count_is_finished_in_the_version_that_it_began_in() {
+    let part = |words: &str| ferz(&format!("queens 18 --shard 7/9000 {words}"));
+    for version in [1, 2] {
+        let stored = |kind| {
+            std::fs::read_to_string(format!("tests/fixtures/stored/v{version}-queens-18.{kind}")).unwrap()
+        };
+        let path = scratch(&format!("version-{version}"));
+        std::fs::write(&path, stored("checkpoint")).unwrap();
+        assert_eq!(part(&format!("--checkpoint {}", path.display())).out, stored("shard"));
+        assert_eq!(part(if version == 1 { "--format-version 1" } else { "" }).out, stored("shard"));
+    }
+    let mixed = ferz_with_input("merge -", &(part("--format-version 1").out + &part("").out));
+    assert!(mixed.status == 2 && mixed.err.contains("again with --format-version 1"), "{}", mixed.err);
+    assert_eq!(part("--format-version 3").status, 2);
 }

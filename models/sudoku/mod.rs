@@ -81,9 +81,10 @@ impl Sudoku {
 
     /// The clues of a puzzle of this size, for [`Solver::given`](ferz::Solver::given).
     pub fn clues(&self, puzzle: &Puzzle) -> Vec<(IntVar, i64)> {
-        let cells = self.cells.iter().zip(puzzle.cells());
         let mut clues = Vec::with_capacity(self.cells.len() / 2);
-        clues.extend(cells.filter(|(_, clue)| **clue != 0).map(|(&cell, &clue)| (cell, clue.into())));
+        puzzle.visit_clues(|position, clue| {
+            clues.extend(self.cells.get(position).map(|&cell| (cell, clue.into())))
+        });
         clues
     }
 

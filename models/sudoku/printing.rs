@@ -25,7 +25,8 @@ pub(super) fn problem(sudoku: &Arc<Sudoku>) -> Problem {
         return problem;
     }
     problem.line(move |solution| {
-        for_line.cells.iter().map(|cell| char::from(b'0' + solution.value(cell) as u8)).collect()
+        let digits = for_line.cells.iter().map(|&cell| b'0' + solution.value(cell) as u8);
+        String::from_utf8(digits.collect()).expect("digits are text")
     })
 }
 

@@ -122,27 +122,32 @@ impl Puzzle {
         clashes
     }
 
-    /// One pass with no branch on a cell. Bit 0 of each set stands for blanks, which may repeat.
-    fn has_clash(&self) -> bool {
-        let (height, width) = self.box_shape();
-        let mut in_column = [0u32; 25];
-        let mut repeated = 0;
-        for band in self.cells.chunks_exact(self.size * height) {
-            let mut in_box = [0u32; 5];
-            for row in band.chunks_exact(self.size) {
-                let mut in_row = 0;
-                for (stack, in_box) in in_box[..height].iter_mut().enumerate() {
-                    for column in stack * width..(stack + 1) * width {
-                        let bit = 1 << row[column];
-                        repeated |= bit & (in_row | in_column[column] | *in_box);
-                        in_row |= bit;
-                        in_column[column] |= bit;
-                        *in_box |= bit;
-                    }
-                }
+    /// Visits each clue with its position. Whether a cell is blank is a coin toss, so a word says which are not.
+    #[inline(always)]
+    pub(super) fn visit_clues(&self, mut visit: impl FnMut(usize, u8)) {
+        for (cells, start) in self.cells.chunks(64).zip((0..).step_by(64)) {
+            let mut filled =
+                cells.iter().rev().fold(0u64, |filled, &cell| filled << 1 | u64::from(cell != 0));
+            while filled != 0 {
+                let place = filled.trailing_zeros() as usize;
+                visit(start + place, cells[place]);
+                filled &= filled - 1;
             }
         }
-        repeated > 1
+    }
+
+    fn has_clash(&self) -> bool {
+        let (size, (height, width)) = (self.size as u16, self.box_shape());
+        let (mut units, mut repeated) = ([[0u32; 25]; 3], 0);
+        self.visit_clues(|position, clue| {
+            let (row, column) = (position as u16 / size, position as u16 % size);
+            let its_box = row / height as u16 * height as u16 + column / width as u16;
+            for (kind, unit) in units.iter_mut().zip([row, column, its_box]) {
+                repeated |= kind[usize::from(unit)] & 1 << clue;
+                kind[usize::from(unit)] |= 1 << clue;
+            }
+        });
+        repeated != 0
     }
 }
 

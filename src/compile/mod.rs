@@ -1,5 +1,6 @@
 //! From a model to what the engines run: normal forms, shapes, tables and propagators.
 
+mod combinations;
 mod components;
 mod conflicts;
 mod cover;
@@ -18,6 +19,7 @@ mod post;
 mod shape;
 mod sums;
 
+pub(crate) use combinations::{Groups, MAX_COMBINED, Sets, sets_with_sum};
 pub(crate) use components::{Component, Components, Forest};
 pub(crate) use conflicts::ConflictGraph;
 pub(crate) use cover::Cover;

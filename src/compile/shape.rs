@@ -27,7 +27,7 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    fn new(relation: Relation, left: &Expr, right: &Expr) -> Option<Self> {
+    pub fn new(relation: Relation, left: &Expr, right: &Expr) -> Option<Self> {
         let (mut sum, mut is_linear) = (LinearForm::default(), true);
         let mut add_view = |sum: &mut LinearForm, weight, operand: &Expr| match operand.as_view() {
             Some(view) => sum.terms.push((weight, view)),
@@ -85,13 +85,15 @@ impl Constraint {
 
     /// Visits this constraint with its shape or, if it is a conjunction, each of its parts.
     pub(crate) fn visit_shapes<'a>(&'a self, visit: &mut impl FnMut(&'a Self, Shape<'a>)) {
+        self.visit_conjuncts(&mut |part| visit(part, part.shape()));
+    }
+
+    pub(crate) fn visit_conjuncts<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match &self.rule {
             Rule::Logic(logic) if logic.connective == Connective::All => {
-                for part in logic.parts.iter() {
-                    part.visit_shapes(visit);
-                }
+                logic.parts.iter().for_each(|part| part.visit_conjuncts(visit));
             }
-            _ => visit(self, self.shape()),
+            _ => visit(self),
         }
     }
 }

@@ -65,3 +65,10 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 pub(crate) fn low_bits(count: u32) -> u64 {
     u64::MAX >> (64 - count)
 }
+
+/// `word` moved up by `distance` bits, or down if that is negative. Which it is is a coin toss, so there is no branch.
+#[inline(always)]
+pub(crate) fn shift(word: u64, distance: i64) -> u64 {
+    let distance = distance.clamp(-64, 64);
+    word.unbounded_shl(distance as u32) | word.unbounded_shr(-distance as u32)
+}

@@ -102,6 +102,7 @@ impl<R: Readable> Readable for Grid<R> {
 impl<R: Readable> Readable for &R {
     type Value = R::Value;
 
+    #[inline(always)]
     fn read(&self, solution: &Solution) -> R::Value {
         (**self).read(solution)
     }

@@ -51,7 +51,14 @@ fn order(mut sizes: [f32; LANES], shares: &[[f32; LANES]]) -> SmallVec<[usize; L
 impl Batch {
     pub fn new() -> Self {
         let table = || Box::new([[Supports::default(); LANES]; LANES]);
-        Self { rows: table(), supports: table(), frontiers: Vec::new(), current: 0, drained: 0, is_permutation: false }
+        Self {
+            rows: table(),
+            supports: table(),
+            frontiers: Vec::new(),
+            current: 0,
+            drained: 0,
+            is_permutation: false,
+        }
     }
 
     /// The open variables of a state, if they and their values are few enough.
@@ -90,7 +97,8 @@ impl Batch {
         let pack = |blocks: &[Block]| {
             let mut packed = [0u16; LANES];
             for (packed, &(variable, live)) in packed.iter_mut().zip(&lanes[..count]) {
-                let (bits, places) = (lane::<BITS>(blocks, variable) & live, if is_aligned { all } else { live });
+                let (bits, places) =
+                    (lane::<BITS>(blocks, variable) & live, if is_aligned { all } else { live });
                 *packed = if BITS <= LANES { bits } else { vector.gather_bits(bits, places) } as u16;
             }
             packed

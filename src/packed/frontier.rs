@@ -56,7 +56,9 @@ impl Frontier {
         below: &mut Self,
     ) -> (usize, usize) {
         let width = Domains::<V>::WIDTH;
-        let [untried, next, later @ ..] = &mut self.domains[..] else { unreachable!("two variables are open") };
+        let [untried, next, later @ ..] = &mut self.domains[..] else {
+            unreachable!("two variables are open")
+        };
         let (start, before) = (self.len.saturating_sub(BATCH), below.len);
         let (mut parents, mut children) = (start, before);
         untried[self.len..][..width].fill(0);
@@ -71,7 +73,9 @@ impl Frontier {
             vector.compress(had.1, unfinished, &mut next[parents..][..width]);
             let mut first = had & Domains(vector, vector.look_up(&supports[0], slots));
             let mut least = values.1;
-            for ((domains, supports), narrowed) in later.iter_mut().zip(&supports[1..]).zip(&mut narrowed[1..]) {
+            for ((domains, supports), narrowed) in
+                later.iter_mut().zip(&supports[1..]).zip(&mut narrowed[1..])
+            {
                 let column = Domains::load(vector, &domains[at..]);
                 let left = column & Domains(vector, vector.look_up(supports, slots));
                 (*narrowed, had, kept) = (left.1, had | column, kept | left);

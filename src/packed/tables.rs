@@ -112,7 +112,11 @@ impl Tables {
             root,
             meaning,
             bits_of,
-            busiest_first: graph.busiest_first().into_iter().chain(pairs.variable_count()..lanes.len()).collect(),
+            busiest_first: graph
+                .busiest_first()
+                .into_iter()
+                .chain(pairs.variable_count()..lanes.len())
+                .collect(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Collects variables and propagators into a space.
 
+use super::queue::{Notes, Queue, Seat};
 use super::space::Wiring;
 use super::{Conflict, Event, Form, Propagator, Slot, Space, Statement, Store, Strength, Watches};
 use crate::domain::{Domain, IntVar};
@@ -13,8 +14,9 @@ pub struct Builder {
     store: Store,
     propagators: Vec<Box<dyn Propagator>>,
     wiring: Wiring,
-    /// A variable, an event, and the propagator that it wakes.
-    watchers: Vec<(u32, Event, u32)>,
+    /// A variable, an event, and the propagator that it wakes or the note that it sets.
+    watchers: Vec<(u32, Event, Seat)>,
+    note_words: usize,
     /// What is being compiled.
     pub(crate) origin: Origin,
     pub(crate) strength: Option<Strength>,
@@ -50,11 +52,11 @@ impl Builder {
         open.sort_unstable_by_key(|&(variable, event)| (variable.id, std::cmp::Reverse(event)));
         let watched = open.len();
         open.dedup_by_key(|watch| watch.0.id);
-        let id = self.propagators.len() as u32;
+        let seat = Seat::new(self.propagators.len(), propagator.cost());
         if let Some(statement) = &mut self.statement {
             statement.scopes.push(open.iter().map(|watch| watch.0).collect());
         }
-        self.watchers.extend(open.iter().map(|&(variable, event)| (variable.id, event, id)));
+        self.watchers.extend(open.iter().map(|&(variable, event)| (variable.id, event, seat)));
         self.wiring.describe(propagator.cost(), open.len(), open.len() < watched, self.origin);
         self.propagators.push(Box::new(propagator));
     }
@@ -105,6 +107,15 @@ impl Builder {
         self.store.add_slots(initial)
     }
 
+    /// Makes a note for each of `variables`, which is set at first and whenever that becomes fixed.
+    pub(crate) fn notes(&mut self, variables: impl ExactSizeIterator<Item = IntVar>) -> Notes {
+        let notes = Notes(self.note_words);
+        self.note_words += variables.len().div_ceil(64);
+        self.watchers
+            .extend(variables.enumerate().map(|(index, view)| (view.id, Event::Fixed, notes.seat(index))));
+        notes
+    }
+
     /// Adds a variable. An empty domain makes the space fail. The search never branches on a variable that a
     /// constraint adds, so propagation must fix it once the constraint's terms are fixed.
     pub(crate) fn variable(&mut self, domain: &Domain) -> IntVar {
@@ -122,7 +133,8 @@ impl Builder {
     /// The space, with every propagator waiting for its first call, or `None` if it has failed already.
     pub(crate) fn finish(mut self) -> Option<Space> {
         self.store.changes.clear();
-        self.wiring.connect(self.store.variable_count(), self.watchers);
+        self.store.queue = Queue::new(&self.wiring.seats, self.note_words);
+        self.wiring.connect(self.store.variable_count(), &self.store.queue, self.watchers);
         (!self.failed).then(|| Space::new(self.store, self.propagators, self.wiring))
     }
 }

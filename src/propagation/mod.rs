@@ -17,6 +17,7 @@ pub use explanation::Explanation;
 pub(crate) use explanation::{Past, Removal};
 pub(crate) use form::{Form, Moves, Reification, Statement};
 pub use propagator::{Conflict, Cost, Event, Propagator, Status, Strength, Watches};
+pub(crate) use queue::Notes;
 pub(crate) use space::{Halt, Space};
 pub(crate) use store::TrailMark;
 pub use store::{Slot, Store};

@@ -27,7 +27,7 @@ pub(super) struct Wiring {
     watchers: Vec<Members>,
     /// Where in `watchers` those are that each event of each variable wakes.
     lists: Vec<[(u32, u32); EVENTS]>,
-    seats: Vec<Seat>,
+    pub seats: Vec<Seat>,
     profiles: Vec<Profile>,
     pub origins: Vec<Origin>,
 }
@@ -58,9 +58,9 @@ impl Wiring {
         &mut self.profiles.last_mut().expect("a propagator has been added").steps
     }
 
-    /// Takes each variable, event and propagator that it wakes, and lists the propagators by group.
-    pub fn connect(&mut self, variables: usize, mut watches: Vec<(u32, Event, u32)>) {
-        watches.sort_unstable_by_key(|&(variable, _, id)| (variable, self.seats[id as usize]));
+    /// Takes each variable, event and seat that it wakes, and lists the seats by group.
+    pub fn connect(&mut self, variables: usize, queue: &Queue, mut watches: Vec<(u32, Event, Seat)>) {
+        watches.sort_unstable_by_key(|&(variable, _, seat)| u64::from(variable) << 32 | u64::from(seat.0));
         self.lists = vec![Default::default(); variables];
         for watches in watches.chunk_by(|first, second| first.0 == second.0) {
             let mut list = (0, 0);
@@ -69,7 +69,7 @@ impl Wiring {
                 if watches.iter().any(|watch| watch.1 == event) {
                     let start = self.watchers.len();
                     for watch in watches.iter().filter(|watch| watch.1 >= event) {
-                        let member = self.seats[watch.2 as usize].alone();
+                        let member = queue.to_wake(watch.2);
                         match self.watchers[start..].last_mut() {
                             Some(last) if last.group == member.group => last.bits |= member.bits,
                             _ => self.watchers.push(member),
@@ -84,12 +84,10 @@ impl Wiring {
 
     /// Wakes the watchers of each change.
     #[inline(always)]
-    fn pass_on(&self, store: &mut Store, queue: &mut Queue) {
+    fn pass_on(&self, store: &mut Store) {
         for (variable, event) in store.changes.drain() {
             let (start, end) = self.lists[variable][event];
-            for &members in &self.watchers[start as usize..end as usize] {
-                queue.wake(members);
-            }
+            store.queue.wake(&self.watchers[start as usize..end as usize]);
         }
     }
 }
@@ -99,7 +97,6 @@ pub(crate) struct Space {
     pub store: Store,
     propagators: Vec<Box<dyn Propagator>>,
     wiring: Arc<Wiring>,
-    queue: Queue,
     /// The first `entailed_count` are entailed. There is room for all and one more, so that it is written without a branch.
     entailed: Box<[Seat]>,
     entailed_count: usize,
@@ -107,9 +104,9 @@ pub(crate) struct Space {
 
 impl Space {
     pub(super) fn new(store: Store, propagators: Vec<Box<dyn Propagator>>, mut wiring: Wiring) -> Self {
-        let queue = Queue::new(&std::mem::take(&mut wiring.seats));
+        wiring.seats = Vec::new();
         let entailed = vec![Seat::default(); propagators.len() + 1].into();
-        Self { store, propagators, wiring: Arc::new(wiring), queue, entailed, entailed_count: 0 }
+        Self { store, propagators, wiring: Arc::new(wiring), entailed, entailed_count: 0 }
     }
 
     /// Marks the current state, which must be a fixpoint.
@@ -125,9 +122,9 @@ impl Space {
         self.store.restore(mark);
         for seat in &self.entailed[mark.entailed..std::mem::replace(&mut self.entailed_count, mark.entailed)]
         {
-            self.queue.listen(seat.alone());
+            self.store.queue.listen(seat.alone());
         }
-        self.queue.clear();
+        self.store.queue.clear();
     }
 
     /// Runs the propagators that the changes so far wake, until none is left. After a halt, restore a mark.
@@ -137,8 +134,8 @@ impl Space {
 
     /// Calls the next propagator, if one is waiting. The store's log then holds what it removed.
     pub fn call_next(&mut self) -> Option<Call> {
-        self.wiring.pass_on(&mut self.store, &mut self.queue);
-        let seat = self.queue.pop()?;
+        self.wiring.pass_on(&mut self.store);
+        let seat = self.store.queue.pop()?;
         self.store.keep_log();
         let (failed, steps) = self.call(seat, |_, _| {}).map_or((true, 1), |steps| (false, steps));
         Some(Call { propagator: seat.propagator() as u32, failed, steps })
@@ -151,21 +148,21 @@ impl Space {
     /// Calls a propagator that has been taken from the queue, and gives the steps that this counts for.
     #[inline(always)]
     fn call(&mut self, seat: Seat, after_call: impl FnOnce(&Store, &Wiring)) -> Result<u64, Conflict> {
-        let (wiring, store, queue) = (&*self.wiring, &mut self.store, &mut self.queue);
+        let (wiring, store) = (&*self.wiring, &mut self.store);
         let result = self.propagators[seat.propagator()].propagate(store);
         after_call(store, wiring);
-        let status = result.inspect_err(|_| queue.listen(seat.alone()))?;
+        let status = result.inspect_err(|_| store.queue.listen(seat.alone()))?;
         let Profile { steps, aliased } = wiring.profiles[seat.propagator()];
         let (is_changed, own) = (!store.changes.is_empty(), seat.alone());
         let again = is_changed & ((status == Status::Active) | aliased);
         if is_changed {
             // Its own changes must not wake it, so they are passed on while it is still deaf.
-            wiring.pass_on(store, queue);
+            wiring.pass_on(store);
         }
         let entailed = (status == Status::Entailed) & !again;
-        queue.listen(Members { bits: if entailed { 0 } else { own.bits }, ..own });
+        store.queue.listen(Members { bits: if entailed { 0 } else { own.bits }, ..own });
         if again {
-            queue.wake(own);
+            store.queue.wake(&[store.queue.to_wake(seat)]);
         }
         self.entailed[self.entailed_count] = seat;
         self.entailed_count += usize::from(entailed);
@@ -184,8 +181,8 @@ impl Space {
         meter: &mut Meter,
         mut after_call: impl FnMut(&Store, Origin, &[u32]),
     ) -> Result<(), Halt> {
-        self.wiring.pass_on(&mut self.store, &mut self.queue);
-        while let Some(seat) = self.queue.pop() {
+        self.wiring.pass_on(&mut self.store);
+        while let Some(seat) = self.store.queue.pop() {
             let steps = self.call(seat, |store, wiring| {
                 if WATCHED {
                     after_call(store, wiring.origins[seat.propagator()], store.changes.variables());

@@ -37,7 +37,7 @@ fn confine(store: &mut Store, variable: IntVar, (min, max): Interval) -> Result<
 
 /// The bounds of those values in an interval whose absolute value is from `least` to `most`.
 #[inline(always)]
-fn with_magnitude((min, max): (i64, i64), (least, most): (i64, i64)) -> (i64, i64) {
+pub(super) fn with_magnitude((min, max): (i64, i64), (least, most): (i64, i64)) -> (i64, i64) {
     let min = min.max(-most);
     let max = max.min(most);
     (if min > -least { min.max(least) } else { min }, if max < least { max.min(-least) } else { max })

@@ -12,6 +12,7 @@ pub(crate) mod count;
 pub(crate) mod cumulative;
 pub(crate) mod diffn;
 pub(crate) mod disjunctive;
+pub(crate) mod distance;
 pub(crate) mod element;
 pub(crate) mod extremum;
 pub(crate) mod graph;

@@ -64,8 +64,11 @@ impl Job {
             );
             return Err(Error::new(ErrorKind::Malformed, message));
         }
-        let unknown = |version| Error::new(ErrorKind::Malformed, format!("there is no format version {version}, only 1 and 2"));
-        let wanted = self.version.map(|version| split_of(version).ok_or_else(|| unknown(version))).transpose()?;
+        let unknown = |version| {
+            Error::new(ErrorKind::Malformed, format!("there is no format version {version}, only 1 and 2"))
+        };
+        let wanted =
+            self.version.map(|version| split_of(version).ok_or_else(|| unknown(version))).transpose()?;
         solver.check(Question::Count)?;
         let lock = self.checkpoint.as_deref().map(Lock::new).transpose()?;
         let path = lock.as_ref().map(|lock| &*lock.target);

@@ -43,7 +43,11 @@ struct Splitter<'a> {
 /// The pieces of a count, roughly from the largest to the smallest, and the version that made them.
 ///
 /// Unless one is `wanted` that is the first, wherever it uses the symmetries in full. Such shards go with those of any release.
-pub(super) fn split(solver: &Solver, wanted: Option<Split>, meter: &mut Meter) -> Result<(Vec<Piece>, Split), Stop> {
+pub(super) fn split(
+    solver: &Solver,
+    wanted: Option<Split>,
+    meter: &mut Meter,
+) -> Result<(Vec<Piece>, Split), Stop> {
     let (model, givens) = (solver.model(), solver.decisions());
     let (mut start, mut version) = (None, wanted.unwrap_or(Split::First));
     let mut order = Vec::from_iter(0..model.variables.len());
@@ -66,8 +70,11 @@ pub(super) fn split(solver: &Solver, wanted: Option<Split>, meter: &mut Meter) -
     // The piece that assigns least is the largest, and is split first; among equals, the oldest.
     let mut numbers = 0u64..;
     let mut keyed = |piece: Piece| ((piece.assigned(), numbers.next()), piece);
-    let mut waiting: BTreeMap<_, _> =
-        start.map_or_else(|| vec![Piece::whole(givens)], |start| start.pieces).into_iter().map(&mut keyed).collect();
+    let mut waiting: BTreeMap<_, _> = start
+        .map_or_else(|| vec![Piece::whole(givens)], |start| start.pieces)
+        .into_iter()
+        .map(&mut keyed)
+        .collect();
     let mut pieces = Vec::new();
     while waiting.len() + pieces.len() < TARGET
         && splitter.work < MAX_WORK

@@ -57,8 +57,10 @@ impl fmt::Display for ShardResult {
 /// problem than most are, or at odds with its twin.
 pub fn merge(results: &[(impl AsRef<str>, ShardResult)]) -> Result<Count, Error> {
     let refuse = |message: String| Err(Error::new(ErrorKind::Malformed, message));
-    let mut jobs: Vec<_> =
-        results.iter().map(|(_, result)| (&result.identity.problem, result.identity.of, result.identity.split as u64)).collect();
+    let mut jobs: Vec<_> = results
+        .iter()
+        .map(|(_, result)| (&result.identity.problem, result.identity.of, result.identity.split as u64))
+        .collect();
     jobs.sort();
     let first_of_most = jobs
         .chunk_by(|a, b| a == b)

@@ -31,7 +31,8 @@ pub(super) fn seal(format: &str, identity: &Identity, fields: impl Serialize) ->
         fields: T,
         checksum: String,
     }
-    let mut sealed = Sealed { format, version: identity.split as u64, identity, fields, checksum: String::new() };
+    let mut sealed =
+        Sealed { format, version: identity.split as u64, identity, fields, checksum: String::new() };
     if let Ok(Value::Object(fields)) = serde_json::to_value(&sealed) {
         sealed.checksum = checksum(&fields);
     }

@@ -33,7 +33,7 @@ impl Solver {
         &self,
         puzzles: &[impl AsRef<Puzzle> + Sync],
     ) -> Result<Vec<Outcome<Uniqueness>>, Error> {
-        self.each(Question::Unique, puzzles, Uniqueness::Unique, Self::unique)
+        self.each(Question::Unique, puzzles, Uniqueness::Unique, Self::unique_by_plan)
     }
 
     /// The same for [`count`](Self::count), or with a `limit` for [`count_up_to`](Self::count_up_to).
@@ -92,10 +92,10 @@ impl Solver {
     }
 
     /// The solution of each puzzle that is quickly proved to have just one. It is empty if they cannot be tried together.
-    fn sole_solutions(&self, puzzles: &[&Puzzle]) -> Vec<Option<Outcome<Solution>>> {
+    pub(super) fn sole_solutions(&self, puzzles: &[&Puzzle]) -> Vec<Option<Outcome<Solution>>> {
         let Some(lockstep) = plan::lockstep(self) else { return Vec::new() };
         let mut meter = self.meter(Question::Unique);
-        let proofs = lockstep.prove(puzzles, self.compiled.options.simd, &mut meter);
+        let proofs = lockstep.prove(&self.givens, puzzles, self.compiled.options.simd, &mut meter);
         let shared = Stats { engine: "packed", ..meter.stats(1) };
         let outcome = |Proof { values, splits }| {
             debug_assert!(self.model().accepts(&values));

@@ -182,6 +182,11 @@ impl Solver {
 
     /// Whether there is exactly one solution. After a stop, the value tells only what was found until then.
     pub fn unique(&self) -> Outcome<Uniqueness> {
+        let sole = self.sole_solutions(&[&[]]).pop().flatten();
+        sole.map_or_else(|| self.unique_by_plan(), |sole| sole.map(Uniqueness::Unique))
+    }
+
+    fn unique_by_plan(&self) -> Outcome<Uniqueness> {
         let mut solutions = Solutions::new(self, Question::Unique);
         let uniqueness = match (solutions.next(), solutions.next()) {
             (Some(first), Some(second)) => Uniqueness::Multiple(first, second),

@@ -75,7 +75,9 @@ pub(crate) fn symmetric_pieces(
     // Each variable that a part has fixed makes it many times smaller. The largest go first, and among those the newest.
     let depth = |part: &Part| match split {
         Split::First => 0,
-        Split::Second => variables.iter().filter(|&&variable| part.live.count_ones(pairs.of(variable)) == 1).count(),
+        Split::Second => {
+            variables.iter().filter(|&&variable| part.live.count_ones(pairs.of(variable)) == 1).count()
+        }
     };
     let mut ages = (0..u64::MAX).rev();
     let mut keyed = |part| ((depth(&part), ages.next()), part);

@@ -56,7 +56,7 @@ impl Solver {
             Method::Cover { .. } => self.cover_pieces(),
             _ => match self.compiled.graph(meter)? {
                 Some(graph) => symmetric_pieces(self.model(), graph, &self.givens, Split::Second, meter)?
-.map(|symmetric| symmetric.pieces),
+                    .map(|symmetric| symmetric.pieces),
                 None => None,
             },
         };

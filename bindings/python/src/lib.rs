@@ -28,7 +28,7 @@ mod _engine {
         question::Question,
         results::Solution,
         stream::Stream,
-        term::{Term, apply, weighted},
+        term::{Term, added_up, apply},
     };
 
     #[pymodule_export]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, RwLock};
 
 use ferz::{Cell, Domain, Grid};
+use itertools::Itertools;
 use pyo3::prelude::*;
 
 use crate::cancellation::Cancellation;
@@ -82,10 +83,12 @@ impl Model {
         names.into_iter().map(declare).collect()
     }
 
-    /// Each variable from the one at `first`, with its values.
-    fn variables(&self, first: usize) -> Vec<(Term, Ranges)> {
-        let new = self.inner.variables().skip(first);
-        new.map(|(variable, domain)| (variable.into(), domain.ranges().into())).collect()
+    /// The variables from the one at `first`, in runs that have the same values.
+    fn variables(&self, first: usize) -> Vec<(Vec<Term>, Ranges)> {
+        let runs = self.inner.variables().skip(first).chunk_by(|variable| variable.1);
+        runs.into_iter()
+            .map(|(domain, run)| (run.map(|own| own.0.into()).collect(), domain.ranges().into()))
+            .collect()
     }
 
     fn name(&self, variable: Term) -> PyResult<String> {

@@ -2,7 +2,9 @@
 
 use ferz::{Outcome, Stats, Stop};
 use num_bigint::BigUint;
+use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::types::{PyList, PyType};
 
 use crate::error::caught;
 use crate::term::Term;
@@ -14,6 +16,18 @@ pub struct Solution(pub ferz::Solution);
 impl Solution {
     fn values(&self, terms: Vec<Term>) -> PyResult<Vec<i64>> {
         caught(|| terms.iter().map(|term| self.0.value(term.number())).collect())
+    }
+
+    /// The same for Python's own objects, unless one of them is not just of the class `kind`.
+    fn values_of_each(&self, variables: &Bound<PyList>, kind: &Bound<PyType>) -> PyResult<Option<Vec<i64>>> {
+        let mut handles = Vec::with_capacity(variables.len());
+        for variable in variables {
+            if !variable.is_exact_instance(kind) {
+                return Ok(None);
+            }
+            handles.push(variable.getattr(intern!(kind.py(), "_handle"))?.cast::<Term>()?.get().variable()?);
+        }
+        caught(|| Some(self.0.values(handles)))
     }
 }
 

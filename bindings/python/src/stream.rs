@@ -26,8 +26,8 @@ pub struct Stream {
     columns: OnceLock<Vec<Column>>,
 }
 
-/// A key of a dictionary, its variable, and what each of that variable's values stands for.
-type Column = (Py<PyAny>, Term, HashMap<i64, Py<PyAny>>);
+/// A key of a dictionary, its variable, and what each of that variable's values stands for, if not for itself.
+type Column = (Py<PyAny>, Term, Option<HashMap<i64, Py<PyAny>>>);
 
 /// The deductions, the rules, all in words, the technique, the reason, the cost, and what it places and removes.
 type Hint = (Vec<String>, Vec<String>, String, String, String, u32, Pairs, Pairs);
@@ -75,7 +75,10 @@ impl Stream {
             for (((key, _, meanings), &variable), before) in columns.iter().zip(&handles).zip(&mut before) {
                 let value = solution.value(variable);
                 if before.replace(value) != Some(value) {
-                    dictionary.set_item(key, meanings.get(&value))?;
+                    match meanings {
+                        Some(meanings) => dictionary.set_item(key, meanings.get(&value)),
+                        None => dictionary.set_item(key, value),
+                    }?;
                 }
             }
             dictionaries.push(dictionary);

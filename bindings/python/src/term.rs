@@ -2,8 +2,12 @@
 
 use ferz::{BoolVar, Constraint, Expr, IntVar, Strength, Variable};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::error::{chosen, refused};
+
+/// A weighted term comes with a 0 beside it.
+const MAX_ADDENDS: usize = 2 << 24;
 
 #[derive(Clone)]
 enum Kind {
@@ -111,9 +115,29 @@ impl Term {
     }
 }
 
+/// A sum from `(weight, part, weight, part)`, where a part is a term, a number or such a tuple. A long sum nests deeply.
 #[pyfunction]
-pub fn weighted(terms: Vec<Term>, weights: Vec<i64>) -> Term {
-    Term::from_operands(ferz::weighted_sum(weights.into_iter().zip(&terms)), &terms)
+pub fn added_up(addends: Bound<PyAny>) -> PyResult<Term> {
+    let (mut pending, mut terms, mut calls_back) = (vec![(1i64, addends)], Vec::new(), false);
+    while let Some((weight, part)) = pending.pop() {
+        if let Ok(inner) = part.cast::<PyTuple>() {
+            for place in [2, 0] {
+                let own = weight.checked_mul(inner.get_borrowed_item(place)?.extract()?);
+                let own = own.ok_or_else(|| refused("the weight of a term is past the limit of 62 bits"))?;
+                pending.push((own, inner.get_item(place + 1)?));
+            }
+            continue;
+        }
+        let term: Term = part.extract()?;
+        calls_back |= term.calls_back;
+        terms.push((weight, term.number()));
+        if terms.len() > MAX_ADDENDS {
+            return Err(refused(
+                "a sum has more terms than the limit of 2**24, counting a shared part at each use",
+            ));
+        }
+    }
+    Ok(Term { calls_back, ..ferz::weighted_sum(terms).into() })
 }
 
 #[pyfunction]

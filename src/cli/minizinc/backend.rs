@@ -93,7 +93,10 @@ impl Arguments {
         for solution in driver.by_ref() {
             if streaming {
                 console.print(outputs.to_text(&solution) + SOLUTION_END)?;
-                console.flush()?;
+                // A listing may have millions, and the console flushes by itself in a moment.
+                if model.objective.is_some() {
+                    console.flush()?;
+                }
             } else {
                 let outputs = Arc::clone(&outputs);
                 console.set_last_words(move || outputs.to_text(&solution) + SOLUTION_END);

@@ -1,12 +1,13 @@
 //! Comparisons, as a weighted sum against zero. The shape of the sum picks the propagator.
 
 use super::{Guards, Poster, Reification};
-use crate::compile::linear::LinearForm;
-use crate::domain::{Domain, IntVar, MAX_VALUE, saturate};
+use crate::compile::{LinearForm, MAX_COMBINED, Sum, sets_with_sum};
+use crate::domain::{Domain, IntVar, MAX_VALUE, ones, saturate};
 use crate::model::{Expr, Operation, Relation};
 use crate::propagation::{Form, Strength};
+use crate::propagators::all_different::word_base;
 use crate::propagators::compare::{AtMost, Equal};
-use crate::propagators::linear::{Linear, LinearSupports, Plus};
+use crate::propagators::linear::{Combination, Linear, LinearSupports, Plus, PlusByValue};
 
 /// A sum looks at all its terms when one changes, so one of more than `LONG_SUM` is cut into parts of `PART`.
 const LONG_SUM: usize = 1024;
@@ -81,7 +82,11 @@ impl Poster<'_> {
             && equality
             && let Some(plus) = self.as_plus(&terms, bound)
         {
-            return self.builder.add(plus);
+            let is_by_value = self.is_by_value(&[plus.0, plus.1, plus.2]);
+            return if is_by_value { self.builder.add(PlusByValue(plus)) } else { self.builder.add(plus) };
+        }
+        if required && equality && self.post_combination(&terms, bound).is_some() {
+            return;
         }
         while terms.len() > LONG_SUM
             && let Some(totals) = terms.chunks(PART).map(|part| self.total(part)).collect()
@@ -95,6 +100,27 @@ impl Poster<'_> {
                 self.add(wide.expect("validation keeps sums within 128 bits"), mode);
             }
         }
+    }
+
+    /// Posts a short sum of variables that differ as a choice among sets, unless there are too many.
+    fn post_combination(&mut self, terms: &[(i128, IntVar)], bound: i128) -> Option<()> {
+        if terms.len() > MAX_COMBINED
+            || self.builder.strength().is_some()
+            || self.groups.of(terms[0].1.index()).is_empty()
+        {
+            return None;
+        }
+        let terms = Vec::from_iter(terms.iter().map(|&(weight, view)| (saturate(weight), view)));
+        let Sum { variables, total } =
+            Sum::of_equation(&terms, bound).filter(|sum| self.groups.all_differ(&sum.variables))?;
+        let (views, store) = (Vec::from_iter(variables.into_iter().map(IntVar::at)), self.builder.store());
+        let base = word_base(store, &views)?;
+        let values = ones(views.iter().fold(0, |values, &view| values | store.mask(view, base)));
+        let sets = sets_with_sum(&Vec::from_iter(values.map(|bit| base + bit as i64)), views.len(), total)?;
+        let masks = sets.iter().map(|set| set.iter().map(|value| 1 << (value - base)).sum());
+        self.sharers.insert(self.builder.origin);
+        Combination::post(&mut self.builder, &views, base, masks);
+        Some(())
     }
 
     /// Reifies `x = y`.
@@ -128,7 +154,7 @@ impl Poster<'_> {
     }
 
     /// The two sides, if the sum and its bound compare one view with another.
-    fn as_two_views(&self, terms: &[(i128, IntVar)], bound: i128) -> Option<(IntVar, IntVar)> {
+    pub(super) fn as_two_views(&self, terms: &[(i128, IntVar)], bound: i128) -> Option<(IntVar, IntVar)> {
         let (&[(1, x), (-1, y)] | &[(-1, y), (1, x)]) = terms else { return None };
         Some((x, self.shifted(y, bound)?))
     }

@@ -4,13 +4,16 @@
 //! a function of the model's variables, so they change no count and need no search.
 
 mod compare;
+mod distances;
 mod globals;
 mod orders;
+mod places;
 mod reification;
 mod terms;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Groups;
 use crate::domain::{BoolVar, Domain, IntVar};
 use crate::model::{Constraint, Model, Node, Rule, Variables};
 use crate::propagation::{Builder, Reification, Space, Statement, Strength};
@@ -64,15 +67,28 @@ fn build(
         sharers: FxHashSet::default(),
         value_flags: Vec::new(),
         orders: Vec::new(),
+        groups: Groups::default(),
+        values_matter: false,
+        differences: FxHashMap::default(),
     };
     // Propagators are chosen by the domains that they see, so plain restrictions of a variable go first.
     let (unary, others): (Vec<_>, Vec<_>) =
         positions.partition(|&position| model.constraints[position].is_restriction());
-    for position in unary.into_iter().chain(others) {
+    let mut distinct = Vec::new();
+    for &position in &others {
+        model.constraints[position].visit_conjuncts(&mut |part| {
+            distinct.extend(part.as_distinct_views().map(|views| (position, views)))
+        });
+    }
+    distinct.iter().for_each(|(_, views)| poster.groups.add(views.iter()));
+    let may_inline = !poster.builder.is_learning() && !strongest;
+    let inlined = if may_inline { poster.inline_differences(model, &others) } else { FxHashSet::default() };
+    for &position in unary.iter().chain(&others).filter(|position| !inlined.contains(position)) {
         poster.builder.origin = Origin::Constraint(position as u32);
         poster.builder.strength = strongest.then_some(Strength::Domain);
         poster.require(&model.constraints[position]);
     }
+    poster.post_places(&distinct, others.iter().map(|&position| &model.constraints[position]));
     poster.builder.origin = Origin::Objective;
     let goal = if objective { model.objective.as_ref() } else { None };
     let objective = goal.map(|goal| poster.view(&goal.term, &mut Guards::Required));
@@ -122,6 +138,12 @@ struct Poster<'a> {
     value_flags: Vec<(u32, i64, BoolVar, Origin)>,
     /// The pairs of views of which the first must be at most the second.
     orders: Vec<(IntVar, IntVar)>,
+    /// An all-different makes holes in its terms and gains from them, so arithmetic on those reasons by value.
+    groups: Groups,
+    /// Whether the terms of one are being compiled.
+    values_matter: bool,
+    /// The hidden variables that only carry a difference to its absolute value, each with its two sides.
+    differences: FxHashMap<u32, (IntVar, IntVar)>,
 }
 
 impl Poster<'_> {
@@ -134,6 +156,11 @@ impl Poster<'_> {
         if first != self.builder.origin {
             self.sharers.extend([first, self.builder.origin]);
         }
+    }
+
+    fn is_by_value(&self, views: &[IntVar]) -> bool {
+        let members = views.iter().filter(|view| !self.groups.of(view.index()).is_empty()).count();
+        self.builder.strength().is_none() && members + usize::from(self.values_matter) >= 2
     }
 
     fn new_flag(&mut self) -> BoolVar {

@@ -182,7 +182,9 @@ impl Poster<'_> {
             }
             Rule::AllDifferent(terms) => {
                 let rule: Arc<dyn Global> = Arc::new(Distinct);
+                let outer = std::mem::replace(&mut self.values_matter, is_required);
                 self.reify_global(terms.written_out(), &rule, mode, guards);
+                self.values_matter = outer;
             }
             Rule::Global(terms, rule) => self.reify_global(terms, rule, mode, guards),
             Rule::Logic(logic) => self.reify_logic(logic, mode),
@@ -231,7 +233,7 @@ impl Poster<'_> {
 
 impl Constraint {
     /// The view, the value and whether they are to be equal, if this is `view = value` or `view ≠ value`.
-    fn as_value_test(&self) -> Option<(IntVar, i64, bool)> {
+    pub(super) fn as_value_test(&self) -> Option<(IntVar, i64, bool)> {
         let Rule::Compare(relation @ (Relation::Equal | Relation::NotEqual), left, right) = &self.rule else {
             return None;
         };

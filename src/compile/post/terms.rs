@@ -83,6 +83,7 @@ impl Poster<'_> {
                 let (left, right) = (self.view(left, guards), self.view(right, guards));
                 self.define_binary(*operator, left, right, result, guards);
             }
+            Operation::Abs(operand) if self.post_distance(operand, result).is_some() => {}
             Operation::Abs(operand) => {
                 let operand = self.view(operand, guards);
                 let strongest = self.builder.strength() == Some(Strength::Domain);

@@ -5,15 +5,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Encoder;
+use crate::compile::Sets;
 use crate::domain::IntVar;
 use crate::learning::kernel::Lit;
 use crate::propagation::Moves;
-
-/// With more sets than this, or more steps to list them, a sum is left to its bounds.
-const MAX_SETS: usize = 64;
-const MAX_LISTING_STEPS: usize = 1 << 12;
-
-pub(super) type Sets = Vec<BTreeSet<i64>>;
 
 /// The sets of `length` values whose every order is an accepted word, if there are no other such words.
 pub(super) fn sets_of(moves: &Moves, length: usize) -> Option<Sets> {
@@ -36,29 +31,6 @@ pub(super) fn sets_of(moves: &Moves, length: usize) -> Option<Sets> {
     }
     let accepted = reached.into_iter().filter(|(state, _)| moves.accepting.contains(state));
     accepted.map(|(_, (set, ways))| (ways == orders).then_some(set)).collect()
-}
-
-/// The sets of `length` of the ascending `values` that add up to `total`, unless there are too many.
-pub(super) fn sets_with_sum(values: &[i64], length: usize, total: i128) -> Option<Sets> {
-    let sum = |values: &[i64]| values.iter().map(|&value| i128::from(value)).sum::<i128>();
-    let (mut sets, mut partial) = (Vec::new(), vec![(Vec::new(), values)]);
-    for _ in 0..MAX_LISTING_STEPS {
-        let Some((taken, rest)) = partial.pop() else { return (sets.len() <= MAX_SETS).then_some(sets) };
-        let (missing, wanted) = (length - taken.len(), total - sum(&taken));
-        if missing > rest.len()
-            || wanted < sum(&rest[..missing])
-            || wanted > sum(&rest[rest.len() - missing..])
-        {
-            continue;
-        }
-        if missing == 0 {
-            sets.push(taken.into_iter().collect());
-        } else {
-            partial.push(([&taken[..], &rest[..1]].concat(), &rest[1..]));
-            partial.push((taken, &rest[1..]));
-        }
-    }
-    None
 }
 
 impl Encoder {

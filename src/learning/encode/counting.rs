@@ -21,7 +21,7 @@ impl Encoder {
             }
         }
         if !may_repeat {
-            self.sums.note_distinct(variables);
+            self.sums.groups.add(variables.iter().copied());
         }
         if is_permutation {
             self.sums.note_permutation(variables, takers.keys().map(|&value| i128::from(value)).sum());

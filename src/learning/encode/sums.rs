@@ -1,25 +1,18 @@
 //! States the sums that follow from a model's shape, and makes a sum over different values a choice among sets.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Encoder;
-use super::combinations::sets_with_sum;
-use crate::compile::{self, Sum};
+use crate::compile::{self, Groups, MAX_COMBINED, Sum, sets_with_sum};
 use crate::domain::IntVar;
 use crate::learning::kernel::Lit;
-use crate::model::pairs;
-
-/// A sum of more variables than this is not listed as sets.
-const MAX_COMBINED: usize = 9;
 
 #[derive(Default)]
 pub(super) struct Sums {
     known: compile::Sums,
     /// Those of the parts that were stated as equations.
     equations: Vec<Sum>,
-    /// The all-different groups that each variable is in.
-    groups: BTreeMap<usize, Vec<usize>>,
-    group_count: usize,
+    pub groups: Groups,
 }
 
 impl Sums {
@@ -36,19 +29,6 @@ impl Sums {
     pub fn note_part(&mut self, views: &[IntVar], total: i128) {
         self.known.parts.extend(Sum::new(views.iter().copied(), total));
     }
-
-    pub fn note_distinct(&mut self, views: &[IntVar]) {
-        for view in views.iter().filter(|view| view.offset == 0) {
-            self.groups.entry(view.index()).or_default().push(self.group_count);
-        }
-        self.group_count += 1;
-    }
-
-    fn all_differ(&self, variables: &[usize]) -> bool {
-        let groups = |variable: usize| self.groups.get(&variable).map_or(&[][..], Vec::as_slice);
-        let differ = |(first, second)| groups(first).iter().any(|group| groups(second).contains(group));
-        pairs(variables).all(differ)
-    }
 }
 
 impl Encoder {
@@ -63,7 +43,7 @@ impl Encoder {
             let views = Vec::from_iter(variables.iter().copied().map(IntVar::at));
             if (3..=MAX_COMBINED).contains(&views.len())
                 && views.iter().all(|&view| self.is_small(view))
-                && self.sums.all_differ(&variables)
+                && self.sums.groups.all_differ(&variables)
             {
                 let values: BTreeSet<i64> =
                     views.iter().flat_map(|&view| self.domain(view).values()).collect();

@@ -12,7 +12,7 @@ use super::domains::Domains;
 use super::simd::{Vector, Vectorised};
 use crate::domain::{Domain, IntVar, low_bits, ones};
 use crate::model::Model;
-use crate::run::Meter;
+use crate::run::{Atom, Decision, Meter};
 
 /// A byte then names a variable, and needs no check against the length of a state.
 const MAX_VARIABLES: usize = 256;
@@ -80,17 +80,28 @@ impl Lockstep {
         Some(Self { units, base, root, peers })
     }
 
-    /// A proof for each set of givens that has one solution and a small tree. After a stop there is none.
-    pub fn prove(&self, puzzles: &[&[(IntVar, i64)]], simd: Simd, meter: &mut Meter) -> Vec<Option<Proof>> {
-        let (mut states, mut owners) = (Vec::new(), Vec::new());
-        for (puzzle, givens) in puzzles.iter().enumerate() {
-            let start = states.len();
-            states.extend(&self.root);
-            owners.push(puzzle);
-            for &(variable, value) in *givens {
-                let bit = value.saturating_sub(self.base);
-                states[start + variable.index()] &= if (0..MAX_SPAN).contains(&bit) { 1 << bit } else { 0 };
-            }
+    /// A proof for each set of givens that has, with the `shared` ones, one solution and a small tree. After a stop there is none.
+    pub fn prove(
+        &self,
+        shared: &[Decision],
+        puzzles: &[&[(IntVar, i64)]],
+        simd: Simd,
+        meter: &mut Meter,
+    ) -> Vec<Option<Proof>> {
+        let only = |value: i64| match value.saturating_sub(self.base) {
+            bit @ 0..MAX_SPAN => 1 << bit,
+            _ => 0,
+        };
+        let mut root = self.root.clone();
+        for given in shared {
+            root[given.index()] &= match given.atom {
+                Atom::Equal => only(given.value),
+                _ => (self.base..self.base + MAX_SPAN).filter(|&value| given.allows(value)).map(only).sum(),
+            };
+        }
+        let (mut states, owners) = (root.repeat(puzzles.len()), (0..puzzles.len()).collect());
+        for (state, givens) in states.chunks_exact_mut(root.len()).zip(puzzles) {
+            givens.iter().for_each(|&(variable, value)| state[variable.index()] &= only(value));
         }
         let mut tallies = vec![Tally::default(); puzzles.len()];
         let run = Run { rules: self, states, owners, tallies: &mut tallies, meter };

@@ -52,13 +52,19 @@ fn exactly_the_puzzles_with_one_solution_are_proved_at_every_width() {
             (Lockstep::of(&model).unwrap(), Vec::from_iter(puzzles.iter().map(Vec::as_slice)));
         let levels = [Simd::Portable, Simd::Bits128, Simd::Avx2, Simd::Avx512];
         let splits = Vec::from_iter(levels.into_iter().filter_map(Simd::available).map(|simd| {
-            let proofs = lockstep.prove(&puzzles, simd, &mut Meter::default());
+            let proofs = lockstep.prove(&[], &puzzles, simd, &mut Meter::default());
             assert_eq!(
                 Vec::from_iter(proofs.iter().map(|proof| Some(&proof.as_ref()?.values[..]))),
                 expected
             );
             Vec::from_iter(proofs.iter().flatten().map(|proof| proof.splits))
         }));
+        for (givens, expected) in puzzles.iter().zip(&expected).take(4) {
+            let shared =
+                Vec::from_iter(givens.iter().map(|&(variable, value)| Decision::equal(variable, value)));
+            let proof = lockstep.prove(&shared, &[&[]], Simd::Auto, &mut Meter::default()).remove(0);
+            assert_eq!(proof.as_ref().map(|proof| &proof.values[..]), *expected);
+        }
         assert!(splits.iter().all(|each| *each == splits[0]));
         proved += splits[0].len();
         split += splits[0].iter().filter(|&&splits| splits > 0).count();

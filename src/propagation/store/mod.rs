@@ -9,6 +9,7 @@ mod tests;
 use super::Removal;
 use super::changes::Changes;
 use super::holes::Holes;
+use super::queue::{Notes, Queue};
 use crate::domain::{Domain, IntVar, low_bits};
 
 /// Marks a cell that holds its whole domain in `bits`.
@@ -67,6 +68,8 @@ pub struct Store {
     slot_trail: Vec<(Slot, u64)>,
     epoch: u64,
     pub(super) changes: Changes,
+    /// It is here for the sake of its notes.
+    pub(super) queue: Queue,
     /// The removals that were asked for, if the learning search wants them.
     log: Option<Vec<Removal>>,
     /// The variable that the latest refused change would have emptied. Only an observer reads and resets it.
@@ -113,6 +116,12 @@ impl Store {
         // A wide cell is then trailed again at its next change.
         self.epoch += 1;
         is_known
+    }
+
+    /// Clears a word of notes, and gives what it held.
+    #[inline(always)]
+    pub(crate) fn take_notes(&mut self, notes: Notes, word: usize) -> u64 {
+        self.queue.take_notes(notes, word)
     }
 
     /// What a slot holds.

@@ -1,7 +1,7 @@
 //! Questions about domains.
 
 use super::{NARROW, Store};
-use crate::domain::{BoolVar, Domain, IntVar, low_bits};
+use crate::domain::{BoolVar, Domain, IntVar, low_bits, shift};
 use crate::run::{Atom, Decision};
 
 impl Store {
@@ -121,6 +121,13 @@ impl Store {
         }
     }
 
+    /// The smallest value, and a word of the values from that on, if those are all.
+    #[inline(always)]
+    pub(crate) fn word(&self, variable: IntVar) -> Option<(i64, u64)> {
+        let cell = self.cell(variable);
+        (cell.wide == NARROW).then_some((cell.min + variable.offset, cell.bits))
+    }
+
     fn wide_mask(&self, variable: IntVar, base: i64) -> u64 {
         let (mut mask, mut from) = (0, base);
         while let Some((low, high)) = self.next_range(variable, from).filter(|range| range.0 <= base + 63) {
@@ -152,15 +159,5 @@ impl Store {
     /// A copy of the values left.
     pub fn domain(&self, variable: IntVar) -> Domain {
         Domain::from_ranges(self.ranges(variable))
-    }
-}
-
-/// `word` moved up by `distance` bits, or down if that is negative.
-#[inline(always)]
-pub(super) fn shift(word: u64, distance: i64) -> u64 {
-    match distance {
-        0..64 => word << distance,
-        -63..0 => word >> -distance,
-        _ => 0,
     }
 }

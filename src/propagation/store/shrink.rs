@@ -1,8 +1,7 @@
 //! Changes to domains. Each returns a conflict, and leaves the domain non-empty, rather than empty it.
 
-use super::read::shift;
 use super::{Cell, NARROW, Store};
-use crate::domain::{BoolVar, Domain, IntVar, low_bits, ones};
+use crate::domain::{BoolVar, Domain, IntVar, low_bits, ones, shift};
 use crate::propagation::{Conflict, Event};
 use crate::run::{Atom, Decision};
 

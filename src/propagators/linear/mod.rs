@@ -2,14 +2,17 @@
 //!
 //! An inequality is domain consistent. An equation is bounds consistent over the reals, which with weights of ±1 is
 //! bounds consistent (Harvey and Schimpf, 2002). `≠` acts when one variable is open. A call is linear in the open
-//! variables. The arithmetic is in 64 bits where the bounds prove that enough, and otherwise in 128.
+//! variables, or where there are many [flags](flags) in the others. The arithmetic is in 64 bits where the bounds prove that enough, and otherwise in 128.
 
+mod combination;
+mod flags;
 mod plus;
 mod supports;
 
+pub(crate) use combination::Combination;
+use flags::Flags;
 use num_traits::Signed;
-
-pub(crate) use plus::Plus;
+pub(crate) use plus::{Plus, PlusByValue};
 use smallvec::SmallVec;
 pub(crate) use supports::LinearSupports;
 
@@ -19,6 +22,8 @@ use crate::propagation::{Builder, Conflict, Cost, Event, Slot, Status, Store, Wa
 
 /// From this many terms on, it pays to set the fixed ones aside.
 const LONG: usize = 8;
+/// From this many flags on, it pays to be told which are fixed.
+const MANY_FLAGS: usize = 12;
 
 pub(crate) trait Number:
     Signed + Copy + Ord + From<i64> + Into<i128> + TryFrom<i128> + Send + Sync
@@ -34,6 +39,8 @@ pub(crate) struct Linear<N> {
     equality: bool,
     /// How many terms at the front are fixed, and in the next slot their sum.
     fixed: Option<Slot>,
+    /// Further terms.
+    flags: Option<Flags>,
 }
 
 /// How far the sum can go below and above the bound, and the most that one term can vary.
@@ -51,12 +58,31 @@ impl<N: Number> Linear<N> {
         let reach =
             terms.iter().map(|&(weight, view)| weight.abs() * size(view)).sum::<i128>() + bound.abs() + 1;
         N::try_from(2 * reach).ok()?;
-        let fixed = (terms.len() >= LONG && i64::try_from(reach).is_ok()).then(|| builder.slots([0, 0]));
-        let terms = terms
+        let fits_slots = i64::try_from(2 * reach).is_ok();
+        let mut terms: SmallVec<[_; 3]> = terms
             .iter()
             .map(|&(weight, view)| Some((N::try_from(weight).ok()?, view)))
             .collect::<Option<_>>()?;
-        Some(Self { terms, bound: N::try_from(bound).ok()?, equality, fixed })
+        let is_flag = |term: &(N, IntVar)| builder.store().max(term.1) - builder.store().min(term.1) == 1;
+        let mut flags = None;
+        if fits_slots
+            && !builder.is_learning()
+            && terms.iter().filter(|term| is_flag(term)).count() >= MANY_FLAGS
+        {
+            let small: SmallVec<[_; 3]>;
+            (small, terms) = terms.into_iter().partition(is_flag);
+            flags = Some(Flags::new(
+                builder,
+                small.into_iter().map(|(weight, view)| (weight.into() as i64, view)),
+            ));
+        }
+        let fixed = (terms.len() >= LONG && fits_slots).then(|| builder.slots([0, 0]));
+        Some(Self { terms, bound: N::try_from(bound).ok()?, equality, fixed, flags })
+    }
+
+    fn all_terms(&self) -> impl Iterator<Item = (N, IntVar)> {
+        let flags = self.flags.iter().flat_map(Flags::terms).map(|(weight, view)| (weight.into(), view));
+        self.terms.iter().copied().chain(flags)
     }
 
     #[inline(always)]
@@ -66,7 +92,8 @@ impl<N: Number> Linear<N> {
         let (mut done, mut settled) = self
             .fixed
             .map_or((0, zero), |slot| (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64)));
-        let (mut low, mut high, mut widest) = (zero, zero, zero);
+        let [mut low, mut high, mut widest] =
+            self.flags.as_ref().map_or([0; 3], |flags| flags.reach(store)).map(N::from);
         let unsorted = done..terms.len();
         for position in unsorted {
             let (weight, view) = terms[position];
@@ -107,7 +134,9 @@ impl<N: Number> Linear<N> {
                 store.set_min(view, max - steps(down))?;
             }
         }
-        Ok(())
+        self.flags
+            .as_ref()
+            .map_or(Ok(()), |flags| flags.tighten(store, rise.into() as i64, fall.into() as i64))
     }
 
     fn avoid(&self, store: &mut Store, reach: &Reach<N>) -> Result<Status, Conflict> {
@@ -115,8 +144,8 @@ impl<N: Number> Linear<N> {
         if reach.below + reach.above > reach.widest {
             return Ok(Status::Fixpoint);
         }
-        let &(weight, view) =
-            self.terms[reach.first_open..].iter().find(|term| !store.is_fixed(term.1)).ok_or(Conflict)?;
+        let (weight, view) =
+            self.all_terms().skip(reach.first_open).find(|term| !store.is_fixed(term.1)).ok_or(Conflict)?;
         if reach.below % weight == zero {
             let from = if weight > zero { store.min(view) } else { store.max(view) };
             store.remove(view, saturate(i128::from(from) + (reach.below / weight).into()))?;
@@ -130,7 +159,7 @@ impl<N: Number + 'static> Condition for Linear<N> {
 
     fn watch(&self, truth: Option<bool>, watches: &mut Watches) {
         let event = if self.equality && truth == Some(false) { Event::Fixed } else { Event::Bounds };
-        for term in self.terms.iter() {
+        for term in self.all_terms() {
             watches.on(event, &[term.1]);
         }
     }

@@ -13,6 +13,8 @@ use crate::solver::{Engine, Propagation};
 
 /// A model with fewer variables is left to complete search.
 const MIN_LOCAL_VARIABLES: usize = 32;
+/// With more variables the filters take so long to build that the general engine has a short turn first.
+const MAX_FILTERED_FIRST: usize = 128;
 const NAMED: &str = "the options name it";
 
 /// One way to search.
@@ -282,6 +284,13 @@ impl Choice<'_> {
                 (TURN / 32 + facts.packing_steps) / if self.question == Question::Probe { 8 } else { 1 };
             let masks = Member { first_turn, turn: TURN / 8, ..Method::Packed(VariableOrder::Auto).into() };
             members.insert(usize::from(!model.start.is_empty()), masks);
+        } else if model.variables.len() > MAX_FILTERED_FIRST
+            && model.start.is_empty()
+            && self.question != Question::Probe
+        {
+            let general = members.iter().position(|member| matches!(member.method, Method::General));
+            members[..=general.unwrap_or(0)].rotate_right(1);
+            members[0].first_turn = TURN / 8;
         }
         members
     }

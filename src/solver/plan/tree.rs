@@ -197,13 +197,12 @@ fn other_counter(compiled: &Compiled, leaf: &Leaf) -> Option<Rival> {
     Some(Rival::outsider(Plan::Search(Arc::new(other))))
 }
 
-/// What tries many sets of givens together before any is answered alone, if the model and the options allow it.
+/// What tries to prove puzzles unique before any gets a plan, if the model and the options allow it.
 pub fn lockstep(solver: &Solver) -> Option<&Lockstep> {
     let compiled = &*solver.compiled;
     let applies = compiled.options.is_automatic()
         && !compiled.options.up_to_symmetry
         && !compiled.is_projected
-        && solver.givens.is_empty()
         && solver.run.limits.nodes.is_none();
     if applies { compiled.lockstep() } else { None }
 }

@@ -10,6 +10,9 @@ from ._engine import ModelError, Term
 from ._values import MAX_VALUE, Uncopied, integer, is_bool, ranges_of
 
 Operand = Union["Expr", int]
+Addends = tuple[int, "Made", int, "Made"]
+"""Two parts of a sum, each after its weight."""
+Made = Union[Term, int, Addends]
 
 
 def no_truth() -> NoReturn:
@@ -24,58 +27,54 @@ def no_truth() -> NoReturn:
 class Expr(Uncopied):
     """An integer that depends on a model's variables. Where a divisor is 0, the comparison around it is false."""
 
-    __slots__ = ("_addends", "_bounds", "_made")
+    __slots__ = ("_bounds", "_made")
     # NumPy then leaves `numpy_integer * expression` to the expression.
     __array_ufunc__ = None
 
-    def __init__(self, term: Term | int | None, bounds: tuple[int, int]) -> None:
-        self._made = term
+    def __init__(self, made: Made, bounds: tuple[int, int]) -> None:
+        self._made = made
         self._bounds = bounds
-        self._addends: Sequence[tuple[int, Expr]] = ()
 
     @property
     def _term(self) -> Term | int:
         """A sum reaches the engine only when it is used, so that `sum()` takes linear time."""
-        if self._made is None:
-            terms, weights = [], []
-            pending = [(1, self)]
-            while pending:
-                weight, part = pending.pop()
-                if part._made is None and part._addends:
-                    pending.extend((weight * inner, addend) for inner, addend in reversed(part._addends))
-                else:
-                    terms.append(part._term)
-                    weights.append(integer(weight))
-                if len(terms) > 1 << 24:
-                    raise ModelError("a sum has more terms than the limit of 2**24, counting a shared part at each use")
-            self._made = _engine.weighted(terms, weights)
-        return self._made
+        made = self._made
+        if isinstance(made, tuple):
+            made = self._made = _engine.added_up(made)
+        return made
 
+    # These three are most of the time that a large model takes to state, so they make no call that they can spare.
     def __add__(self, other: Operand) -> Expr:
-        return linear([(1, self), (1, expression(other))])
-
-    def __radd__(self, other: Operand) -> Expr:
-        return linear([(1, expression(other)), (1, self)])
+        low, high = self._bounds
+        if isinstance(other, Expr):
+            least, most = other._bounds
+            return Expr((1, self._made, 1, other._made), (low + least, high + most))
+        number = integer(other)
+        return Expr((1, self._made, 1, number), (low + number, high + number))
 
     def __sub__(self, other: Operand) -> Expr:
-        return linear([(1, self), (-1, expression(other))])
+        other = expression(other)
+        (low, high), (least, most) = self._bounds, other._bounds
+        return Expr((1, self._made, -1, other._made), (low - most, high - least))
+
+    def __mul__(self, other: Operand) -> Expr:
+        if isinstance(other, Expr):
+            corners = [a * b for a in self._bounds for b in other._bounds]
+            return applied("*", [self, other], (min(corners), max(corners)))
+        weight = integer(other)
+        low, high = self._bounds if weight > 0 else self._bounds[::-1]
+        return Expr((weight, self._made, 0, 0), (weight * low, weight * high))
+
+    __radd__, __rmul__ = __add__, __mul__
 
     def __rsub__(self, other: Operand) -> Expr:
-        return linear([(1, expression(other)), (-1, self)])
+        return expression(other) - self
 
     def __neg__(self) -> Expr:
-        return linear([(-1, self)])
+        return self * -1
 
     def __pos__(self) -> Expr:
         return self
-
-    def __mul__(self, other: Operand) -> Expr:
-        if not isinstance(other, Expr):
-            return linear([(integer(other), self)])
-        corners = [a * b for a in self._bounds for b in other._bounds]
-        return applied("*", [self, other], (min(corners), max(corners)))
-
-    __rmul__ = __mul__
 
     def __abs__(self) -> Expr:
         low, high = self._bounds
@@ -121,22 +120,22 @@ class Expr(Uncopied):
     __rtruediv__ = __truediv__
 
     def __eq__(self, other: Operand) -> Constraint:  # type: ignore[override]
-        return condition("==", [self, expression(other)])
+        return Constraint(_engine.apply("==", (self._term, term_of(other))))
 
     def __ne__(self, other: Operand) -> Constraint:  # type: ignore[override]
-        return condition("!=", [self, expression(other)])
+        return Constraint(_engine.apply("!=", (self._term, term_of(other))))
 
     def __lt__(self, other: Operand) -> Constraint:
-        return condition("<", [self, expression(other)])
+        return Constraint(_engine.apply("<", (self._term, term_of(other))))
 
     def __le__(self, other: Operand) -> Constraint:
-        return condition("<=", [self, expression(other)])
+        return Constraint(_engine.apply("<=", (self._term, term_of(other))))
 
     def __gt__(self, other: Operand) -> Constraint:
-        return condition("<", [expression(other), self])
+        return Constraint(_engine.apply("<", (term_of(other), self._term)))
 
     def __ge__(self, other: Operand) -> Constraint:
-        return condition("<=", [expression(other), self])
+        return Constraint(_engine.apply("<=", (term_of(other), self._term)))
 
     def __and__(self, other: Condition) -> Constraint:
         """Only a constraint has it, and this says so."""
@@ -146,7 +145,7 @@ class Expr(Uncopied):
 
     def is_in(self, values: Iterable[int]) -> Constraint:
         """It is one of `values`."""
-        return Constraint(_engine.weighted([self._term], [1]).is_in(ranges_of(values)))
+        return Constraint(_engine.added_up((1, self._term, 0, 0)).is_in(ranges_of(values)))
 
     __hash__ = object.__hash__
 
@@ -162,8 +161,9 @@ class Constraint(Expr):
 
     __slots__ = ()
 
-    def __init__(self, term: Term | int | None) -> None:
-        super().__init__(term, (0, 1))
+    def __init__(self, term: Term | int) -> None:
+        self._made = term
+        self._bounds = (0, 1)
 
     def __and__(self, other: Condition) -> Constraint:
         return _Chain("all", self, truth(other))
@@ -203,27 +203,28 @@ class _Chain(Constraint):
     __slots__ = ("_connective", "_parts")
 
     def __init__(self, connective: str, *parts: Constraint) -> None:
-        super().__init__(None)
+        self._bounds = (0, 1)
         self._connective = connective
         self._parts = parts
 
-    @property
-    def _term(self) -> Term | int:
-        if self._made is None:
-            pending: list[Constraint] = [self]
-            terms = []
-            seen = set[int]()
-            while pending:
-                part = pending.pop()
-                if id(part) in seen:
-                    continue
-                seen.add(id(part))
-                if isinstance(part, _Chain) and part._connective == self._connective:
-                    pending.extend(reversed(part._parts))
-                else:
-                    terms.append(part._term)
-            self._made = _engine.apply(self._connective, terms)
-        return self._made
+    def __getattr__(self, name: str) -> Term:
+        """Python asks only while the slot is empty."""
+        if name != "_made":
+            raise AttributeError(f"a constraint has no attribute {name!r}")
+        pending: list[Constraint] = [self]
+        terms = []
+        seen = set[int]()
+        while pending:
+            part = pending.pop()
+            if id(part) in seen:
+                continue
+            seen.add(id(part))
+            if isinstance(part, _Chain) and part._connective == self._connective:
+                pending += part._parts[::-1]
+            else:
+                terms.append(part._term)
+        self._made = made = _engine.apply(self._connective, terms)
+        return made
 
 
 Condition = Union[Constraint, bool]
@@ -236,6 +237,10 @@ def expression(value: object) -> Expr:
     return Expr(number, (number, number))
 
 
+def term_of(value: object) -> Term | int:
+    return value._term if isinstance(value, Expr) else integer(value)
+
+
 def truth(value: object) -> Constraint:
     if isinstance(value, Constraint):
         return value
@@ -244,17 +249,6 @@ def truth(value: object) -> Constraint:
             f"expected a constraint, found {value!r:.60}; & and | bind tighter than comparisons, so write (x < y) | (y < z)"
         )
     return Constraint(integer(value))
-
-
-def linear(addends: Sequence[tuple[int, Expr]]) -> Expr:
-    low = high = 0
-    for weight, addend in addends:
-        least, most = addend._bounds if weight > 0 else addend._bounds[::-1]
-        low += weight * least
-        high += weight * most
-    total = Expr(None, (low, high))
-    total._addends = addends
-    return total
 
 
 def applied(operator: str, operands: Sequence[Expr], bounds: tuple[int, int]) -> Expr:

@@ -12,7 +12,7 @@ from ._expressions import Constraint, Expr
 from ._grid import Grid
 from ._statement import Statement
 from ._values import Uncopied
-from ._variables import Choice, Variable
+from ._variables import Choice, IntVar, Variable
 
 T = TypeVar("T")
 
@@ -107,6 +107,8 @@ class Solution(Uncopied, Mapping[str, Any]):
     @overload
     def __getitem__(self, key: Iterable[Any]) -> Any: ...
     def __getitem__(self, key: object) -> Any:
+        if isinstance(key, list) and (plain := self._native.values_of_each(key, IntVar)) is not None:
+            return plain
         if isinstance(key, str):
             key = self._model._by_name()[key]
         if isinstance(key, Variable):
@@ -115,7 +117,7 @@ class Solution(Uncopied, Mapping[str, Any]):
             [value] = self._native.values([key._term])
             return bool(value) if isinstance(key, Constraint) else value
         if isinstance(key, Grid):
-            return key.map(self.__getitem__)
+            return Grid(map(self.__getitem__, key.rows()))
         if isinstance(key, dict):
             return {name: self[part] for name, part in key.items()}
         if isinstance(key, Iterable):

@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from . import _engine
 from ._boards import Islands, Links
 from ._engine import ModelError
-from ._expressions import Condition, Operand, expression, truth
+from ._expressions import Condition, Constraint, Operand, expression, truth
 from ._grid import Cell, Grid
 from ._lists import VariableList
 from ._picture import Picture
-from ._values import integer, limited, listed, ranges_of, size_of
+from ._values import Ranges, integer, limited, listed, ranges_of, size_of
 from ._variables import BoolVar, Choice, Codebook, IntVar, Owner, Variable
 
 T = TypeVar("T", bound=Hashable)
@@ -68,9 +68,8 @@ class Statement:
     def _owner(self) -> Owner:
         return Owner(self._native, self._codebook)
 
-    def _add(self, kind: Callable[[Owner, _engine.Term], W], handles: Iterable[_engine.Term]) -> list[W]:
-        owner = self._owner
-        variables = VariableList(kind(owner, handle) for handle in handles)
+    def _add(self, kind: Callable[..., W], handles: Iterable[_engine.Term], *ranges: Ranges) -> list[W]:
+        variables = VariableList(map(kind, itertools.repeat(self._owner), handles, *map(itertools.repeat, ranges)))
         self._variables += variables
         return variables
 
@@ -87,7 +86,7 @@ class Statement:
     def _integers(self, name: str, domain: Iterable[int], *shape: int) -> list[IntVar]:
         ranges = ranges_of(domain)
         self._claim(name, *shape)
-        return self._add(lambda owner, handle: IntVar(owner, handle, ranges), self._native.declare(name, shape, ranges))
+        return self._add(IntVar, self._native.declare(name, shape, ranges), ranges)
 
     def _booleans(self, name: str, *shape: int) -> list[BoolVar]:
         self._claim(name, *shape)
@@ -102,15 +101,16 @@ class Statement:
         places = itertools.product(*map(range, shape))
         names = [f"{name}[{','.join(map(str, place))}]" if place else name for place in places]
         handles = self._native.declare_choices(names, ranges, list(map(str, new)))
-        return self._add(lambda owner, handle: Choice(owner, handle, ranges), handles)
+        return self._add(Choice, handles, ranges)
 
     def _adopt(self, wrapped: Iterable[Variable] = ()) -> None:
         """Takes in the variables that the engine has added. Those that are `wrapped` already keep their objects."""
-        owner = self._owner
         known = {variable.name: variable for variable in wrapped}
-        for handle, ranges in self._native.variables(len(self._variables)):
-            variable = IntVar(owner, handle, ranges)
-            self._variables.append(known.get(variable.name, variable) if known else variable)
+        first = len(self._variables)
+        for handles, ranges in self._native.variables(first):
+            self._add(IntVar, handles, ranges)
+        if known:
+            self._variables[first:] = [known.get(variable.name, variable) for variable in self._variables[first:]]
 
     def int_var(self, name: str, domain: Iterable[int]) -> IntVar:
         """An integer variable over a `range`, which may be vast, or over any other integers."""
@@ -167,6 +167,8 @@ class Statement:
 
     def require(self, *rules: Condition | Iterable[Condition], name: str | None = None) -> None:
         """Adds rules, or iterables of them, that every solution obeys. Explanations and hints quote their `name`."""
+        if name is None and len(rules) == 1 and isinstance(rules[0], Constraint):
+            return self._native.require(rules[0]._term)
         for rule in _rules(rules, name):
             self._native.require(rule)
 
@@ -242,8 +244,10 @@ class Statement:
         return self._named
 
     def _encoded(self, values: Mapping[Any, Any]) -> list[tuple[_engine.Term, int]]:
-        variables = self._own(self._by_name().get(key, key) if isinstance(key, str) else key for key in values)
-        pairs = ((variable._handle, variable._encode(value)) for variable, value in zip(variables, values.values()))
+        if not values:
+            return []
+        variables = self._own([self._by_name().get(key, key) if isinstance(key, str) else key for key in values])
+        pairs = [(variable._handle, variable._encode(value)) for variable, value in zip(variables, values.values())]
         # A variable may be there by itself and by its name.
         return list(dict.fromkeys(pairs))
 

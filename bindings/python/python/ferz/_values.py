@@ -31,7 +31,9 @@ def is_bool(value: object) -> bool:
 
 
 def integer(value: object) -> int:
-    if type(value) is not int and is_bool(value):
+    if type(value) is int and -MAX_VALUE <= value <= MAX_VALUE:
+        return value
+    if is_bool(value):
         return 1 if value else 0
     if not hasattr(value, "__index__"):
         advice = "; scale fractions to whole numbers" if isinstance(value, float) else ""

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from . import _engine
 from ._engine import ModelError, Term, printable
-from ._expressions import Constraint, Expr, Operand, element, expression, linear, no_truth
+from ._expressions import Constraint, Expr, Operand, element, expression, no_truth
 from ._values import Ranges, Uncopied, integer, listed, ranges_of
 
 T = TypeVar("T", bound=Hashable)
@@ -37,14 +37,11 @@ class Owner(NamedTuple):
 class Variable(Uncopied):
     """What integer variables, Boolean variables and choices have in common."""
 
+    # The slots are the subclasses' own, as a class can have only one base with slots.
     __slots__ = ()
     _handle: Term
     _owner: Owner
     _ranges: Ranges
-
-    def __init__(self, owner: Owner, handle: Term, ranges: Ranges) -> None:
-        # The slots are the subclasses' own, as a class can have only one base with slots.
-        self._owner, self._handle, self._ranges = owner, handle, ranges  # type: ignore[misc]
 
     @property
     def name(self) -> str:
@@ -73,8 +70,9 @@ class IntVar(Variable, Expr):
     __slots__ = ("_handle", "_owner", "_ranges")
 
     def __init__(self, owner: Owner, handle: Term, ranges: Ranges) -> None:
-        Expr.__init__(self, handle, (ranges[0][0], ranges[-1][1]) if ranges else (0, 0))
-        Variable.__init__(self, owner, handle, ranges)
+        self._made = self._handle = handle
+        self._owner, self._ranges = owner, ranges
+        self._bounds = ranges[0] if len(ranges) == 1 else (ranges[0][0], ranges[-1][1]) if ranges else (0, 0)
 
     def _decoded(self, ranges: Ranges) -> Sequence[int]:
         return listed(ranges)
@@ -86,8 +84,8 @@ class BoolVar(Variable, Constraint):
     __slots__ = ("_handle", "_owner", "_ranges")
 
     def __init__(self, owner: Owner, handle: Term) -> None:
-        Constraint.__init__(self, handle)
-        Variable.__init__(self, owner, handle, [(0, 1)])
+        self._made = self._handle = handle
+        self._owner, self._ranges, self._bounds = owner, ((0, 1),), (0, 1)
 
     def _decode(self, code: int) -> bool:
         return bool(code)
@@ -97,6 +95,9 @@ class Choice(Variable, Generic[T]):
     """A variable over any hashable values. It has no arithmetic, but `map` gives a number for its value."""
 
     __slots__ = ("_handle", "_owner", "_ranges")
+
+    def __init__(self, owner: Owner, handle: Term, ranges: Ranges) -> None:
+        self._owner, self._handle, self._ranges = owner, handle, ranges
 
     def _encode(self, value: Any) -> int:
         codes = self._owner.codebook.codes
@@ -126,8 +127,8 @@ class Choice(Variable, Generic[T]):
         position = Expr(self._handle, (codes[0], codes[-1])) - codes[0]
         if len(codes) > 4 * len(numbers) + 64:
             # The values of many other choices lie between its own, and would each need an entry.
-            places = [(place, position == code - codes[0]) for place, code in enumerate(numbers)]
-            return element(numbers.values(), linear(places))
+            places = (place * (position == code - codes[0]) for place, code in enumerate(numbers))
+            return element(numbers.values(), sum(places))
         filler = numbers.get(codes[0], 0)
         return element([numbers.get(code, filler) for code in codes], position)
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from ._ranges import as_list
 from .constraints import Applied, Assignments, Constraint, Domains, Variables
 
 
 def backtrack(domains: Domains, vconstraints: dict[Any, Applied], forwardcheck: bool) -> Iterator[Assignments]:
+    domains = {name: as_list(name, domain) for name, domain in domains.items()}
     assignments: Assignments = {}
     suspects: dict[tuple[int, int], tuple[Constraint, Variables]] = {}
 

@@ -6,6 +6,7 @@ import copy
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from ._ranges import as_list, is_wide, needing_lists
 from .constraints import Applied, Assignments, Constraint, Domains, FunctionConstraint, _Rule
 from .domain import Domain
 from .parser import compile_to_constraints
@@ -17,7 +18,7 @@ class Problem:
 
     def __init__(self, solver: Solver | None = None) -> None:
         self._solver = solver or OptimizedBacktrackingSolver()
-        self._variables: Domains = {}
+        self._variables: dict[Any, Domain | range] = {}
         self._constraints: list[tuple[Constraint, Any]] = []
         self._str_constraints: list[str] = []
 
@@ -35,13 +36,13 @@ class Problem:
         """Any hashable object is a variable, and its values are of any type."""
         if variable in self._variables:
             raise ValueError(f"Tried to insert duplicated variable {variable!r}")
-        values = copy.deepcopy(domain) if isinstance(domain, Domain) else Domain(domain)
+        values = domain if is_wide(domain) else copy.deepcopy(domain) if isinstance(domain, Domain) else Domain(domain)
         if not values:
             raise ValueError("Domain is empty")
         self._variables[variable] = values
 
     def addVariables(self, variables: Iterable[Hashable], domain: Iterable[Any]) -> None:
-        values = domain if isinstance(domain, Domain) else list(domain)
+        values = domain if isinstance(domain, (Domain, range)) else list(domain)
         for variable in variables:
             self.addVariable(variable, values)
 
@@ -90,21 +91,31 @@ class Problem:
             )
         return rows, positions, len(rows)
 
+    def _own_domains(self, constraints: Applied) -> Domains:
+        """Each search gets its own, so that it leaves the problem as it was. A wide range is listed only if it must be."""
+        domains: dict[Any, Any] = dict(self._variables)
+        if any(isinstance(domain, range) for domain in domains.values()):
+            is_own = type(self._solver).__module__ == Solver.__module__
+            for name in needing_lists(domains, constraints) if is_own else self._variables:
+                domains[name] = as_list(name, domains[name])
+        for name, domain in domains.items():
+            if isinstance(domain, Domain):
+                domains[name] = domain = copy.copy(domain)
+                domain._hidden, domain._states = list(domain._hidden), []
+                domain.resetState()
+        return domains
+
     def _getArgs(self, picklable: bool = False) -> tuple[Domains, Applied, ByVariable]:
         """What a solver is given, or no domains if one is left empty."""
         if picklable and any(isinstance(constraint, FunctionConstraint) for constraint, _ in self._constraints):
             raise AssertionError("ParallelSolver(process_mode=True) takes string constraints, and no functions")
-        # Each search gets its own domains, so that it leaves the problem as it was.
-        domains = {variable: copy.copy(domain) for variable, domain in self._variables.items()}
-        for domain in domains.values():
-            domain._hidden, domain._states = list(domain._hidden), []
-            domain.resetState()
         self._constraints = [
             (constraint, list(variables) if isinstance(variables, Iterator) else variables)
             for constraint, variables in self._constraints
         ]
-        constraints: Applied = [(constraint, list(variables or domains)) for constraint, variables in self._constraints]
-        constraints += [(made, scope) for made, scope, _ in compile_to_constraints(self._str_constraints, domains)]
+        constraints: Applied = [(constraint, list(variables or self._variables)) for constraint, variables in self._constraints]
+        constraints += [(made, scope) for made, scope, _ in compile_to_constraints(self._str_constraints, self._variables)]
+        domains = self._own_domains(constraints)
         vconstraints: ByVariable = {variable: [] for variable in domains}
         for constraint, variables in constraints:
             if not variables and not constraint(variables, domains, {}):
@@ -113,7 +124,9 @@ class Problem:
             for variable in dict.fromkeys([*variables, *own]):
                 vconstraints[variable].append((constraint, variables))
         for constraint, variables in list(constraints):
-            constraint.preProcess(variables, domains, constraints, vconstraints)
+            if not any(isinstance(domains[variable], range) for variable in variables):
+                constraint.preProcess(variables, domains, constraints, vconstraints)
         for domain in domains.values():
-            domain.resetState()
+            if isinstance(domain, Domain):
+                domain.resetState()
         return (domains, constraints, vconstraints) if all(domains.values()) else ({}, [], {})

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ._backtracking import backtrack
-from ._compiled import Compiled, Unsuited
+from ._compiled import Compiled, Overdrawn, Unsuited, first, first_without_tables
 from .constraints import Applied, Assignments, Domains
 
 if TYPE_CHECKING:
@@ -42,13 +43,18 @@ def _solutions(
         return backtrack(domains, vconstraints, forwardcheck)
 
 
+def _is_same(one: object, other: object) -> bool:
+    """Values come from the domains as they are, but for those of a range. Not all can be compared."""
+    return one is other or (type(one) is type(other) is int and one == other)
+
+
 class _CompleteSolver(Solver):
     def __init__(self, forwardcheck: bool = True) -> None:
         self._forwardcheck = forwardcheck
 
     def getSolution(self, domains: Domains, constraints: Applied, vconstraints: ByVariable) -> Assignments | None:
         try:
-            return Compiled(domains, constraints).first()
+            return first(domains, constraints)
         except Unsuited:
             return next(backtrack(domains, vconstraints, self._forwardcheck), None)
 
@@ -58,7 +64,16 @@ class _CompleteSolver(Solver):
     def getSolutionIter(
         self, domains: Domains, constraints: Applied, vconstraints: ByVariable
     ) -> Iterator[Assignments]:
-        yield from _solutions(domains, constraints, vconstraints, self._forwardcheck, is_lazy=True)
+        early = None
+        with contextlib.suppress(Overdrawn, Unsuited):
+            if (early := first_without_tables(domains, constraints)) is None:
+                return
+            yield dict(early)
+        for solution in _solutions(domains, constraints, vconstraints, self._forwardcheck, is_lazy=True):
+            if early is not None and all(_is_same(value, solution[name]) for name, value in early.items()):
+                early = None
+            else:
+                yield solution
 
 
 class BacktrackingSolver(_CompleteSolver):
@@ -83,9 +98,8 @@ class MinConflictsSolver(Solver):
         import random
 
         try:
-            return Compiled(domains, constraints).first(
-                (self._rand or random).getrandbits(63), (max(0, self._steps) + 1) * len(domains)
-            )
+            seed = (self._rand or random).getrandbits(63)
+            return first(domains, constraints, seed, (max(0, self._steps) + 1) * len(domains))
         except Unsuited:
             return next(backtrack(domains, vconstraints, True), None)
 
