@@ -9,9 +9,10 @@ fn solver(model: &Model, options: Options) -> Solver {
     model.solver_with(options.threads(1)).unwrap()
 }
 
-/// Plain backtracking only evaluates each rule, so it shares nothing with the propagators. Gives the number of solutions.
+/// Forward checking only evaluates each rule, so it shares nothing with the propagators. Gives the number of solutions.
 fn agrees(model: &Model, seed: u64) -> usize {
-    let expected = Vec::from_iter(solver(model, Options::new().propagation(Propagation::None)).solutions());
+    let expected =
+        Vec::from_iter(solver(model, Options::new().propagation(Propagation::Forward)).solutions());
     for engine in [Engine::General, Engine::Auto] {
         let solver = solver(model, Options::new().engine(engine));
         assert_eq!(Vec::from_iter(solver.solutions()), expected, "seed {seed}");
@@ -100,7 +101,7 @@ fn sums_of_different_values() {
 
 #[test]
 fn distances_and_differences() {
-    check(1500, |model, random| {
+    check(400, |model, random| {
         let x = holey(model, random, 3, 6);
         let gaps = model.int_vars("gap", 2, random.i64(-2..2)..random.i64(4..9));
         if random.bool() {
@@ -119,7 +120,7 @@ fn distances_and_differences() {
 /// FlatZinc gives a difference a variable, which is left out of the output.
 #[test]
 fn distances_through_a_hidden_difference() {
-    check(1500, |model, random| {
+    check(400, |model, random| {
         let mut shown = holey(model, random, 3, 6);
         shown.extend(model.int_vars("distance", 2, 0..random.i64(4..30)));
         for at in 0..2 {

@@ -2,7 +2,8 @@
 //!
 //! An inequality is domain consistent. An equation is bounds consistent over the reals, which with weights of ±1 is
 //! bounds consistent (Harvey and Schimpf, 2002). `≠` acts when one variable is open. A call is linear in the open
-//! variables, or where there are many [flags](flags) in the others. The arithmetic is in 64 bits where the bounds prove that enough, and otherwise in 128.
+//! variables, among which [flags](flags) do not count where there are many. The arithmetic is in 64 bits where the bounds
+//! prove that enough, and otherwise in 128.
 
 mod combination;
 mod flags;
@@ -17,7 +18,7 @@ use smallvec::SmallVec;
 pub(crate) use supports::LinearSupports;
 
 use super::reified::Condition;
-use crate::domain::{IntVar, saturate};
+use crate::domain::{IntVar, ones, saturate};
 use crate::propagation::{Builder, Conflict, Cost, Event, Slot, Status, Store, Watches};
 
 /// From this many terms on, it pays to set the fixed ones aside.
@@ -89,26 +90,32 @@ impl<N: Number> Linear<N> {
     fn reach(&mut self, store: &mut Store) -> Reach<N> {
         let zero = N::from(0);
         let terms = &mut self.terms[..];
-        let (mut done, mut settled) = self
-            .fixed
-            .map_or((0, zero), |slot| (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64)));
-        let [mut low, mut high, mut widest] =
-            self.flags.as_ref().map_or([0; 3], |flags| flags.reach(store)).map(N::from);
-        let unsorted = done..terms.len();
-        for position in unsorted {
-            let (weight, view) = terms[position];
+        let [mut low, mut high, mut widest] = match &self.flags {
+            Some(flags) => flags.reach(store).map(N::from),
+            None => [zero; 3],
+        };
+        let mut add = |(weight, view): (N, IntVar), store: &Store| {
             let (at_min, at_max) = (weight * store.min(view).into(), weight * store.max(view).into());
-            if self.fixed.is_some() && at_min == at_max {
-                terms.swap(done, position);
-                (done, settled) = (done + 1, settled + at_min);
-            } else {
-                let (least, most) = (at_min.min(at_max), at_min.max(at_max));
-                (low, high, widest) = (low + least, high + most, widest.max(most - least));
-            }
-        }
+            let (least, most) = (at_min.min(at_max), at_min.max(at_max));
+            (low, high, widest) = (low + least, high + most, widest.max(most - least));
+        };
+        let (mut done, mut settled) = (0, zero);
         if let Some(slot) = self.fixed {
+            (done, settled) = (store.load(slot) as usize, N::from(store.load(slot.plus(1)) as i64));
+            let unsorted = done..terms.len();
+            for position in unsorted {
+                let term = terms[position];
+                if let Some(value) = store.value(term.1) {
+                    terms.swap(done, position);
+                    (done, settled) = (done + 1, settled + term.0 * value.into());
+                } else {
+                    add(term, store);
+                }
+            }
             store.save(slot, done as u64);
             store.save(slot.plus(1), settled.into() as u64);
+        } else {
+            terms.iter().for_each(|&term| add(term, store));
         }
         Reach {
             first_open: done,
@@ -121,22 +128,22 @@ impl<N: Number> Linear<N> {
     /// Keeps each term within `rise` of its least and within `fall` of its most.
     #[inline(always)]
     fn tighten(&self, store: &mut Store, first_open: usize, rise: N, fall: N) -> Result<(), Conflict> {
-        let (zero, one) = (N::from(0), N::from(1));
-        for &(weight, view) in &self.terms[first_open..] {
-            let (min, max) = store.bounds(view);
-            let (size, up, down) = if weight > zero { (weight, rise, fall) } else { (-weight, fall, rise) };
-            let span = size * (max - min).into();
-            let steps = |slack: N| if size == one { slack } else { slack / size }.into() as i64;
-            if span > up {
-                store.set_max(view, min + steps(up))?;
-            }
-            if span > down {
-                store.set_min(view, max - steps(down))?;
+        for terms in self.terms[first_open..].chunks(64) {
+            let is_too_wide = |&(weight, view): &(N, IntVar)| {
+                u64::from(weight.abs() * (store.max(view) - store.min(view)).into() > rise.min(fall))
+            };
+            for place in ones(terms.iter().rev().fold(0, |found, term| found << 1 | is_too_wide(term))) {
+                let (weight, view) = terms[place];
+                let ((min, max), size) = (store.bounds(view), weight.abs());
+                let (up, down) = if weight.is_positive() { (rise, fall) } else { (fall, rise) };
+                let steps = |slack: N| (slack / size).min((max - min).into()).into() as i64;
+                store.set_bounds(view, max - steps(down), min + steps(up))?;
             }
         }
-        self.flags
-            .as_ref()
-            .map_or(Ok(()), |flags| flags.tighten(store, rise.into() as i64, fall.into() as i64))
+        match &self.flags {
+            Some(flags) => flags.tighten(store, rise.into() as i64, fall.into() as i64),
+            None => Ok(()),
+        }
     }
 
     fn avoid(&self, store: &mut Store, reach: &Reach<N>) -> Result<Status, Conflict> {
