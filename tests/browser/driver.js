@@ -75,10 +75,31 @@ export const playground = (settings) => `${pathToFileURL(file("target/playground
 
 export const [LEFT, RIGHT] = [".pane:first-child", ".pane:last-child"];
 
+/**
+ * A page's `$eval` or `$$eval` in one message. Puppeteer's own send several, which is most of the time of a long walk.
+ * @param {Page} page
+ * @param {string} found Code that finds the elements by `selector`.
+ * @returns {(selector: string, script: Function, ...args: unknown[]) => Promise<unknown>}
+ */
+const evaluator =
+  (page, found) =>
+  (selector, script, ...args) =>
+    page.evaluate(
+      /** @type {(...args: unknown[]) => unknown} */ (
+        new Function("selector", "...args", `return (${script})(${found}, ...args)`)
+      ),
+      selector,
+      ...args,
+    );
+
 export class Visit {
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
+    Object.assign(page, {
+      $eval: evaluator(page, "document.querySelector(selector)"),
+      $$eval: evaluator(page, "[...document.querySelectorAll(selector)]"),
+    });
   }
 
   /** Waits until the page has nothing more to work out. */

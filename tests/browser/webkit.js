@@ -52,12 +52,6 @@ function pageOf(send) {
     goto: (/** @type {string} */ url) => send("/url", { url }),
     reload: () => send("/refresh", {}),
     evaluate: (/** @type {Function} */ script, /** @type {unknown[]} */ ...args) => run(String(script), ...args),
-    /** @type {(selector: string, script: Function, ...args: unknown[]) => Promise<unknown>} */
-    $eval: (selector, script, ...args) =>
-      run(`(own, ...args) => (${script})(document.querySelector(own), ...args)`, selector, ...args),
-    /** @type {(selector: string, script: Function, ...args: unknown[]) => Promise<unknown>} */
-    $$eval: (selector, script, ...args) =>
-      run(`(own, ...args) => (${script})([...document.querySelectorAll(own)], ...args)`, selector, ...args),
     /** @type {(script: Function, options: object, ...args: unknown[]) => Promise<void>} */
     waitForFunction: (script, _, ...args) => poll(() => run(String(script), ...args), String(script)),
     click: async (/** @type {string} */ selector) => send(`/element/${await element(selector)}/click`, {}),
