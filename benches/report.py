@@ -33,12 +33,14 @@ def version(command: str) -> str:
 def setting() -> str:
     """The machine and the versions of the tools."""
     cpus = Path("/proc/cpuinfo")
-    cpu = re.search(r"model name\s*: (.*)", cpus.read_text()) if cpus.exists() else None
+    details = cpus.read_text() if cpus.exists() else ""
+    cpu = re.search(r"model name\s*: (.*)", details)
+    vectors = " with AVX-512" if " avx512f" in details else " with AVX2" if " avx2" in details else ""
     tools = {"rustc": "rustc -V", "GCC": "gcc -dumpfullversion", "Gecode": "fzn-gecode -help"}
     tools |= {"MiniZinc": "minizinc --version", "Python": f"{PYTHON} -V"}
     versions = [f"{name} {version(command)}" for name, command in tools.items()]
     versions += Path("benches/requirements.txt").read_text().replace("==", " ").splitlines()
-    machine = f"{cpu[1] if cpu else platform.machine()}, {os.cpu_count()} logical CPUs, {platform.system()}"
+    machine = f"{cpu[1] if cpu else platform.machine()}{vectors}, {os.cpu_count()} logical CPUs, {platform.system()}"
     return f"Machine: {machine}.\nTools: {', '.join(versions)}."
 
 

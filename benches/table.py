@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import isqrt
 from pathlib import Path
 from shlex import quote
 
@@ -59,6 +60,12 @@ CASES = [
 ]
 
 
+def box(side: int) -> tuple[int, int]:
+    """The height and the width of a Sudoku's boxes."""
+    height = max(rows for rows in range(1, isqrt(side) + 1) if side % rows == 0)
+    return height, side // height
+
+
 def sudoku(ferz: str, case: Case, scratch: Path) -> list[int]:
     """A generated puzzle. To be explained, it gets a wrong clue that clashes with no other."""
 
@@ -70,11 +77,11 @@ def sudoku(ferz: str, case: Case, scratch: Path) -> list[int]:
     clues = cells(f"--generate 1 --size {case.size} --seed {SEED}")
     if case.question == "explain":
         (scratch / "clues").write_text(as_grid(clues, case.size))
-        solution, box = cells(str(scratch / "clues")), round(case.size**0.5)
+        solution, (height, width) = cells(str(scratch / "clues")), box(case.size)
 
         def units(at: int) -> set[tuple[int, ...]]:
             row, column = divmod(at, case.size)
-            return {(0, row), (1, column), (2, row // box, column // box)}
+            return {(0, row), (1, column), (2, row // height, column // width)}
 
         at, digit = next(
             (at, digit)
@@ -97,7 +104,8 @@ def commands(programs: Path, case: Case, scratch: Path) -> dict[str, str]:
     text, argument, data = str(case.size), str(case.size), f"n = {case.size};"
     if kind == "sudoku":
         clues = sudoku(ferz, case, scratch)
-        text, argument, data = as_grid(clues, case.size), "-", f"clues = {clues};"
+        text, argument, (height, width) = as_grid(clues, case.size), "-", box(case.size)
+        data = f"clues = {clues}; height = {height}; width = {width};"
     (scratch / "text").write_text(text)
     found = {
         "Rust": f"{quote(str(programs / 'examples/timed'))} {question} {kind}",
@@ -116,6 +124,10 @@ def commands(programs: Path, case: Case, scratch: Path) -> dict[str, str]:
     run(f"{ferz} register-minizinc --dir {scratch}")
     model = f"{FOLDER}/{kind}.mzn {scratch}/data.dzn --fzn {scratch}/flat.fzn --no-output-ozn"
     run(f"minizinc -c --solver {scratch}/ferz.msc {model}", timeout=None)
+    if kind == "sudoku":
+        count = run(f"{ferz} mzn {scratch}/flat.fzn --count --limit 2").out.split()[0]
+        if count != ("0" if question == "explain" else "1"):
+            raise ValueError(f"the MiniZinc model is another puzzle, with {count} solutions")
     flags = "--count --limit 2" if question == "unique" else FLAGS[question]
     return found | {"MiniZinc": f"{ferz} mzn {scratch}/flat.fzn {flags} --threads 1"}
 
