@@ -209,15 +209,11 @@ browse("a count has the answer and the plan that it has on the command line", as
   }
 });
 
-browse(
-  "the best solution comes with the preferences that it breaks",
-  async (visit) => {
-    await visit.open(playground({ puzzle: "own", text: "A in 1..2\nprefer 5: A = 1\nprefer 2: A = 2", mode: "solve" }));
-    assert.match(await visit.text("#words"), /^Proved optimal: 2\./);
-    assert.equal((await visit.texts("#details li")).at(-1), "It breaks “prefer 2: A = 2”, which costs 2.");
-  },
-  ["Chromium"],
-);
+browse("the best solution comes with the preferences that it breaks", async (visit) => {
+  await visit.open(playground({ puzzle: "own", text: "A in 1..2\nprefer 5: A = 1\nprefer 2: A = 2", mode: "solve" }));
+  assert.match(await visit.text("#words"), /^Proved optimal: 2\./);
+  assert.equal((await visit.texts("#details li")).at(-1), "It breaks “prefer 2: A = 2”, which costs 2.");
+});
 
 browse("a question can be stopped and resumed, and keeps what it has found", async (visit) => {
   await visit.page.goto(playground({ text: "30", mode: "solve", all: "1" }));
@@ -264,27 +260,23 @@ browse(
   EVERYWHERE,
 );
 
-browse(
-  "the link is copied, and what changes is announced under a name",
-  async (visit) => {
-    const { page } = visit;
-    await visit.open(playground({ puzzle: "sudoku", mode: "play", text: SUDOKU }));
-    await page.evaluate(() =>
-      Object.assign(navigator.clipboard, { writeText: async (/** @type {string} */ link) => (document.title = link) }),
-    );
-    await page.focus("#sheet");
-    await visit.press("ArrowRight", "ArrowRight", "4");
-    await visit.click("#copy", "[data-ask=count]");
-    assert.match(await page.title(), /^file:.*marks=1_4/);
-    const announced = await visit.texts("[role=status]:not(:empty)");
-    assert.deepEqual(announced, ["The link is copied.", "r1c2: 4", "This is the only solution."]);
-    /** @type {(node: import("puppeteer-core").SerializedAXNode) => import("puppeteer-core").SerializedAXNode[]} */
-    const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)];
-    const controls = flat((await page.accessibility.snapshot()) ?? assert.fail()).filter(({ role }) =>
-      /button|radio|box|application/.test(role),
-    );
-    assert.ok(controls.length > 25 && controls.every(({ name }) => name));
-    assert.ok(controls.some(({ name, pressed }) => name === "4" && pressed));
-  },
-  ["Chromium"],
-);
+browse("the link is copied, and what changes is announced under a name", async (visit) => {
+  const { page } = visit;
+  await visit.open(playground({ puzzle: "sudoku", mode: "play", text: SUDOKU }));
+  await page.evaluate(() =>
+    Object.assign(navigator.clipboard, { writeText: async (/** @type {string} */ link) => (document.title = link) }),
+  );
+  await page.focus("#sheet");
+  await visit.press("ArrowRight", "ArrowRight", "4");
+  await visit.click("#copy", "[data-ask=count]");
+  assert.match(await page.title(), /^file:.*marks=1_4/);
+  const announced = await visit.texts("[role=status]:not(:empty)");
+  assert.deepEqual(announced, ["The link is copied.", "r1c2: 4", "This is the only solution."]);
+  /** @type {(node: import("puppeteer-core").SerializedAXNode) => import("puppeteer-core").SerializedAXNode[]} */
+  const flat = (node) => [node, ...(node.children ?? []).flatMap(flat)];
+  const controls = flat((await page.accessibility.snapshot()) ?? assert.fail()).filter(({ role }) =>
+    /button|radio|box|application/.test(role),
+  );
+  assert.ok(controls.length > 25 && controls.every(({ name }) => name));
+  assert.ok(controls.some(({ name, pressed }) => name === "4" && pressed));
+});

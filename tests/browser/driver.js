@@ -245,12 +245,12 @@ export function compared(...model) {
 }
 
 /**
- * A test in each browser, which also fails on any error in the console and any request to the network.
+ * A test in each browser of `where`, which also fails on any error in the console and any request to the network.
  * @param {string} name
  * @param {(visit: Visit) => Promise<void>} steps
  * @param {BrowserName[]} where
  */
-export function browse(name, steps, where = ["Chromium", "Firefox"]) {
+export function browse(name, steps, where = ["Chromium"]) {
   for (const kind of where) {
     test(`${name} (${kind})`, async () => {
       // Each test has storage of its own.

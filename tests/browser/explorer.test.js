@@ -11,21 +11,17 @@ const GOLOMB = ["golomb", "4", "--time-limit", "60"];
 const AUSTRALIA = ["csp", resolve("../../examples/csp/australia.csp")];
 
 for (const model of [QUEENS, ["queens", "7"], GOLOMB, ["langford", "4", "--all", "--up-to-symmetry"]]) {
-  browse(
-    `${model.join(" ")}: each strategy ends on the counts of compare`,
-    async (visit) => {
-      await visit.open(explored(...model));
-      const rows = compared(...model);
-      assert.ok(rows.length >= 9);
-      for (const [name, counts] of rows) {
-        await visit.pick(`${LEFT} .strategy`, name);
-        await visit.click("#end");
-        assert.deepEqual(await visit.counts(LEFT), counts, name);
-        assert.deepEqual([await visit.text(`${LEFT} .status`), await visit.text(`${LEFT} .notice span`)], ["Finished", ""]);
-      }
-    },
-    ["Chromium"],
-  );
+  browse(`${model.join(" ")}: each strategy ends on the counts of compare`, async (visit) => {
+    await visit.open(explored(...model));
+    const rows = compared(...model);
+    assert.ok(rows.length >= 9);
+    for (const [name, counts] of rows) {
+      await visit.pick(`${LEFT} .strategy`, name);
+      await visit.click("#end");
+      assert.deepEqual(await visit.counts(LEFT), counts, name);
+      assert.deepEqual([await visit.text(`${LEFT} .status`), await visit.text(`${LEFT} .notice span`)], ["Finished", ""]);
+    }
+  });
 }
 
 for (const model of [QUEENS, ["sudoku", SUDOKU], [...AUSTRALIA, "--arcs"]]) {
@@ -233,20 +229,16 @@ browse("a search ends in words", async (visit) => {
   assert.match(await visit.text(`${RIGHT} .sentence`), /Solution\. From now on, mark\[3\] < 6\.$/);
 });
 
-browse(
-  "a long search says where its recording stops, and still shows its end",
-  async (visit) => {
-    await visit.open(explored("queens", "10", "--all", "--time-limit", "60"));
-    await visit.press("End");
-    assert.match(
-      await visit.text(`${LEFT} .notice span`),
-      /^The recording stops after [\d,]+ of 348,150 nodes\. It then skips to the end\.$/,
-    );
-    assert.deepEqual(await visit.counts(LEFT), [348_150, 312_612, 1_297_558, 724]);
-    assert.equal(await visit.taken(LEFT), "9 7 4 2 0 5 1 8 6 3");
-  },
-  ["Chromium"],
-);
+browse("a long search says where its recording stops, and still shows its end", async (visit) => {
+  await visit.open(explored("queens", "10", "--all", "--time-limit", "60"));
+  await visit.press("End");
+  assert.match(
+    await visit.text(`${LEFT} .notice span`),
+    /^The recording stops after [\d,]+ of 348,150 nodes\. It then skips to the end\.$/,
+  );
+  assert.deepEqual(await visit.counts(LEFT), [348_150, 312_612, 1_297_558, 724]);
+  assert.equal(await visit.taken(LEFT), "9 7 4 2 0 5 1 8 6 3");
+});
 
 browse("the sentence and both boards are in view on small screens", async (visit) => {
   for (const [width, height] of [
@@ -312,13 +304,9 @@ browse("min-conflicts counts the rules that are broken now, over a chart that sa
   assert.deepEqual(await visit.texts(`${RIGHT} :is(.best b, .failures dt, .failures small)`), ["Clashed", "", "0"]);
 });
 
-browse(
-  "a node that a limit has cut off is not shown as consistent",
-  async (visit) => {
-    writeFileSync(join(scratch, "creep.csp"), "x, y in 1..2000\nx < y\ny < x");
-    await visit.open(explored("csp", join(scratch, "creep.csp"), "--propagation", "arc", "--time-limit", "0.05"));
-    await visit.press("End");
-    assert.match(await visit.text(`${RIGHT} .sentence`), /^Start\. Cut off by a limit/);
-  },
-  ["Chromium"],
-);
+browse("a node that a limit has cut off is not shown as consistent", async (visit) => {
+  writeFileSync(join(scratch, "creep.csp"), "x, y in 1..2000\nx < y\ny < x");
+  await visit.open(explored("csp", join(scratch, "creep.csp"), "--propagation", "arc", "--time-limit", "0.05"));
+  await visit.press("End");
+  assert.match(await visit.text(`${RIGHT} .sentence`), /^Start\. Cut off by a limit/);
+});

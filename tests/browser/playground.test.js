@@ -29,7 +29,7 @@ for (const [settings, model] of /** @type {[Record<string, string>, string[]][]}
         assert.deepEqual(await visit.counts(RIGHT), counts, name);
       }
     },
-    settings.text === "10" ? undefined : ["Chromium"],
+    settings.text === "10" ? ["Chromium", "Firefox"] : ["Chromium"],
   );
 }
 
@@ -176,44 +176,34 @@ browse("givens are marked, the zebra's clues are listed, and a conflict can be a
   assert.deepEqual(await visit.texts("#details li"), ["falling diagonals", "queen placed on 0,0", "queen placed on 2,2"]);
 });
 
-browse(
-  "a link of the release opens on the same problem and step",
-  async (visit) => {
-    /** @type {[string, string, number[][]][]} Each link's settings, and the heading and the counts that it had. */
-    const links = JSON.parse(readFileSync(file("tests/fixtures/playground-links.json"), "utf8"));
-    for (const [settings, title, counts] of links) {
-      await visit.open(playground({}) + settings);
-      assert.deepEqual(
-        [await visit.text("#title"), await visit.counts(LEFT), await visit.counts(RIGHT)],
-        [title, ...counts],
-        settings,
-      );
-    }
-  },
-  ["Chromium"],
-);
-
-browse(
-  "a step far into a search is the same by a link as on the command line",
-  async (visit) => {
-    const lines = ferz(
-      "compare",
-      "queens",
-      "12",
-      "--all",
-      "--node-limit",
-      "400000",
-      "--propagation",
-      "forward",
-      "--format",
-      "json",
-    ).stdout;
-    await visit.open(
-      playground({ text: "12", all: "1", left: "backtracking", right: "forward-checking", step: "400000,400000" }),
+browse("a link of the release opens on the same problem and step", async (visit) => {
+  /** @type {[string, string, number[][]][]} Each link's settings, and the heading and the counts that it had. */
+  const links = JSON.parse(readFileSync(file("tests/fixtures/playground-links.json"), "utf8"));
+  for (const [settings, title, counts] of links) {
+    await visit.open(playground({}) + settings);
+    assert.deepEqual(
+      [await visit.text("#title"), await visit.counts(LEFT), await visit.counts(RIGHT)],
+      [title, ...counts],
+      settings,
     );
-    for (const [side, { nodes, failures, checks }] of JSON.parse(lines).entries()) {
-      assert.deepEqual((await visit.counts([LEFT, RIGHT][side])).slice(0, 3), [nodes, failures, checks]);
-    }
-  },
-  ["Chromium"],
-);
+  }
+});
+
+browse("a step far into a search is the same by a link as on the command line", async (visit) => {
+  const lines = ferz(
+    "compare",
+    "queens",
+    "12",
+    "--all",
+    "--node-limit",
+    "400000",
+    "--propagation",
+    "forward",
+    "--format",
+    "json",
+  ).stdout;
+  await visit.open(playground({ text: "12", all: "1", left: "backtracking", right: "forward-checking", step: "400000,400000" }));
+  for (const [side, { nodes, failures, checks }] of JSON.parse(lines).entries()) {
+    assert.deepEqual((await visit.counts([LEFT, RIGHT][side])).slice(0, 3), [nodes, failures, checks]);
+  }
+});
