@@ -193,3 +193,18 @@ fn every_verb_takes_every_kind_of_model() {
         assert!(run.status == 2 && run.err.contains(cause), "{words}: {}", run.err);
     }
 }
+
+#[test]
+fn the_playground_opens_on_strategies_that_finish_or_else_on_the_strongest() {
+    let pair = |kind: &str, text: &str| {
+        let solver = ferz::models::catalogue::read(kind, text).unwrap().model.solver().unwrap();
+        let page = PageProblem::new(&solver, Goal::one(), &Layout::default()).unwrap();
+        let opening: Value = serde_json::from_str(&page.opening(false)).unwrap();
+        [0, 1].map(|side| Strategy::all()[opening["pair"][side].as_u64().unwrap() as usize].to_string())
+    };
+    assert_eq!(pair("queens", "6"), ["backtracking", "forward checking"]);
+    // Forward checking would finish in few enough nodes, but they are dear.
+    assert_eq!(pair("golomb", "6"), ["global propagation", "global propagation, smallest first"]);
+    // None finishes, and the estimates so far would favour backtracking.
+    assert_eq!(pair("golomb", "12"), ["global propagation, smallest first", "clause learning"]);
+}

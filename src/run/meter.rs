@@ -56,6 +56,8 @@ pub struct Progress {
 pub(crate) struct Limits {
     pub time: Option<Duration>,
     pub nodes: Option<u64>,
+    /// Past this many a search gives up, at the same place on any machine.
+    pub steps: Option<u64>,
     pub cancel: Option<Cancel>,
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -140,7 +142,7 @@ impl Meter {
             steps: 0,
             next_poll: 0,
             turn_end: u64::MAX,
-            budget_end: u64::MAX,
+            budget_end: control.limits.steps.unwrap_or(u64::MAX),
             reported_nodes: 0,
             control,
         }

@@ -211,6 +211,12 @@ impl Options {
         self
     }
 
+    /// Gives up after this many steps of any one meter.
+    pub(crate) fn step_limit(mut self, limit: u64) -> Self {
+        self.run.limits.steps = Some(limit);
+        self
+    }
+
     /// Sets the most memory that a decision diagram may take: 2,048 MB by default, and a quarter of that in WebAssembly.
     /// Past it a search takes over, unless the options name the diagram.
     pub fn memory_limit(mut self, megabytes: usize) -> Self {

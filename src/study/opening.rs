@@ -8,9 +8,12 @@ use super::{PageProblem, Recording, Strategy};
 use crate::local::Budget;
 use crate::{Options, Propagation, VariableOrder};
 
-/// A search that takes more than this is too long to learn from.
+/// A search that takes more than this is too long to learn from. Neither limit depends on the machine, so a whole class
+/// sees the same pair.
 const MAX_TRIAL_NODES: u64 = 20_000;
-const MAX_TRIAL_TIME: Duration = Duration::from_millis(200);
+const MAX_TRIAL_STEPS: u64 = 1_000_000;
+/// For problems so large that recording a node costs far more than its steps.
+const MAX_TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// From the weakest to the strongest.
 fn ladder() -> [Strategy; 6] {
@@ -22,29 +25,28 @@ fn ladder() -> [Strategy; 6] {
 
 struct Trial {
     strategy: Strategy,
-    has_finished: bool,
-    /// Its nodes, by an estimate if it has not finished.
-    nodes: f64,
+    /// Its nodes, if it has finished.
+    nodes: Option<u64>,
 }
 
 impl PageProblem {
     fn trial(&self, strategy: Strategy) -> Option<Trial> {
-        let limit = |options: Options| options.node_limit(MAX_TRIAL_NODES).time_limit(MAX_TRIAL_TIME);
+        let limit = |options: Options| {
+            options.node_limit(MAX_TRIAL_NODES).step_limit(MAX_TRIAL_STEPS).time_limit(MAX_TRIAL_TIME)
+        };
         let mut recording = Recording::limited(self, strategy, Budget::BRIEF, limit).ok()?;
         while recording.advance() {}
-        let has_finished = recording.has_finished();
-        let nodes =
-            if has_finished { Some(recording.latest().after().nodes as f64) } else { recording.estimate() };
-        Some(Trial { strategy, has_finished, nodes: nodes.unwrap_or(0.0) })
+        Some(Trial { strategy, nodes: recording.has_finished().then(|| recording.latest().after().nodes) })
     }
 
-    /// The weakest strategy that soon finishes, and the next that does with fewer nodes. Where no two finish, the most
-    /// promising of the rest fill in.
+    /// The weakest strategy that soon finishes, and the next that does with fewer nodes. Where no two finish, the
+    /// strongest of the rest fill in: the start of a search says too little of its size to rank them by.
     fn pair_to_watch(&self) -> Vec<Strategy> {
         let mut trials = Vec::<Trial>::new();
         for trial in ladder().into_iter().filter_map(|strategy| self.trial(strategy)) {
-            let weakest = trials.iter().find(|earlier| earlier.has_finished);
-            if let Some(weakest) = weakest.filter(|weakest| trial.has_finished && trial.nodes < weakest.nodes)
+            if let Some(weakest) = trials.iter().find(|earlier| earlier.nodes.is_some())
+                && trial.nodes.is_some()
+                && trial.nodes < weakest.nodes
             {
                 return vec![weakest.strategy, trial.strategy];
             }
@@ -52,12 +54,13 @@ impl PageProblem {
         }
         // Two that finish in as many nodes are likely the same search.
         trials.dedup_by(|later, earlier| {
-            later.has_finished && later.nodes == earlier.nodes && !later.strategy.learning
+            later.nodes.is_some() && later.nodes == earlier.nodes && !later.strategy.learning
         });
-        trials.sort_by(|one, other| {
-            other.has_finished.cmp(&one.has_finished).then(one.nodes.total_cmp(&other.nodes))
-        });
-        let is_best = |strategy: &Strategy| trials.iter().take(2).any(|trial| trial.strategy == *strategy);
+        let (mut ranked, unfinished): (Vec<_>, Vec<_>) =
+            trials.iter().partition(|trial| trial.nodes.is_some());
+        ranked.sort_by_key(|trial| trial.nodes);
+        ranked.extend(unfinished.iter().rev());
+        let is_best = |strategy: &Strategy| ranked.iter().take(2).any(|trial| trial.strategy == *strategy);
         let best = Vec::from_iter(ladder().into_iter().filter(is_best));
         if best.len() == 2 { best } else { ladder()[..2].to_vec() }
     }

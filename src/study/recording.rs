@@ -145,17 +145,13 @@ impl Recording {
             Some(Stop::TooLarge) => "too large",
             Some(_) => "limit",
         });
-        json!({ "stop": stop, "tally": self.latest().after(), "estimate": self.estimate() }).to_string()
+        let estimate = self.is_systematic.then(|| self.latest().estimate());
+        json!({ "stop": stop, "tally": self.latest().after(), "estimate": estimate }).to_string()
     }
 
     /// Whether the search, which must be over, has come to its own end.
     pub(super) fn has_finished(&self) -> bool {
         self.watch.outcome().stopped.is_none()
-    }
-
-    /// About how many nodes the whole tree has.
-    pub(super) fn estimate(&self) -> Option<f64> {
-        self.is_systematic.then(|| self.latest().estimate())
     }
 
     /// The latest solution and the latest nodes, with the nodes above them; and if `looks_ahead`, as many further nodes
