@@ -9,7 +9,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import puppeteer, { KnownDevices } from "puppeteer-core";
-import { launchWebKit } from "./webkit.js";
+import { TIMEOUT, launchWebKit } from "./webkit.js";
 
 /** @import { Page } from "puppeteer-core" */
 
@@ -258,6 +258,7 @@ export function browse(name, steps, where = ["Chromium"]) {
       const page = await context.newPage();
       /** @type {string[]} */
       const complaints = [];
+      page.setDefaultTimeout(TIMEOUT);
       page.on("pageerror", (error) => complaints.push(String(error)));
       page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
       page.on("request", (request) => !/^(file|data|blob|about):/.test(request.url()) && complaints.push(request.url()));

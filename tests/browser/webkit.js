@@ -5,7 +5,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout as pause } from "node:timers/promises";
 
-const TIMEOUT = 30_000;
+/** This only ends a test that hangs. The longest search here takes seconds, and several times that on a busy machine. */
+export const TIMEOUT = 120_000;
 /** @type {Record<string, string>} WebDriver's codes for keys. */
 const KEYS = {
   Backspace: "\ue003",
@@ -48,6 +49,7 @@ function pageOf(send) {
     );
   return {
     on() {},
+    setDefaultTimeout() {},
     setViewport: (/** @type {object} */ size) => send("/window/rect", size),
     goto: (/** @type {string} */ url) => send("/url", { url }),
     reload: () => send("/refresh", {}),
