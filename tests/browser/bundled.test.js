@@ -77,3 +77,11 @@ browse("hints solve every puzzle that has one solution, and the page then says s
     }
   }
 });
+
+browse("the tree labels a decision on a flag with a letter", async (visit) => {
+  await visit.page.evaluateOnNewDocument(() => {
+    CanvasRenderingContext2D.prototype.fillText = (/** @type {string} */ text) => (document.body.dataset.drawn += ` ${text}`);
+  });
+  await visit.open(playground({ puzzle: "slitherlink", left: "global-propagation", step: "3" }));
+  await visit.page.waitForFunction(() => / F\b/.test(document.body.dataset.drawn ?? ""));
+});

@@ -45,7 +45,9 @@ export function nodeLabel({ entries, problem }, node) {
   const { decision, jumped } = entries[node];
   if (!decision) return jumped ? "↩" : "";
   const [variable, atom, value] = decision;
-  return (atom === Atom.EQUAL ? "" : "=≠≤≥"[atom]) + (problem.words[variable]?.[value]?.slice(0, 3) ?? value);
+  const word = problem.words[variable]?.[value];
+  const short = word === "true" ? "T" : word === "false" ? "F" : word?.slice(0, 3);
+  return (atom === Atom.EQUAL ? "" : "=≠≤≥"[atom]) + (short ?? value);
 }
 
 /**
