@@ -246,7 +246,8 @@ browse(
       [await visit.texts("#sheet text"), await page.$eval("html", ({ className }) => className)],
       [["♛", "♛"], "dark"],
     );
-    await page.evaluate(() => history.go(-2));
+    await visit.back();
+    await visit.back();
     await visit.until("#title", /^Your problem$/);
     assert.equal(await box(), problem);
     await visit.rest();

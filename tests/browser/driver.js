@@ -124,6 +124,12 @@ export class Visit {
     await this.rest();
   }
 
+  /** Presses the browser's own button, since a script that leaves its page may be gone before it has answered. */
+  async back() {
+    await this.page.goBack();
+    await this.rest();
+  }
+
   /** @param {string[]} selectors */
   async click(...selectors) {
     for (const selector of selectors) {
@@ -252,24 +258,25 @@ export function compared(...model) {
  */
 export function browse(name, steps, where = ["Chromium"]) {
   for (const kind of where) {
-    test(`${name} (${kind})`, async () => {
+    test(`${name} (${kind})`, async (running) => {
       // Each test has storage of its own.
       const context = await (browsers[kind] ??= await LAUNCHERS[kind]()).createBrowserContext();
-      const page = await context.newPage();
       /** @type {string[]} */
       const complaints = [];
+      // A failure here does not hide that of a step, as it would in a `finally`.
+      running.after(async () => {
+        await context.close();
+        complaints.forEach((complaint) => running.diagnostic(complaint));
+        assert.deepEqual(complaints, []);
+      });
+      const page = await context.newPage();
       page.setDefaultTimeout(TIMEOUT);
       page.on("pageerror", (error) => complaints.push(String(error)));
       page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
       page.on("request", (request) => !/^(file|data|blob|about):/.test(request.url()) && complaints.push(request.url()));
-      try {
-        if (kind === "Phone") await page.emulate(KnownDevices["Pixel 5"]);
-        else await page.setViewport({ width: 1440, height: 900 });
-        await steps(new Visit(page));
-      } finally {
-        await context.close();
-        assert.deepEqual(complaints, []);
-      }
+      if (kind === "Phone") await page.emulate(KnownDevices["Pixel 5"]);
+      else await page.setViewport({ width: 1440, height: 900 });
+      await steps(new Visit(page));
     });
   }
 }

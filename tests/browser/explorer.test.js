@@ -101,9 +101,7 @@ browse("a reload, a shared link and Back all restore the strategies and the step
   await visit.open(address);
   assert.deepEqual(await look(), before);
   await page.goto(explored("queens", "4"));
-  await page.evaluate(() => history.back());
-  await visit.until("#title", /Queens 6/);
-  await visit.rest();
+  await visit.back();
   assert.deepEqual(await look(), before);
 });
 

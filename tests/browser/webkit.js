@@ -53,6 +53,7 @@ function pageOf(send) {
     setViewport: (/** @type {object} */ size) => send("/window/rect", size),
     goto: (/** @type {string} */ url) => send("/url", { url }),
     reload: () => send("/refresh", {}),
+    goBack: () => send("/back", {}),
     evaluate: (/** @type {Function} */ script, /** @type {unknown[]} */ ...args) => run(String(script), ...args),
     /** @type {(script: Function, options: object, ...args: unknown[]) => Promise<void>} */
     waitForFunction: (script, _, ...args) => poll(() => run(String(script), ...args), String(script)),
