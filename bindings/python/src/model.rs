@@ -9,11 +9,10 @@ use pyo3::prelude::*;
 
 use crate::cancellation::Cancellation;
 use crate::error::{caught, refused};
+use crate::integer::Ranges;
 use crate::options::named;
 use crate::results::Solution;
 use crate::term::{Term, givens, variables};
-
-pub type Ranges = Vec<(i64, i64)>;
 
 #[pyclass(module = "ferz._engine")]
 #[derive(Clone, Default)]

@@ -13,7 +13,8 @@ use pyo3::types::PyDict;
 
 use crate::cancellation::{Cancellation, call_python};
 use crate::error::refused;
-use crate::model::{Model, Ranges};
+use crate::integer::Ranges;
+use crate::model::Model;
 use crate::options::{named, read_options, time_limit, wanted};
 use crate::picture::Picture;
 use crate::results::{Report, Solution, report};

@@ -2,11 +2,11 @@
 
 use ferz::{Outcome, Stats, Stop};
 use num_bigint::BigUint;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyType};
 
 use crate::error::caught;
+use crate::expression::Expr;
 use crate::term::Term;
 
 #[pyclass(frozen, module = "ferz._engine")]
@@ -25,7 +25,7 @@ impl Solution {
             if !variable.is_exact_instance(kind) {
                 return Ok(None);
             }
-            handles.push(variable.getattr(intern!(kind.py(), "_handle"))?.cast::<Term>()?.get().variable()?);
+            handles.push(variable.cast::<Expr>()?.get().formula.term(kind.py())?.get().variable()?);
         }
         caught(|| Some(self.0.values(handles)))
     }

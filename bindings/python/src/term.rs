@@ -1,13 +1,9 @@
-//! Variables, expressions and conditions, as one class.
+//! The engine's variables, expressions and conditions, as one class.
 
-use ferz::{BoolVar, Constraint, Expr, IntVar, Strength, Variable};
+use ferz::{BoolVar, Constraint, Expr, IntVar, Variable};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
-use crate::error::{chosen, refused};
-
-/// A weighted term comes with a 0 beside it.
-const MAX_ADDENDS: usize = 2 << 24;
+use crate::error::refused;
 
 #[derive(Clone)]
 enum Kind {
@@ -97,49 +93,6 @@ pub fn givens(pairs: &[(Term, i64)]) -> PyResult<Vec<(IntVar, i64)>> {
     pairs.iter().map(|(term, value)| Ok((term.variable()?, *value))).collect()
 }
 
-#[pymethods]
-impl Term {
-    fn named(&self, name: &str) -> Self {
-        Self::from_operands(self.condition().named(name), [self])
-    }
-
-    fn with_strength(&self, strength: &str) -> PyResult<Self> {
-        let choices =
-            [("value", Strength::Value), ("bounds", Strength::Bounds), ("domain", Strength::Domain)];
-        Ok(Self::from_operands(self.condition().strength(chosen("strength", strength, &choices)?), [self]))
-    }
-
-    /// `ranges` are inclusive.
-    fn is_in(&self, ranges: Vec<(i64, i64)>) -> Self {
-        Self::from_operands(self.number().is_in(ferz::Domain::from_ranges(ranges)), [self])
-    }
-}
-
-/// A sum from `(weight, part, weight, part)`, where a part is a term, a number or such a tuple. A long sum nests deeply.
-#[pyfunction]
-pub fn added_up(addends: Bound<PyAny>) -> PyResult<Term> {
-    let (mut pending, mut terms, mut calls_back) = (vec![(1i64, addends)], Vec::new(), false);
-    while let Some((weight, part)) = pending.pop() {
-        if let Ok(inner) = part.cast::<PyTuple>() {
-            for place in [2, 0] {
-                let own = weight.checked_mul(inner.get_borrowed_item(place)?.extract()?);
-                let own = own.ok_or_else(|| refused("the weight of a term is past the limit of 62 bits"))?;
-                pending.push((own, inner.get_item(place + 1)?));
-            }
-            continue;
-        }
-        let term: Term = part.extract()?;
-        calls_back |= term.calls_back;
-        terms.push((weight, term.number()));
-        if terms.len() > MAX_ADDENDS {
-            return Err(refused(
-                "a sum has more terms than the limit of 2**24, counting a shared part at each use",
-            ));
-        }
-    }
-    Ok(Term { calls_back, ..ferz::weighted_sum(terms).into() })
-}
-
 #[pyfunction]
 pub fn apply(operator: &str, operands: Vec<Term>) -> PyResult<Term> {
     let conditions = || operands.iter().map(Term::condition);
@@ -160,7 +113,6 @@ pub fn apply(operator: &str, operands: Vec<Term>) -> PyResult<Term> {
         ("run_length", all) => ferz::run_length(all).into(),
         ("all", _) => ferz::all(conditions()).into(),
         ("any", _) => ferz::any(conditions()).into(),
-        ("not", [a]) => (!a.condition()).into(),
         ("implies", [a, b]) => a.condition().implies(b.condition()).into(),
         ("iff", [a, b]) => a.condition().iff(b.condition()).into(),
         _ => return Err(refused(format_args!("{operator} is no operator of {} operands", operands.len()))),

@@ -279,6 +279,40 @@ def test_a_long_sum_is_not_quadratic_or_deep():
     assert model.solve()[flags[-1]] is True
 
 
+def test_formulas_of_any_depth_are_built_and_freed():
+    model = ferz.Model()
+    flags = model.bool_vars("flag", 200_000)
+    assert repr(sum(flags)) == "<ferz.Expr from 0 to 200000>"
+    model.require(functools.reduce(lambda chain, flag: flag & chain, flags))
+    assert model.count() == 1
+    model.require(functools.reduce(lambda chain, flag: (chain | flag) & flag, flags))
+    with pytest.raises(ferz.ModelError, match="nests more than"):
+        model.solve()
+
+
+def test_a_part_that_is_used_again_keeps_its_meaning():
+    model = ferz.Model()
+    x, y = model.int_vars("x", 2, range(-4, 5))
+    total, either = x + 2 * y, (x > 0) | (y > 0)
+    model.require(
+        total != 1, (total - x).is_in({-2, 4, 6}), (3 - total) % 4 != 0, (either | either) & (either + x != 3)
+    )
+    assert listing(model, [x, y]) == [
+        (a, b)
+        for a, b in itertools.product(range(-4, 5), repeat=2)
+        if a + 2 * b != 1 and b in (-1, 2, 3) and (3 - a - 2 * b) % 4 and (a > 0 or b > 0) and a != 2
+    ]
+
+
+def test_bounds_past_64_bits_stay_true():
+    x, y = ferz.Model().int_vars("x", 2, range(2**40, 2**40 + 2))
+    assert repr(x * 2**40 - y * 2**40) == f"<ferz.Expr from {-(2**40)} to {2**40}>"
+    with pytest.raises(ferz.ModelError, match="62 bits"):
+        -(x * 2**61 * 2**61 * -(2**61)) % 3
+    with pytest.raises(TypeError, match="modulus"):
+        pow(x, 2, 3)
+
+
 def test_the_bundled_models():
     models = ferz.models
     assert [

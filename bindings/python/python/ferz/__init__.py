@@ -21,8 +21,8 @@ Go on with help(ferz.Model), help(ferz.Grid) and help(ferz.models).
 
 from . import _engine, models
 from ._boards import Islands, Links
-from ._engine import ModelError
-from ._expressions import Constraint, Expr, element
+from ._engine import Constraint, Expr, ModelError
+from ._expressions import element
 from ._functions import all as all
 from ._functions import any as any
 from ._functions import max as max

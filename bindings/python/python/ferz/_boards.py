@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from typing import TypeVar
+
 from . import _engine, _functions
-from ._expressions import Constraint
+from ._engine import Constraint
 from ._grid import Cell
 from ._lists import VariableList
 from ._values import Uncopied
-from ._variables import BoolVar, IntVar, Owner
+from ._variables import BoolVar, Owner, booleans, integers
+
+K = TypeVar("K")
+
+
+def _flags(owner: Owner, handles: dict[K, _engine.Term]) -> dict[K, BoolVar]:
+    return dict(zip(handles, booleans(owner, list(handles.values()))))
 
 
 class Links(Uncopied):
@@ -15,7 +23,7 @@ class Links(Uncopied):
 
     def __init__(self, owner: Owner, native: _engine.Links) -> None:
         self._native = native
-        self.steps = {(start, end): BoolVar(owner, flag) for start, end, flag in native.steps()}
+        self.steps = _flags(owner, {(start, end): flag for start, end, flag in native.steps()})
         """The flag that joins each two neighbouring points, the earlier point first."""
 
     def step(self, start: Cell, end: Cell) -> BoolVar | None:
@@ -63,10 +71,8 @@ class Islands(Uncopied):
     def __init__(self, owner: Owner, native: _engine.Islands, seeds: list[Cell], area: int) -> None:
         self._native = native
         islands = [native.island(number) for number in range(len(seeds))]
-        self.sizes = {seed: IntVar(owner, size, [(1, area)]) for seed, (size, _) in zip(seeds, islands)}
-        self.cells = {
-            seed: {cell: BoolVar(owner, flag) for cell, flag in cells} for seed, (_, cells) in zip(seeds, islands)
-        }
+        self.sizes = dict(zip(seeds, integers(owner, [size for size, _ in islands], [(1, area)])))
+        self.cells = {seed: _flags(owner, dict(cells)) for seed, (_, cells) in zip(seeds, islands)}
         """For each seed, a flag for each cell within its island's reach."""
 
     def are_whole(self) -> Constraint:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from . import _engine
-from ._engine import ModelError
-from ._expressions import Condition, Constraint, Expr, Operand, applied, condition, expression, truth
+from ._engine import Constraint, Expr, ModelError, expression, truth
+from ._expressions import Condition, Operand, applied, condition
 from ._values import listed, size_of
 from ._variables import Choice, Variable
 
@@ -67,4 +67,4 @@ def predicate(test: Callable[..., object], *terms: Expr | Choice[Any]) -> Constr
         handles = [term._handle if isinstance(term, Variable) else expression(term)._term for term in terms]
         made = _engine.call_back(handles, lambda codes: test(*(decode(code) for decode, code in zip(decoders, codes))))
     name = getattr(test, "__name__", "<lambda>").replace("<lambda>", "predicate")
-    return Constraint(made.named(f"{name}({', '.join(variable.name for variable in variables)})"))
+    return Constraint(made).named(f"{name}({', '.join(variable.name for variable in variables)})")

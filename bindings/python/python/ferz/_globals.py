@@ -6,9 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, Union
 
 from . import _engine
-from ._engine import ModelError, Term
-from ._expressions import Condition, Constraint, Expr, Operand, applied, expression, truth
-from ._values import integer
+from ._engine import Constraint, Expr, ModelError, Term, expression, integer, truth
+from ._expressions import Condition, Operand, applied
 from ._variables import BoolVar, Choice
 
 Item = Union[Expr, int, Choice[Any]]
@@ -16,7 +15,7 @@ Edges = Iterable[tuple[int, int]]
 FlaggedEdges = Iterable[tuple[int, int, Condition]]
 
 
-def _numbers(terms: Iterable[Operand]) -> list[Term | int]:
+def _numbers(terms: Iterable[Operand]) -> list[Term]:
     return [expression(term)._term for term in terms]
 
 

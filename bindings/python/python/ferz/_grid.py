@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, TypeVar, overload
 
 from . import _engine
-from ._expressions import Condition, Constraint, Expr
+from ._engine import Constraint, Expr
+from ._expressions import Condition
 from ._globals import connected, regions
 from ._lists import VariableList, no_comparison
 from ._variables import Variable

@@ -7,7 +7,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Literal
 
 from . import _engine
-from ._expressions import Condition, Operand, expression, truth
+from ._engine import expression, truth
+from ._expressions import Condition, Operand
 from ._grid import Cell, Grid
 
 Spot = tuple[Operand, Operand]

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar, overload
 
 from . import _engine
-from ._engine import ModelError
-from ._expressions import Constraint, Expr
+from ._engine import Constraint, Expr, ModelError
 from ._grid import Grid
 from ._statement import Statement
 from ._values import Uncopied

@@ -10,13 +10,12 @@ from typing import Any, TypeVar
 
 from . import _engine
 from ._boards import Islands, Links
-from ._engine import ModelError
-from ._expressions import Condition, Constraint, Operand, expression, truth
+from ._engine import Constraint, ModelError, expression, integer, limited, ranges_of, truth
+from ._expressions import Condition, Operand
 from ._grid import Cell, Grid
-from ._lists import VariableList
 from ._picture import Picture
-from ._values import Ranges, integer, limited, listed, ranges_of, size_of
-from ._variables import BoolVar, Choice, Codebook, IntVar, Owner, Variable
+from ._values import listed, size_of
+from ._variables import BoolVar, Choice, Codebook, IntVar, Owner, Variable, booleans, choices, integers
 
 T = TypeVar("T", bound=Hashable)
 V = TypeVar("V")
@@ -68,8 +67,7 @@ class Statement:
     def _owner(self) -> Owner:
         return Owner(self._native, self._codebook)
 
-    def _add(self, kind: Callable[..., W], handles: Iterable[_engine.Term], *ranges: Ranges) -> list[W]:
-        variables = VariableList(map(kind, itertools.repeat(self._owner), handles, *map(itertools.repeat, ranges)))
+    def _add(self, variables: list[W]) -> list[W]:
         self._variables += variables
         return variables
 
@@ -86,11 +84,11 @@ class Statement:
     def _integers(self, name: str, domain: Iterable[int], *shape: int) -> list[IntVar]:
         ranges = ranges_of(domain)
         self._claim(name, *shape)
-        return self._add(IntVar, self._native.declare(name, shape, ranges), ranges)
+        return self._add(integers(self._owner, self._native.declare(name, shape, ranges), ranges))
 
     def _booleans(self, name: str, *shape: int) -> list[BoolVar]:
         self._claim(name, *shape)
-        return self._add(BoolVar, self._native.declare(name, shape, None))
+        return self._add(booleans(self._owner, self._native.declare(name, shape, None)))
 
     def _choices(self, name: str, values: Iterable[T], *shape: int) -> list[Choice[T]]:
         distinct = dict.fromkeys(limited(values))
@@ -101,14 +99,14 @@ class Statement:
         places = itertools.product(*map(range, shape))
         names = [f"{name}[{','.join(map(str, place))}]" if place else name for place in places]
         handles = self._native.declare_choices(names, ranges, list(map(str, new)))
-        return self._add(Choice, handles, ranges)
+        return self._add(choices(self._owner, handles, ranges))
 
     def _adopt(self, wrapped: Iterable[Variable] = ()) -> None:
         """Takes in the variables that the engine has added. Those that are `wrapped` already keep their objects."""
         known = {variable.name: variable for variable in wrapped}
         first = len(self._variables)
         for handles, ranges in self._native.variables(first):
-            self._add(IntVar, handles, ranges)
+            self._add(integers(self._owner, handles, ranges))
         if known:
             self._variables[first:] = [known.get(variable.name, variable) for variable in self._variables[first:]]
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
 
 from . import _engine
-from ._engine import ModelError, Term, printable
-from ._expressions import Constraint, Expr, Operand, element, expression, no_truth
-from ._values import Ranges, Uncopied, integer, listed, ranges_of
+from ._engine import Constraint, Expr, ModelError, Term, expression, integer, no_truth, printable
+from ._expressions import Operand, element
+from ._lists import VariableList
+from ._values import Ranges, Uncopied, listed
 
 T = TypeVar("T", bound=Hashable)
+V = TypeVar("V", bound="Variable")
 
 
 class Codebook(Uncopied):
@@ -32,6 +35,10 @@ class Owner(NamedTuple):
 
     native: _engine.Model
     codebook: Codebook
+
+
+def _bounds(ranges: Ranges) -> tuple[int, int]:
+    return (ranges[0][0], ranges[-1][1]) if ranges else (0, 0)
 
 
 class Variable(Uncopied):
@@ -69,11 +76,6 @@ class IntVar(Variable, Expr):
 
     __slots__ = ("_handle", "_owner", "_ranges")
 
-    def __init__(self, owner: Owner, handle: Term, ranges: Ranges) -> None:
-        self._made = self._handle = handle
-        self._owner, self._ranges = owner, ranges
-        self._bounds = ranges[0] if len(ranges) == 1 else (ranges[0][0], ranges[-1][1]) if ranges else (0, 0)
-
     def _decoded(self, ranges: Ranges) -> Sequence[int]:
         return listed(ranges)
 
@@ -83,10 +85,6 @@ class BoolVar(Variable, Constraint):
 
     __slots__ = ("_handle", "_owner", "_ranges")
 
-    def __init__(self, owner: Owner, handle: Term) -> None:
-        self._made = self._handle = handle
-        self._owner, self._ranges, self._bounds = owner, ((0, 1),), (0, 1)
-
     def _decode(self, code: int) -> bool:
         return bool(code)
 
@@ -95,9 +93,6 @@ class Choice(Variable, Generic[T]):
     """A variable over any hashable values. It has no arithmetic, but `map` gives a number for its value."""
 
     __slots__ = ("_handle", "_owner", "_ranges")
-
-    def __init__(self, owner: Owner, handle: Term, ranges: Ranges) -> None:
-        self._owner, self._handle, self._ranges = owner, handle, ranges
 
     def _encode(self, value: Any) -> int:
         codes = self._owner.codebook.codes
@@ -118,7 +113,7 @@ class Choice(Variable, Generic[T]):
         return other._handle if isinstance(other, Choice) else self._encode(other)
 
     def is_in(self, values: Iterable[T]) -> Constraint:
-        return Constraint(self._handle.is_in(ranges_of(map(self._encode, values))))
+        return Expr(self._handle, _bounds(self._ranges)).is_in(map(self._encode, values))
 
     def map(self, measure: Callable[[T], Operand]) -> Expr:
         """The number that `measure` gives for its value, such as a price or a weight."""
@@ -139,3 +134,23 @@ class Choice(Variable, Generic[T]):
 
     def __bool__(self) -> NoReturn:
         no_truth()
+
+
+def _owned(blanks: Iterable[V], owner: Owner, handles: Sequence[Term], ranges: Ranges) -> list[V]:
+    """A model may have millions of variables, so none is filled in by a call of its own."""
+    variables = VariableList(blanks)
+    for variable, handle in zip(variables, handles):
+        variable._owner, variable._handle, variable._ranges = owner, handle, ranges
+    return variables
+
+
+def integers(owner: Owner, handles: Sequence[Term], ranges: Ranges) -> list[IntVar]:
+    return _owned(map(IntVar, handles, itertools.repeat(_bounds(ranges))), owner, handles, ranges)
+
+
+def booleans(owner: Owner, handles: Sequence[Term]) -> list[BoolVar]:
+    return _owned(map(BoolVar, handles), owner, handles, [(0, 1)])
+
+
+def choices(owner: Owner, handles: Sequence[Term], ranges: Ranges) -> list[Choice[Any]]:
+    return _owned((Choice() for _ in handles), owner, handles, ranges)

@@ -8,7 +8,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from .. import _functions
-from .._expressions import Constraint, Expr, element, expression
+from .._engine import Constraint, Expr, expression
+from .._expressions import element
 
 MAX_EXACT = 2**59
 """Past this, an intermediate result might not fit the engine's integers, where Python's have no limit."""

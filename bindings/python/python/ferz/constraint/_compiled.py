@@ -13,8 +13,9 @@ from numbers import Integral, Rational
 from typing import Any
 
 from .. import _engine, _functions, _globals
-from .._expressions import Condition, expression
-from .._expressions import Constraint as Rule
+from .._engine import Constraint as Rule
+from .._engine import expression
+from .._expressions import Condition
 from .._model import Model
 from .._variables import IntVar
 from ._arithmetic import MAX_EXACT, Inexact, Translation

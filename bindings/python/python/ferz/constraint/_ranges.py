@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, TypeGuard
 
-from .._engine import ModelError
-from .._values import MAX_LISTED
+from .._engine import MAX_LISTED, ModelError
 from .constraints import Applied, FunctionConstraint, _Membership, _Rule
 from .domain import Domain
 from .parser import Formula
