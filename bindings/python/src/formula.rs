@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use pyo3::prelude::*;
 
 use crate::error::refused;
-use crate::term::Term;
+use crate::term::{Term, apply};
 
 /// A weighted term comes with a 0 beside it.
 const MAX_ADDENDS: usize = 2 << 24;
@@ -59,8 +59,8 @@ impl Formula {
                 }
                 let made = match joined.join {
                     Join::Sum => self.added_up()?,
-                    Join::All => self.chained(|terms| ferz::all(terms.iter().map(Term::condition))),
-                    Join::Any => self.chained(|terms| ferz::any(terms.iter().map(Term::condition))),
+                    Join::All => apply("all", self.chained())?,
+                    Join::Any => apply("any", self.chained())?,
                 };
                 let made = Py::new(py, made)?;
                 Ok(joined.built.get_or_init(|| made).clone_ref(py))
@@ -99,7 +99,7 @@ impl Formula {
     }
 
     /// One list however long the chain has grown, with a shared part once.
-    fn chained(&self, connect: impl Fn(&[Term]) -> ferz::Constraint) -> Term {
+    fn chained(&self) -> Vec<Term> {
         let (mut pending, mut terms, mut seen) = (vec![self], Vec::new(), HashSet::new());
         while let Some(part) = pending.pop() {
             match part {
@@ -111,7 +111,7 @@ impl Formula {
                 _ => {}
             }
         }
-        Term::from_operands(connect(&terms), &terms)
+        terms
     }
 }
 

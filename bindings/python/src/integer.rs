@@ -58,12 +58,16 @@ pub fn limited<'py>(values: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny
     Ok(listed)
 }
 
-#[pyfunction]
-pub fn ranges_of(values: &Bound<PyAny>) -> PyResult<Ranges> {
+pub fn domain_of(values: &Bound<PyAny>) -> PyResult<Domain> {
     if values.is_instance_of::<PyRange>() && values.is_truthy()? && values.getattr("step")?.abs()?.eq(1)? {
         let (first, last) = (integer(&values.get_item(0)?)?, integer(&values.get_item(-1)?)?);
-        return Ok(vec![(first.min(last), first.max(last))]);
+        return Ok(Domain::from_ranges([(first.min(last), first.max(last))]));
     }
     let numbers = limited(values)?.iter().map(integer).collect::<PyResult<Vec<_>>>()?;
-    Ok(Domain::from_ranges(numbers.into_iter().map(|number| (number, number))).ranges().into())
+    Ok(Domain::from_ranges(numbers.into_iter().map(|number| (number, number))))
+}
+
+#[pyfunction]
+pub fn ranges_of(values: &Bound<PyAny>) -> PyResult<Ranges> {
+    Ok(domain_of(values)?.ranges().into())
 }

@@ -1,6 +1,6 @@
 //! Python's operators on expressions, and the constraints that they make.
 
-use ferz::{Domain, Strength};
+use ferz::Strength;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
@@ -8,7 +8,7 @@ use pyo3::pyclass::CompareOp;
 use crate::error::chosen;
 use crate::expression::{Expr, Object, applied, operand};
 use crate::formula::{Formula, Join};
-use crate::integer::{integer, is_bool, ranges_of};
+use crate::integer::{domain_of, integer, is_bool};
 use crate::term::Term;
 
 /// A rule for `Model.require`. It combines by `&`, `|`, `^` and `~`, and counts as 0 or 1 in arithmetic.
@@ -203,7 +203,7 @@ impl Expr {
 
     /// It is one of `values`.
     fn is_in(&self, values: &Object) -> PyResult<Py<Constraint>> {
-        let domain = Domain::from_ranges(ranges_of(values)?);
+        let domain = domain_of(values)?;
         rule_from(values.py(), self, |term| term.number().is_in(domain))
     }
 
