@@ -102,6 +102,7 @@ browse("a reload, a shared link and Back all restore the strategies and the step
   assert.deepEqual(await look(), before);
   await page.goto(explored("queens", "4"));
   await visit.back();
+  await visit.until("#title", /Queens 6/);
   assert.deepEqual(await look(), before);
 });
 
